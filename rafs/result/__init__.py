@@ -1,0 +1,27 @@
+"""The result of scoring a trace, and how it is shown."""
+
+from rafs.result.schema import (
+    SCHEMA_VERSION,
+    Check,
+    Components,
+    Counterfactual,
+    Decision,
+    Failure,
+    Quadrant,
+    Result,
+    Step,
+    Verdict,
+)
+
+__all__ = [
+    "SCHEMA_VERSION",
+    "Check",
+    "Components",
+    "Counterfactual",
+    "Decision",
+    "Failure",
+    "Quadrant",
+    "Result",
+    "Step",
+    "Verdict",
+]

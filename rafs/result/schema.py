@@ -1,0 +1,105 @@
+"""What scoring a trace returns. These fields are also the format of result files."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+SCHEMA_VERSION = 1
+
+Verdict = Literal["confirmed", "refuted", "unchecked"]
+Decision = Literal["accept", "review", "abstain"]
+Failure = Literal[
+    "invalid_step",
+    "silent_failure",
+    "extraction_error",
+    "unsupported_answer",
+    "no_consensus",
+    "unstable_reasoning",
+]
+Quadrant = Literal["faithful_success", "silent_failure", "extraction_failure", "overt_failure"]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+
+
+class Check(_Record):
+    """One mathematical claim, and what exact arithmetic says of it."""
+
+    claim: str
+    verdict: Verdict
+    expected: str | None = None
+    """The right value, for a refuted claim."""
+    start: int
+    end: int
+    """The claim is `step.text[start:end]`."""
+    withdrawn: bool = False
+    """The trace only tries this claim, or takes it back, so a refutation does not count against it."""
+
+
+class Step(_Record):
+    """One step of the trace."""
+
+    text: str
+    probability: float
+    """The probability that the step is valid, given the problem and the steps before it."""
+    checks: list[Check] = []
+    start: int
+    end: int
+    """For a trace given as one string, the step is `trace[start:end]`."""
+
+
+class Components(_Record):
+    """The four parts of the score, each from 0 to 1, or `None` when it could not be measured."""
+
+    validity: float | None = None
+    support: float | None = None
+    consensus: float | None = None
+    stability: float | None = None
+
+
+class Counterfactual(_Record):
+    """One edit to a value, and what becomes of the answer."""
+
+    step: int | None
+    """The edited step, or `None` for a value that the problem gives."""
+    edit: str
+    """Such as `12 → 13`."""
+    method: Literal["replay", "generator"]
+    expected_answer: str | None = None
+    """What the derivation gives after the edit, where it can be run."""
+    observed_answer: str | None = None
+    """What the generator answered after the edit."""
+    sensitivity: float
+    """How far the answer follows the edit, from 0 to 1."""
+
+
+class Result(_Record):
+    """The score of one trace, the decision, and the evidence for both."""
+
+    schema_version: int = SCHEMA_VERSION
+    score: float
+    """From 0 to 100."""
+    decision: Decision
+    reasons: list[str]
+    failure: Failure | None = None
+    suspect_step: int | None = None
+    """Index into `steps` of the earliest step judged invalid."""
+    problem: str
+    steps: list[Step]
+    components: Components
+    n_samples: int = 1
+    """The number of traces compared, this one included."""
+    counterfactuals: list[Counterfactual] = []
+    answer: str | None = None
+    """What the trace reports."""
+    derived_answer: str | None = None
+    """What its steps reach."""
+    repaired_answer: str | None = None
+    """What its steps reach once the refuted claims are mended."""
+    answer_correct: bool | None = None
+    quadrant: Quadrant | None = None
+    models: dict[str, str] = {}
+    """The models that took part, by role."""
+    calibrated: bool = True
+    """Whether the thresholds were calibrated for those models."""
