@@ -1,0 +1,142 @@
+"""What every model that runs in this process shares: loading, precision and batching."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from rafs.errors import ModelError
+
+if TYPE_CHECKING:
+    import torch
+
+T = TypeVar("T")
+
+LENGTH_STEP = 16
+"""Inputs are padded to a multiple of this many tokens."""
+BATCH_TOKENS = 8192
+"""The most tokens in one forward pass, unless a single input is longer."""
+
+# transformers changes process-wide state while it loads a model, so two loads must not overlap.
+_LOADING = threading.RLock()
+
+
+class Lazy(Generic[T]):
+    """A model that is loaded on first use, and that one thread uses at a time.
+
+    Fast tokenizers fail when two threads call them, and torch already spreads one call over the cores.
+    """
+
+    def __init__(self, name: str, load: Callable[[], T]) -> None:
+        self._name = name
+        self._load = load
+        self._loaded: T | None = None
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Weights stay behind: another process loads its own."""
+        return Lazy, (self._name, self._load)
+
+    @contextmanager
+    def use(self) -> Iterator[T]:
+        """Hold the model. A failure to load or to run it is a `ModelError`, never a verdict."""
+        with self._lock:
+            if self._loaded is None:
+                with _LOADING, _blamed(f"can't load the model '{self._name}'"), _quiet():
+                    self._loaded = self._load()
+            import torch
+
+            with _blamed(f"the model '{self._name}' failed"), torch.inference_mode():
+                yield self._loaded
+
+
+@contextmanager
+def _blamed(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise ModelError(f"{what}: {error}") from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the library's progress bars and load reports: missing weights become our own error."""
+    from transformers.utils import logging
+
+    verbosity, hook = logging.get_verbosity(), logging.set_tqdm_hook(_no_bar)
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
+
+
+def _no_bar(factory: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return factory(*args, **options | {"disable": True})
+
+
+def placement() -> tuple["torch.device", "torch.dtype"]:
+    """The GPU if there is one, and bfloat16 only where the hardware has it: emulated, it is slower."""
+    import torch
+
+    if torch.cuda.is_available():
+        device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
+    elif torch.backends.mps.is_available():
+        device, native = "mps", False
+    else:
+        device, native = "cpu", torch.cpu._is_avx512_bf16_supported()
+    return torch.device(device), torch.bfloat16 if native else torch.float32
+
+
+def load_pretrained(architecture: Any, name: str, **options: Any) -> Any:
+    """Load a checkpoint, with no remote code and no pickle.
+
+    transformers fills missing weights with random numbers, whose output would pass for scores, so a
+    checkpoint that lacks any is refused.
+    """
+    device, dtype = placement()
+    model, report = architecture.from_pretrained(
+        name, dtype=dtype, trust_remote_code=False, use_safetensors=True, output_loading_info=True, **options
+    )
+    if missing := sorted(report["missing_keys"]):
+        raise ModelError(f"it has no trained weights for {', '.join(missing[:4])}")
+    return model.to(device).eval()
+
+
+def load_tokenizer(name: str) -> Any:
+    """Load a checkpoint's tokenizer, with no remote code."""
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+
+
+def batches(lengths: Sequence[int], limit: int) -> Iterator[tuple[list[int], int]]:
+    """Group inputs of like length, as their indices and the width, at most `limit`, to pad them to.
+
+    An input's width depends on its own length alone, so its neighbours don't change how it is padded.
+    """
+    by_width: defaultdict[int, list[int]] = defaultdict(list)
+    for index, length in enumerate(lengths):
+        by_width[min(limit, length + -length % LENGTH_STEP)].append(index)
+    for width, indices in by_width.items():
+        size = max(1, BATCH_TOKENS // width)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size], width
+
+
+def encode_batches(
+    tokenizer: Any, *texts: Sequence[str], limit: int, device: "torch.device"
+) -> Iterator[tuple[list[int], dict[str, "torch.Tensor"]]]:
+    """Tokenise texts, or pairs of them, for an encoder: each batch's indices and its padded tensors."""
+    encoded = tokenizer(*texts, truncation=True, max_length=limit, split_special_tokens=True)
+    for indices, width in batches([len(ids) for ids in encoded["input_ids"]], limit):
+        rows = {key: [values[index] for index in indices] for key, values in encoded.items()}
+        padded = tokenizer.pad(rows, padding="max_length", max_length=width, return_tensors="pt")
+        yield indices, dict(padded.to(device))
+
+
+def encodable(text: str) -> str:
+    """The text without lone surrogates, which tokenizers and servers reject."""
+    return text.encode(errors="replace").decode()
