@@ -1,0 +1,16 @@
+"""Reads a trace: its steps, its sentences, its final answer, and whether it was finished."""
+
+from rafs.reading.inputs import MAX_CHARACTERS, TraceInput, read_problem, trace_text
+from rafs.reading.spans import Span
+from rafs.reading.trace import Trace, gold_answer, read_trace
+
+__all__ = [
+    "MAX_CHARACTERS",
+    "Span",
+    "Trace",
+    "TraceInput",
+    "gold_answer",
+    "read_problem",
+    "read_trace",
+    "trace_text",
+]

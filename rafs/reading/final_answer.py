@@ -1,0 +1,105 @@
+"""Finds the final answer: a box, a stated answer, or the value in the closing sentence."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rafs.reading.boxes import Boxes
+from rafs.reading.spans import Span
+from rafs.reading.values import MAX_SENTENCE, stated_value, unwrapped
+from rafs.reading.words import PLANNING
+
+CLOSING_SENTENCES = 3
+"""Sentences at the end in which an answer is looked for when nothing marks it."""
+
+STATED_SENTENCES = 40
+"""Sentences at the end in which a marked answer is looked for."""
+
+MAX_WORDS = 4
+"""Words in an answer that is a name or a phrase."""
+
+_MARKER = re.compile(
+    r"""\#\#\#\#(?!\#) | ^A: | ^(?:final[ ])?answer\**$ | 答案[是为]?[:：]?
+    | answer(?:[ ]to[ ][\w ]{1,40}?)?\**[ ]?(?::|=|(?:is|(?:would|should|must|will)[ ]be)\b(?![ ]not\b):?)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PROSE = re.compile(r"\\(?:text\w*|mbox|mathrm|begin|end)\s?\{[^{}]*+\}|\\[A-Za-z]++|([A-Za-z]{2,}+)")
+_MATHS_WORDS = frozenset(["sqrt", "pi", "sin", "cos", "tan", "log", "ln", "or", "and", "inf", "am", "pm"])
+_FIRST_WORD = re.compile(r"[A-Za-z']+")
+
+
+class Found(NamedTuple):
+    """An answer and where it stands."""
+
+    text: str
+    span: Span
+    marked: bool
+    """The trace called it the answer, with a box or in words."""
+
+
+def find_answer(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> Found | None:
+    """The answer that the sentences end on. A box yields only to a later, plainly stated answer."""
+    stated = _stated(text, sentences, boxes, problem)
+    if stated:
+        return Found(text[stated.start : stated.end], stated, marked=True)
+    if boxes.parts:
+        parts = {text[start:end]: Span(start, end) for start, end in boxes.parts}
+        first = boxes.parts[0] if len(parts) > 1 else boxes.parts[-1]
+        return Found(", ".join(parts), Span(first.start, boxes.parts[-1].end), marked=True)
+    closing = _closing(text, sentences, problem)
+    return Found(text[closing.start : closing.end], closing, marked=False) if closing else None
+
+
+def first_word(text: str, sentence: Span) -> str:
+    """The word that opens a sentence, in lower case."""
+    word = _FIRST_WORD.search(text, sentence.start, min(sentence.end, sentence.start + 16))
+    return word[0].lower() if word else ""
+
+
+def _stated(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> Span | None:
+    """The value after the last marker such as `####` or "the answer is"."""
+    following = None
+    for distance, sentence in enumerate(reversed(sentences[-STATED_SENTENCES:])):
+        if boxes.parts and sentence.start < boxes.end:
+            break
+        markers = list(_MARKER.finditer(text[sentence.start : sentence.end]))
+        if markers and text[sentence.end - 1] != "?":
+            phrase = unwrapped(text, Span(sentence.start + markers[-1].end(), sentence.end))
+            if phrase.start == phrase.end and following:
+                phrase = unwrapped(text, following)
+            if _is_maths(text, phrase):
+                return phrase
+            if not boxes.parts and distance <= CLOSING_SENTENCES:
+                value = stated_value(text, *phrase, problem)
+                if value or _is_name(text, phrase):
+                    return value or phrase
+        following = sentence
+    return None
+
+
+def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
+    """The value in the last sentence that has one, unless the trace ends on a question or a plan."""
+    for sentence in reversed(sentences[-CLOSING_SENTENCES:]):
+        phrase = unwrapped(text, sentence)
+        if text[sentence.end - 1] == "?":
+            return None
+        if _is_maths(text, phrase) and "=" not in text[phrase.start : phrase.end]:
+            return phrase
+        value = stated_value(text, *sentence, problem)
+        if first_word(text, sentence) in PLANNING and "=" not in text[sentence.start : sentence.end]:
+            return None
+        if value:
+            return value
+    return None
+
+
+def _is_maths(text: str, phrase: Span) -> bool:
+    """Whether the phrase is maths from end to end, with no prose."""
+    written = text[phrase.start : phrase.end]
+    if len(written) > MAX_SENTENCE or not any(map(str.isalnum, written)):
+        return False
+    return all(not word or word.lower() in _MATHS_WORDS for word in _PROSE.findall(written))
+
+
+def _is_name(text: str, phrase: Span) -> bool:
+    return 0 < len(text[phrase.start : phrase.end].split(maxsplit=MAX_WORDS)) <= MAX_WORDS

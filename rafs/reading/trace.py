@@ -1,0 +1,144 @@
+"""Reads a trace into steps, sentences and a final answer."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rafs.errors import InputError
+from rafs.reading.boxes import Boxes
+from rafs.reading.endings import ends_abruptly, stopped_short
+from rafs.reading.final_answer import Found, find_answer
+from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
+from rafs.reading.markup import Markup, read_markup
+from rafs.reading.sentences import split_sentences
+from rafs.reading.spans import Span
+from rafs.reading.steps import group_steps
+from rafs.reading.values import unwrapped
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A trace that has been read. Every span points into `text`."""
+
+    text: str
+    """A string as it was given, or the steps joined by a blank line, or the model's turn of a chat."""
+    steps: tuple[Span, ...]
+    sentences: tuple[Span, ...]
+    """The finest units, without list markers and labels. Each lies inside one step."""
+    answer: str | None
+    """The final answer as written; `None` if there is none, it is unreadable or the trace is cut off."""
+    answer_span: Span | None
+    cut_off: bool
+    thinking_end: int
+    """The offset at which the think block ends, or 0."""
+
+
+def read_trace(
+    trace: TraceInput,
+    *,
+    reported_answer: str | None = None,
+    finish_reason: str | None = None,
+    problem: str = "",
+) -> Trace:
+    """Read a trace, in time linear in its length.
+
+    `reported_answer` takes the place of the answer in the text. `problem` helps to tell the answer from
+    the givens in a closing sentence with several numbers.
+
+    >>> read_trace("Each pen costs 4. So 13 pens cost 13 * 4 = 52 in all.").answer
+    '52'
+    """
+    text = trace_text(trace)
+    for name, value in (("reported_answer", reported_answer), ("finish_reason", finish_reason)):
+        if not isinstance(value, str | None):
+            raise InputError(f"{name} must be text, not {type(value).__name__}.")
+    markup = read_markup(text)
+    given = given_steps(trace)
+    steps, sentences = _split(text, markup) if given is None else _split_given(text, markup, given)
+    found, unclosed = _final_answer(text, markup, sentences, problem)
+    reported = _bare_answer(checked(reported_answer or "", "reported answer"))
+
+    cut_off = stopped_short(finish_reason)
+    if cut_off is None:
+        broken = unclosed or (bool(sentences) and ends_abruptly(text, sentences[-1], found))
+        cut_off = not reported and (markup.still_thinking or broken)
+    answer, span = None, None
+    if reported and not cut_off:
+        answer, span = reported, found.span if found and found.text == reported else None
+    elif found and not cut_off:
+        answer, span = found.text, found.span
+    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end)
+
+
+def gold_answer(gold: str | int | float) -> str:
+    """A reference answer as text. A full reference solution is cut down to its final answer."""
+    if isinstance(gold, str):
+        return _bare_answer(checked(gold, "gold answer"))
+    if isinstance(gold, bool) or not isinstance(gold, int | float):
+        raise InputError(f"The gold answer must be text or a number, not {type(gold).__name__}.")
+    if isinstance(gold, float) and not math.isfinite(gold):
+        raise InputError(f"The gold answer must be a finite number, not {gold}.")
+    return format(Decimal(str(gold) if isinstance(gold, float) else gold), "f")
+
+
+def _bare_answer(text: str) -> str:
+    """The answer in a text that may be no more than the answer."""
+    if not text:
+        return text
+    markup = read_markup(text)
+    _, sentences = _split(text, markup)
+    found, _ = _final_answer(text, markup, sentences, "")
+    worked = len(sentences) > 1 or sum(word.isalpha() and len(word) > 1 for word in text.split()) > 3
+    return found.text if found and (found.marked or worked) else text.strip()
+
+
+def _split(text: str, markup: Markup) -> tuple[list[Span], list[Span]]:
+    steps: list[Span] = []
+    sentences: list[Span] = []
+    for passage in markup.passages:
+        found = list(split_sentences(text, *passage))
+        steps += group_steps(text, found)
+        sentences += [Span(start, end) for _, start, end in found]
+    return steps, sentences
+
+
+def _split_given(text: str, markup: Markup, given: Sequence[str]) -> tuple[list[Span], list[Span]]:
+    """Keep the caller's steps, and cut sentences at their edges as well as at tags."""
+    steps, sentences, position, index = [], [], 0, 0
+    for step in given:
+        end = position + len(step)
+        steps.append(Span(position, end))
+        while index < len(markup.passages) and (passage := markup.passages[index]).start <= end:
+            found = split_sentences(text, max(position, passage.start), min(end, passage.end))
+            sentences += [Span(start, stop) for _, start, stop in found]
+            if passage.end > end:
+                break
+            index += 1
+        position = end + len(SEPARATOR)
+    return steps, sentences
+
+
+def _final_answer(
+    text: str, markup: Markup, sentences: Sequence[Span], problem: str
+) -> tuple[Found | None, bool]:
+    """The answer, and whether an unclosed box hides it.
+
+    An `<answer>` tag is read first, then the reply, and the think block only if the reply has no answer.
+    """
+    reply = Span(markup.thinking_end, len(text))
+    tagged = markup.tagged_answer if markup.tagged_answer and markup.tagged_answer >= reply[:1] else None
+    for region in filter(None, (tagged, reply, Span(0, reply.start))):
+        boxes = Boxes(text, *region)
+        if boxes.unclosed:
+            return None, True
+        inside = sentences[bisect_left(sentences, (region.start,)) : bisect_left(sentences, (region.end,))]
+        found = find_answer(text, inside, boxes, problem)
+        if region is tagged and inside:
+            whole = unwrapped(text, region)
+            found = found or Found(text[whole.start : whole.end], whole, marked=True)
+            return found._replace(marked=True), False
+        if found:
+            return found, False
+    return None, False
