@@ -1,0 +1,116 @@
+"""CSV and TSV, as spreadsheets save them and as spreadsheets can safely open them."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import IO, NamedTuple
+
+from rafs.batch.formats.base import NOT_TEXT, Format, Source, is_garbled
+from rafs.batch.formats.flat import flat_table
+from rafs.batch.rows import Fields, Row, plain_name
+from rafs.errors import InputError
+
+DELIMITERS = ",\t;|"
+HEAD_CHARACTERS = 1 << 18
+RECORDS_TO_JUDGE = 50
+MAX_CELL_CHARACTERS = 2**31 - 1
+
+# Apostrophes are part of the pattern so that adding one can always be undone.
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+
+
+class _Header(NamedTuple):
+    evidence: tuple[int, int]
+    delimiter: str
+    last_line: int
+    cells: list[str]
+
+
+def _read(source: Source) -> Iterator[Row]:
+    csv.field_size_limit(MAX_CELL_CHARACTERS)  # The module's own limit is shorter than a long trace.
+    with source.text() as text:
+        head = text.read(HEAD_CHARACTERS)
+    if "\0" in head.partition("\n")[0]:
+        raise InputError("this is not a text or Parquet file. Save a workbook as CSV first")
+    headers = (header for delimiter in DELIMITERS for header in _headers(head, delimiter, source.names))
+    header = max(headers, key=lambda header: header.evidence, default=None)
+    if header is not None:
+        with source.text() as text:
+            yield from _rows(islice(text, header.last_line, None), header)
+
+
+def _headers(head: str, delimiter: str, known: frozenset[str]) -> Iterator[_Header]:
+    """Each early record, with the evidence that it is the header.
+
+    Two or more known names settle it. Failing that, it is the first full record of the usual width.
+    """
+    reader = csv.reader(io.StringIO(head), delimiter=delimiter)
+    records = [(reader.line_num, cells) for cells in islice(filter(_filled, reader), RECORDS_TO_JUDGE)]
+    widths = Counter(len(cells) for _, cells in records)
+    for last_line, cells in records:
+        names = len(known.intersection(map(plain_name, cells)))
+        is_full = _filled(cells) > max(1, len(cells) / 2)
+        evidence = (names if names > 1 else 0, widths[len(cells)] if is_full else 0)
+        yield _Header(evidence, delimiter, last_line, cells)
+
+
+def _filled(cells: Iterable[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
+    names = [cell.strip() for cell in header.cells]
+    if twice := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
+        raise InputError(f"the header has more than one column named '{twice[0]}': rename all but one")
+    # Strict, since a quote that never closes would otherwise swallow the next rows without a word.
+    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    with suppress(StopIteration):
+        while True:
+            line = header.last_line + reader.line_num + 1
+            try:
+                cells = next(reader)
+            except csv.Error as error:
+                end = header.last_line + reader.line_num
+                yield Row(line, error=f"a quotation mark is out of place in lines {line} to {end}: {error}")
+                continue
+            if _filled(cells) and cells != header.cells:
+                yield _row(line, names, cells)
+
+
+def _row(line: int, names: list[str], cells: list[str]) -> Row:
+    if any(map(is_garbled, cells)):
+        return Row(line, error=NOT_TEXT)
+    if _filled(cells[len(names) :]):
+        return Row(line, error=f"{len(cells)} cells under {len(names)} columns: a cell needs quotation marks")
+    return Row(line, {name: cell for name, cell in zip(names, cells, strict=False) if name})
+
+
+def _write(rows: Iterable[Fields], stream: IO[bytes], *, delimiter: str) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8")(stream, "backslashreplace"), delimiter=delimiter)
+    with flat_table(rows) as table:
+        writer.writerow(map(_as_text, table.columns))
+        writer.writerows([_as_text(row.get(name)) for name in table.columns] for row in table.rows)
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe in front keeps a spreadsheet from running a cell. A plain `-5` is no formula."""
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def _cell_text(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+FORMATS = tuple(
+    Format((suffix,), lambda _: True, _read, partial(_write, delimiter=delimiter), _cell_text)
+    for suffix, delimiter in ((".csv", ","), (".tsv", "\t"))
+)

@@ -1,0 +1,121 @@
+"""JSON Lines and JSON. Tools save each under the other's suffix, so the content decides how to read."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, TextIO
+
+from rafs.batch.formats.base import HEAD_BYTES, NOT_TEXT, Format, Source, is_garbled, to_json, to_utf8
+from rafs.batch.rows import Fields, Row, as_row
+from rafs.errors import InputError
+
+BLOCK_CHARACTERS = 1 << 20
+LINES_TO_JUDGE = 20
+# A file that is one object, with its rows under one of these keys.
+WRAPPER_KEYS = ("data", "rows", "records", "results", "examples", "items")
+
+_BYTE_ORDER_MARK = "\ufeff"  # `cat` leaves one in the middle when it joins files.
+_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def _recognises(source: Source) -> bool:
+    with source.text() as text:
+        return text.read(HEAD_BYTES).lstrip().startswith(("{", "["))
+
+
+def _read(source: Source) -> Iterator[Row]:
+    with source.text() as text:
+        read = _document if _is_document(text) else _lines
+    with source.text() as text:
+        rows = read(text)
+        first = list(islice(rows, 2))
+        yield from _unwrapped(first[0]) if len(first) == 1 else chain(first, rows)
+
+
+def _is_document(text: TextIO) -> bool:
+    """Whether values span lines. Several lines are judged, since the first may just be a broken row."""
+    pieces = filter(str.strip, iter(lambda: text.readline(BLOCK_CHARACTERS), ""))
+    first, *others = list(islice(pieces, LINES_TO_JUDGE)) or [""]
+    if first.lstrip().startswith("["):
+        return not (others and _is_value(first))
+    opens_object = first.lstrip().startswith("{") and not _is_value(first)
+    spans_lines = first.strip() == "{" or any(line[0].isspace() for line in others[:1])
+    return opens_object and spans_lines and not any(line[0] == "{" and _is_value(line) for line in others)
+
+
+def _is_value(line: str) -> bool:
+    try:
+        _DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _lines(text: TextIO) -> Iterator[Row]:
+    for number, line in enumerate(text, 1):
+        if line := line.removeprefix(_BYTE_ORDER_MARK).rstrip():
+            try:
+                yield _row(number, line, _DECODER.decode(line))
+            except (ValueError, RecursionError) as error:
+                yield Row(number, error=_not_json(error))
+
+
+def _document(text: TextIO) -> Iterator[Row]:
+    """The values of an array, or a run of indented objects, with one block in memory at a time."""
+    block = text.read(BLOCK_CHARACTERS)
+    line, start, in_array = 1, 0, False
+    while True:
+        begin = _BETWEEN_VALUES.match(block, start).end()  # type: ignore[union-attr]
+        line += block.count("\n", start, begin)
+        if block.startswith("]" if in_array else "[", begin):
+            start, in_array = begin + 1, not in_array
+            continue
+        try:
+            value, start = _DECODER.raw_decode(block, begin)
+        except (ValueError, RecursionError) as error:
+            # Doubling the block keeps the time linear when one value is longer than a block.
+            if more := text.read(max(BLOCK_CHARACTERS, len(block) - begin)):
+                block, start = block[begin:] + more, 0
+                continue
+            if begin == len(block) and not in_array:
+                return
+            line += block.count("\n", begin, getattr(error, "pos", begin))
+            raise InputError(f"line {line}: {_not_json(error)}") from None
+        yield _row(line, block[begin:start], value)
+        line += block.count("\n", begin, start)
+
+
+def _row(line: int, text: str, value: object) -> Row:
+    return Row(line, error=NOT_TEXT) if is_garbled(text) else as_row(line, value)
+
+
+def _not_json(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+    return f"not valid JSON: {error}"
+
+
+def _unwrapped(only: Row) -> list[Row]:
+    for key in WRAPPER_KEYS:
+        records = only.fields.get(key)
+        if isinstance(records, list) and records and isinstance(records[0], dict):
+            return [as_row(number, record) for number, record in enumerate(records, 1)]
+    return [only]
+
+
+def _write_lines(rows: Iterable[Fields], stream: IO[bytes]) -> None:
+    for row in rows:
+        stream.write(to_utf8(to_json(row) + "\n"))
+
+
+def _write_array(rows: Iterable[Fields], stream: IO[bytes]) -> None:
+    stream.write(b"[")
+    for index, row in enumerate(rows):
+        stream.write(to_utf8((",\n" if index else "\n") + to_json(row)))
+    stream.write(b"\n]\n")
+
+
+JSON_LINES = Format((".jsonl", ".ndjson"), _recognises, _read, _write_lines)
+FORMATS = (JSON_LINES, Format((".json",), _recognises, _read, _write_array))

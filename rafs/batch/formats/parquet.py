@@ -1,0 +1,56 @@
+"""Parquet, a few rows at a time."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from rafs.batch.formats.base import Format, Source, to_utf8
+from rafs.batch.formats.flat import flat_table
+from rafs.batch.rows import Fields, Row
+from rafs.errors import InputError
+
+ROWS_AT_A_TIME = 1000
+BUFFER_BYTES = 1 << 20
+
+# The narrowest Arrow type that holds every cell of a column. Any other column is text.
+_ARROW_TYPES: dict[frozenset[type], str] = {
+    frozenset({bool}): "bool",
+    frozenset({int}): "int64",
+    frozenset({float}): "float64",
+    frozenset({int, float}): "float64",
+}
+
+
+def _read(source: Source) -> Iterator[Row]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        # Without a buffer, a whole row group is read at once, and pandas writes a million rows as one.
+        file = pq.ParquetFile(source.stream, buffer_size=BUFFER_BYTES, pre_buffer=False)
+        batches = file.iter_batches(ROWS_AT_A_TIME, use_threads=False)
+        for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
+            yield Row(number, record)
+    except pa.ArrowException as error:
+        raise InputError(f"not a readable Parquet file: {error}") from None
+
+
+def _write(rows: Iterable[Fields], stream: IO[bytes]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    with flat_table(rows) as table:
+        types = {name: _ARROW_TYPES.get(frozenset(seen), "string") for name, seen in table.columns.items()}
+        schema = pa.schema(types.items())
+        remaining = iter(table.rows)
+        with pq.ParquetWriter(stream, schema) as writer:
+            while some := list(islice(remaining, ROWS_AT_A_TIME)):
+                columns = {name: [_cell(row.get(name), kind) for row in some] for name, kind in types.items()}
+                writer.write_table(pa.table(columns, schema=schema))
+
+
+def _cell(value: Any, kind: str) -> Any:
+    return to_utf8(str(value)) if kind == "string" and value is not None else value
+
+
+FORMATS = (Format((".parquet", ".pq"), lambda source: source.head().startswith(b"PAR1"), _read, _write),)

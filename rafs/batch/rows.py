@@ -1,0 +1,67 @@
+"""Rows, as a file or a Python object holds them, before anything is known of their columns."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rafs.errors import InputError
+
+Fields = Mapping[str, Any]
+Id = str | int | float
+
+
+@dataclass(frozen=True)
+class Row:
+    """One record of a file. One that can't be read has an `error` and no fields, so the rest still can be."""
+
+    line: int
+    """Where it starts, from 1. Where there are no lines, as in Parquet, this is the row's number."""
+    fields: Fields = field(default_factory=dict)
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class BadRow:
+    """A row that has no result. These three fields are its record in a result file."""
+
+    id: Id
+    line: int
+    error: str
+
+
+def plain_name(name: object) -> str:
+    """A column's name without its letter case, spaces and punctuation, so `Gold Answer` is `gold_answer`."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
+
+
+def is_blank(value: object) -> bool:
+    """Whether a cell says nothing. Zero and `False` say something."""
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or value == [] or (isinstance(value, float) and math.isnan(value))
+
+
+def as_row(line: int, record: object) -> Row:
+    """The row for a decoded record, which has to be a mapping."""
+    if isinstance(record, Mapping):
+        return Row(line, record)
+    return Row(line, error=f"a row must be an object with named fields, not {type(record).__name__}")
+
+
+def python_rows(rows: Iterable[Any]) -> Iterator[Row]:
+    """The rows of a pandas DataFrame, or of any iterable of mappings, such as a Hugging Face Dataset."""
+    if hasattr(rows, "iloc") and hasattr(rows, "columns"):
+        frame: Any = rows
+        rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    elif isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
+        raise InputError(f"expected a list of rows, a DataFrame or a Dataset, not {type(rows).__name__}")
+    for number, record in enumerate(rows, 1):
+        yield as_row(number, _without_arrays(record))
+
+
+def _without_arrays(record: object) -> object:
+    """pandas and `datasets` hand over NumPy arrays and scalars where the file had lists and numbers."""
+    if not isinstance(record, Mapping):
+        return record
+    return {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}

@@ -1,0 +1,146 @@
+"""What a set of results adds up to, as plain data for the terminal and the report to show."""
+
+import math
+import statistics
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass
+from typing import get_args
+
+from rafs.batch.results import Scored
+from rafs.batch.rows import BadRow, Fields
+from rafs.result import Decision, Failure, Quadrant, Result
+
+SCORE_BINS = 10
+ERRORS_KEPT = 5
+Z_95 = statistics.NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A share of the traces that have a gold answer, with its 95% interval."""
+
+    count: int
+    total: int
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float:
+        return self.count / self.total
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The distribution of the score."""
+
+    mean: float
+    quartiles: tuple[float, ...]
+    histogram: tuple[int, ...]
+    """Counts from 0 to 10, 10 to 20, and so on. The last bin includes 100."""
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How much of the accuracy is real, over the traces that have a gold answer."""
+
+    correct: Rate
+    faithful: Rate
+    """Right answers whose reasoning was judged, and held."""
+    unjudged: int
+    """Right answers with too little evidence either way. They are in no quadrant."""
+    quadrants: dict[Quadrant, int]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Counts over a run. Every decision, failure type and quadrant has an entry, even when it is 0."""
+
+    scored: int
+    errors: int
+    first_errors: tuple[BadRow, ...]
+    decisions: dict[Decision, int]
+    failures: dict[Failure, int]
+    scores: Scores | None
+    """`None` when nothing was scored."""
+    accuracy: Accuracy | None
+    """`None` when no trace has a gold answer."""
+
+
+def summarise(results: Iterable[Result | Scored | BadRow]) -> Summary:
+    """Sum up what `score_traces` returns, or what `read_results` yields."""
+    tally = Tally()
+    for item in results:
+        result = item.result if isinstance(item, Scored) else item
+        tally.add(asdict(result) if isinstance(result, BadRow) else vars(result))
+    return tally.summary()
+
+
+class Tally:
+    """Takes a result file's rows one at a time, and keeps only a few numbers of each."""
+
+    def __init__(self) -> None:
+        self._scores = array("d")
+        self._counts: Counter[tuple[str, str | None]] = Counter()
+        self._errors = 0
+        self._first_errors: list[BadRow] = []
+        # For each problem: its traces with a gold answer, the right ones, and the faithful ones.
+        self._problems: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+
+    def add(self, row: Fields) -> None:
+        if "error" in row:
+            self._errors += 1
+            if self._errors <= ERRORS_KEPT:
+                self._first_errors.append(BadRow(**row))
+            return
+        self._scores.append(row["score"])
+        self._counts.update((name, row[name]) for name in ("decision", "failure", "quadrant"))
+        if row["answer_correct"] is not None:
+            counts = self._problems[hash(row["problem"])]
+            counts[0] += 1
+            counts[1] += row["answer_correct"]
+            counts[2] += row["quadrant"] == "faithful_success"
+
+    def summary(self) -> Summary:
+        return Summary(
+            scored=len(self._scores),
+            errors=self._errors,
+            first_errors=tuple(self._first_errors),
+            decisions={name: self._counts["decision", name] for name in get_args(Decision)},
+            failures={name: self._counts["failure", name] for name in get_args(Failure)},
+            scores=_distribution(self._scores) if self._scores else None,
+            accuracy=self._accuracy() if self._problems else None,
+        )
+
+    def _accuracy(self) -> Accuracy:
+        quadrants = {name: self._counts["quadrant", name] for name in get_args(Quadrant)}
+        correct = _rate([(right, total) for total, right, _ in self._problems.values()])
+        faithful = _rate([(held, total) for total, _, held in self._problems.values()])
+        unjudged = correct.count - faithful.count - quadrants["silent_failure"]
+        return Accuracy(correct, faithful, unjudged, quadrants)
+
+
+def _distribution(scores: Collection[float]) -> Scores:
+    bins = Counter(min(int(score * SCORE_BINS / 100), SCORE_BINS - 1) for score in scores)
+    quartiles = statistics.quantiles(scores, method="inclusive") if len(scores) > 1 else [*scores] * 3
+    return Scores(statistics.fmean(scores), tuple(quartiles), tuple(bins[at] for at in range(SCORE_BINS)))
+
+
+def _rate(problems: list[tuple[int, int]]) -> Rate:
+    """Wilson's interval, from each problem's hits and traces.
+
+    Traces of one problem tend to be right or wrong together, so 64 samples of 30 problems are far from
+    1,920 trials. The interval uses the number of independent trials that would vary as much as these do.
+    """
+    count, total = map(sum, zip(*problems, strict=True))
+    share = count / total
+    if 0 < count < total and len(problems) > 1:
+        variance = math.fsum((hits - share * size) ** 2 for hits, size in problems) / total**2
+        trials = min(total, share * (1 - share) / variance) if variance else total
+    else:
+        trials = len(problems)
+    centre = count / total * trials + Z_95**2 / 2
+    margin = Z_95 * math.sqrt(trials * share * (1 - share) + Z_95**2 / 4)
+    low, high = ((centre + side * margin) / (trials + Z_95**2) for side in (-1, 1))
+    return Rate(count, total, max(0.0, min(low, share)), min(1.0, max(high, share)))
