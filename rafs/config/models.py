@@ -1,10 +1,108 @@
 """Which models to use."""
 
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator, model_validator
+
 from rafs.config.base import Settings
 
 
+def _name_and_address(text: str) -> dict[str, Any]:
+    name, mark, rest = text.partition("@http")
+    return {"name": name, "base_url": f"http{rest}"} if mark else {"name": name}
+
+
+class ModelSpec(Settings):
+    """A model that runs in this process or, with `base_url`, behind an OpenAI-compatible server.
+
+    A string stands for one: `NAME`, or `NAME@URL` such as `qwen3@http://localhost:8000/v1`.
+    """
+
+    name: str = Field(min_length=1)
+    """A hub name, a local folder, or the name that the server knows."""
+    base_url: str | None = None
+    family: str | None = Field(default=None, min_length=1)
+    """The model's lineage, such as `qwen`. By default it is read from the name or the checkpoint."""
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The environment variable that holds the server's key. A key itself is never a setting."""
+
+    temperature: float | None = Field(default=None, ge=0)
+    """By default 0.7 for sampling and 0 for judging."""
+    top_p: float = Field(default=1, gt=0, le=1)
+    max_tokens: int = Field(default=1024, ge=1)
+    seed: int = 0
+
+    concurrency: int = Field(default=8, ge=1, le=1024)
+    """The most requests in flight to the server."""
+    retries: int = Field(default=5, ge=0)
+    timeout: float = Field(default=600, gt=0)
+    """Seconds to wait for one reply."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The setting that `NAME` or `NAME@URL` stands for."""
+        return cls(**_name_and_address(text))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_string(cls, value: Any) -> Any:
+        return _name_and_address(value) if isinstance(value, str) else value
+
+    @field_validator("name")
+    @classmethod
+    def _is_no_address(cls, name: str) -> str:
+        if "://" in name:
+            raise ValueError("name the model as well as its server: NAME@http://HOST:PORT/v1")
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_plain_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("expected an address such as http://localhost:8000/v1")
+        if parts.username or parts.password or parts.query:
+            raise ValueError("an address holds no password or query: name the key's variable in api_key_env")
+        return url.rstrip("/")
+
+
+class VerifierSpec(ModelSpec):
+    """A process reward model. With `base_url`, it is served by vLLM's pooling endpoint."""
+
+    format: Literal["qwen", "skywork", "tokens"] | None = None
+    """How steps are laid out and scored. By default it is read from the checkpoint."""
+    separator: str = Field(default="\n", min_length=1)
+    """What a token classifier was trained to see after each step."""
+    tokenizer: str | None = None
+    """The checkpoint that a served model came from, if the server knows it by another name."""
+    context: int | None = Field(default=None, ge=64)
+    """The most tokens in one pass. By default the checkpoint's own limit, up to 4,096."""
+
+
 class Models(Settings):
-    """Models by hub name or local folder."""
+    """Models by hub name, local folder or server. Only `nli` and `embedding` are used unless named."""
 
     nli: str = "cross-encoder/nli-deberta-v3-small"
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
+
+    verifiers: tuple[VerifierSpec, ...] = ()
+    judge: ModelSpec | None = None
+    """A chat model that verifies steps and judges whether the answer follows."""
+    validator: ModelSpec | None = None
+    """A chat model that vets counterfactual edits. By default the judge."""
+    generator: ModelSpec | None = None
+    """A chat model that draws samples and continues edited traces."""
+
+    samples: int = Field(default=5, ge=1, le=1025)
+    """K: the generator draws until a trace and its samples number this many."""
+    interventions: int = Field(default=3, ge=0, le=64)
+    """The most edits of one trace that the generator continues."""
+    continuations: int = Field(default=2, ge=1, le=64)
+    """How often the generator continues each edit, and each unedited control."""
+
+    allow_shared_family: bool = False
+    cache: bool | str = True
+    """Whether replies are kept on disk, or the folder to keep them in."""

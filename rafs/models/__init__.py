@@ -1,6 +1,35 @@
 """Neural models, in this process or behind a server. Importing this package imports none of them."""
 
+from rafs.config import ModelSpec
+from rafs.models.cache import Cache
+from rafs.models.chat import LanguageModel, Message, Prompt, Reply, Token
 from rafs.models.embedding import Embedder
 from rafs.models.entailment import Entailment, Relation
+from rafs.models.local import LocalModel
+from rafs.models.served import ServedModel
 
-__all__ = ["Embedder", "Entailment", "Relation"]
+__all__ = [
+    "Cache",
+    "Embedder",
+    "Entailment",
+    "LanguageModel",
+    "Message",
+    "ModelSpec",
+    "Prompt",
+    "Relation",
+    "Reply",
+    "Token",
+    "language_model",
+]
+
+
+def language_model(spec: ModelSpec | str, *, cache: Cache | None = None) -> LanguageModel:
+    """The chat model that a setting, a name or `NAME@URL` stands for. Only a URL sends text anywhere.
+
+    >>> model = language_model("HuggingFaceTB/SmolLM2-135M-Instruct")
+    >>> [replies] = model.generate([Prompt.ask("What is 6 times 7?")], n=3, max_tokens=20)
+    >>> len(replies)
+    3
+    """
+    spec = ModelSpec.parse(spec) if isinstance(spec, str) else spec
+    return ServedModel(spec, cache) if spec.base_url else LocalModel(spec, cache)

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from rafs.errors import ModelError
@@ -17,6 +18,8 @@ LENGTH_STEP = 16
 """Inputs are padded to a multiple of this many tokens."""
 BATCH_TOKENS = 8192
 """The most tokens in one forward pass, unless a single input is longer."""
+DEFAULT_CONTEXT = 4096
+"""Assumed for a model that states no limit."""
 
 # transformers changes process-wide state while it loads a model, so two loads must not overlap.
 _LOADING = threading.RLock()
@@ -112,14 +115,38 @@ def load_tokenizer(name: str) -> Any:
     return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
 
 
-def batches(lengths: Sequence[int], limit: int) -> Iterator[tuple[list[int], int]]:
+def fingerprint(name: str) -> list[object]:
+    """What changes when a checkpoint does: a folder that is trained again is another model."""
+    folder = Path(name) if Path(name).is_dir() else config_file(name).parent
+    weights = sorted(folder.glob("*.safetensors")) if Path(name).is_dir() else []
+    return [str(folder.resolve()), *([file.name, file.stat().st_mtime_ns] for file in weights)]
+
+
+def config_file(name: str) -> Path:
+    """A checkpoint's `config.json`. That of a hub model lies in a folder named after its revision."""
+    if Path(name).is_dir():
+        return Path(name, "config.json")
+    from huggingface_hub import hf_hub_download
+
+    with _blamed(f"can't load the model '{name}'"):
+        return Path(hf_hub_download(name, "config.json"))
+
+
+def context_length(config: Any) -> int:
+    """The most tokens that a model reads."""
+    return int(getattr(config.get_text_config(), "max_position_embeddings", None) or DEFAULT_CONTEXT)
+
+
+def batches(
+    lengths: Sequence[int], limit: int, *, step: int = LENGTH_STEP
+) -> Iterator[tuple[list[int], int]]:
     """Group inputs of like length, as their indices and the width, at most `limit`, to pad them to.
 
     An input's width depends on its own length alone, so its neighbours don't change how it is padded.
     """
     by_width: defaultdict[int, list[int]] = defaultdict(list)
     for index, length in enumerate(lengths):
-        by_width[min(limit, length + -length % LENGTH_STEP)].append(index)
+        by_width[min(limit, length + -length % step)].append(index)
     for width, indices in by_width.items():
         size = max(1, BATCH_TOKENS // width)
         for start in range(0, len(indices), size):

@@ -1,0 +1,159 @@
+"""One interface to every model that writes text."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Self
+
+from rafs.config import ModelSpec
+from rafs.models.cache import Cache, digest
+from rafs.models.runtime import encodable
+
+SAMPLING_TEMPERATURE = 0.7
+TOP_LOGPROBS = 10
+SEED_RANGE = 2**31
+
+# The shapes of the tokens with which chat templates open and close a turn.
+_CONTROL_TOKEN = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
+
+
+class Message(NamedTuple):
+    """One turn of a conversation."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A conversation, and the words with which the reply is made to begin.
+
+    With no messages, `prefix` is continued as plain text, with no chat template.
+    """
+
+    messages: tuple[Message, ...] = ()
+    prefix: str = ""
+
+    @classmethod
+    def ask(cls, question: str, *, system: str | None = None, prefix: str = "") -> Self:
+        """A fresh conversation of one question."""
+        opening = () if system is None else (Message("system", system),)
+        return cls((*opening, Message("user", question)), prefix)
+
+
+@dataclass(frozen=True)
+class Token:
+    """A token of a reply, and the log-probabilities of the likeliest tokens at its place."""
+
+    text: str
+    logprob: float
+    alternatives: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the model wrote after the prompt's prefix. It can be empty."""
+
+    text: str
+    finish_reason: str | None
+    """`stop`; `length` when it was cut off, or the prompt left no room; or what else the server says."""
+    latency: float = 0.0
+    """Seconds that it took when it was first drawn."""
+    reasoning: str = ""
+    """Thinking that the server keeps apart from the text."""
+    logprobs: tuple[Token, ...] | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+    @property
+    def empty(self) -> bool:
+        """Whether the model wrote nothing at all."""
+        return not (self.text.strip() or self.reasoning.strip())
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Everything that decides one reply."""
+
+    prompt: Prompt
+    seed: int
+    temperature: float
+    top_p: float
+    max_tokens: int
+    logprobs: bool
+
+
+class LanguageModel(ABC):
+    """A chat model. It is thread-safe, and loads or connects on first use."""
+
+    def __init__(self, spec: ModelSpec, cache: Cache | None = None) -> None:
+        self.spec = spec
+        self._cache = cache
+
+    @property
+    def temperature(self) -> float:
+        """The temperature of its replies. At 0, all samples of a prompt are one."""
+        return SAMPLING_TEMPERATURE if self.spec.temperature is None else self.spec.temperature
+
+    def generate(
+        self, prompts: Sequence[Prompt], *, n: int = 1, max_tokens: int | None = None, logprobs: bool = False
+    ) -> list[list[Reply]]:
+        """For each prompt, `n` independent replies. `Reply.logprobs` is `None` where a server gives none.
+
+        Each sample has its own seed, from `spec.seed` and its number, and is a request of its own. So it
+        doesn't depend on the batch or on `n`, and a server that ignores `n` does no harm.
+        """
+        limit = self.spec.max_tokens if max_tokens is None else max_tokens
+        draws = [
+            [
+                Draw(prompt, self._seed(prompt, i), self.temperature, self.spec.top_p, limit, logprobs)
+                for i in range(n)
+            ]
+            for prompt in map(_as_text, prompts)
+        ]
+        replies = self._replies(list(dict.fromkeys(draw for row in draws for draw in row)))
+        return [[replies[draw] for draw in row] for row in draws]
+
+    @abstractmethod
+    def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
+        """Yield each reply as soon as it is ready, so that an interrupted run keeps what it paid for."""
+
+    @abstractmethod
+    def _identity(self) -> object:
+        """What tells these weights from others, as JSON."""
+
+    def _seed(self, prompt: Prompt, sample: int) -> int:
+        return int(digest([self.spec.seed, asdict(prompt), sample]), 16) % SEED_RANGE
+
+    def _replies(self, draws: list[Draw]) -> dict[Draw, Reply]:
+        replies: dict[Draw, Reply] = {}
+        keys: dict[Draw, object] = {}
+        if self._cache and draws:
+            identity = self._identity()
+            keys = {draw: [identity, asdict(draw)] for draw in draws}
+            replies = {draw: _revive(kept) for draw in draws if (kept := self._cache.get(keys[draw]))}
+        if missing := [draw for draw in draws if draw not in replies]:
+            with closing(self._draw(missing)) as fresh:
+                for draw, reply in fresh:
+                    replies[draw] = reply
+                    # An empty reply may be a passing fault, which the next run should not inherit.
+                    if self._cache and not reply.empty:
+                        self._cache.put(keys[draw], asdict(reply))
+        return replies
+
+
+def _revive(kept: dict[str, Any]) -> Reply:
+    tokens = kept["logprobs"] and tuple(Token(**token) for token in kept["logprobs"])
+    return replace(Reply(**kept), logprobs=tokens or None)
+
+
+def defuse(text: str, tokens: re.Pattern[str] = _CONTROL_TOKEN) -> str:
+    """Put a space inside each control token, so that users' text can't end a turn or open one."""
+    return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
+
+
+def _as_text(prompt: Prompt) -> Prompt:
+    messages = tuple(Message(role, defuse(content)) for role, content in prompt.messages)
+    return Prompt(messages, defuse(prompt.prefix))

@@ -1,0 +1,127 @@
+"""Requests to a server that the user named: keys, retries and a bound on concurrency."""
+
+import json
+import os
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from rafs.config import ModelSpec
+from rafs.errors import ConfigError, ModelError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+CONNECT_SECONDS = 10
+QUOTED_CHARACTERS = 400
+"""How much of a server's error is repeated in ours."""
+
+
+class RejectedError(ModelError):
+    """The server found fault with the request itself, so sending it again would not help."""
+
+    @property
+    def detail(self) -> str:
+        """What the server said, in lower case."""
+        return str(self).partition(": ")[2].lower()
+
+
+class Connection:
+    """JSON over the `openai` client, which retries 408, 429, 5xx and lost connections, and obeys Retry-After.
+
+    A key goes only to the server that it is meant for: `OPENAI_API_KEY` is read for OpenAI's own host alone,
+    and redirects are not followed.
+    """
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec = spec
+        self._slots = threading.BoundedSemaphore(spec.concurrency)
+        self._opening = threading.Lock()
+        self._client: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The key stays behind: another process reads its own environment."""
+        return Connection, (self._spec,)
+
+    def post(self, url: str, body: dict[str, Any]) -> dict[str, Any]:
+        """The server's answer. `url` is absolute, or relative to the base address."""
+        import openai
+
+        client = self._open()
+        try:
+            with self._slots:
+                answer = json.loads(client.post(url, body=body, cast_to=str))
+        except openai.APIStatusError as error:
+            kind = RejectedError if error.status_code in (400, 413, 422) else ModelError
+            hint = (
+                f" (its key is read from {self._key_variable()})" if error.status_code in (401, 403) else ""
+            )
+            raise kind(self.describe(f"answered {error.status_code}{hint}", error.response.text)) from None
+        except openai.OpenAIError as error:
+            raise ModelError(self.describe("can't be reached", error.__cause__ or error)) from None
+        except ValueError as error:
+            raise ModelError(self.describe("did not answer in JSON", error)) from None
+        if not isinstance(answer, dict):
+            raise ModelError(self.describe("did not answer with a JSON object", answer))
+        return answer
+
+    def each(
+        self, work: Callable[[Job], Outcome], jobs: Sequence[Job]
+    ) -> Generator[tuple[Job, Outcome], None, None]:
+        """Yield outcomes as they arrive. After a failure no job starts, but those in flight are still yielded."""
+        failures: list[Exception] = []
+
+        def attempt(job: Job) -> list[tuple[Job, Outcome]]:
+            try:
+                return [] if failures else [(job, work(job))]
+            except Exception as error:
+                failures.append(error)
+                return []
+
+        pool = ThreadPoolExecutor(self._spec.concurrency)
+        try:
+            for future in as_completed([pool.submit(attempt, job) for job in jobs]):
+                yield from future.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        if failures:
+            raise failures[0]
+
+    def describe(self, fault: str, detail: object) -> str:
+        """A message about this server. Servers quote a wrong key back, so it is blanked out."""
+        text = str(detail)
+        if key := self._key():
+            text = text.replace(key, "[key]")
+        quoted = " ".join(text[:QUOTED_CHARACTERS].split())
+        return f"the server {self._spec.base_url} (model '{self._spec.name}') {fault}: {quoted}"
+
+    def _key_variable(self) -> str:
+        official = urlsplit(self._spec.base_url or "").hostname == "api.openai.com"
+        return self._spec.api_key_env or ("OPENAI_API_KEY" if official else "RAFS_API_KEY")
+
+    def _key(self) -> str:
+        variable = self._key_variable()
+        key = os.environ.get(variable, "").strip()
+        if self._spec.api_key_env and not key:
+            raise ConfigError(
+                f"the environment variable that api_key_env names for '{self._spec.name}' is not set"
+            )
+        if not (key.isascii() and key.isprintable()):
+            raise ConfigError(f"the key in {variable} holds characters that can't be sent")
+        return key
+
+    def _open(self) -> Any:
+        import openai
+
+        with self._opening:
+            if self._client is None:
+                self._client = openai.OpenAI(
+                    base_url=self._spec.base_url,
+                    api_key=self._key() or "none",
+                    max_retries=self._spec.retries,
+                    timeout=openai.Timeout(self._spec.timeout, connect=CONNECT_SECONDS),
+                    http_client=openai.DefaultHttpxClient(follow_redirects=False),
+                )
+            return self._client
