@@ -1,0 +1,165 @@
+"""The operations, exact wherever the result is rational, and each with a bound on its work.
+
+Work is bounded and time is not, because signals fail in threads. What is too large, or undefined,
+is `None`: it is never a value, so nothing can be confirmed or refuted with it.
+"""
+
+import cmath
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+Exact = int | Fraction
+Real = int | Fraction | float
+Number = int | Fraction | float | complex
+
+MAX_BITS = 1000
+"""Under the range of a float, so that any value can be compared with an inexact one."""
+MAX_FACTORIAL = 160
+NOISE = 1e-9
+"""Relative error that floating point is allowed."""
+
+
+def is_exact(value: Number) -> bool:
+    """Whether the value carries no floating-point error."""
+    return not isinstance(value, float | complex)
+
+
+def close(a: Number, b: Number, tolerance: float = NOISE) -> bool:
+    """Equality: exact for rationals, and up to floating-point noise for the rest."""
+    if is_exact(a) and is_exact(b):
+        return a == b
+    return abs(a - b) <= tolerance * max(abs(a), abs(b), 1e-3)
+
+
+def _add(a: Number, b: Number) -> Number:
+    total = a + b
+    if isinstance(total, float | complex) and abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
+        raise ArithmeticError("cancellation has left only noise")
+    return total
+
+
+def _divide(a: Number, b: Number) -> Number:
+    if type(a) is int and type(b) is int:
+        return Fraction(a, b) if a % b else a // b
+    if isinstance(b, float | complex) and abs(b) < 1e-13:
+        raise ZeroDivisionError
+    return a / b
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if base == 0 and exponent == 0:
+        raise ArithmeticError("0^0")
+    if is_exact(base) and is_exact(exponent):
+        size = max(abs(base.numerator), base.denominator).bit_length() - 1
+        if size * abs(exponent) > MAX_BITS:
+            raise OverflowError
+        if exponent.denominator == 1:
+            return base**exponent if exponent >= 0 else Fraction(base) ** exponent
+        if base < 0 and exponent.denominator % 2:
+            return (-1) ** (exponent.numerator % 2) * _power(-base, exponent)
+        if base >= 0 and exponent.denominator <= MAX_BITS:
+            degree = exponent.denominator
+            root = Fraction(round(base.numerator ** (1 / degree)), round(base.denominator ** (1 / degree)))
+            if root**degree == base:
+                return root**exponent.numerator
+    if isinstance(base, complex):
+        return base ** complex(exponent)
+    if isinstance(exponent, Fraction) and base < 0 and exponent.denominator % 2:
+        return (-1) ** (exponent.numerator % 2) * (-base) ** float(exponent)
+    result = float(base) ** exponent
+    if result == 0 and base != 0:
+        raise ArithmeticError("underflow")
+    return result
+
+
+def _factorial(n: int) -> int:
+    if n > MAX_FACTORIAL:
+        raise OverflowError
+    return math.factorial(n)
+
+
+def _choose(n: int, k: int) -> int:
+    if min(k, n - k) > MAX_BITS // 2 or n > 10**9:
+        raise OverflowError
+    return math.comb(n, k)
+
+
+def _rounding(function: Callable[[Any], int]) -> Callable[[Any], int]:
+    """A float within noise of a whole number is taken for that number."""
+    return lambda x: round(x) if close(x, round(x)) else function(x)
+
+
+def _logarithm(x: Any, base: Any) -> float:
+    return math.log(x) / math.log(base)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": _add,
+    "-": lambda a, b: _add(a, -b),
+    "*": operator.mul,
+    "/": _divide,
+    "^": _power,
+    "neg": operator.neg,
+    "%": lambda x: _divide(x, 100),
+    "!": _factorial,
+    "binom": _choose,
+    "mod": lambda a, m: operator.index(a) % operator.index(m),
+    "sqrt": lambda x: _power(x, Fraction(1, 2)),
+    "root": lambda x, degree: _power(x, _divide(1, degree)),
+    "abs": abs,
+    "floor": _rounding(math.floor),
+    "ceil": _rounding(math.ceil),
+    "gcd": math.gcd,
+    "lcm": lambda *numbers: reduce(math.lcm, numbers),
+    "min": min,
+    "max": max,
+    "radians": math.radians,
+    "sin": math.sin,
+    "cos": math.cos,
+    "tan": lambda x: _divide(math.sin(x), math.cos(x)),
+    "cot": lambda x: _divide(math.cos(x), math.sin(x)),
+    "sec": lambda x: _divide(1, math.cos(x)),
+    "csc": lambda x: _divide(1, math.sin(x)),
+    "arcsin": math.asin,
+    "arccos": math.acos,
+    "arctan": math.atan,
+    "exp": math.exp,
+    "ln": math.log,
+    "log": _logarithm,
+}
+
+
+def apply(name: str, arguments: Sequence[Number]) -> Number | None:
+    """The operation's value, or `None` where it is unknown, undefined or too large."""
+    if name not in OPERATIONS:
+        return None
+    try:
+        value: Number = OPERATIONS[name](*arguments)
+    except (ArithmeticError, TypeError, ValueError):  # TypeError: such as the factorial of a fraction.
+        return None
+    if isinstance(value, int):
+        return value if value.bit_length() <= MAX_BITS else None
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, complex):
+        if not (cmath.isfinite(value) and max(abs(value.real), abs(value.imag)) < 1e300):
+            return None
+        return value.real if abs(value.imag) <= 1e-13 * abs(value.real) else value
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+        return None
+    return value.numerator if value.denominator == 1 else value
+
+
+def show(value: Number) -> str:
+    """A value as a person would write it: `12`, `2.75`, `1/3`, `1.41421`."""
+    if isinstance(value, complex):
+        return f"{value.real:.6g}{value.imag:+.6g}i"
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.12g}"
+    if value.denominator > 1 and 10**6 % value.denominator == 0 and abs(value) < 10**9:
+        return f"{float(value):.6f}".rstrip("0")
+    return str(value)
