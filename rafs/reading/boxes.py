@@ -4,9 +4,6 @@ import re
 
 from rafs.reading.spans import Span, trimmed
 
-MAX_BOXES = 16
-"""Boxes that are read as the parts of one answer."""
-
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?![A-Za-z])\s*+|\x08oxed")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _UNBRACED = re.compile(r"-?\d+(?:\.\d+)?|[^\s$.,]+")
@@ -36,8 +33,8 @@ class Boxes:
                 return
             # An empty box is an echo of the instruction to use one.
             if content.start < content.end:
-                if len(self.parts) == MAX_BOXES or not _JOINER.fullmatch(text, self.end, box.start()):
-                    self.parts = self.parts[:1] if len(self.parts) == MAX_BOXES else []
+                if not _JOINER.fullmatch(text, self.end, box.start()):
+                    self.parts = []
                 self.parts.append(content)
             self.end = after
 

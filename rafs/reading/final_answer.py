@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rafs.reading.boxes import Boxes
+from rafs.reading.sentences import first_word
 from rafs.reading.spans import Span
 from rafs.reading.values import MAX_SENTENCE, stated_value, unwrapped
 from rafs.reading.words import PLANNING
@@ -25,7 +26,7 @@ _MARKER = re.compile(
 )
 _PROSE = re.compile(r"\\(?:text\w*|mbox|mathrm|begin|end)\s?\{[^{}]*+\}|\\[A-Za-z]++|([A-Za-z]{2,}+)")
 _MATHS_WORDS = frozenset(["sqrt", "pi", "sin", "cos", "tan", "log", "ln", "or", "and", "inf", "am", "pm"])
-_FIRST_WORD = re.compile(r"[A-Za-z']+")
+_VERDICT = re.compile(r"(?:yes|no|true|false)(?=[,.!]|$)|(?:option|choice)[ _]\(?[A-J]\b\)?", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -50,12 +51,6 @@ def find_answer(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str
     return Found(text[closing.start : closing.end], closing, marked=False) if closing else None
 
 
-def first_word(text: str, sentence: Span) -> str:
-    """The word that opens a sentence, in lower case."""
-    word = _FIRST_WORD.search(text, sentence.start, min(sentence.end, sentence.start + 16))
-    return word[0].lower() if word else ""
-
-
 def _stated(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> Span | None:
     """The value after the last marker such as `####` or "the answer is"."""
     following = None
@@ -70,7 +65,7 @@ def _stated(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) ->
             if _is_maths(text, phrase):
                 return phrase
             if not boxes.parts and distance <= CLOSING_SENTENCES:
-                value = stated_value(text, *phrase, problem)
+                value = _verdict(text, phrase) or stated_value(text, phrase, problem)
                 if value or _is_name(text, phrase):
                     return value or phrase
         following = sentence
@@ -85,20 +80,28 @@ def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
             return None
         if _is_maths(text, phrase) and "=" not in text[phrase.start : phrase.end]:
             return phrase
-        value = stated_value(text, *sentence, problem)
+        value = stated_value(text, sentence, problem) or _verdict(text, phrase)
         if first_word(text, sentence) in PLANNING and "=" not in text[sentence.start : sentence.end]:
             return None
         if value:
             return value
+    if len(sentences) == 1 and text[phrase.start : phrase.end].isalpha():
+        return phrase
     return None
 
 
 def _is_maths(text: str, phrase: Span) -> bool:
     """Whether the phrase is maths from end to end, with no prose."""
     written = text[phrase.start : phrase.end]
-    if len(written) > MAX_SENTENCE or not any(map(str.isalnum, written)):
+    if len(written) > MAX_SENTENCE or "\\boxed" in written or not any(map(str.isalnum, written)):
         return False
     return all(not word or word.lower() in _MATHS_WORDS for word in _PROSE.findall(written))
+
+
+def _verdict(text: str, phrase: Span) -> Span | None:
+    """A yes, a no or a choice letter that opens the phrase."""
+    found = _VERDICT.match(text, *phrase)
+    return Span(*found.span()) if found else None
 
 
 def _is_name(text: str, phrase: Span) -> bool:

@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rafs.reading.words import ABBREVIATIONS, DANGLING, SHORTENED
-
-MAX_LABEL = 24
-"""Characters in a label such as `Case 2:`, which stays with the words after it."""
+from rafs.reading.spans import Span
+from rafs.reading.words import ABBREVIATIONS, DANGLING, OPENING, SHORTENED
 
 # Each formula pattern stops at the next opener, so an unclosed one costs no second pass.
 DISPLAY = r"\\\[(?:[^\\]++|\\[^\[\]])*+\\\]|\$\$(?:[^$]++|\$(?!\$))++\$\$"
 INLINE = r"\\\((?:[^\\]++|\\[^()])*+\\\)"
-_ENVIRONMENT = r"\\begin\{(?P<name>\w+\*?)\}(?:[^\\]++|\\(?!(?:begin|end)\{(?P=name)\}))*+\\end\{(?P=name)\}"
-_DISPLAY_ENVIRONMENTS = ("align", "equation", "eqnarray", "gather", "multline")
+_DISPLAYED = r"(?:align|alignat|aligned|equation|eqnarray|gather|multline)\*?"
+_ENVIRONMENT = (
+    rf"\\begin\{{(?P<name>{_DISPLAYED})\}}"
+    r"(?:[^\\]++|\\(?!(?:begin|end)\{(?P=name)\}))*+\\end\{(?P=name)\}"
+)
+_ARRAY = r"\\begin\{(?:[^\\]++|\\(?!begin\{|end\{))*+\\end\{(?P<array>\w+)\}"
 _CLOSERS = r"""(?:[$*"'”’)]|\\\))*+"""
 _EVENT = re.compile(
     rf"""\n|\.{_CLOSERS}(?=\s)|:\**+(?=\s)|\?{_CLOSERS}(?=\s)|!(?<=[a-z]{{2}}!){_CLOSERS}(?=\s)|。"""
-    rf"|{INLINE}|{DISPLAY}|{_ENVIRONMENT}"
+    r"|[A-Z](?<=[\d)$!] [A-Z])[a-z]++"
+    rf"|{INLINE}|{DISPLAY}|{_ENVIRONMENT}|{_ARRAY}"
 )
 _MARKER = r"""(?:
       (?:\#{1,3}|\#{5,6}|\#{4}(?=[ \t]+[*A-Za-z]))[ \t]+
@@ -29,15 +32,17 @@ _OPENING = re.compile(rf"(?:\s++|[-*_=]{{3,}}+(?=\s|$)|```\w*+)*+(?P<markers>{_M
 _NEXT = re.compile(
     rf"""\s*+(?:
       (?P<marker>{_MARKER})
-    | (?P<display>\\\[|\$\$|\\begin\{{(?:{"|".join(_DISPLAY_ENVIRONMENTS)}))
+    | (?P<display>\\\[|\$\$|\\begin\{{{_DISPLAYED})
     | (?P<relation>=(?![=>])|≈)
     | (?P<capital>(?:\*\*)?[A-Z](?:[a-z]|[ ][a-z]{{2}}))
     | (?P<lower>[a-z]{{2}})
     | )""",
     re.VERBOSE,
 )
+_STOP = re.compile(r"(?<!\.)(?<!right)\.")
 _PUNCTUATION = re.compile(r"[ \t]*+[.,;]")
 _CLOSED_FORMULA = re.compile(r"\.\s*+(?:\\end\{\w+\*?\}\s*+)?(?:\\\]|\$\$|\\\)|)$")
+_FIRST_WORD = re.compile(r"[A-Za-z']+")
 _LAST_WORD = re.compile(r"(?<![\w.'])[A-Za-z][A-Za-z.']*+$")
 
 
@@ -61,6 +66,12 @@ def split_sentences(text: str, start: int, end: int) -> Iterator[Sentence]:
         yield Sentence(opening.start("markers"), first, first + len(text[first:start].rstrip()))
 
 
+def first_word(text: str, sentence: Span) -> str:
+    """The word that opens a sentence, in lower case."""
+    word = _FIRST_WORD.search(text, sentence.start, min(sentence.end, sentence.start + 16))
+    return word[0].lower() if word else ""
+
+
 def last_word(text: str, start: int, end: int) -> str:
     """The word that ends at `end`, in lower case; empty if something else does."""
     word = _LAST_WORD.search(text, max(start, end - 12), end)
@@ -72,20 +83,19 @@ def _sentence_end(text: str, start: int, limit: int) -> int:
     while event := _EVENT.search(text, position, limit):
         at, position = event.span()
         sign = text[at]
-        if sign == "\\" and text[at + 1] == "(":
-            if text[position - 3] == "." and _following(text, position, limit)[0] == "capital":
-                return position
+        if sign.isupper():
+            if at > start and event[0].lower() in OPENING:
+                return at
             continue
-        if sign in "\\$":
-            if event["name"] and not event["name"].startswith(_DISPLAY_ENVIRONMENTS):
-                continue
-            if punctuation := _PUNCTUATION.match(text, position, limit):
-                position = punctuation.end()
+        if sign == "\\" and (event["array"] or (text[at + 1] == "(" and not _STOP.match(text, position - 3))):
+            continue
+        if sign in "\\$" and (punctuation := _PUNCTUATION.match(text, position, limit)):
+            position = punctuation.end()
         follows, resume = _following(text, position, limit)
         if sign == ".":
             ends = _full_stop_ends(text, start, at, follows)
         elif sign == ":":
-            ends = _colon_ends(text[position:resume], at - start, follows)
+            ends = _colon_ends(text, at, resume, follows)
         elif sign == "\n":
             ends = _line_ends(text, start, at, follows)
         elif sign in "\\$":
@@ -118,11 +128,14 @@ def _full_stop_ends(text: str, start: int, at: int, follows: str | None) -> bool
     return word not in ABBREVIATIONS and (word not in SHORTENED or follows in ("capital", "marker"))
 
 
-def _colon_ends(gap: str, length: int, follows: str | None) -> bool:
-    """A colon keeps the maths that it leads into, and lets go of a list or a new sentence."""
-    if "\n" in gap:
-        return follows in ("marker", "capital")
-    return follows == "capital" and length > MAX_LABEL
+def _colon_ends(text: str, at: int, resume: int, follows: str | None) -> bool:
+    """A colon keeps the maths that it leads into, and lets go of a list or a new sentence.
+
+    A label such as `Case 2:` or `For $n = 1$:` keeps its sentence too, as it says when that holds.
+    """
+    if follows == "marker":
+        return "\n" in text[at:resume] or (text[resume] in "-•" and text[resume + 2 : resume + 3].isupper())
+    return follows == "capital" and text[at - 1] not in "0123456789)$"
 
 
 def _line_ends(text: str, start: int, at: int, follows: str | None) -> bool:

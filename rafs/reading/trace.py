@@ -62,7 +62,7 @@ def read_trace(
 
     cut_off = stopped_short(finish_reason)
     if cut_off is None:
-        broken = unclosed or (bool(sentences) and ends_abruptly(text, sentences[-1], found))
+        broken = unclosed or (bool(sentences) and ends_abruptly(text, sentences, found))
         cut_off = not reported and (markup.still_thinking or broken)
     answer, span = None, None
     if reported and not cut_off:

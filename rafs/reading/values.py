@@ -1,75 +1,81 @@
 """Picks out the value that a sentence states."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rafs.reading.sentences import DISPLAY, INLINE
 from rafs.reading.spans import Span, trimmed
-from rafs.reading.words import ANNOUNCING, CIRCUMSTANTIAL, NUMBER_NAMES, SUBORDINATING
+from rafs.reading.words import ANNOUNCING, CIRCUMSTANTIAL, CONCLUDING, EXPLAINING, NUMBER_NAMES, SUBORDINATING
 
 MAX_SENTENCE = 2_000
 """Characters at the end of a sentence that are searched for its value."""
 
-RECENT = 400
-"""Characters before a sentence in which a value counts as just worked out."""
+_VOTES = {
+    "result": 5.0,  # 3 * 4 = 12
+    "emphasised": 4.0,  # **12**
+    "just worked out": 2.5,  # the result of the sentence before
+    "announced": 2.0,  # is 12
+    "circumstantial": -1.0,  # in 12 days
+    "given": -1.5,  # the problem has it
+    "aside": -2.0,  # because 12 were left
+    "adjective": -2.0,  # the 12th, a 12-foot pole
+    "symbolic": -5.0,  # $x$
+    "bracketed": -3.0,  # (12 a day)
+    "spelled": -4.0,  # twelve
+    "operand": -4.5,  # 12 + 3
+    "superseded": -6.0,  # a result with another after it
+}
+"""What the words around a value say for or against its being the answer."""
+
+_LEAST_VOTES = -4.0
+"""A value with fewer votes is no answer, even if it is the only one."""
 
 # A dollar sign opens maths only if the next one can close it; otherwise it is money.
 _DOLLARS = (
-    r"\$(?![\d,.]++\s++[A-Za-z]{2})(?:[^$\\\n]|\\.)++(?<![\s=(*+/-])\$(?![\d<])|\$ (?:[^$\n])+? \$(?![\d<])"
+    r"\$(?![\d,.]++\s++[A-Za-z]{2})(?:[^$\\\n]|\\.)++(?<![\s=(*+/-])\$(?![\d<])"
+    r"|\$[ ][^$\n]++(?<=[ ])\$(?![ ]?[\d<])"
 )
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++"
 _FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-z'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
 _PLAIN = rf"""(?<![\w.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
-      \d{{1,2}}:\d\d(?:\s?[AaPp]\.?[Mm]\b)?
+      \d{{1,2}}:\d\d(?![\d:])(?:\s?[AaPp]\.?[Mm]\b)?
+    | \d++[ ](?:hours?|minutes?|feet),?[ ](?:and[ ])?\d++[ ](?:minutes?|seconds?|inch(?:es)?)
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
     | \(-?[\d./]++(?:,\s?-?[\d./]++)++\)
     | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:[/^:]?{_FACTOR})*+(?:\\?%|°|[ ](?:million|billion))?
 )"""
 _ITEM = re.compile(
-    rf"(?P<formula>{DISPLAY}|{INLINE}|{_DOLLARS.replace(' ', '[ ]')})|<<[^<>]*+>>|(?P<plain>{_PLAIN})"
-    r"|(?P<word>\\?[A-Za-z][A-Za-z']*+)|(?P<sign>[=≈:,()+*×/-])",
+    rf"(?P<formula>{DISPLAY}|{INLINE}|{_DOLLARS})|<<[^<>]*+>>|(?P<plain>{_PLAIN})"
+    r"|(?P<word>equal[ ]to|\\?[A-Za-z][A-Za-z']*+)|(?P<sign>[=≈:,()+×÷/-]|(?<!\*)\*(?!\*))",
     re.VERBOSE,
 )
-_RELATION = re.compile(r"\\.pprox|\\equiv|\\[A-Za-z]+|\\.|[{}=≈,<>]")
-_ORDINAL = re.compile(r"st\b|nd\b|rd\b|th\b|-[A-Za-z]")
+_EQUALS = ("=", "≈", "\\approx", "\\equiv", "equals", "equal to")
+_OPERATORS = ("+", "-", "*", "×", "÷", "/", "x", "\\times", "\\cdot", "\\div", "plus", "minus", "divided")
+_STRUCTURE = re.compile(r"\\[A-Za-z]+|\\.|[{}=≈]")
+_ADJECTIVE = re.compile(r"st\b|nd\b|rd\b|th\b|-[A-Za-z]")
 
 
-class _Candidate(NamedTuple):
-    weight: float
+class _Value(NamedTuple):
     span: Span
+    traits: set[str]
 
 
-def stated_value(text: str, start: int, end: int, problem: str) -> Span | None:
-    """The value that `text[start:end]` is about.
-
-    That is the result of its calculation if it has one. Otherwise the words around each value vote,
-    and a value that was just worked out beats one that the problem gave.
-    """
-    start = max(start, end - MAX_SENTENCE)
-    recent = text[max(0, start - RECENT) : start]
-    candidates: list[_Candidate] = []
-    before, aside, depth = "", False, 0
-    for item in _ITEM.finditer(text, start, end):
-        kind, written = item.lastgroup, item[0].lower()
-        if kind in ("formula", "plain") or written in NUMBER_NAMES:
-            span, weight = Span(*item.span()), 0.0
-            if kind == "formula":
-                span, weight = _formula_value(text, span)
-            elif kind == "word":
-                weight = -6 if written == "one" else -4
-            if span.start < span.end:
-                weight += _weight(text, span, before, recent, problem) - 2 * aside - 3 * (depth > 0)
-                candidates.append(_Candidate(weight, span))
-        elif written in SUBORDINATING:
-            aside = bool(candidates) or written in ("after", "when", "if", "since")
-        elif written == ",":
-            aside = False
-        elif written in ("(", ")"):
-            depth = max(0, depth + (1 if written == "(" else -1))
-        if kind:
-            before = written
-    best = max(candidates, default=None)
-    return best.span if best and best.weight > -5 else None
+def stated_value(text: str, sentence: Span, problem: str) -> Span | None:
+    """The value that a sentence is about: the one with the most votes, and the last of equals."""
+    start = max(sentence.start, sentence.end - MAX_SENTENCE)
+    values = list(_values(text, start, sentence.end))
+    for value in [value for value in values if "result" in value.traits][:-1]:
+        value.traits.add("superseded")
+    last_result = text[max(0, start - MAX_SENTENCE // 5) : start].rpartition("=")[2][:40]
+    for span, traits in values:
+        written = text[span.start : span.end].lstrip("\\$€£").rstrip("\\%")
+        sources = {"just worked out": last_result, "given": problem}
+        traits.update(trait for trait, source in sources.items() if _holds(source, written))
+    votes, best = max(
+        ((sum(_VOTES[trait] for trait in traits), span) for span, traits in values), default=(0.0, None)
+    )
+    return best if votes >= _LEAST_VOTES else None
 
 
 def unwrapped(text: str, span: Span) -> Span:
@@ -82,52 +88,68 @@ def unwrapped(text: str, span: Span) -> Span:
     return Span(start, end)
 
 
+def _values(text: str, start: int, end: int) -> Iterator[_Value]:
+    """Each number and formula, with the traits that its neighbours give it."""
+    items = [item for item in _ITEM.finditer(text, start, end) if item.lastgroup]
+    written = ["", *(item[0].lower() for item in items), ""]
+    wants_equation = "equation" in written
+    clause, depth, seen = "", 0, False
+    for item, before, this, after in zip(items, written, written[1:], written[2:], strict=False):
+        if item.lastgroup in ("formula", "plain") or this in NUMBER_NAMES:
+            span, solved = Span(*item.span()), False
+            if item.lastgroup == "formula":
+                span = _inside(text, span)
+                result = _result(text, span)
+                span, solved = span if wants_equation and before in ("is", ":") else result, result != span
+            operand = before in _OPERATORS or after in _OPERATORS or after == "="
+            condition = solved and (before in CIRCUMSTANTIAL or before in SUBORDINATING)
+            explains = seen and (depth > 0 or clause in EXPLAINING)
+            is_result = (solved or (before in _EQUALS and not operand)) and not (condition or explains)
+            traits = {
+                "result": is_result,
+                "emphasised": text.endswith("**", 0, item.start()),
+                "announced": before in ANNOUNCING or before == ":",
+                "circumstantial": before in CIRCUMSTANTIAL,
+                "aside": bool(clause) and not is_result,
+                "adjective": bool(_ADJECTIVE.match(text, item.end())),
+                "symbolic": item.lastgroup == "formula" and text[span.start : span.end].isalpha(),
+                "bracketed": depth > 0,
+                "spelled": item.lastgroup == "word",
+                "operand": operand,
+            }
+            if span.start < span.end:
+                seen = seen or not (traits["symbolic"] or traits["spelled"])
+                yield _Value(span, {trait for trait, holds in traits.items() if holds})
+        elif this in SUBORDINATING:
+            clause = this
+        elif this in (",", ":") or this in CONCLUDING:
+            clause = ""
+        elif this in ("(", ")"):
+            depth = max(0, depth + (1 if this == "(" else -1))
+
+
 def _inside(text: str, formula: Span) -> Span:
     width = 2 if text[formula.start] == "\\" or text[formula.start + 1] == "$" else 1
     return trimmed(text, formula.start + width, formula.end - width, " \t\r\n.,;")
 
 
-def _formula_value(text: str, formula: Span) -> tuple[Span, float]:
-    """What a formula comes to, and how much it looks like a result."""
-    start, end = _inside(text, formula)
-    depth, result, listed = 0, start, False
-    for sign in _RELATION.finditer(text, start, end):
+def _result(text: str, formula: Span) -> Span:
+    """What follows a formula's last equals sign. A list such as `x = 1, y = 2` stays whole."""
+    depth, start = 0, formula.start
+    for sign in _STRUCTURE.finditer(text, *formula):
         depth += (sign[0] == "{") - (sign[0] == "}")
-        if depth == 0 and sign[0] in ("=", "≈", "\\approx", "\\equiv"):
-            listed = listed or (result > start and ", " in text[result : sign.start()])
-            result = sign.end()
-    if result > start and not listed:
-        stop = text.find("\\end{", result, end)
-        value = trimmed(
-            text, result, end if stop < 0 or "\\begin{" in text[result:end] else stop, " \t\r\n.,&"
-        )
-        return value, 3
-    return Span(start, end), 0 if any(map(str.isdigit, text[start:end])) else -2.5
-
-
-def _weight(text: str, span: Span, before: str, recent: str, problem: str) -> float:
-    value = text[span.start : span.end].lstrip("\\$€£").rstrip("\\%")
-    weight = 0.0
-    if before in ("=", "≈"):
-        weight += 5
-    elif before in ANNOUNCING or before == ":":
-        weight += 2
-    elif before in CIRCUMSTANTIAL:
-        weight -= 1
-    if text.endswith("**", 0, span.start):
-        weight += 4
-    if _ORDINAL.match(text, span.end):
-        weight -= 2
-    if _holds(problem, value):
-        weight -= 2
-    if _holds(recent.rpartition("=")[2][:40], value):
-        weight += 2.5
-    return weight
+        if depth == 0 and sign[0] in _EQUALS:
+            if start > formula.start and ", " in text[start : sign.start()]:
+                return formula
+            start = sign.end()
+    closer = text.find("\\end{", start, formula.end)
+    inside_environment = closer >= 0 and "\\begin{" not in text[start:closer]
+    return trimmed(text, start, closer if inside_environment else formula.end, " \t\r\n.,&")
 
 
 def _holds(text: str, value: str) -> bool:
-    """Whether the value stands in the text as a whole number, not as some digits of another."""
-    at = text.find(value)
+    """Whether the value stands in the text whole, not as some digits of another number."""
+    at = text.find(value) if value else -1
     while at >= 0:
         after = at + len(value)
         if not text[at - 1 : at].isdigit() and not text[after : after + 1].isdigit():

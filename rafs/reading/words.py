@@ -13,7 +13,7 @@ SHORTENED = _words("a.m p.m etc ft in lb lbs oz hr hrs min mins sec no yd mi jr"
 
 DANGLING = _words(
     """the an of and or but to by with from for as at into than that if then so because since which
-    is are was were be we our let's its their therefore thus hence equals gives"""
+    is are was were be can will would must we our let's its their therefore thus hence equals gives"""
 )
 """Words that promise more: a line that ends in one goes on, and a trace that does was cut off."""
 
@@ -25,6 +25,13 @@ PLANNING = _words(
 )
 """Words that open a sentence about work still to do."""
 
+OPENING = (
+    CONCLUDING
+    | PLANNING
+    | _words("the this these we it there since for if then however using step second third fourth")
+)
+"""With a capital, these start a sentence even where a formula before them has no full stop."""
+
 ANNOUNCING = _words("is are was were be equals equal approximately about exactly total")
 """Words that stand before the value that a sentence is about."""
 
@@ -34,7 +41,10 @@ CIRCUMSTANTIAL = _words(
 )
 """Words that stand before a value that only sets the scene, as in "after 5 weeks"."""
 
-SUBORDINATING = _words("because since after when if while which as given assuming where with but")
+EXPLAINING = _words("because since")
+"""After a value, these open its explanation, in which even a calculation is not the answer."""
+
+SUBORDINATING = EXPLAINING | _words("after when if while given assuming where")
 """Words that open a side clause, whose values are seldom the answer."""
 
 NUMBER_NAMES = _words(

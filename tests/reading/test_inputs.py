@@ -1,0 +1,81 @@
+"""The shapes in which traces and problems arrive."""
+
+import pytest
+
+from rafs.errors import InputError
+from rafs.reading import MAX_CHARACTERS, read_problem, read_trace, trace_text
+
+WORK = "22 - 8 = 14"
+USER = {"role": "user", "content": "Take 8 from 22."}
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        {"role": "assistant", "reasoning": WORK, "content": "14"},
+        {"role": "assistant", "reasoning_content": WORK, "reasoning": None, "content": "14"},
+        {"reasoning_content": WORK, "reasoning": WORK, "content": "14"},
+        [
+            {"role": "system", "content": "Be brief."},
+            USER,
+            {"role": "assistant", "thinking": WORK, "content": "14"},
+        ],
+        {"content": [{"type": "thinking", "thinking": WORK}, {"type": "text", "text": "14"}]},
+        {"content": [{"type": "reasoning", "text": WORK}, {"type": "image_url", "image_url": {}}, "14"]},
+        [USER, {"role": "assistant", "content": "15"}, USER, {"reasoning": WORK, "content": "14"}],
+        [
+            {"role": "assistant", "reasoning": WORK, "content": None, "tool_calls": []},
+            {"role": "tool", "content": "99"},
+            {"role": "assistant", "content": "14"},
+        ],
+    ],
+)
+def test_every_message_format_reads_like_the_plain_text(trace):
+    assert read_trace(trace) == read_trace(f"<think>\n{WORK}\n</think>\n\n14")
+    assert read_trace(trace).answer == "14"
+
+
+@pytest.mark.parametrize(
+    ("trace", "cause"),
+    [
+        (None, "not NoneType"),
+        (b"4", "not bytes"),
+        (["a", 3], "holds int, str"),
+        (["a", USER], "holds dict, str"),
+        ([USER], "role 'assistant'"),
+        ({"output": "4"}, "has 'output'"),
+        ({"content": 4}, "not int"),
+        ({"content": "4", "reasoning": ["a"]}, "'reasoning' must be text"),
+    ],
+)
+def test_a_bad_trace_is_refused_with_its_cause(trace, cause):
+    with pytest.raises(InputError, match=cause):
+        trace_text(trace)
+
+
+def test_options_must_be_text():
+    with pytest.raises(InputError, match="reported_answer must be text"):
+        read_trace("4", reported_answer=[4])
+
+
+def test_the_limit():
+    longest = "a" * MAX_CHARACTERS
+    assert read_trace(longest).text == longest
+    for trace in (longest + "a", [longest, ""], {"reasoning": longest, "content": "a"}):
+        with pytest.raises(InputError, match="limit is 1,000,000"):
+            read_trace(trace)
+    with pytest.raises(InputError, match="problem has 1,000,001"):
+        read_problem(longest + "a")
+
+
+def test_lone_surrogates_are_replaced_in_place():
+    assert read_trace("a\ud83d\x00 😀 4").text == read_problem("a\udc00\x00 😀 4") == "a\ufffd\x00 😀 4"
+
+
+def test_the_problem_is_the_last_turn_of_the_user():
+    example = [{"role": "user", "content": "Add 1 and 1."}, {"role": "assistant", "content": "2"}]
+    prefill = {"role": "assistant", "content": "<think>"}
+    assert read_problem([{"role": "system", "content": "Hi."}, *example, USER, prefill]) == USER["content"]
+    assert read_problem({"content": [{"type": "text", "text": "Why?"}]}) == "Why?"
+    with pytest.raises(InputError, match="role 'user'"):
+        read_problem([prefill])
