@@ -1,0 +1,71 @@
+"""An answer, and the order in which its readings are tried."""
+
+from dataclasses import dataclass, field
+
+from rafs.maths.answers.keys import Key, real_value
+from rafs.maths.answers.notations import choice_letter, notation_key
+from rafs.maths.answers.question import Question
+from rafs.maths.answers.spelling import answer_tokens, plain_text
+from rafs.maths.answers.structures import structure_key
+from rafs.maths.arithmetic import Real
+from rafs.maths.atoms import MAX_DIGITS
+
+MAX_LENGTH = 2_000
+"""A longer answer is compared as text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Two answers are equal when their keys are, so `==` is transitive and answers can go in a `Counter`."""
+
+    text: str = field(compare=False)
+    """The answer as it was written."""
+    key: Key = field(repr=False)
+
+    @property
+    def number(self) -> Real | None:
+        """The value, when the answer is one real number."""
+        return real_value(self.key)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def canonical(text: str, problem: str = "") -> Answer:
+    r"""The canonical form of an answer. What can't be read as maths equals only the same text.
+
+    `problem` settles what the answer alone can't: a clock time or a ratio, a percent, a choice letter.
+
+    >>> canonical(r"1\frac{1}{2} \text{ hours}").number
+    Fraction(3, 2)
+    """
+    if text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS:
+        return Answer(text, int(text))
+    question = Question(problem)
+    if len(text) <= MAX_LENGTH and (letter := choice_letter(plain_text(text), question)):
+        return Answer(text, _choice_key(letter, question))
+    return Answer(text, _key(text, question))
+
+
+def equivalent(a: str, b: str, problem: str = "") -> bool:
+    r"""Whether two answers to the problem are the same.
+
+    >>> equivalent(r"\frac{\sqrt{2}}{2}", "1/sqrt(2)")
+    True
+    """
+    return canonical(a, problem) == canonical(b, problem)
+
+
+def _key(text: str, question: Question) -> Key:
+    if len(text) > MAX_LENGTH:
+        return ("text", "".join(text.split()))
+    key = notation_key(plain_text(text), question)
+    return structure_key(answer_tokens(text), question) if key is None else key
+
+
+def _choice_key(letter: str, question: Question) -> Key:
+    """A letter stands for its option, unless two options would then be one."""
+    options = {name: _key(option, question) for name, option in question.options().items()}
+    if letter in options and len(set(options.values())) == len(options):
+        return options[letter]
+    return _key(letter, question)
