@@ -15,12 +15,16 @@ _ENVIRONMENT = (
     rf"\\begin\{{(?P<name>{_DISPLAYED})\}}"
     r"(?:[^\\]++|\\(?!(?:begin|end)\{(?P=name)\}))*+\\end\{(?P=name)\}"
 )
-_ARRAY = r"\\begin\{(?:[^\\]++|\\(?!begin\{|end\{))*+\\end\{(?P<array>\w+)\}"
+_ARRAY = rf"\\begin\{{(?!{_DISPLAYED})(?:[^\\]++|\\(?!begin\{{|end\{{))*+\\end\{{\w+\}}"
 _CLOSERS = r"""(?:[$*"'”’)]|\\\))*+"""
 _EVENT = re.compile(
-    rf"""\n|\.{_CLOSERS}(?=\s)|:\**+(?=\s)|\?{_CLOSERS}(?=\s)|!(?<=[a-z]{{2}}!){_CLOSERS}(?=\s)|。"""
-    r"|[A-Z](?<=[\d)$!] [A-Z])[a-z]++"
-    rf"|{INLINE}|{DISPLAY}|{_ENVIRONMENT}|{_ARRAY}"
+    # One match passes over all that can't end a sentence, which keeps the Python loop short.
+    rf"""(?:[^\n.:?!。\\$A-Z]++ | [A-Z](?<![\d)$!][ ][A-Z]) | {INLINE}(?<!(?<!\.)(?<!right)\.\\\)) | {_ARRAY}
+          | \.(?!{_CLOSERS}\s) | \\(?![(\[b]) | \$(?!\$))*+
+    (?: (?P<stop>\.{_CLOSERS}) | (?P<line>\n) | (?P<colon>:\**+(?=\s)) | (?P<word>[A-Z][a-z]++)
+      | (?P<formula>{INLINE}|{DISPLAY}|{_ENVIRONMENT})
+      | (?P<mark>(?:\?|!(?<=[a-z]{{2}}!)){_CLOSERS}(?=\s)|。) | . | $)""",
+    re.VERBOSE,
 )
 _MARKER = r"""(?:
       (?:\#{1,3}|\#{5,6}|\#{4}(?=[ \t]+[*A-Za-z]))[ \t]+
@@ -39,7 +43,6 @@ _NEXT = re.compile(
     | )""",
     re.VERBOSE,
 )
-_STOP = re.compile(r"(?<!\.)(?<!right)\.")
 _PUNCTUATION = re.compile(r"[ \t]*+[.,;]")
 _CLOSED_FORMULA = re.compile(r"\.\s*+(?:\\end\{\w+\*?\}\s*+)?(?:\\\]|\$\$|\\\)|)$")
 _FIRST_WORD = re.compile(r"[A-Za-z']+")
@@ -80,31 +83,32 @@ def last_word(text: str, start: int, end: int) -> str:
 
 def _sentence_end(text: str, start: int, limit: int) -> int:
     position = start
-    while event := _EVENT.search(text, position, limit):
-        at, position = event.span()
-        sign = text[at]
-        if sign.isupper():
-            if at > start and event[0].lower() in OPENING:
+    while position < limit and (event := _EVENT.match(text, position, limit)):
+        kind, position = event.lastgroup, event.end()
+        if kind is None:
+            continue
+        at = event.start(kind)
+        if kind == "stop":
+            if _full_stop_ends(text, start, at, position, limit):
+                return position
+        elif kind == "word":
+            if at > start and event[kind].lower() in OPENING:
                 return at
-            continue
-        if sign == "\\" and (event["array"] or (text[at + 1] == "(" and not _STOP.match(text, position - 3))):
-            continue
-        if sign in "\\$" and (punctuation := _PUNCTUATION.match(text, position, limit)):
-            position = punctuation.end()
-        follows, resume = _following(text, position, limit)
-        if sign == ".":
-            ends = _full_stop_ends(text, start, at, follows)
-        elif sign == ":":
-            ends = _colon_ends(text, at, resume, follows)
-        elif sign == "\n":
-            ends = _line_ends(text, start, at, follows)
-        elif sign in "\\$":
-            ends = follows != "lower" or bool(_CLOSED_FORMULA.search(text, max(at, position - 30), position))
         else:
-            ends = follows != "relation"
-        if ends:
-            return position
-        position = resume
+            if kind == "formula" and (punctuation := _PUNCTUATION.match(text, position, limit)):
+                position = punctuation.end()
+            follows, resume = _following(text, position, limit)
+            if kind == "line":
+                ends = _line_ends(text, start, at, follows)
+            elif kind == "colon":
+                ends = _colon_ends(text, at, resume, follows)
+            elif kind == "formula":
+                ends = follows != "lower" or bool(_CLOSED_FORMULA.search(text, position - 30, position))
+            else:
+                ends = follows != "relation"
+            if ends:
+                return position
+            position = resume
     return limit
 
 
@@ -115,17 +119,16 @@ def _following(text: str, position: int, limit: int) -> tuple[str | None, int]:
     return found.lastgroup, found.start(found.lastgroup) if found.lastgroup else found.end()
 
 
-def _full_stop_ends(text: str, start: int, at: int, follows: str | None) -> bool:
-    if text[at - 1] == ".":
-        return follows in ("capital", "marker")
-    if not text[at - 1].isalpha():
+def _full_stop_ends(text: str, start: int, at: int, end: int, limit: int) -> bool:
+    before = text[at - 1]
+    if before.isalpha() and text.endswith(("\\right", "\\left"), start, at):
+        return False
+    if before != "." and (not before.isalpha() or text[at + 1] in "\r\n"):
         return True
     word = last_word(text, start, at)
-    if text[at + 1] in "\r\n" and not text.endswith(("\\right", "\\left"), start, at):
-        return True
-    if word in ("left", "right"):
-        return text[at - len(word) - 1] != "\\"
-    return word not in ABBREVIATIONS and (word not in SHORTENED or follows in ("capital", "marker"))
+    if before == "." or word in SHORTENED:
+        return _following(text, end, limit)[0] in ("capital", "marker")
+    return word not in ABBREVIATIONS
 
 
 def _colon_ends(text: str, at: int, resume: int, follows: str | None) -> bool:

@@ -13,6 +13,9 @@ MIN_STEPS = 3
 MAX_SENTENCES = 10
 """A paragraph or line with more sentences than this is more than one step."""
 
+_BULLETS = "-*+•> \t"
+"""A marker with more than these opens a numbered item, a labelled step or a section."""
+
 
 class _Break(IntEnum):
     """How firmly a sentence is set apart from the one before."""
@@ -29,10 +32,8 @@ def group_steps(text: str, sentences: Sequence[Sentence]) -> Iterator[Span]:
         return
     breaks = [_Break.PARAGRAPH, *(_break_between(text, *pair) for pair in pairwise(sentences))]
     level = _Break.PARAGRAPH
-    while level > _Break.SENTENCE and sum(found >= level for found in breaks) < MIN_STEPS:
-        if any(_is_numbered(text, sentence) for sentence in sentences):
-            break
-        level = _Break(level - 1)
+    if not any(text[marker:start].strip(_BULLETS) for marker, start, _ in sentences):
+        level = max(sorted(breaks)[-MIN_STEPS:][0], _Break.SENTENCE)
     for first, stop in _runs(breaks, 0, len(breaks), level):
         yield Span(sentences[first].marker, sentences[stop - 1].end)
 
@@ -50,18 +51,13 @@ def _break_between(text: str, before: Sentence, after: Sentence) -> _Break:
     gap = text[before.end : after.marker]
     lines = gap.count("\n")
     indented = lines > 0 and gap[-1] != "\n"
-    if _is_numbered(text, after) and not indented:
+    if not indented and text[after.marker : after.start].strip(_BULLETS):
         return _Break.PARAGRAPH
     if _is_heading(text, before):
         return _Break.NONE
     if lines == 0:
         return _Break.SENTENCE
     return _Break.PARAGRAPH if lines > 1 and not indented else _Break.LINE
-
-
-def _is_numbered(text: str, sentence: Sentence) -> bool:
-    """Whether the sentence opens a numbered item, a labelled step or a section."""
-    return sentence.marker < sentence.start and bool(text[sentence.marker : sentence.start].strip("-*+•> \t"))
 
 
 def _is_heading(text: str, sentence: Sentence) -> bool:

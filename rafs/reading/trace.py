@@ -85,7 +85,7 @@ def gold_answer(gold: str | int | float) -> str:
 
 def _bare_answer(text: str) -> str:
     """The answer in a text that may be no more than the answer."""
-    if not text:
+    if not text or text.isalnum():
         return text
     markup = read_markup(text)
     _, sentences = _split(text, markup)

@@ -1,6 +1,7 @@
 """An answer, and the order in which its readings are tried."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rafs.maths.answers.keys import Key, real_value
 from rafs.maths.answers.notations import choice_letter, notation_key
@@ -12,6 +13,8 @@ from rafs.maths.atoms import MAX_DIGITS
 
 MAX_LENGTH = 2_000
 """A longer answer is compared as text."""
+MAX_QUESTION = 4_000
+"""Characters at the end of a problem that are searched, since the question comes last."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +44,9 @@ def canonical(text: str, problem: str = "") -> Answer:
     """
     if text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS:
         return Answer(text, int(text))
-    question = Question(problem)
-    if len(text) <= MAX_LENGTH and (letter := choice_letter(plain_text(text), question)):
-        return Answer(text, _choice_key(letter, question))
-    return Answer(text, _key(text, question))
+    if len(text) > MAX_LENGTH:
+        return Answer(text, ("text", "".join(text.split())))
+    return _read(text, problem[-MAX_QUESTION:])
 
 
 def equivalent(a: str, b: str, problem: str = "") -> bool:
@@ -56,9 +58,15 @@ def equivalent(a: str, b: str, problem: str = "") -> bool:
     return canonical(a, problem) == canonical(b, problem)
 
 
+@lru_cache(maxsize=256)
+def _read(text: str, problem: str) -> Answer:
+    """Cached, because the samples of a problem mostly repeat one another's answers."""
+    question = Question(problem)
+    letter = choice_letter(plain_text(text), question)
+    return Answer(text, _choice_key(letter, question) if letter else _key(text, question))
+
+
 def _key(text: str, question: Question) -> Key:
-    if len(text) > MAX_LENGTH:
-        return ("text", "".join(text.split()))
     key = notation_key(plain_text(text), question)
     return structure_key(answer_tokens(text), question) if key is None else key
 

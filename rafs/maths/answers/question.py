@@ -3,9 +3,6 @@
 import re
 from string import ascii_uppercase
 
-MAX_QUESTION = 4_000
-"""Characters at the end of a problem that are searched, since the question comes last."""
-
 MIN_OPTIONS = 3
 
 _PERCENT = re.compile(r"percent|per cent", re.IGNORECASE)
@@ -24,7 +21,7 @@ class Question:
     """Each policy looks at the problem only when an answer needs it, which few do."""
 
     def __init__(self, problem: str) -> None:
-        self.text = problem[-MAX_QUESTION:]
+        self.text = problem
 
     def wants_percent(self) -> bool:
         """Whether `12%` is to be the number 12, and not 0.12."""

@@ -1,0 +1,73 @@
+"""Answer extraction and comparison beside Math-Verify: how often they agree, and how long each takes.
+
+Both find the final answer of every sample and compare it with the reference answer. Each side reads a
+problem's reference once. Times are CPU time, after one warm-up problem.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+
+from datafiles import Row, arguments, load, print_table
+from math_verify import parse, verify
+
+from rafs.maths.answers import canonical
+from rafs.reading import gold_answer, read_trace
+
+FILES = ["gsm8k-gpt3-k4", "gsm8k-qwen25-k8", "math-prm-k4", "math-qwen25-k8"]
+
+Graded = tuple[bool, object]
+"""Whether a sample's answer is the reference, and the answer that was found."""
+
+
+def grade_with_rafs(row: Row) -> list[Graded]:
+    problem = row["problem"]
+    gold = canonical(gold_answer(row["gold"]), problem)
+    answers = [read_trace(sample, problem=problem).answer for sample in row["samples"]]
+    return [(answer is not None and canonical(answer, problem) == gold, answer) for answer in answers]
+
+
+def grade_with_math_verify(row: Row) -> list[Graded]:
+    gold = parse(f"\\boxed{{{row['gold']}}}")
+    return [(verify(gold, answer), answer[-1:]) for answer in map(parse, row["samples"])]
+
+
+def timed(grade: Callable[[Row], list[Graded]], rows: Sequence[Row]) -> tuple[list[Graded], float]:
+    start = time.process_time()
+    grades = [graded for row in rows for graded in grade(row)]
+    return grades, time.process_time() - start
+
+
+def summary(name: str, count: int, agreed: int, ours: float, theirs: float) -> list[object]:
+    times = [f"{1000 * seconds / count:.3f}" for seconds in (ours, theirs)]
+    return [name, count, f"{agreed / count:.1%}", count - agreed, *times, f"{theirs / ours:.1f}x"]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--disagreements", action="store_true", help="also list each one")
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)
+    for grade in (grade_with_rafs, grade_with_math_verify):
+        grade({"problem": "", "gold": "\\frac{1}{2}", "samples": ["So $\\boxed{\\sqrt{x}}$."]})
+
+    totals = {}
+    for name in FILES:
+        rows = load(options.data, f"dev/samples-{name}")
+        ours, our_time = timed(grade_with_rafs, rows)
+        theirs, their_time = timed(grade_with_math_verify, rows)
+        samples = [(row["gold"], sample) for row in rows for sample in row["samples"]]
+        differing = [case for case in zip(samples, ours, theirs, strict=True) if case[1][0] != case[2][0]]
+        totals[name] = (len(samples), len(samples) - len(differing), our_time, their_time)
+        for (gold, sample), our, their in differing if options.disagreements else []:
+            print(f"{name}: reference {gold!r}, rafs {our}, Math-Verify {their}, ends {sample[-90:]!r}")
+
+    totals["all"] = tuple(map(sum, zip(*totals.values(), strict=True)))
+    print_table(
+        ["Samples", "Count", "Agreement", "Disagreements", "rafs, ms", "Math-Verify, ms", "Speed-up"],
+        [summary(name, *total) for name, total in totals.items()],
+    )
+
+
+if __name__ == "__main__":
+    main()
