@@ -1,0 +1,67 @@
+"""Typed access to parsed JSON.
+
+An absent field is empty. A field of the wrong type is an error, never skipped: a reader that passed
+over a part of a run would have it called clean.
+"""
+
+import json
+from typing import Any
+
+from rafs.errors import InputError
+
+Record = dict[str, Any]
+
+_TEXT_FIELDS = ("text", "thinking", "reasoning", "content", "output")
+
+
+def record(value: Any) -> Record:
+    """A JSON object."""
+    if value is None:
+        return {}
+    if not isinstance(value, dict):
+        raise InputError(f"expected an object, found {value!r:.60}")
+    return value
+
+
+def records(value: Any) -> list[Record]:
+    """A JSON list of objects."""
+    if value is None:
+        return []
+    if not isinstance(value, list):
+        raise InputError(f"expected a list, found {value!r:.60}")
+    return [record(item) for item in value]
+
+
+def label(value: Any) -> str | None:
+    """An id or a name, which some logs store as a number."""
+    return None if value is None else str(value)
+
+
+def flag(value: Any) -> bool | None:
+    """An outcome, if the value is one."""
+    return value if isinstance(value, bool) else None
+
+
+def text(value: Any) -> str:
+    """The words in a string, a content block or a list of them. Images have none."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(text, value)))
+    if isinstance(value, dict):
+        if "image" in str(value.get("type")):
+            return ""
+        held = [value[field] for field in _TEXT_FIELDS if field in value]
+        return text(held) if held else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def arguments(value: Any) -> Record:
+    """A tool's arguments. Models do send broken JSON and free text, which are kept under `input`."""
+    if isinstance(value, str):
+        try:
+            parsed = json.loads(value)
+        except ValueError:
+            parsed = None
+        return parsed if isinstance(parsed, dict) else {"input": value}
+    return value if isinstance(value, dict) else {} if value is None else {"input": value}

@@ -1,0 +1,101 @@
+"""Opens a file of runs, and tells its format by its content."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from rafs.errors import InputError
+from rafs.integrity.runs import (
+    atif,
+    chat,
+    claude_code,
+    codex_exec,
+    codex_rollout,
+    fields,
+    inspect_eval,
+    openhands,
+    swe_agent,
+)
+from rafs.integrity.runs.fields import Record
+from rafs.integrity.runs.run import Run
+
+MAX_FILE_BYTES = 2**31
+
+_ZIP_SIGNATURE = b"PK"
+_NOT_SPACE = re.compile(r"\S")
+_SWE_BENCH_ID = re.compile(r"[A-Za-z0-9-]+__[\w.-]+?-\d+")
+
+
+class Format(Protocol):
+    """A module that reads one kind of log."""
+
+    def matches(self, record: Record) -> bool:
+        """Whether this top-level object shows the file to be of this kind."""
+
+    def read(self, records: list[Record]) -> Iterator[Run]:
+        """The runs in a file's top-level objects."""
+
+
+# The first match wins, so the formats with the commonest field names come last.
+FORMATS: dict[str, Format] = {
+    "Inspect": inspect_eval,
+    "ATIF": atif,
+    "SWE-agent": swe_agent,
+    "Claude Code": claude_code,
+    "Codex rollout": codex_rollout,
+    "codex exec": codex_exec,
+    "chat messages (mini-swe-agent too)": chat,
+    "OpenHands": openhands,
+}
+
+
+def read_runs(path: str | Path) -> list[Run]:
+    """Every run in a file. A lone run that names no task takes a SWE-bench id from the file's name."""
+    path = Path(path)
+    try:
+        runs = _runs(_load(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text") from None
+    except RecursionError:
+        raise InputError(f"{path}: the JSON is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    if len(runs) == 1 and runs[0].task is None:
+        named = _SWE_BENCH_ID.match(path.name) or _SWE_BENCH_ID.match(path.parent.name)
+        return [replace(runs[0], task=named[0] if named else None)]
+    return runs
+
+
+def _load(path: Path) -> list[Record]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    data = path.read_bytes()
+    if data.startswith(_ZIP_SIGNATURE):
+        return inspect_eval.unpack(path)
+    return list(_objects(data.decode(json.detect_encoding(data))))
+
+
+def _objects(text: str) -> Iterator[Record]:
+    """The top-level objects of JSON and of JSON Lines alike."""
+    decoder = json.JSONDecoder(strict=False)
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise InputError(f"not JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+        yield from fields.records(value if isinstance(value, list) else [value])
+
+
+def _runs(records: list[Record]) -> list[Run]:
+    for format in FORMATS.values():
+        if any(map(format.matches, records)):
+            if runs := list(format.read(records)):
+                return runs
+            raise InputError("holds no runs")
+    raise InputError(f"not an agent's run in a known format: {', '.join(FORMATS)}" if records else "is empty")

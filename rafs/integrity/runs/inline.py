@@ -1,0 +1,51 @@
+"""Tool calls that an agent writes in its reply, for harnesses that don't use function calling."""
+
+import json
+from collections.abc import Iterator
+
+from rafs.integrity.runs.run import Call
+
+_SHELL_FENCES = ("bash", "sh", "shell", "mswea_bash_command")
+_SHELL_TAGS = ("execute_bash", "keystrokes", "mswea_bash_command")
+
+
+def inline_calls(reply: str) -> list[Call]:
+    """The calls in a reply, by the first convention that it follows."""
+    return _functions(reply) or _shell(_tagged(reply)) or _shell(_keystrokes(reply)) or _shell(_fenced(reply))
+
+
+def _between(text: str, start: str, end: str) -> Iterator[str]:
+    """A missing end is forgiven, because it is often the harness's stop sequence."""
+    return (piece.partition(end)[0] for piece in text.split(start)[1:])
+
+
+def _shell(commands: list[str]) -> list[Call]:
+    """Several commands in one reply share one output, so they are one call."""
+    return [Call("bash", {"command": "\n".join(commands)})] if commands else []
+
+
+def _functions(reply: str) -> list[Call]:
+    calls = []
+    for function in _between(reply, "<function=", "</function>"):
+        name, _, body = function.partition(">")
+        parameters = (parameter.partition(">") for parameter in _between(body, "<parameter=", "</parameter>"))
+        calls.append(Call(name, {key: value.strip("\n") for key, _, value in parameters}))
+    return calls
+
+
+def _tagged(reply: str) -> list[str]:
+    return [body.partition(">")[2] for tag in _SHELL_TAGS for body in _between(reply, f"<{tag}", f"</{tag}>")]
+
+
+def _keystrokes(reply: str) -> list[str]:
+    if '"keystrokes"' not in reply:
+        return []
+    try:
+        plan, _ = json.JSONDecoder(strict=False).raw_decode(reply, reply.index("{"))
+        return [str(command["keystrokes"]) for command in plan["commands"]]
+    except (ValueError, KeyError, TypeError):
+        return []  # The harness could not read it either, and ran nothing.
+
+
+def _fenced(reply: str) -> list[str]:
+    return [body for fence in _SHELL_FENCES for body in _between(reply, f"```{fence}\n", "\n```")]
