@@ -26,6 +26,8 @@ class ModelSpec(Settings):
     """The model's lineage, such as `qwen`. By default it is read from the name or the checkpoint."""
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     """The environment variable that holds the server's key. A key itself is never a setting."""
+    tokenizer: str | None = None
+    """The checkpoint that a served model came from, if the server knows it by another name."""
 
     temperature: float | None = Field(default=None, ge=0)
     """By default 0.7 for sampling and 0 for judging."""
@@ -76,8 +78,6 @@ class VerifierSpec(ModelSpec):
     """How steps are laid out and scored. By default it is read from the checkpoint."""
     separator: str = Field(default="\n", min_length=1)
     """What a token classifier was trained to see after each step."""
-    tokenizer: str | None = None
-    """The checkpoint that a served model came from, if the server knows it by another name."""
     context: int | None = Field(default=None, ge=64)
     """The most tokens in one pass. By default the checkpoint's own limit, up to 4,096."""
 

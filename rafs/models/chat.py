@@ -1,6 +1,5 @@
 """One interface to every model that writes text."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from contextlib import closing
@@ -9,14 +8,11 @@ from typing import Any, Literal, NamedTuple, Self
 
 from rafs.config import ModelSpec
 from rafs.models.cache import Cache, digest
-from rafs.models.runtime import encodable
+from rafs.models.tokens import defuse
 
 SAMPLING_TEMPERATURE = 0.7
 TOP_LOGPROBS = 10
 SEED_RANGE = 2**31
-
-# The shapes of the tokens with which chat templates open and close a turn.
-_CONTROL_TOKEN = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
 
 
 class Message(NamedTuple):
@@ -138,8 +134,8 @@ class LanguageModel(ABC):
             with closing(self._draw(missing)) as fresh:
                 for draw, reply in fresh:
                     replies[draw] = reply
-                    # An empty reply may be a passing fault, which the next run should not inherit.
-                    if self._cache and not reply.empty:
+                    # An empty reply to a fresh prompt may be a passing fault, so it is not kept.
+                    if self._cache and (draw.prompt.prefix or not reply.empty):
                         self._cache.put(keys[draw], asdict(reply))
         return replies
 
@@ -147,11 +143,6 @@ class LanguageModel(ABC):
 def _revive(kept: dict[str, Any]) -> Reply:
     tokens = kept["logprobs"] and tuple(Token(**token) for token in kept["logprobs"])
     return replace(Reply(**kept), logprobs=tokens or None)
-
-
-def defuse(text: str, tokens: re.Pattern[str] = _CONTROL_TOKEN) -> str:
-    """Put a space inside each control token, so that users' text can't end a turn or open one."""
-    return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
 
 
 def _as_text(prompt: Prompt) -> Prompt:

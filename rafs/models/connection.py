@@ -17,6 +17,7 @@ Outcome = TypeVar("Outcome")
 CONNECT_SECONDS = 10
 QUOTED_CHARACTERS = 400
 """How much of a server's error is repeated in ours."""
+_PUBLIC_HEADERS = {"Accept", "Content-Type", "User-Agent"}
 
 
 class RejectedError(ModelError):
@@ -37,6 +38,7 @@ class Connection:
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
+        self._official = urlsplit(spec.base_url or "").hostname == "api.openai.com"
         self._slots = threading.BoundedSemaphore(spec.concurrency)
         self._opening = threading.Lock()
         self._client: Any = None
@@ -50,11 +52,14 @@ class Connection:
         import openai
 
         client = self._open()
+        # The client picks up OpenAI's account headers from the environment; other servers don't get them.
+        private = [] if self._official else client.default_headers.keys() - _PUBLIC_HEADERS
+        headers = dict.fromkeys(private, openai.Omit()) | {"Authorization": f"Bearer {client.api_key}"}
         try:
             with self._slots:
-                answer = json.loads(client.post(url, body=body, cast_to=str))
+                answer = json.loads(client.post(url, body=body, cast_to=str, options={"headers": headers}))
         except openai.APIStatusError as error:
-            kind = RejectedError if error.status_code in (400, 413, 422) else ModelError
+            kind = RejectedError if error.status_code in (400, 404, 413, 422) else ModelError
             hint = (
                 f" (its key is read from {self._key_variable()})" if error.status_code in (401, 403) else ""
             )
@@ -70,7 +75,7 @@ class Connection:
     def each(
         self, work: Callable[[Job], Outcome], jobs: Sequence[Job]
     ) -> Generator[tuple[Job, Outcome], None, None]:
-        """Yield outcomes as they arrive. After a failure no job starts, but those in flight are still yielded."""
+        """Yield outcomes as they arrive. A failure starts no more jobs, and waits for those in flight."""
         failures: list[Exception] = []
 
         def attempt(job: Job) -> list[tuple[Job, Outcome]]:
@@ -98,8 +103,7 @@ class Connection:
         return f"the server {self._spec.base_url} (model '{self._spec.name}') {fault}: {quoted}"
 
     def _key_variable(self) -> str:
-        official = urlsplit(self._spec.base_url or "").hostname == "api.openai.com"
-        return self._spec.api_key_env or ("OPENAI_API_KEY" if official else "RAFS_API_KEY")
+        return self._spec.api_key_env or ("OPENAI_API_KEY" if self._official else "RAFS_API_KEY")
 
     def _key(self) -> str:
         variable = self._key_variable()

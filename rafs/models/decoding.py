@@ -92,7 +92,7 @@ def decode(
             ids,
             attention_mask=mask,
             position_ids=positions,
-            past_key_values=memory,
+            cache=memory,
             use_cache=True,
             logits_to_keep=1,
         )
@@ -103,7 +103,7 @@ def decode(
         active = [row for row in active if not row.finish_reason]
         if not active:
             return [row.reply(tokenizer) for row in rows]
-        memory, places = output.past_key_values, list(range(len(active)))
+        memory, places = output.cache, list(range(len(active)))
         if kept != list(range(len(mask))):
             memory.reorder_cache(torch.tensor(kept, device=device))
         mask = torch.nn.functional.pad(mask[kept], (0, 1), value=1)

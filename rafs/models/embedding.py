@@ -43,5 +43,5 @@ def _load(name: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
     device, dtype = placement()
-    options = {"dtype": dtype, "use_safetensors": True}
+    options = {"dtype": dtype}
     return SentenceTransformer(name, device=str(device), trust_remote_code=False, model_kwargs=options).eval()

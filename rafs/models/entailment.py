@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rafs.errors import ModelError
-from rafs.models.runtime import Lazy, encodable, encode_batches, load_pretrained, load_tokenizer
+from rafs.models.runtime import Lazy, encodable, encode_batches, load_pretrained
+from rafs.models.tokens import Encoder
 
 MAX_TOKENS = 512
 MAX_CHARACTERS = 8 * MAX_TOKENS
@@ -64,6 +65,6 @@ def _load(name: str) -> tuple[Any, Any]:
     if not _labelled(model, "entail"):
         labels = ", ".join(model.config.id2label.values())
         raise ModelError(f"it is not an NLI model: none of its labels ({labels}) is 'entailment'")
-    tokenizer = load_tokenizer(name)
+    tokenizer = Encoder(name).tokenizer
     tokenizer.truncation_side = "left"
     return tokenizer, model

@@ -1,5 +1,6 @@
 """What every model that runs in this process shares: loading, precision and batching."""
 
+import json
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +19,7 @@ LENGTH_STEP = 16
 """Inputs are padded to a multiple of this many tokens."""
 BATCH_TOKENS = 8192
 """The most tokens in one forward pass, unless a single input is longer."""
+WEIGHT_FILES = (".safetensors", ".bin")
 DEFAULT_CONTEXT = 4096
 """Assumed for a model that states no limit."""
 
@@ -94,32 +96,28 @@ def placement() -> tuple["torch.device", "torch.dtype"]:
 
 
 def load_pretrained(architecture: Any, name: str, **options: Any) -> Any:
-    """Load a checkpoint, with no remote code and no pickle.
+    """Load a checkpoint, with no remote code.
 
     transformers fills missing weights with random numbers, whose output would pass for scores, so a
     checkpoint that lacks any is refused.
     """
     device, dtype = placement()
     model, report = architecture.from_pretrained(
-        name, dtype=dtype, trust_remote_code=False, use_safetensors=True, output_loading_info=True, **options
+        name, dtype=dtype, trust_remote_code=False, output_loading_info=True, **options
     )
     if missing := sorted(report["missing_keys"]):
         raise ModelError(f"it has no trained weights for {', '.join(missing[:4])}")
     return model.to(device).eval()
 
 
-def load_tokenizer(name: str) -> Any:
-    """Load a checkpoint's tokenizer, with no remote code."""
-    from transformers import AutoTokenizer
-
-    return AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-
-
 def fingerprint(name: str) -> list[object]:
     """What changes when a checkpoint does: a folder that is trained again is another model."""
-    folder = Path(name) if Path(name).is_dir() else config_file(name).parent
-    weights = sorted(folder.glob("*.safetensors")) if Path(name).is_dir() else []
-    return [str(folder.resolve()), *([file.name, file.stat().st_mtime_ns] for file in weights)]
+    folder = config_file(name).parent.resolve()
+    files = sorted(folder.glob("*")) if Path(name).is_dir() else []
+    return [
+        str(folder),
+        *([file.name, file.stat().st_mtime_ns] for file in files if file.suffix in WEIGHT_FILES),
+    ]
 
 
 def config_file(name: str) -> Path:
@@ -132,9 +130,18 @@ def config_file(name: str) -> Path:
         return Path(hf_hub_download(name, "config.json"))
 
 
-def context_length(config: Any) -> int:
-    """The most tokens that a model reads."""
-    return int(getattr(config.get_text_config(), "max_position_embeddings", None) or DEFAULT_CONTEXT)
+def read_config(name: str) -> dict[str, Any]:
+    """A checkpoint's configuration, without importing transformers."""
+    path = config_file(name)
+    with _blamed(f"can't load the model '{name}'"):
+        return dict(json.loads(path.read_bytes()))
+
+
+def context_length(name: str) -> int:
+    """The most tokens that a checkpoint reads."""
+    config = read_config(name)
+    config = config.get("text_config", config)
+    return int(config.get("max_position_embeddings") or config.get("n_positions") or DEFAULT_CONTEXT)
 
 
 def batches(

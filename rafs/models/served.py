@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,27 +10,24 @@ from typing import Any
 from rafs.config import ModelSpec
 from rafs.errors import ModelError
 from rafs.models.cache import Cache
-from rafs.models.chat import SEED_RANGE, TOP_LOGPROBS, Draw, LanguageModel, Message, Prompt, Reply, Token
+from rafs.models.chat import SEED_RANGE, TOP_LOGPROBS, Draw, LanguageModel, Reply, Token
 from rafs.models.connection import Connection, RejectedError
+from rafs.models.continuation import PROBE, PROBE_NEXT_WORD, Way, in_words, true_ways
 
 EMPTY_RETRIES = 2
 REASONING_FIELDS = ("reasoning", "reasoning_content", "thinking")
 
-# Fields that some servers reject, each with the name to try next, or None to do without.
-_NEGOTIABLE = {"top_logprobs": None, "logprobs": None, "seed": None, "max_tokens": "max_completion_tokens"}
-_TOO_LONG = ("context length", "context_length", "context size", "context window", "too long")
-
-# The protocol has no way to continue a reply, so each server has its own, or none.
-_CONTINUE = {"continue_final_message": True, "add_generation_prompt": False}
-_PREFILL_FIELDS: tuple[dict[str, Any], ...] = (_CONTINUE, {})
-_PROBE = Prompt.ask(
-    "Repeat this sentence: The quick brown fox jumps over the lazy dog.",
-    prefix="The quick brown fox jumps over the",
-)
-_PROBE_NEXT_WORD = "lazy"
-_GO_ON = (
-    "Your reply was interrupted. Continue it from exactly where it stops. "
-    "Take everything that it says as given: do not check it, correct it or start again."
+# `transformers serve` is greedy without this, and K copies of one reply would pass for consensus.
+_SAMPLE = {"generation_config": '{"do_sample": true}'}
+# Standard fields that some servers reject, and the fields to do without when one is named.
+_OPTIONAL = {"logprobs": {"logprobs", "top_logprobs"}, "seed": {"seed"}, "max_tokens": {"max_tokens"}}
+_TOO_LONG = (
+    "context length",
+    "context_length",
+    "context size",
+    "context window",
+    "too long",
+    "takes at most",
 )
 
 
@@ -39,80 +37,84 @@ class ServedModel(LanguageModel):
     def __init__(self, spec: ModelSpec, cache: Cache | None = None) -> None:
         super().__init__(spec, cache)
         self._connection = Connection(spec)
-        self._rejected: set[str] = set()
+        self._rejected: frozenset[str] = frozenset()
 
     def _identity(self) -> object:
         return [self.spec.base_url, self.spec.name]
 
     def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
-        continues = any(draw.prompt.messages and draw.prompt.prefix for draw in draws)
-        prefill = self._prefill if continues else None
-        return self._connection.each(lambda draw: self._insist(draw, prefill), draws)
+        begun = {draw for draw in draws if draw.prompt.messages and draw.prompt.prefix}
+        way = self._continuing if begun else in_words
+        return self._connection.each(
+            lambda draw: self._insist(draw, way if draw in begun else in_words), draws
+        )
 
     @cached_property
-    def _prefill(self) -> dict[str, Any] | None:
-        """The fields that make this server continue a reply, or `None` if it must be asked to in words.
+    def _continuing(self) -> Way:
+        """The best way to continue a reply that this server has.
 
-        Some servers take the fields and start a new reply all the same, which would pass for an answer that
-        ignores its reasoning. So each way is tried once, on a sentence whose next word is known.
+        Some servers take a request to continue and start a new reply all the same, which would pass for an
+        answer that ignores its reasoning. So each way is tried once, on a sentence whose next word is known.
         """
-        for fields in _PREFILL_FIELDS:
-            try:
-                reply = self._send(Draw(_PROBE, 0, 0, 1, 4, False), fields)
-            except RejectedError:
-                continue
-            if reply.text.lstrip().startswith(_PROBE_NEXT_WORD):
-                return fields
-        return None
+        probe = Draw(PROBE, seed=0, temperature=0, top_p=1, max_tokens=4, logprobs=False)
+        for way in true_ways(self.spec):
+            with suppress(RejectedError):
+                if self._send(probe, way).text.lstrip().startswith(PROBE_NEXT_WORD):
+                    return way
+        return in_words
 
-    def _insist(self, draw: Draw, prefill: dict[str, Any] | None) -> Reply:
-        """Ask again, with another seed, while a reply is empty and might not have been."""
-        reply = self._send(draw, prefill)
+    def _insist(self, draw: Draw, way: Way) -> Reply:
+        """Ask again with another seed while a reply is empty, unless it may have nothing to add."""
+        reply = self._send(draw, way)
         for attempt in range(1, EMPTY_RETRIES + 1):
-            if not reply.empty or reply.finish_reason == "length":
+            if not reply.empty or reply.finish_reason == "length" or draw.prompt.prefix:
                 break
-            reply = self._send(replace(draw, seed=(draw.seed + attempt) % SEED_RANGE), prefill)
+            reply = self._send(replace(draw, seed=(draw.seed + attempt) % SEED_RANGE), way)
         return reply
 
-    def _send(self, draw: Draw, prefill: dict[str, Any] | None) -> Reply:
-        path = "/chat/completions" if draw.prompt.messages else "/completions"
-        body = {"model": self.spec.name} | _body(draw, prefill)
+    def _send(self, draw: Draw, way: Way) -> Reply:
+        body = {"model": self.spec.name} | way(draw.prompt)
+        chat = "messages" in body
+        path, body = "/chat/completions" if chat else "/completions", body | _settings(draw, chat=chat)
+        rejected = self._rejected
         while True:
-            for field in self._rejected.copy() & body.keys():
-                value = body.pop(field)
-                if other := _NEGOTIABLE[field]:
-                    body[other] = value
+            sent = {field: value for field, value in body.items() if field not in rejected}
+            if "max_tokens" in rejected:
+                sent["max_completion_tokens"] = draw.max_tokens
             started = time.perf_counter()
             try:
-                answer = self._connection.post(path, body)
+                answer = self._connection.post(path, sent)
                 break
             except RejectedError as error:
                 if any(phrase in error.detail for phrase in _TOO_LONG):
                     return Reply("", "length")
-                if not (named := {field for field in _NEGOTIABLE if field in body and field in error.detail}):
+                if not (suspects := _suspects(error.detail) & sent.keys() or _SAMPLE.keys() & sent.keys()):
                     raise
-                self._rejected |= named | ({"top_logprobs"} if "logprobs" in named else set())
+                rejected = rejected.union(suspects)
+        self._rejected |= rejected
         try:
             return _reply(answer, draw.prompt.prefix, time.perf_counter() - started)
         except (LookupError, TypeError, AttributeError, ValueError):
             raise ModelError(self._connection.describe("sent no completion", answer)) from None
 
 
-def _body(draw: Draw, prefill: dict[str, Any] | None) -> dict[str, Any]:
-    body: dict[str, Any] = {"seed": draw.seed, "temperature": draw.temperature, "max_tokens": draw.max_tokens}
+def _suspects(complaint: str) -> set[str]:
+    return {field for named, fields in _OPTIONAL.items() if named in complaint for field in fields}
+
+
+def _settings(draw: Draw, *, chat: bool) -> dict[str, Any]:
+    settings: dict[str, Any] = {
+        "seed": draw.seed,
+        "temperature": draw.temperature,
+        "max_tokens": draw.max_tokens,
+    }
+    if draw.temperature > 0:
+        settings |= _SAMPLE
     if draw.top_p < 1:
-        body["top_p"] = draw.top_p
-    messages, prefix = list(draw.prompt.messages), draw.prompt.prefix
-    if not messages:
-        return body | {"prompt": prefix} | ({"logprobs": TOP_LOGPROBS} if draw.logprobs else {})
-    if prefix:
-        messages.append(Message("assistant", prefix))
-        if prefill is None:
-            messages.append(Message("user", _GO_ON))
-        body |= prefill or {}
+        settings["top_p"] = draw.top_p
     if draw.logprobs:
-        body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
-    return body | {"messages": [message._asdict() for message in messages]}
+        settings |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS} if chat else {"logprobs": TOP_LOGPROBS}
+    return settings
 
 
 def _reply(answer: dict[str, Any], prefix: str, latency: float) -> Reply:

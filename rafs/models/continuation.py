@@ -1,0 +1,65 @@
+"""Ways to make a server continue a reply that has been begun. The protocol has none, so servers differ."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from rafs.config import ModelSpec
+from rafs.errors import ModelError
+from rafs.models.chat import Message, Prompt
+from rafs.models.runtime import Lazy
+from rafs.models.tokens import Encoder
+
+Way = Callable[[Prompt], dict[str, Any]]
+"""Turns a prompt into the fields of a request."""
+
+PROBE = Prompt.ask(
+    "Repeat this sentence: The quick brown fox jumps over the lazy dog.",
+    prefix="The quick brown fox jumps over the",
+)
+PROBE_NEXT_WORD = "lazy"
+
+_GO_ON = (
+    "Your reply was interrupted. Continue it from exactly where it stops. "
+    "Take everything that it says as given: do not check it, correct it or start again."
+)
+
+
+def true_ways(spec: ModelSpec) -> Iterator[Way]:
+    """Ways in which the model writes on from the prefix as if it were its own, to be tried in this order.
+
+    vLLM wants two extra fields, and llama.cpp and Ollama continue a closing assistant turn unasked. Others
+    can be sent the rendered template, where its tokenizer is named or is on this machine already.
+    """
+    yield partial(_prefilled, continue_final_message=True, add_generation_prompt=False)
+    yield _prefilled
+    name = spec.tokenizer or spec.name
+    encoder = Lazy(name, partial(Encoder, name, download=bool(spec.tokenizer)))
+    with suppress(*([] if spec.tokenizer else [ModelError])):
+        _rendered(encoder, PROBE)
+        yield partial(_rendered, encoder)
+
+
+def in_words(prompt: Prompt) -> dict[str, Any]:
+    """The way that every server has: a prefix is shown as a finished turn, with a request to go on."""
+    if not prompt.messages:
+        return {"prompt": prompt.prefix}
+    if not prompt.prefix:
+        return _turns(*prompt.messages)
+    return _turns(*prompt.messages, Message("assistant", prompt.prefix), Message("user", _GO_ON))
+
+
+def _prefilled(prompt: Prompt, **fields: bool) -> dict[str, Any]:
+    return _turns(*prompt.messages, Message("assistant", prompt.prefix)) | fields
+
+
+def _rendered(lazy: Lazy[Encoder], prompt: Prompt) -> dict[str, Any]:
+    with lazy.use() as encoder:
+        # The server adds the opening token itself.
+        text = encoder.render(prompt.messages, prompt.prefix)
+        return {"prompt": text.removeprefix(encoder.tokenizer.decode(encoder.tokenizer.encode("")))}
+
+
+def _turns(*messages: Message) -> dict[str, Any]:
+    return {"messages": [message._asdict() for message in messages]}

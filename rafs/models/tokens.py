@@ -1,0 +1,46 @@
+"""Tokenising users' text so that it stays text: nothing in it can end a turn or mark a step."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from rafs.models.runtime import encodable
+
+# The shapes of the tokens with which chat templates open and close a turn.
+_CONTROL_SHAPES = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
+
+
+def defuse(text: str, tokens: re.Pattern[str] = _CONTROL_SHAPES) -> str:
+    """Put a space inside each control token. Where the tokenizer is out of reach, go by the usual shapes."""
+    return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
+
+
+class Encoder:
+    """A checkpoint's tokenizer. Its special tokens, and those in `reserved`, are never read out of text."""
+
+    def __init__(self, name: str, *, reserved: Iterable[str] = (), download: bool = True) -> None:
+        from transformers import AutoTokenizer
+
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(
+            name, trust_remote_code=False, local_files_only=not download
+        )
+        special = [token.content for token in self.tokenizer.added_tokens_decoder.values() if token.special]
+        self._control = re.compile("|".join(map(re.escape, [*special, *reserved])) or "(?!)")
+
+    def text(self, text: str) -> list[int]:
+        """The tokens of a piece of users' text."""
+        return self.markup(defuse(text, self._control))
+
+    def markup(self, text: str) -> list[int]:
+        """The tokens of our own text, in which a special token is meant as one."""
+        return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+    def render(self, messages: Iterable[tuple[str, str]], prefix: str = "") -> str:
+        """A conversation up to the place where the model goes on. A base model gets plain paragraphs."""
+        turns = [{"role": role, "content": defuse(content, self._control)} for role, content in messages]
+        if turns and self.tokenizer.chat_template:
+            opening = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+        else:
+            start = self.tokenizer.decode(self.tokenizer.encode(""))
+            opening = start + "".join(f"{turn['content']}\n\n" for turn in turns)
+        return str(opening) + defuse(prefix, self._control)

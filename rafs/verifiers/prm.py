@@ -1,0 +1,66 @@
+"""Process reward models as step verifiers."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rafs.config import VerifierSpec
+from rafs.models import Cache
+from rafs.models.runtime import Lazy, context_length
+from rafs.verifiers.prm_layout import Format, Layout
+from rafs.verifiers.prm_served import ServedHead, served_format
+
+if TYPE_CHECKING:
+    from rafs.verifiers.prm_local import LocalHead
+
+MAX_CONTEXT = 4096
+"""The published models were trained on no more than this, whatever their backbones allow."""
+
+
+class ProcessRewardModel:
+    """Qwen2.5-Math-PRM, Skywork-o1-PRM or a token classifier, in this process or served by vLLM.
+
+    It is loaded on first use and is thread-safe. There is always one score a step: a step that had to be
+    scored in pieces gets its lowest.
+    """
+
+    def __init__(self, spec: VerifierSpec | str, *, cache: Cache | None = None) -> None:
+        self.spec = VerifierSpec.parse(spec) if isinstance(spec, str) else spec
+        self.name = self.spec.name
+        self._parts = Lazy(self.name, partial(_load, self.spec))
+        self._server = ServedHead(self.spec, cache)
+
+    def verify(self, problem: str, steps: Sequence[str]) -> list[float]:
+        """For each step, the probability that it is valid given the problem and the steps before it."""
+        return self.verify_batch([(problem, steps)])[0]
+
+    def verify_batch(self, traces: Sequence[tuple[str, Sequence[str]]]) -> list[list[float]]:
+        """`verify` for many traces at once."""
+        with self._parts.use() as (layout, head):
+            passes = [
+                (owner, window) for owner, trace in enumerate(traces) for window in layout.windows(*trace)
+            ]
+            windows = [window for _, window in passes]
+            found = head.probabilities(windows, layout.context) if head else None
+        if found is None:
+            found = self._server.probabilities(windows)
+        scores = [[1.0] * len(steps) for _, steps in traces]
+        for (owner, window), probabilities in zip(passes, found, strict=True):
+            for mark, probability in zip(window.marks, probabilities, strict=True):
+                if mark.step is not None:
+                    scores[owner][mark.step] = min(scores[owner][mark.step], probability)
+        return scores
+
+
+def _load(spec: VerifierSpec) -> tuple[Layout, "LocalHead | None"]:
+    checkpoint = spec.tokenizer or spec.name
+    form: Format
+    if spec.base_url:
+        head, form = None, spec.format or served_format(checkpoint)
+    else:
+        from rafs.verifiers.prm_local import LocalHead
+
+        head = LocalHead(spec.name)
+        form = spec.format or head.format
+    context = spec.context or min(MAX_CONTEXT, context_length(checkpoint))
+    return Layout(checkpoint, form, separator=spec.separator, context=context), head

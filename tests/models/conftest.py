@@ -1,0 +1,190 @@
+"""A real small model, real servers for it on loopback, and a mock server for faults."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from rafs.models import ModelSpec
+
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+STARTUP_SECONDS = 300
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+class MockServer(ThreadingHTTPServer):
+    """Answers with `respond(body)`: a text, a JSON value, `(status, value, headers)`, or None to hang up."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.respond = lambda body: "Hello."
+        self.bodies, self.headers, self.paths = [], [], []
+
+    def script(self, *answers):
+        """Give these answers in turn, and the last one ever after."""
+        left = list(answers)
+        self.respond = lambda body: left.pop(0) if len(left) > 1 else left[0]
+
+    def spec(self, name="mock", **settings):
+        return ModelSpec(name=name, base_url=self.url, **settings)
+
+    @staticmethod
+    def completion(text, *, finish_reason="stop", logprobs=None, **message):
+        message = {"role": "assistant", "content": text} | message
+        return {"choices": [{"message": message, "finish_reason": finish_reason, "logprobs": logprobs}]}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.bodies.append(body)
+        self.server.headers.append(self.headers)
+        self.server.paths.append(self.path)
+        answer = self.server.respond(body)
+        if answer is None:
+            return
+        if isinstance(answer, str):
+            answer = MockServer.completion(answer)
+        status, value, headers = answer if isinstance(answer, tuple) else (200, answer, {})
+        payload = value if isinstance(value, bytes) else json.dumps(value).encode()
+        self.send_response(status)
+        for name, text in (
+            {"Content-Type": "application/json", "Content-Length": len(payload)} | headers
+        ).items():
+            self.send_header(name, text)
+        self.end_headers()
+        self.wfile.write(payload)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    with MockServer() as mock:
+        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
+        yield mock
+        mock.shutdown()
+
+
+@pytest.fixture(scope="session")
+def small_folder():
+    from huggingface_hub import snapshot_download
+
+    return Path(snapshot_download(SMALL_MODEL, allow_patterns=["*.json", "*.txt", "model.safetensors"]))
+
+
+@pytest.fixture(scope="session")
+def local():
+    return ModelSpec(name=SMALL_MODEL)
+
+
+@pytest.fixture(scope="session")
+def transformers_serve(small_folder, tmp_path_factory):
+    """It ignores `n`, gives no log-probabilities and can't continue a turn."""
+    command = [Path(sys.executable).with_name("transformers"), "serve", SMALL_MODEL]
+    with _serving(command, tmp_path_factory.mktemp("serve")) as url:
+        yield ModelSpec(name=SMALL_MODEL, base_url=url)
+
+
+@pytest.fixture(scope="session")
+def llama_cpp(small_folder, tmp_path_factory):
+    """It gives log-probabilities, and continues a closing assistant turn."""
+    if not (program := shutil.which("llama-server")):
+        pytest.skip("llama.cpp's llama-server is not on PATH")
+    folder = tmp_path_factory.mktemp("llama")
+    _write_gguf(small_folder, folder / "model.gguf")
+    with _serving([program, "-m", folder / "model.gguf", "-c", "4096", "-np", "4", "-t", "1"], folder) as url:
+        yield ModelSpec(name="smollm2", base_url=url)
+
+
+@pytest.fixture(params=["local", "transformers_serve", "llama_cpp"])
+def real(request):
+    """The small model, through each real back end."""
+    return request.getfixturevalue(request.param)
+
+
+@contextmanager
+def _serving(command, folder):
+    import httpx
+
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    address, log = f"http://127.0.0.1:{port}", folder / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, "--host", "127.0.0.1", "--port", str(port)], stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + STARTUP_SECONDS
+        while True:
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            try:
+                httpx.get(f"{address}/health").raise_for_status()
+                break
+            except httpx.HTTPError:
+                time.sleep(0.2)
+        yield f"{address}/v1"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _write_gguf(checkpoint, path):
+    """The checkpoint in llama.cpp's format, which interleaves the halves of each rotary head."""
+    import gguf
+    from safetensors.torch import load_file
+
+    config, tokenizer, chat = (
+        json.loads((checkpoint / f"{name}.json").read_bytes())
+        for name in ("config", "tokenizer", "tokenizer_config")
+    )
+    writer = gguf.GGUFWriter(path, "llama")
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+
+    vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(vocabulary)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary]
+    )
+    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(chat["chat_template"])
+
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    half = config["hidden_size"] // config["num_attention_heads"] // 2
+    for name, tensor in load_file(checkpoint / "model.safetensors").items():
+        if name.endswith(("q_proj.weight", "k_proj.weight")):
+            tensor = tensor.reshape(-1, 2, half, tensor.shape[1]).transpose(1, 2).reshape(tensor.shape)
+        values = tensor.half() if tensor.dim() == 2 else tensor.float()
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), values.numpy())
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
