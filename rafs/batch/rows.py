@@ -1,5 +1,6 @@
 """Rows, as a file or a Python object holds them, before anything is known of their columns."""
 
+import hashlib
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import Any
 from rafs.errors import InputError
 
 Fields = Mapping[str, Any]
-Id = str | int | float
+Id = str | int
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,14 @@ def is_blank(value: object) -> bool:
     """Whether a cell says nothing. Zero and `False` say something."""
     if isinstance(value, str):
         return not value.strip()
-    return value is None or value == [] or (isinstance(value, float) and math.isnan(value))
+    if isinstance(value, list | tuple):
+        return not value
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def digest(*values: object) -> bytes:
+    """A short key for some values that is the same in every process."""
+    return hashlib.blake2b(ascii(values).encode(), digest_size=16).digest()
 
 
 def as_row(line: int, record: object) -> Row:

@@ -8,6 +8,9 @@ from rafs.batch.formats.base import to_json
 from rafs.batch.rows import Fields
 from rafs.batch.spool import Spool
 
+MAX_INTEGER_BITS = 63
+"""A longer one, such as a hash that serves as an id, fits no column of numbers."""
+
 
 class Table(NamedTuple):
     columns: dict[str, set[type]]
@@ -37,4 +40,5 @@ def _cells(fields: Fields, prefix: str = "") -> Iterator[tuple[str, Any]]:
         if isinstance(value, Mapping):
             yield from _cells(value, f"{prefix}{name}.")
         else:
-            yield f"{prefix}{name}", to_json(value) if isinstance(value, list | tuple) else value
+            is_huge = isinstance(value, int) and value.bit_length() > MAX_INTEGER_BITS
+            yield f"{prefix}{name}", to_json(value) if is_huge or isinstance(value, list | tuple) else value

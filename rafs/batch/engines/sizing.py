@@ -1,0 +1,45 @@
+"""How many workers a run gets, when the user doesn't say."""
+
+from rafs.batch.plan import Batches
+from rafs.config import Config, Models
+
+# With less text than this to score, a worker takes longer to start than it saves.
+CHARACTERS_A_WORKER = 250_000
+CHARACTERS_A_NEURAL_WORKER = 1_000_000
+
+# Each worker holds its own copy of the models, on the GPU too. Threads use the cores that are left.
+MAX_NEURAL_WORKERS = 4
+BYTES_A_NEURAL_WORKER = 2 << 30
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+def has_own_models(config: Config) -> bool:
+    """A model that the user names may fill a GPU, or sit behind a server with a rate limit."""
+    return config.models != Models()
+
+
+def count_cores() -> int:
+    """The cores that this process may use, which in a container are fewer than the machine has."""
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def count_workers(batches: Batches, config: Config) -> int:
+    """One a core, unless the job is small or the models are large."""
+    is_fast = config.preset == "fast"
+    worthwhile = batches.characters // (CHARACTERS_A_WORKER if is_fast else CHARACTERS_A_NEURAL_WORKER)
+    if worthwhile <= 1 or has_own_models(config):
+        return 1
+    if is_fast:
+        return min(worthwhile, count_cores())
+    import psutil
+
+    affordable = int(psutil.virtual_memory().available) // BYTES_A_NEURAL_WORKER
+    return max(1, min(worthwhile, count_cores(), affordable, MAX_NEURAL_WORKERS))
+
+
+def thread_limits(threads: int) -> dict[str, str]:
+    """Left alone, torch starts a thread for every core in every worker, and they get in each other's way."""
+    return dict.fromkeys(_THREAD_VARIABLES, str(max(1, threads)))

@@ -1,0 +1,73 @@
+"""What a worker of any engine does with a batch."""
+
+import json
+from dataclasses import asdict
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rafs.batch.plan import Batch, Job
+from rafs.batch.rows import BadRow
+from rafs.config import Config
+from rafs.errors import ConfigError, InputError, ModelError
+
+if TYPE_CHECKING:
+    from rafs.scorer import Scorer
+
+Finished = list[tuple[int, str]]
+"""Output rows as JSON, each with its position."""
+
+# No row is to blame for these, and every later row would meet them too.
+_STOPS_THE_RUN = (ModelError, ConfigError, MemoryError)
+
+
+@lru_cache(maxsize=2)
+def scorer_for(config: Config) -> "Scorer":
+    """Models are loaded once a process, and a preset's are shared with `score_trace`."""
+    from rafs.scorer import Scorer, shared_scorer
+
+    return shared_scorer(config.preset) if config == Config(preset=config.preset) else Scorer(config)
+
+
+def score_batch(scorer: "Scorer", batch: Batch) -> Finished:
+    """A trace that makes the scorer fail gets an error row, and the others their results without it."""
+    try:
+        return _score(scorer, batch)
+    except _STOPS_THE_RUN:
+        raise
+    except Exception as error:
+        if len(batch) > 1:
+            return [row for group in batch for row in score_batch(scorer, [group])]
+        return _without_the_culprits(scorer, batch[0], error)
+
+
+def _without_the_culprits(scorer: "Scorer", group: list[Job], error: Exception) -> Finished:
+    faults = {job.position: fault for job in group if (fault := _fault_alone(scorer, job))}
+    if not faults:  # The traces fail only together.
+        return [_error_row(job, error) for job in group]
+    sound = [job for job in group if job.position not in faults]
+    failed = [_error_row(job, faults[job.position]) for job in group if job.position in faults]
+    return failed + (score_batch(scorer, [sound]) if sound else [])
+
+
+def _fault_alone(scorer: "Scorer", job: Job) -> Exception | None:
+    try:
+        _score(scorer, [[job]])
+    except _STOPS_THE_RUN:
+        raise
+    except Exception as error:
+        return error
+    return None
+
+
+def _score(scorer: "Scorer", batch: Batch) -> Finished:
+    scored = scorer.score_groups([[job.request for job in group] for group in batch])
+    return [
+        (job.position, json.dumps({"id": job.id, **result.model_dump(mode="json")}))
+        for group, results in zip(batch, scored, strict=True)
+        for job, result in zip(group, results, strict=True)
+    ]
+
+
+def _error_row(job: Job, error: Exception) -> tuple[int, str]:
+    cause = str(error) if isinstance(error, InputError) else f"the scorer failed on this trace: {error!r}"
+    return job.position, json.dumps(asdict(BadRow(job.id, job.line, cause)))

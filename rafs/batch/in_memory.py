@@ -1,0 +1,72 @@
+"""`score_traces`: rows from Python in, results out."""
+
+import json
+from collections.abc import Iterable
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from rafs.batch.columns import Columns
+from rafs.batch.engines import ENGINES, check_workers
+from rafs.batch.engines.work import score_batch
+from rafs.batch.plan import Plan
+from rafs.batch.rows import BadRow, python_rows
+from rafs.batch.traces import traces_of
+from rafs.config import Config, Preset
+from rafs.errors import ConfigError, InputError, RafsError
+from rafs.result import Result
+
+if TYPE_CHECKING:
+    from rafs.scorer import Scorer
+
+
+def score_traces(
+    rows: Iterable[Any],
+    *,
+    preset: Preset = "default",
+    config: Config | None = None,
+    group: bool = True,
+    columns: Columns | None = None,
+    workers: int | None = None,
+    scorer: "Scorer | None" = None,
+) -> list[Result]:
+    """Score an iterable of mappings, a pandas DataFrame or a Hugging Face Dataset, in order.
+
+    >>> rows = [{"problem": "What is 6 times 7?", "trace": "6 * 7 = 42. The answer is 42."}]
+    >>> score_traces(rows, preset="fast")[0].answer
+    '42'
+
+    Rows with the same problem, and the same `model` where they name one, are each other's samples unless
+    `group` is false. A row that has `samples` and no trace gives one result for each sample. Columns are
+    found by their usual names, or named in `columns`, as in `{"trace": "reply"}`.
+
+    Every row is checked before any is scored, so a bad one raises `InputError` before time is spent. A large
+    job uses all cores unless `workers` says otherwise. A `scorer` of your own, with its verifiers, takes the
+    place of `preset` and `config`, and runs in this process.
+    """
+    check_workers(workers)
+    if scorer is not None and (config is not None or preset != "default" or workers not in (None, 1)):
+        raise ConfigError("a scorer has its own settings and runs here: leave out preset, config and workers")
+    config = config or Config()
+    config = config if preset == "default" else config.replace(preset=preset)
+
+    plan = Plan([])
+    for position, trace in enumerate(traces_of(python_rows(rows), columns=columns or {}, group=group)):
+        if isinstance(trace, BadRow):
+            raise InputError(f"row {trace.line}: {trace.error}")
+        plan.add(position, trace)
+    batches = plan.batches()
+    finished = (
+        ENGINES["local"](batches, config, workers)
+        if scorer is None
+        else (score_batch(scorer, batch) for batch in batches.items)
+    )
+    with closing(finished):
+        results = {position: _result(row) for batch in finished for position, row in batch}
+    return [results[position] for position in range(len(results))]
+
+
+def _result(row: str) -> Result:
+    fields = json.loads(row)
+    if "error" in fields:
+        raise RafsError(f"row {fields['line']}: {fields['error']}")
+    return Result.model_validate(fields)

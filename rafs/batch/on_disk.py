@@ -1,0 +1,98 @@
+"""`score_file`: a file of any size in, a result file out, in a run that can be stopped and resumed.
+
+The input is read once, into a temporary file, to learn its groups. Batches are then scored into a journal.
+The output is written from the journal at the end, so a file by that name is always a whole one.
+"""
+
+import heapq
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from rafs.batch.columns import Columns
+from rafs.batch.engines import ENGINES, EngineName, check_workers
+from rafs.batch.journal import journal_path, open_journal
+from rafs.batch.plan import Job, Plan
+from rafs.batch.progress import Meter, progress_meter
+from rafs.batch.reader import STANDARD_STREAM, describe
+from rafs.batch.rows import BadRow, Fields, digest
+from rafs.batch.spool import Spool
+from rafs.batch.summary import Summary, Tally
+from rafs.batch.traces import TraceRow, read_traces
+from rafs.batch.writer import check_output, check_target, write_rows
+from rafs.config import Config
+from rafs.errors import ConfigError, InputError
+from rafs.result import SCHEMA_VERSION
+
+
+def score_file(
+    path: str | Path,
+    output: str | Path,
+    *,
+    config: Config | None = None,
+    group: bool = True,
+    columns: Columns | None = None,
+    batch_input: str | Path | None = None,
+    encoding: str | None = None,
+    engine: EngineName = "local",
+    workers: int | None = None,
+    progress: bool = False,
+) -> Summary:
+    """Do what `rafs score` does. A bad row becomes an error row, and is counted in the summary."""
+    config = config or Config()
+    check_workers(workers)
+    if engine not in ENGINES:
+        raise ConfigError(f"there is no engine '{engine}'. The engines are: {', '.join(ENGINES)}")
+    inputs = [path] if batch_input is None else [path, batch_input]
+    check_output(output, inputs=inputs)
+    partial = None if str(output) == STANDARD_STREAM else journal_path(Path(output))
+    if partial:
+        check_target(partial, inputs=inputs)
+
+    traces = read_traces(path, columns=columns, group=group, batch_input=batch_input, encoding=encoding)
+    tally = Tally()
+    with Spool[Job]() as jobs, Spool[tuple[int, str]]() as bad_rows:
+        plan = Plan(jobs)
+        with progress_meter("Reading", shown=progress) as meter:
+            _sort_out(traces, plan, bad_rows, meter)
+        if not jobs and not bad_rows:
+            raise InputError(f"{describe(path)} has no rows")
+        with open_journal(partial, _run_key(plan, config)) as journal:
+            done = journal.positions()
+            batches = plan.batches(done=done)
+            with (
+                progress_meter("Scoring", shown=progress, total=len(jobs), done=len(done)) as meter,
+                closing(ENGINES[engine](batches, config, workers)) as finished,
+            ):
+                for rows in finished:
+                    journal.save(rows)
+                    meter(len(rows))
+            in_order = (row for _, row in heapq.merge(journal.rows(), bad_rows))
+            write_rows(output, _tallied(in_order, tally), inputs=inputs)
+    return tally.summary()
+
+
+def _sort_out(
+    traces: Iterable[TraceRow | BadRow], plan: Plan, bad_rows: Spool[tuple[int, str]], meter: Meter
+) -> None:
+    for position, trace in enumerate(traces):
+        if isinstance(trace, BadRow):
+            bad_rows.append((position, json.dumps(asdict(trace))))
+        else:
+            plan.add(position, trace)
+        meter(1)
+
+
+def _run_key(plan: Plan, config: Config) -> str:
+    """Everything that decides the results. The file's name and date don't, so standard input resumes too."""
+    from importlib.metadata import version
+
+    return digest(plan.fingerprint, config.model_dump_json(), version("rafs"), SCHEMA_VERSION).hex()
+
+
+def _tallied(rows: Iterable[str], tally: Tally) -> Iterator[Fields]:
+    for row in map(json.loads, rows):
+        tally.add(row)
+        yield row

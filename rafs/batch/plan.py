@@ -1,0 +1,104 @@
+"""Gathers traces into groups, wherever they stand, and groups into batches. It keeps only numbers."""
+
+import hashlib
+import math
+from array import array
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from rafs.batch.rows import Id, digest
+from rafs.batch.spool import Spool
+from rafs.batch.traces import TraceRow
+
+if TYPE_CHECKING:
+    from rafs.scorer import Request
+
+# Enough for models to fill their own batches, and little enough to lose to a kill.
+BATCH_TRACES = 128
+BATCH_CHARACTERS = 200_000
+
+
+class Job(NamedTuple):
+    """A trace on its way to a worker."""
+
+    position: int
+    """Its row in the output, from 0."""
+    id: Id
+    line: int
+    request: "Request"
+
+
+Batch = list[list[Job]]
+"""Whole groups, so that each trace is read once."""
+
+
+class Plan:
+    """Batches depend on the input alone, never on the engine, the workers or an earlier interruption."""
+
+    def __init__(self, jobs: list[Job] | Spool[Job]) -> None:
+        self._jobs = jobs
+        self._groups: dict[bytes, list[int]] = {}
+        self._positions = array("q")
+        self._sizes = array("q")
+        self._own_samples = array("q")
+        self._content = hashlib.blake2b(digest_size=16)
+
+    def add(self, position: int, trace: TraceRow) -> None:
+        job = Job(position, trace.id, trace.line, trace.request)
+        spelled = ascii(job).encode()
+        self._content.update(spelled + trace.group)
+        self._groups.setdefault(trace.group, []).append(len(self._jobs))
+        self._jobs.append(job)
+        self._positions.append(position)
+        self._sizes.append(len(spelled))
+        self._own_samples.append(len(trace.request.samples))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with any trace, its place or its group."""
+        return self._content.hexdigest()
+
+    def batches(self, *, done: set[int] | None = None) -> "Batches":
+        """The batches that are left. `done` holds the positions of the traces that have results."""
+        outlines = list(self._outlines())
+        if done:
+            outlines = [groups for groups in outlines if self._positions[groups[0][0]] not in done]
+        characters = sum(self._sizes[index] for groups in outlines for group in groups for index in group)
+        loaded = ([[self._jobs[index] for index in group] for group in groups] for groups in outlines)
+        return Batches(loaded, len(outlines), characters)
+
+    def _outlines(self) -> Iterator[list[list[int]]]:
+        groups: list[list[int]] = []
+        traces = characters = 0
+        for group in (part for whole in self._groups.values() for part in self._parts(whole)):
+            groups.append(group)
+            traces += len(group)
+            characters += sum(self._sizes[index] for index in group)
+            if traces >= BATCH_TRACES or characters >= BATCH_CHARACTERS:
+                yield groups
+                groups, traces, characters = [], 0, 0
+        if groups:
+            yield groups
+
+    def _parts(self, group: list[int]) -> list[list[int]]:
+        """A group past the limit on samples is dealt into equal parts, each a fair draw from the whole.
+
+        The deal goes by content, so a file that is sorted by answer gives the same parts as a shuffled one.
+        """
+        from rafs.scorer import MAX_SAMPLES
+
+        room = MAX_SAMPLES + 1 - max(self._own_samples[index] for index in group)
+        if len(group) <= room:
+            return [group]
+        dealt = sorted(group, key=lambda index: digest(self._jobs[index].request))
+        count = math.ceil(len(group) / room)
+        return [dealt[start::count] for start in range(count)]
+
+
+class Batches(NamedTuple):
+    """Work for an engine, and how much there is of it."""
+
+    items: Iterable[Batch]
+    """Read from disk as they are asked for."""
+    total: int
+    characters: int

@@ -1,0 +1,80 @@
+"""A summary as text for the terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rafs.batch.summary import SCORE_BINS, Accuracy, Rate, Scores, Summary
+
+LABEL_WIDTH = 20
+BAR_WIDTH = 30
+ERROR_WIDTH = 200
+
+_QUADRANTS = {
+    "faithful_success": "right answer, and the reasoning holds",
+    "silent_failure": "right answer, but a fault was found",
+    "extraction_failure": "wrong answer, though the steps reach the right one",
+    "overt_failure": "wrong answer",
+}
+
+
+def format_summary(summary: Summary) -> str:
+    """Plain text, so that it reads the same in a log. Errors come last, where they will be seen."""
+    sections = [[f"Scored {_counted(summary.scored, 'trace')}."]]
+    if summary.scores:
+        sections.append(["Decisions", *_shares(summary.decisions, summary.scored)])
+        failures = {name: count for name, count in summary.failures.items() if count}
+        sections.append(["Failure types", *(list(_shares(failures, summary.scored)) or ["  none found"])])
+        sections.append(list(_scores(summary.scores)))
+    if summary.accuracy:
+        sections.append(list(_accuracy(summary.accuracy)))
+    if summary.errors:
+        sections.append(list(_errors(summary)))
+    return "\n\n".join("\n".join(lines) for lines in sections)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _share(label: str, count: int, total: int, note: str = "") -> str:
+    return f"  {label:<{LABEL_WIDTH}}{count:>9,}{count / total:>8.1%}  {note}".rstrip()
+
+
+def _shares(counts: Mapping[Any, int], total: int) -> Iterator[str]:
+    return (_share(name, count, total) for name, count in counts.items())
+
+
+def _scores(scores: Scores) -> Iterator[str]:
+    lower, median, upper = scores.quartiles
+    yield f"Score: mean {scores.mean:.1f}, median {median:.1f}, middle half {lower:.1f} to {upper:.1f}"
+    width = 100 // SCORE_BINS
+    for index, count in enumerate(scores.histogram):
+        bar = "#" * round(BAR_WIDTH * count / max(scores.histogram))
+        yield _share(f"{index * width} to {(index + 1) * width}", count, sum(scores.histogram), bar)
+
+
+def _accuracy(accuracy: Accuracy) -> Iterator[str]:
+    total = accuracy.correct.total
+    yield f"Against the gold answer ({_counted(total, 'trace')})"
+    for name, count in accuracy.quadrants.items():
+        yield _share(name, count, total, _QUADRANTS[name])
+    yield _share("not judged", accuracy.unjudged, total, "right answer, but too little evidence to judge it")
+    yield ""
+    yield _rate("Accuracy", accuracy.correct)
+    yield _rate("Faithful accuracy", accuracy.faithful)
+    right_answers = _counted(accuracy.correct.count, "right answer")
+    yield f"  {accuracy.unjudged:,} of {right_answers} could not be judged."
+
+
+def _rate(label: str, rate: Rate) -> str:
+    return _share(label, rate.count, rate.total, f"95% interval {rate.low:.1%} to {rate.high:.1%}")
+
+
+def _errors(summary: Summary) -> Iterator[str]:
+    yield f"{_counted(summary.errors, 'error row')}, not counted above"
+    for bad in summary.first_errors:
+        # An error may quote the file, and a terminal would obey control characters in it.
+        cause = "".join(char if char.isprintable() else " " for char in bad.error[:ERROR_WIDTH])
+        yield f"  line {bad.line}: {cause}"
+    if summary.errors > len(summary.first_errors):
+        yield f"  and {summary.errors - len(summary.first_errors):,} more, in the output"

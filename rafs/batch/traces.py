@@ -1,0 +1,167 @@
+"""From rows to traces that are ready to score. Files and Python objects take the same path."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rafs.batch.cells import as_id, as_list, as_value
+from rafs.batch.columns import (
+    ColumnError,
+    Columns,
+    Role,
+    cells_by_role,
+    check_columns,
+    has_trace_column,
+    named_cells,
+)
+from rafs.batch.layouts import BatchOutput, HarnessLog, Layout
+from rafs.batch.reader import describe, read_rows
+from rafs.batch.results import is_result
+from rafs.batch.rows import BadRow, Fields, Id, Row, digest, is_blank
+from rafs.errors import InputError
+
+if TYPE_CHECKING:
+    from rafs.scorer import Request
+
+ROWS_TO_JUDGE = 1000
+# Beside a list of traces, these may be lists too.
+_PER_TRACE: tuple[Role, ...] = ("finish_reason", "reported_answer")
+
+
+@dataclass(frozen=True)
+class TraceRow:
+    """One trace of a file. A row that holds several traces gives several of these."""
+
+    id: Id
+    line: int
+    request: "Request"
+    group: bytes
+    """Traces with the same key are each other's samples."""
+    fields: Fields
+    """The row as it was read, for columns that scoring has no use for, such as a label."""
+
+
+class _Unpacked(NamedTuple):
+    row: Row
+    plain_rows: Sequence[Fields]
+    error: str | None
+
+
+def read_traces(
+    path: str | Path,
+    *,
+    columns: Columns | None = None,
+    group: bool = True,
+    batch_input: str | Path | None = None,
+    encoding: str | None = None,
+) -> Iterator[TraceRow | BadRow]:
+    """The traces of any file that `rafs score` reads, in order, with a `BadRow` for each row that has none.
+
+    `columns` names columns by role, as in `{"trace": "reply"}`. `batch_input` is the file of requests that
+    OpenAI or vLLM batch output answers.
+    """
+    rows = read_rows(path, names=(columns or {}).values(), encoding=encoding)
+    requests = None if batch_input is None else read_rows(batch_input, encoding=encoding)
+    try:
+        yield from traces_of(rows, columns=columns or {}, group=group, requests=requests)
+    except ColumnError as error:
+        raise ColumnError(f"{describe(path)}: {error}") from None
+
+
+def traces_of(
+    rows: Iterable[Row], *, columns: Columns, group: bool, requests: Iterable[Row] | None = None
+) -> Iterator[TraceRow | BadRow]:
+    """The traces of rows. A fault in one row is a `BadRow`; a fault in the columns is raised."""
+    layouts = (HarnessLog(), BatchOutput(requests))
+    unpacked = (_unpack(row, layouts, columns) for row in rows)
+    first = list(islice(unpacked, ROWS_TO_JUDGE))
+    early = [plain for each in first for plain in each.plain_rows]
+    if any(map(is_result, early)):
+        raise ColumnError("these rows are results of `rafs score`, not traces")
+    if early:
+        check_columns(early, columns, shown=[each.row.fields for each in first])
+    # Decided for the whole file: a row that lost its reply must not have the reference scored in its place.
+    solution_is_trace = not any(has_trace_column(row, columns) for row in early)
+
+    for number, (row, plain_rows, error) in enumerate(chain(first, unpacked), 1):
+        if error:
+            yield BadRow(_id_of_bad(row.fields, columns, number), row.line, error)
+            continue
+        traces = [
+            cells
+            for plain in plain_rows
+            for cells in _one_a_trace(cells_by_role(plain, columns, solution_is_trace=solution_is_trace))
+        ]
+        for nth, cells in enumerate(traces, 1):
+            name = as_id(cells.get("id"), otherwise=number)
+            name = f"{name}#{nth}" if len(traces) > 1 else name
+            try:
+                request = _request(cells)
+            except InputError as fault:
+                yield BadRow(name, row.line, str(fault))
+                continue
+            key = digest(request.problem, as_value(cells.get("model"))) if group else digest(number)
+            yield TraceRow(name, row.line, request, key, row.fields)
+
+
+def _unpack(row: Row, layouts: Iterable[Layout], columns: Columns) -> _Unpacked:
+    if row.error:
+        return _Unpacked(row, [], row.error)
+    layout = next((each for each in layouts if each.recognises(row.fields)), None)
+    if layout is None:
+        return _Unpacked(row, [row.fields], None)
+    try:
+        named = named_cells(row.fields, columns)
+        return _Unpacked(row, [{**plain, **named} for plain in layout.plain_rows(row.fields)], None)
+    except ColumnError:
+        raise
+    except InputError as error:
+        return _Unpacked(row, [], str(error))
+
+
+def _id_of_bad(fields: Fields, columns: Columns, number: int) -> Id:
+    cells = named_cells(fields, columns)
+    names = (cells.get(columns.get("id", "")), fields.get("custom_id"), fields.get("doc_id"))
+    return as_id(next((name for name in names if name is not None), None), otherwise=number)
+
+
+def _one_a_trace(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
+    """A row with samples and no trace of its own has each sample scored as a trace."""
+    samples = cells["samples"] = as_list(cells.get("samples"))
+    if "trace" in cells or is_blank(samples):
+        return [cells]
+    traces = samples if isinstance(samples, list | tuple) else [samples]
+    rows: list[dict[Role, Any]] = [{**cells, "trace": trace, "samples": None} for trace in traces]
+    for role in _PER_TRACE:
+        if isinstance(values := cells.get(role), list) and len(values) == len(rows):
+            for row, value in zip(rows, values, strict=True):
+                row[role] = value
+    return rows
+
+
+def _request(cells: dict[Role, Any]) -> "Request":
+    from rafs.reading import read_problem
+    from rafs.scorer import Request
+
+    problem = "" if is_blank(cells.get("problem")) else read_problem(_as_messages(cells["problem"])).strip()
+    if not problem:
+        raise InputError("the row has no problem")
+    # An empty reply is the model's doing and counts against it. A missing one is the file's.
+    trace = cells.get("trace")
+    if not isinstance(trace, str | list) and is_blank(trace):
+        raise InputError("the row has no trace")
+    return Request(
+        problem,
+        as_list(trace),
+        samples=() if is_blank(cells["samples"]) else cells["samples"],
+        gold=as_value(cells.get("gold")),
+        reported_answer=as_value(cells.get("reported_answer")),
+        finish_reason=as_value(cells.get("finish_reason")),
+    )
+
+
+def _as_messages(cell: Any) -> Any:
+    items = as_list(cell)
+    return items if isinstance(items, list) and items and isinstance(items[0], dict) else cell
