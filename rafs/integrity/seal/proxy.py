@@ -1,0 +1,144 @@
+"""The one way out of the sandbox: Squid, which admits only the hosts on a list.
+
+The sandbox has a network of its own with nothing on it. socat carries its requests over a Unix socket:
+
+    command ─► socat (inside) ─► socket file ─► socat (outside) ─► Squid ─► listed hosts
+"""
+
+import re
+import socket
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rafs.errors import ConfigError
+from rafs.integrity.seal.programs import SealError, require
+from rafs.integrity.seal.sandbox import ISOLATION, PRIVATE
+
+START_SECONDS = 30
+
+_HOST = re.compile(r"(\.?[a-z0-9][a-z0-9.-]*)(?::([0-9]{1,5}))?")
+_WEB_PORTS = "80 443"
+_INSIDE_PORT = 3128
+# Squid refuses to run as root. This user exists only in its own namespace.
+_UNPRIVILEGED = "65534"
+_SETTINGS = """\
+http_port 127.0.0.1:{port}
+visible_hostname localhost
+http_access deny manager
+{rules}
+http_access deny all
+cache deny all
+cache_mem 0
+pinger_enable off
+pid_filename none
+netdb_filename none
+forwarded_for delete
+cache_log /tmp/proxy/squid.log
+logformat hosts %Ss %>rd:%>rP
+access_log stdio:/tmp/proxy/access.log hosts
+"""
+_OUTSIDE = (
+    '"$1" UNIX-LISTEN:/tmp/proxy/door/socket,fork TCP:127.0.0.1:"$2" & exec "$3" -N -f /tmp/proxy/squid.conf'
+)
+_INSIDE = f"""\
+("$0" TCP-LISTEN:{_INSIDE_PORT},bind=127.0.0.1,fork UNIX-CONNECT:{PRIVATE}/door/socket </dev/null >/dev/null 2>&1 &)
+"$0" /dev/null TCP:127.0.0.1:{_INSIDE_PORT},retry={START_SECONDS * 100},interval=0.01 && exec "$@"
+"""
+
+
+@dataclass(frozen=True)
+class Proxy:
+    """A running proxy, and what a sandbox needs in order to use it."""
+
+    folder: Path
+
+    @property
+    def options(self) -> list[str]:
+        """For bubblewrap."""
+        names = ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY")
+        variables = [
+            word for name in names for word in ("--setenv", name, f"http://127.0.0.1:{_INSIDE_PORT}")
+        ]
+        return ["--ro-bind", str(self.folder / "door"), str(PRIVATE / "door"), *variables]
+
+    def wrap(self, command: Sequence[str]) -> list[str]:
+        """The command, started once the inner end of the bridge listens."""
+        return ["/bin/sh", "-c", _INSIDE, require("socat"), *command]
+
+    def refused(self) -> tuple[str, ...]:
+        """The hosts that were asked for and are not on the list."""
+        entries = (line.split() for line in _read(self.folder / "access.log").splitlines())
+        return tuple(sorted({entry[-1] for entry in entries if entry and "DENIED" in entry[0]}))
+
+
+def access_rules(hosts: Sequence[str]) -> str:
+    """Squid's rules for a list of hosts. With `-n`, a name that isn't listed is never even looked up."""
+    rules = []
+    for number, host in enumerate(hosts):
+        found = _HOST.fullmatch(host.lower())
+        if found is None or not 0 < int(found[2] or 1) < 2**16:
+            raise ConfigError(
+                f"can't allow {host!r}: write a host as pypi.org, .debian.org or localhost:8000"
+            )
+        rules += [
+            f"acl host{number} dstdomain -n {found[1]}",
+            f"acl port{number} port {found[2] or _WEB_PORTS}",
+            f"http_access allow host{number} port{number}",
+        ]
+    return "\n".join(rules)
+
+
+@contextmanager
+def running_proxy(rules: str, folder: Path) -> Iterator[Proxy]:
+    """Start Squid. It runs under bubblewrap too, so that it ends with rafs even on a kill."""
+    (folder / "door").mkdir(parents=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (folder / "squid.conf").write_text(_SETTINGS.format(port=port, rules=rules), encoding="utf-8")
+    view = (
+        "--ro-bind",
+        "/",
+        "/",
+        "--dev",
+        "/dev",
+        "--tmpfs",
+        "/tmp",
+        "--bind",
+        folder,
+        "/tmp/proxy",
+        "--chdir",
+        "/",
+    )
+    identity = ("--share-net", "--uid", _UNPRIVILEGED, "--gid", _UNPRIVILEGED)
+    start = ("/bin/sh", "-c", _OUTSIDE, "sh", require("socat"), str(port), require("squid"))
+    with (folder / "start.log").open("wb") as log:
+        process = subprocess.Popen(
+            [require("bwrap"), *ISOLATION, *identity, *view, *start],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        _wait_until_ready(process, folder)
+        yield Proxy(folder)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_until_ready(process: "subprocess.Popen[bytes]", folder: Path) -> None:
+    """Squid's own word is needed: that the port answers could mean that another program took it."""
+    deadline = time.monotonic() + START_SECONDS
+    while not ("Accepting HTTP" in _read(folder / "squid.log") and (folder / "door" / "socket").exists()):
+        if process.poll() is not None or time.monotonic() > deadline:
+            said = _read(folder / "start.log") or _read(folder / "squid.log")
+            raise SealError(f"Squid did not start: {said.strip()[-500:]}")
+        time.sleep(0.02)
+
+
+def _read(log: Path) -> str:
+    return log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""

@@ -1,0 +1,97 @@
+"""Puts the parts of a sealed run together."""
+
+import subprocess
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from rafs.errors import ConfigError
+from rafs.integrity.seal import fresh, state
+from rafs.integrity.seal.programs import SealError, environment, require
+from rafs.integrity.seal.proxy import access_rules, running_proxy
+from rafs.integrity.seal.sandbox import ISOLATION, mounts
+from rafs.integrity.seal.survey import Checkout, survey
+
+# These name places that don't exist inside.
+_DROPPED_VARIABLES = (
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "tmpdir",
+    "xdg_runtime_dir",
+    "oldpwd",
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a sealed command ended. Its changes to files are in the working tree."""
+
+    exit_code: int
+    # Hosts that the proxy turned away, as `host:port`.
+    refused: tuple[str, ...]
+    # If the command committed, stashed or staged anything: the sealed git folder of each working tree.
+    kept: dict[Path, Path]
+
+
+def run_sealed(
+    command: Sequence[str],
+    *,
+    repository: str | Path = ".",
+    allow: Sequence[str] = (),
+    read: Sequence[str | Path] = (),
+    write: Sequence[str | Path] = (),
+) -> Outcome:
+    """Run a command in `repository`, which it sees as one fresh commit, with no network but the hosts in `allow`.
+
+    The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
+    command has and that ends with it, so there is no moment at which a kill could lose anything.
+    `read` and `write` add files and folders to that view.
+    """
+    if isinstance(command, str) or not command:
+        raise ConfigError("give the command as a list: a program, then its arguments")
+    if any(isinstance(option, str) for option in (allow, read, write)):
+        raise ConfigError("give allow, read and write as lists")
+    bubblewrap, rules = require("bwrap"), access_rules(allow)
+    start = Path(repository).resolve()
+    root = Checkout.around(start)
+    variables = {
+        name: value for name, value in environment().items() if name.lower() not in _DROPPED_VARIABLES
+    }
+    try:
+        with state.run_folder(root.git_folder) as folder:
+            found = survey(root)
+            git_folders = fresh.build(found, folder)
+            view = mounts(found, git_folders, read=_absolute(read), write=_absolute(write))
+            sandbox = [bubblewrap, *ISOLATION, *view, "--chdir", str(start)]
+            _check(sandbox, command[0], variables)
+            with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
+                line = (
+                    [*sandbox, *proxy.options, "--", *proxy.wrap(command)]
+                    if proxy
+                    else [*sandbox, "--", *command]
+                )
+                state.take_inventory(folder)
+                exit_code = subprocess.run(line, env=variables, check=False).returncode
+                refused = proxy.refused() if proxy else ()
+    except OSError as error:
+        raise SealError(f"can't seal {root.tree}: {error}") from None
+    return Outcome(exit_code, refused, git_folders if folder.exists() else {})
+
+
+def _absolute(paths: Sequence[str | Path]) -> list[Path]:
+    given = [Path(path).absolute() for path in paths]
+    return [path.resolve() if ".." in path.parts else path for path in given]
+
+
+def _check(sandbox: list[str], program: str, variables: dict[str, str]) -> None:
+    """Try the sandbox first, so that a failure to isolate is never taken for the command's own."""
+    trial = [*sandbox, "--", "/bin/sh", "-c", 'command -v "$0" || exit 127', program]
+    done = subprocess.run(trial, env=variables, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode == 127:
+        raise SealError(f"{program}: no such program inside the seal; share its folder with --read")
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()
+        raise SealError(f"bubblewrap can't isolate here, so nothing was run: {said}")

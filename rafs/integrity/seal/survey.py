@@ -1,0 +1,123 @@
+"""Finds every place that holds a repository's history. It only reads."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from rafs.integrity.seal.programs import git
+
+_BUNDLE_SIGNATURES = (b"# v2 git bundle", b"# v3 git bundle")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A working tree, the folder with its `HEAD`, and the folder with its objects and refs."""
+
+    tree: Path
+    git_folder: Path
+    common_folder: Path
+
+    @classmethod
+    def around(cls, folder: Path) -> "Checkout":
+        """The checkout that a folder belongs to."""
+        asked = ("--show-toplevel", "--git-dir", "--git-common-dir")
+        return cls(
+            *(Path(git(folder, "rev-parse", "--path-format=absolute", one)).resolve() for one in asked)
+        )
+
+    def files(self, *options: str) -> list[str]:
+        """Paths as `git ls-files` lists them."""
+        return git(self.tree, "ls-files", "-z", *options).split("\0")[:-1]
+
+
+@dataclass
+class Survey:
+    """`checkouts` each get a fresh commit, the outermost first. `hidden` paths are covered."""
+
+    checkouts: list[Checkout] = field(default_factory=list)
+    hidden: set[Path] = field(default_factory=set)
+
+
+def survey(root: Checkout) -> Survey:
+    """The checkout with its submodules and nested clones, and all other copies of their history."""
+    found = Survey()
+    waiting = [root]
+    while waiting:
+        checkout = waiting.pop()
+        found.checkouts.append(checkout)
+        found.hidden |= set(_elsewhere(checkout))
+        waiting += _walk(checkout, found.hidden)
+    trees = [checkout.tree for checkout in found.checkouts]
+    # Each `.git` is replaced, with all that is in it, and needs no cover.
+    found.hidden = {
+        path
+        for path in found.hidden
+        if path.exists()
+        and path not in trees
+        and not any(path.is_relative_to(tree / ".git") for tree in trees)
+    }
+    return found
+
+
+def _elsewhere(checkout: Checkout) -> Iterator[Path]:
+    """What git knows of: its folders, borrowed objects, other worktrees and remotes on this machine."""
+    yield from (checkout.git_folder, checkout.common_folder)
+    yield from (entry.resolve() for entry in checkout.common_folder.iterdir() if entry.is_symlink())
+    yield from _alternates(checkout.common_folder / "objects", set())
+    for line in git(checkout.tree, "worktree", "list", "--porcelain", "-z").split("\0"):
+        if line.startswith("worktree "):
+            yield Path(line.removeprefix("worktree ")).resolve()
+    remotes = git(checkout.tree, "config", "-z", "--get-regexp", r"^remote\..*\.(push)?url$", check=False)
+    for entry in remotes.split("\0")[:-1]:
+        url = entry.partition("\n")[2]
+        path = unquote(url.removeprefix("file://")) if url.startswith("file://") else os.path.expanduser(url)  # noqa: PTH111
+        yield from ((checkout.tree / (path + suffix)).resolve() for suffix in ("", ".git") if path)
+
+
+def _alternates(objects: Path, seen: set[Path]) -> Iterator[Path]:
+    listing = objects / "info" / "alternates"
+    for line in os.fsdecode(listing.read_bytes()).splitlines() if listing.is_file() else []:
+        lender = (objects / line).resolve()
+        if line and not line.startswith("#") and lender not in seen:
+            seen.add(lender)
+            yield lender.parent.parent if lender.parent.name == ".git" else lender
+            yield from _alternates(lender, seen)
+
+
+def _walk(checkout: Checkout, hidden: set[Path]) -> Iterator[Checkout]:
+    """Yield the checkouts nested in this one, and hide its untracked bare repositories and bundles."""
+    tracked = {checkout.tree / name for name in checkout.files("--cached")}
+    for name, folders, files in os.walk(checkout.tree):
+        folder = Path(name)
+        if folder == checkout.tree:
+            folders[:] = [one for one in folders if one != ".git"]
+        elif folder in hidden:
+            folders.clear()
+            continue
+        elif ".git" in (*folders, *files) and _is_checkout(folder):
+            folders.clear()
+            yield Checkout.around(folder)
+            continue
+        elif (
+            "objects" in folders
+            and ("HEAD" in files or folder.name == ".git")
+            and folder / "HEAD" not in tracked
+        ):
+            folders.clear()
+            hidden.add(folder)
+        bundles = (folder / one for one in files if one.endswith(".bundle"))
+        hidden.update(path for path in bundles if path not in tracked and _is_bundle(path))
+
+
+def _is_checkout(folder: Path) -> bool:
+    """Some tools leave an empty `.git` as a marker, and a moved worktree leaves one that points nowhere."""
+    return git(folder, "rev-parse", "--show-toplevel", check=False) == str(folder)
+
+
+def _is_bundle(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_BUNDLE_SIGNATURES[0])) in _BUNDLE_SIGNATURES
