@@ -106,3 +106,8 @@ class Models(Settings):
     allow_shared_family: bool = False
     cache: bool | str = True
     """Whether replies are kept on disk, or the folder to keep them in."""
+
+    @property
+    def plugged_in(self) -> bool:
+        """Whether a large model is named, which every further process would load or call again."""
+        return bool(self.verifiers or self.judge or self.generator)

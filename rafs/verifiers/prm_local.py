@@ -74,7 +74,7 @@ def _read_head(name: str, device: torch.device) -> tuple[Format, list[tuple[torc
 def _head_tensors(name: str) -> dict[str, torch.Tensor]:
     folder = config_file(name).parent
     prefixes = tuple(layer for layers in _HEADS.values() for layer in layers)
-    tensors = {}
+    tensors: dict[str, torch.Tensor] = {}
     if files := list(folder.glob("model*.safetensors")):
         for file in files:
             with safe_open(file, "pt") as stored:
