@@ -1,5 +1,6 @@
 """Tells a trace that was cut off from one that was finished."""
 
+import re
 from collections.abc import Sequence
 
 from rafs.reading.final_answer import CLOSING_SENTENCES, Found
@@ -15,6 +16,7 @@ _STOPPED_SHORT = frozenset(
 )
 _STOPPED_FREELY = frozenset(["stop", "end_turn", "stop_sequence", "eos", "eos_token", "completed"])
 _BRACKETS = (("\\[", "\\]"), ("\\(", "\\)"), ("\\begin{", "\\end{"), ("<<", ">>"), ("{", "}"))
+_CLOSED_BLOCK = re.compile(r"(?:\n```|\[/asy\]|\\end\{\w+\*\}|\\(?:black)?square\$|∎)\s*+$")
 _UNFINISHED = "=+-/^,:([{\\×÷"
 
 
@@ -28,7 +30,7 @@ def ends_abruptly(text: str, sentences: Sequence[Span], answer: Found | None) ->
     """Whether the text breaks off. Many writers leave out the last full stop, so that alone is no proof."""
     last = sentences[-1]
     written = text[last.start : last.end]
-    if _is_closed(written):
+    if _is_closed(written) or _CLOSED_BLOCK.search(text, last.start):
         return False
     if last_word(text, *last) in DANGLING:
         return True

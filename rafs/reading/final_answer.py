@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rafs.maths.symbols import RESERVED
+from rafs.maths.words import FUNCTION_WORDS
 from rafs.reading.boxes import Boxes
 from rafs.reading.sentences import first_word
 from rafs.reading.spans import Span
@@ -19,14 +21,19 @@ STATED_SENTENCES = 40
 MAX_WORDS = 4
 """Words in an answer that is a name or a phrase."""
 
+_CHOICE = r"(?:option|choice)(?:[ ]|\\?_)\(?(?-i:[A-J])\b\)?"
 _MARKER = re.compile(
-    r"""\#\#\#\#(?!\#) | ^A: | ^(?:final[ ])?answer\**$ | 答案[是为]?[:：]?
-    | answer(?:[ ]to[ ][\w ]{1,40}?)?\**[ ]?(?::|=|(?:is|(?:would|should|must|will)[ ]be)\b(?![ ]not\b):?)""",
+    rf"""(?={_CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A: | ^(?:final[ ])?answer\**$
+    | 答案[是为]?[:：]?
+    | answer(?:[ ]to[ ][\w ]{{1,40}}?)?\**[ ]?
+      (?::|=|(?:is|(?:would|should|must|will)[ ]be)\b(?![ ]not\b):?)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PROSE = re.compile(r"\\(?:text\w*|mbox|mathrm|begin|end)\s?\{[^{}]*+\}|\\[A-Za-z]++|([A-Za-z]{2,}+)")
-_MATHS_WORDS = frozenset(["sqrt", "pi", "sin", "cos", "tan", "log", "ln", "or", "and", "inf", "am", "pm"])
-_VERDICT = re.compile(r"(?:yes|no|true|false)(?=[,.!]|$)|(?:option|choice)[ _]\(?[A-J]\b\)?", re.IGNORECASE)
+_WORD = re.compile(r"\\(?:text\w*|mbox|mathrm|begin|end)\s?\{[^{}]*+\}|\\[A-Za-z]++|([A-Za-z]{2,}+)")
+_MATHS_WORDS = frozenset([*RESERVED, "or", "and", "inf"])
+_ROOT = r"(?:\$|\\\( ?)?\b[a-z] ?= ?[^\s=,]{1,40}+(?: \\\))?"
+_ALTERNATIVES = re.compile(rf"{_ROOT}(?:,? or {_ROOT}){{1,8}}$")
+_VERDICT = re.compile(rf"(?:yes|no|true|false)(?=[,.!]|$)|{_CHOICE}", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -80,6 +87,10 @@ def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
             return None
         if _is_maths(text, phrase) and "=" not in text[phrase.start : phrase.end]:
             return phrase
+        if roots := _ALTERNATIVES.search(
+            text, max(sentence.start, sentence.end - MAX_SENTENCE), sentence.end
+        ):
+            return unwrapped(text, Span(*roots.span()))
         value = stated_value(text, sentence, problem) or _verdict(text, phrase)
         if first_word(text, sentence) in PLANNING and "=" not in text[sentence.start : sentence.end]:
             return None
@@ -90,12 +101,21 @@ def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
     return None
 
 
+def prose_words(text: str) -> int:
+    """How many words are neither maths, such as `sqrt`, `xy` and `ABC`, nor set inside it with `\\text`."""
+    return sum(
+        word.lower() in FUNCTION_WORDS if len(word) == 2 else not word.isupper()
+        for word in _WORD.findall(text)
+        if word and word not in _MATHS_WORDS
+    )
+
+
 def _is_maths(text: str, phrase: Span) -> bool:
-    """Whether the phrase is maths from end to end, with no prose."""
+    """Whether the phrase is maths from end to end."""
     written = text[phrase.start : phrase.end]
-    if len(written) > MAX_SENTENCE or "\\boxed" in written or not any(map(str.isalnum, written)):
+    if len(written) > MAX_SENTENCE or "\\boxed" in written:
         return False
-    return all(not word or word.lower() in _MATHS_WORDS for word in _PROSE.findall(written))
+    return any(map(str.isalnum, written)) and not prose_words(written)
 
 
 def _verdict(text: str, phrase: Span) -> Span | None:

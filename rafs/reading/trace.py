@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from numbers import Integral, Real
 
 from rafs.errors import InputError
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
-from rafs.reading.final_answer import Found, find_answer
+from rafs.reading.final_answer import MAX_WORDS, Found, find_answer, prose_words
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
 from rafs.reading.sentences import split_sentences
@@ -76,11 +77,13 @@ def gold_answer(gold: str | int | float) -> str:
     """A reference answer as text. A full reference solution is cut down to its final answer."""
     if isinstance(gold, str):
         return _bare_answer(checked(gold, "gold answer"))
-    if isinstance(gold, bool) or not isinstance(gold, int | float):
+    if isinstance(gold, bool) or not isinstance(gold, Real):
         raise InputError(f"The gold answer must be text or a number, not {type(gold).__name__}.")
-    if isinstance(gold, float) and not math.isfinite(gold):
+    if isinstance(gold, Integral):
+        return str(Decimal(int(gold)))
+    if not math.isfinite(gold):
         raise InputError(f"The gold answer must be a finite number, not {gold}.")
-    return format(Decimal(str(gold) if isinstance(gold, float) else gold), "f")
+    return format(Decimal(str(float(gold))), "f")
 
 
 def _bare_answer(text: str) -> str:
@@ -90,7 +93,7 @@ def _bare_answer(text: str) -> str:
     markup = read_markup(text)
     _, sentences = _split(text, markup)
     found, _ = _final_answer(text, markup, sentences, "")
-    worked = len(sentences) > 1 or sum(word.isalpha() and len(word) > 1 for word in text.split()) > 3
+    worked = prose_words(text) >= MAX_WORDS or (len(sentences) > 1 and "=" in text)
     return found.text if found and (found.marked or worked) else text.strip()
 
 
@@ -135,8 +138,7 @@ def _final_answer(
             return None, True
         inside = sentences[bisect_left(sentences, (region.start,)) : bisect_left(sentences, (region.end,))]
         found = find_answer(text, inside, boxes, problem)
-        if region is tagged and inside:
-            whole = unwrapped(text, region)
+        if region is tagged and (whole := unwrapped(text, region)).start < whole.end:
             found = found or Found(text[whole.start : whole.end], whole, marked=True)
             return found._replace(marked=True), False
         if found:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rafs.maths.words import CARDINALS
 from rafs.reading.sentences import DISPLAY, INLINE
 from rafs.reading.spans import Span, trimmed
-from rafs.reading.words import ANNOUNCING, CIRCUMSTANTIAL, CONCLUDING, EXPLAINING, NUMBER_NAMES, SUBORDINATING
+from rafs.reading.words import ANNOUNCING, CIRCUMSTANTIAL, CONCLUDING, EXPLAINING, SUBORDINATING
 
 MAX_SENTENCE = 2_000
 """Characters at the end of a sentence that are searched for its value."""
@@ -37,22 +38,25 @@ _DOLLARS = (
     r"|\$[ ][^$\n]++(?<=[ ])\$(?![ ]?[\d<])"
 )
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++"
+_NUMBERS = re.compile(rf"(?:{_NUMBER})(?:/\d++)?")
 _FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-z'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
 _PLAIN = rf"""(?<![\w.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
       \d{{1,2}}:\d\d(?![\d:])(?:\s?[AaPp]\.?[Mm]\b)?
     | \d++[ ](?:hours?|minutes?|feet),?[ ](?:and[ ])?\d++[ ](?:minutes?|seconds?|inch(?:es)?)
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
     | \(-?[\d./]++(?:,\s?-?[\d./]++)++\)
-    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:[/^:]?{_FACTOR})*+(?:\\?%|°|[ ](?:million|billion))?
+    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+(?:\\?%|°|[ ](?:million|billion))?
 )"""
 _ITEM = re.compile(
     rf"(?P<formula>{DISPLAY}|{INLINE}|{_DOLLARS})|<<[^<>]*+>>|(?P<plain>{_PLAIN})"
-    r"|(?P<word>equal[ ]to|\\?[A-Za-z][A-Za-z']*+)|(?P<sign>[=≈:,()+×÷/-]|(?<!\*)\*(?!\*))",
+    r"|(?P<word>equal[ ]to|\\?[A-Za-z][A-Za-z']*+(?:(?<=ty)-[a-z]++)?)"
+    r"|(?P<sign>[=≈:,()+×÷/-]|(?<!\*)\*(?!\*))",
     re.VERBOSE,
 )
 _EQUALS = ("=", "≈", "\\approx", "\\equiv", "equals", "equal to")
 _OPERATORS = ("+", "-", "*", "×", "÷", "/", "x", "\\times", "\\cdot", "\\div", "plus", "minus", "divided")
 _STRUCTURE = re.compile(r"\\[A-Za-z]+|\\.|[{}=≈]")
+_OPENER = re.compile(r"\\[(\[]")
 _ADJECTIVE = re.compile(r"st\b|nd\b|rd\b|th\b|-[A-Za-z]")
 
 
@@ -68,10 +72,11 @@ def stated_value(text: str, sentence: Span, problem: str) -> Span | None:
     for value in [value for value in values if "result" in value.traits][:-1]:
         value.traits.add("superseded")
     last_result = text[max(0, start - MAX_SENTENCE // 5) : start].rpartition("=")[2][:40]
+    sources = {"just worked out": last_result, "given": problem[-MAX_SENTENCE:]}
+    numbers = {trait: set(_NUMBERS.findall(source)) for trait, source in sources.items()}
     for span, traits in values:
         written = text[span.start : span.end].lstrip("\\$€£").rstrip("\\%")
-        sources = {"just worked out": last_result, "given": problem}
-        traits.update(trait for trait, source in sources.items() if _holds(source, written))
+        traits.update(trait for trait in numbers if written in numbers[trait])
     votes, best = max(
         ((sum(_VOTES[trait] for trait in traits), span) for span, traits in values), default=(0.0, None)
     )
@@ -79,12 +84,17 @@ def stated_value(text: str, sentence: Span, problem: str) -> Span | None:
 
 
 def unwrapped(text: str, span: Span) -> Span:
-    """The span without the emphasis, closing punctuation and maths delimiters around it."""
+    """The span without the emphasis, closing punctuation and maths delimiters around it.
+
+    It may start inside a formula, as after the label of `\\[ \\text{Answer:} 6 \\]`.
+    """
     start, end = trimmed(text, *span, " \t\r\n*`")
     end = start + len(text[start:end].rstrip(" \t\r\n*`.,;。"))
     item = _ITEM.match(text, start, end)
     if item and item.lastgroup == "formula" and item.end() == end:
         return _inside(text, Span(start, end))
+    if text.endswith(("\\]", "\\)"), start, end) and not _OPENER.search(text, start, end):
+        return trimmed(text, start + (text[start] == "}"), end - 2, " \t\r\n.")
     return Span(start, end)
 
 
@@ -95,7 +105,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
     wants_equation = "equation" in written
     clause, depth, seen = "", 0, False
     for item, before, this, after in zip(items, written, written[1:], written[2:], strict=False):
-        if item.lastgroup in ("formula", "plain") or this in NUMBER_NAMES:
+        if item.lastgroup in ("formula", "plain") or this.partition("-")[0] in CARDINALS:
             span, solved = Span(*item.span()), False
             if item.lastgroup == "formula":
                 span = _inside(text, span)
@@ -117,7 +127,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
                 "spelled": item.lastgroup == "word",
                 "operand": operand,
             }
-            if span.start < span.end:
+            if text[span.start : span.end] not in ("", "\\boxed{}"):
                 seen = seen or not (traits["symbolic"] or traits["spelled"])
                 yield _Value(span, {trait for trait, holds in traits.items() if holds})
         elif this in SUBORDINATING:
@@ -145,14 +155,3 @@ def _result(text: str, formula: Span) -> Span:
     closer = text.find("\\end{", start, formula.end)
     inside_environment = closer >= 0 and "\\begin{" not in text[start:closer]
     return trimmed(text, start, closer if inside_environment else formula.end, " \t\r\n.,&")
-
-
-def _holds(text: str, value: str) -> bool:
-    """Whether the value stands in the text whole, not as some digits of another number."""
-    at = text.find(value) if value else -1
-    while at >= 0:
-        after = at + len(value)
-        if not text[at - 1 : at].isdigit() and not text[after : after + 1].isdigit():
-            return True
-        at = text.find(value, after + 1)
-    return False

@@ -1,26 +1,25 @@
 """The English words that tell how a trace is laid out and where it ends."""
 
+from rafs.maths.words import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-ABBREVIATIONS = _words("mr mrs ms dr prof st mt vs e.g i.e cf eq eqn fig approx resp sq cu")
+ABBREVIATIONS = word_set("mr mrs ms dr prof st mt vs e.g i.e cf eq eqn fig approx resp sq cu")
 """A full stop after one of these ends no sentence."""
 
-SHORTENED = _words("a.m p.m etc ft in lb lbs oz hr hrs min mins sec no yd mi jr")
+SHORTENED = word_set("a.m p.m etc ft in lb lbs oz hr hrs min mins sec no yd mi jr")
 """A full stop after one of these ends a sentence only before a capital."""
 
-DANGLING = _words(
+DANGLING = word_set(
     """the an of and or but to by with from for as at into than that if then so because since which
     is are was were be can will would must we our let's its their therefore thus hence equals gives"""
 )
 """Words that promise more: a line that ends in one goes on, and a trace that does was cut off."""
 
-CONCLUDING = _words("therefore thus so hence finally consequently overall altogether conclusion answer final")
+CONCLUDING = word_set(
+    "therefore thus so hence finally consequently overall altogether conclusion answer final"
+)
 """Words that open a closing sentence."""
 
-PLANNING = _words(
+PLANNING = word_set(
     "let let's lets next first now wait hmm suppose assume maybe perhaps consider alternatively"
 )
 """Words that open a sentence about work still to do."""
@@ -28,26 +27,21 @@ PLANNING = _words(
 OPENING = (
     CONCLUDING
     | PLANNING
-    | _words("the this these we it there since for if then however using step second third fourth")
+    | word_set("the this these we it there since for if then however using step second third fourth")
 )
 """With a capital, these start a sentence even where a formula before them has no full stop."""
 
-ANNOUNCING = _words("is are was were be equals equal approximately about exactly total")
+ANNOUNCING = word_set("is are was were be equals equal approximately about exactly total")
 """Words that stand before the value that a sentence is about."""
 
-CIRCUMSTANTIAL = _words(
+CIRCUMSTANTIAL = word_set(
     """after in for per over during within with at on from by than the all each every these those his her
     their its first last next if when since given to of and step day week year base modulo mod"""
 )
 """Words that stand before a value that only sets the scene, as in "after 5 weeks"."""
 
-EXPLAINING = _words("because since")
+EXPLAINING = word_set("because since")
 """After a value, these open its explanation, in which even a calculation is not the answer."""
 
-SUBORDINATING = EXPLAINING | _words("after when if while given assuming where")
+SUBORDINATING = EXPLAINING | word_set("after when if while given assuming where")
 """Words that open a side clause, whose values are seldom the answer."""
-
-NUMBER_NAMES = _words(
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty"""
-)

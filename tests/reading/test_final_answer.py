@@ -1,5 +1,6 @@
 """Which answer a trace ends on, and whether it ends at all."""
 
+import numpy as np
 import pytest
 
 from rafs.errors import InputError
@@ -29,6 +30,11 @@ MARKED = [
     ("The answer is:\n\\[ 2\\sqrt{5}. \\]", "2\\sqrt{5}"),
     ("The answer is 2 hours 15 minutes.", "2 hours 15 minutes"),
     ("The answer is (C).", "(C)"),
+    ("Answer: 2xy + AB", "2xy + AB"),
+    ("\\[ \\text{Answer:} \\frac{1}{6} \\]", "\\frac{1}{6}"),
+    ("It has 3 sides, so the right one is option B.", "option B"),
+    ("The answer is 4 or 6 apples.", "4 or 6"),
+    ("So \\boxed{9}.\n```python\na = 4\nb = 5\nc = a + b\nprint(c)\n```\n", "9"),
     ("Answer: Priya", "Priya"),
     ("Answer: No, 91 is not a prime.", "No"),
     ("<think>\\boxed{1}</think><answer> 2x + 1 </answer>", "2x + 1"),
@@ -50,6 +56,9 @@ CLOSING = [
     ("The 3rd runner finishes at 4:45 pm.", "4:45 pm"),
     ("So it is 37.5% of the cake. I hope that helps!", "37.5%"),
     ("So there are seven.", "seven"),
+    ("That makes forty-two in all.", "forty-two"),
+    ("So x = 2 or x = -3.", "x = 2 or x = -3"),
+    ("Thus $x = 2$ or $x = 7$.", "$x = 2$ or $x = 7$"),
     ("17", "17"),
 ]
 
@@ -87,7 +96,16 @@ def test_no_length_of_list_leaves_a_single_box():
 
 @pytest.mark.parametrize(
     "trace",
-    ["", " \n", "We want the sum.", "It is 4. What is half of 10?", "It is 4. Next, we take 3.", "\\boxed{}"],
+    [
+        "",
+        " \n",
+        "We want the sum.",
+        "It is 4. What is half of 10?",
+        "It is 4. Next, we take 3.",
+        "\\boxed{}",
+        "It is $\\boxed{}$.",
+        "<answer>\\]",
+    ],
 )
 def test_a_finished_trace_with_no_answer(trace):
     read = read_trace(trace)
@@ -149,6 +167,9 @@ def test_a_reported_answer_takes_the_place_of_the_written_one():
         (12, "12"),
         (0.1, "0.1"),
         (1e21, "1" + "0" * 21),
+        (np.int64(7), "7"),
+        ("2 + 3 = 5\n5 * 4 = 20", "20"),
+        ("AB \\cdot CD \\geq 2 BC \\cdot DA", "AB \\cdot CD \\geq 2 BC \\cdot DA"),
         (" x = 2y + 1 ", "x = 2y + 1"),
         ("1, 2 and 5", "1, 2 and 5"),
         ("3 \\text{ apples for each of the boys}", "3 \\text{ apples for each of the boys}"),

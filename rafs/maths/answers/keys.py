@@ -65,7 +65,7 @@ def sample_points(node: Node) -> list[dict[str, Number]]:
     scales = (*_SCALES, Fraction(-37)) if any(part.op == "abs" for part in nodes) else _SCALES
     return [
         {
-            name: Fraction(round(abs(at_point(variable, point) or 0) * 997), 997) * scale
+            name: Fraction(round((at_point(variable, point) or 0).real * 997), 997) * scale
             for name, variable in variables.items()
         }
         for point, scale in enumerate(scales)

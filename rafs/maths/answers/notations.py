@@ -10,7 +10,8 @@ from rafs.maths.words import spelled_numbers
 EMPTY_SET: Key = ("set", unordered([]))
 
 _CHOICE = re.compile(
-    r"(?:(?i:option|choice)[ _]?)?(?:\( ?(?P<bracketed>[A-Ja-j]) ?\)|(?P<bare>[A-Ja-j])(?:[).:](?= |$)|$))"
+    r"(?:(?i:option|choice)(?: |\\?_)?)?"
+    r"(?:\( ?(?P<bracketed>[A-Ja-j]) ?\)|(?P<bare>[A-Ja-j])(?:[).:](?= |$)|$))"
     r"(?P<rest>[ :.].*)?"
 )
 _MORE_CHOICES = re.compile(r"\( ?[A-J] ?\)|^ ?(?:or|and)\b")

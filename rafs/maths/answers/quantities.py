@@ -11,7 +11,7 @@ from rafs.maths.words import OPERATOR_WORDS, SCALES, singular, word_set
 
 _APPROXIMATELY = word_set("about approximately approx around roughly exactly")
 _COUNTED = word_set("times quarter quarters ones tens percent percentage")
-_NOT_UNITS = (OPERATOR_WORDS - _COUNTED - {*SCALES}) | word_set("not least most maybe")
+_NOT_UNITS = (OPERATOR_WORDS - _COUNTED - {*SCALES}) | word_set("not least most maybe if when unless such")
 _UNIT_SIGNS = word_set("/ ^ { } ( ) ² ³ ° . -")
 
 

@@ -62,7 +62,7 @@ def _up_to_scale(node: Node, points: Sequence[dict[str, Number]], *, signed: boo
     first, *others = (evaluate(node, point) for point in points)
     if not first or not node.variables:
         return None
-    scale = abs(first) if signed else first
+    scale = -first if signed and first.real < 0 else first
     return fingerprint([None if value is None else apply("/", (value, scale)) for value in (first, *others)])
 
 

@@ -86,7 +86,7 @@ def _is_word(word: str, text: str, start: int, before: Token | None) -> bool:
     lower = word.lower()
     if before and len(word) > 1 and (singular(lower) in UNITS or lower in _ORDINAL_ENDINGS | {"sq"}):
         return before.kind in ("number", "words", "close") or before.text == "/"
-    alone = not text[max(start - 1, 0) : start].strip() and text[start + len(word) :][:1] in " ,."
+    alone = text[max(start - 1, 0) : start] in " ,{" and text[start + len(word) :][:1] in " ,.}"
     return alone and (lower in _SHORT_WORDS or word.istitle() or not set(lower[1:]).isdisjoint("aeiou"))
 
 
