@@ -2,6 +2,16 @@
 
 from rafs.config.base import Settings
 from rafs.config.models import Models, ModelSpec, VerifierSpec
-from rafs.config.scoring import Config, Preset, Thresholds, Weights
+from rafs.config.scoring import Config, Fusion, Preset, Thresholds, Weights
 
-__all__ = ["Config", "ModelSpec", "Models", "Preset", "Settings", "Thresholds", "VerifierSpec", "Weights"]
+__all__ = [
+    "Config",
+    "Fusion",
+    "ModelSpec",
+    "Models",
+    "Preset",
+    "Settings",
+    "Thresholds",
+    "VerifierSpec",
+    "Weights",
+]

@@ -32,6 +32,9 @@ class Settings(BaseModel, metaclass=_NamesTheKey):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
     @classmethod
     def from_toml(cls, path: str | Path) -> Self:
         """Read the settings from a TOML file. Keys that it leaves out keep their defaults."""

@@ -1,6 +1,6 @@
 """How evidence becomes a score and a decision. The paper gives no values, so these are our own."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -23,12 +23,26 @@ class Weights(Settings):
 class Thresholds(Settings):
     """Where the decisions change."""
 
-    accept: float = Field(default=80, ge=0, le=100)
+    accept: float = Field(default=85, ge=0, le=100)
     """The lowest score that is accepted."""
     step: Share = 0.5
     """A trace whose validity falls under this has a suspect step."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""
+
+
+class Fusion(Settings):
+    """How plugged-in verifiers join the shipped one: a weighted sum of log-odds. `rafs calibrate` fits it."""
+
+    SHIPPED: ClassVar[str] = "shipped"
+
+    weights: dict[str, float] = Field(default_factory=dict)
+    """By verifier's name, with `shipped` for our own."""
+    bias: float = 0
+
+    def weights_for(self, names: list[str]) -> dict[str, float]:
+        """A weight for the shipped verifier and each of these. Unless they were fitted, all are equal."""
+        return {name: self.weights.get(name, 1 / (len(names) + 1)) for name in (self.SHIPPED, *names)}
 
 
 class Config(Settings):
@@ -38,3 +52,6 @@ class Config(Settings):
     weights: Weights = Field(default_factory=Weights)
     thresholds: Thresholds = Field(default_factory=Thresholds)
     models: Models = Field(default_factory=Models)
+    fusion: Fusion = Field(default_factory=Fusion)
+    calibrated_for: tuple[str, ...] = ()
+    """The plugged-in models that the thresholds were calibrated with. `rafs calibrate` sets it."""

@@ -1,0 +1,84 @@
+"""A trace read once into a graph of values. Every component of the score reads this graph."""
+
+import hashlib
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from rafs.derivation.builder import Builder
+from rafs.derivation.checks import Finding, run_checks
+from rafs.derivation.conclusion import find_conclusion
+from rafs.derivation.passage import Passage
+from rafs.derivation.standing import mark_withdrawn
+from rafs.derivation.values import Use, Value
+from rafs.maths.answers import Answer, canonical
+from rafs.reading import Trace
+
+
+@dataclass(eq=False)
+class Derivation:
+    """What a trace claims, where each value came from, and which of them the answer rests on."""
+
+    problem: Passage
+    trace: Trace
+    passage: Passage
+    findings: list[Finding]
+    values: list[Value]
+    """In order of appearance, so each comes after all that it rests on."""
+    mentions: list[Use]
+    """Numbers that are stated outside any calculation."""
+    answer: Answer | None
+    conclusion: Value | None
+    """The value that the answer reports."""
+    bearing: set[Value]
+    """The conclusion, and all that it rests on."""
+
+    @cached_property
+    def digest(self) -> bytes:
+        """An order among traces that owes nothing to the order in which they were given."""
+        return hashlib.blake2b(
+            repr((self.trace.text, self.trace.sentences)).encode(), digest_size=16
+        ).digest()
+
+    @cached_property
+    def claims(self) -> frozenset[Hashable]:
+        """What the trace establishes, whatever the wording: each number, and each expression's fingerprint."""
+        return frozenset(value.claim for value in self.values if value.origin not in ("given", "known")) - {
+            None
+        }
+
+    @cached_property
+    def givens_used(self) -> frozenset[Hashable]:
+        """The givens from which the answer is worked out."""
+        return frozenset(value.claim for value in self.bearing - {self.conclusion} if value.origin == "given")
+
+    @cached_property
+    def slips(self) -> list[Finding]:
+        """The refuted claims that the trace stands by."""
+        return [finding for finding in self.findings if finding.stands_refuted]
+
+
+def derive(problem: Passage, trace: Trace) -> Derivation:
+    """Check the trace's claims and build its graph."""
+    passage = Passage.of_trace(trace)
+    findings = run_checks(problem, passage)
+    builder = Builder(problem, passage, findings)
+    answer = None if trace.answer is None else canonical(trace.answer, problem.text)
+    conclusion = find_conclusion(builder, passage, trace, answer) if answer else None
+    bearing = ancestry([conclusion] if conclusion else [])
+    mark_withdrawn(findings, passage, builder.values, bearing, trace.thinking_end)
+    return Derivation(
+        problem, trace, passage, findings, builder.values, builder.mentions, answer, conclusion, bearing
+    )
+
+
+def ancestry(values: Iterable[Value]) -> set[Value]:
+    """The values and all that they rest on."""
+    stack = list(values)
+    found = set(stack)
+    while stack:
+        for parent in stack.pop().parents:
+            if parent not in found:
+                found.add(parent)
+                stack.append(parent)
+    return found

@@ -1,0 +1,98 @@
+"""A problem or a trace as sentences, each with the formulas and the words that it holds."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rafs.maths import Chain, Node, find_chains, tokenize
+from rafs.reading import Span, Trace, read_trace
+
+_WORD = re.compile("[a-z]+")
+_DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
+
+
+@dataclass(slots=True, eq=False)
+class Sentence:
+    """The unit that is judged. Unlike steps, sentences don't depend on where the blank lines are."""
+
+    index: int
+    step: int
+    start: int
+    end: int
+    lower: str
+    words: frozenset[str]
+    chains: list[Chain] = field(default_factory=list)
+    """The chains that end in it."""
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    """Two neighbouring sides of a chain, and the relation claimed between them."""
+
+    chain: Chain
+    position: int
+    sentence: Sentence
+    left: Node
+    relation: str
+    right: Node
+
+    @property
+    def whole(self) -> bool:
+        """Whether it was read in full and in only one way. Only then may it be refuted."""
+        return self.chain.is_whole(self.position)
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return self.left.variables | self.right.variables
+
+
+class Passage:
+    """Text that has been cut into sentences, and whose maths has been parsed."""
+
+    def __init__(self, text: str, steps: Sequence[Span], sentences: Sequence[Span]) -> None:
+        self.text = text
+        self.sentences: list[Sentence] = []
+        step_starts = [step.start for step in steps]
+        for index, (start, end) in enumerate(sentences):
+            lower = text[start:end].replace("İ", "I").lower()  # The one letter whose lower case is longer.
+            step = bisect_right(step_starts, start) - 1
+            self.sentences.append(Sentence(index, step, start, end, lower, frozenset(_WORD.findall(lower))))
+        self._starts = [span.start for span in sentences]
+        for chain in find_chains(tokenize(text)):
+            if sentence := self.sentence_at(chain.sides[-1].start):
+                sentence.chains.append(chain)
+
+    @classmethod
+    def of_trace(cls, trace: Trace) -> "Passage":
+        return cls(trace.text, trace.steps, trace.sentences)
+
+    @classmethod
+    def of_problem(cls, problem: str) -> "Passage":
+        """The problem without its Asymptote drawings, whose coordinates are not givens."""
+        return cls.of_trace(read_trace(_DRAWING.sub(" ", problem)))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word of the passage, in lower case."""
+        return frozenset().union(*(sentence.words for sentence in self.sentences))
+
+    def sentence_at(self, offset: int) -> Sentence | None:
+        """The sentence that holds this character. List markers and labels are in none."""
+        index = bisect_right(self._starts, offset) - 1
+        return self.sentences[index] if index >= 0 and offset < self.sentences[index].end else None
+
+    def links(self, sentence: Sentence) -> Iterator[Link]:
+        """The links of the sentence's chains. Each belongs to the sentence in which its right side starts."""
+        for chain in sentence.chains:
+            for position, relation in enumerate(chain.relations):
+                left, right = chain.sides[position], chain.sides[position + 1]
+                home = (
+                    sentence if right.start >= sentence.start else self.sentence_at(right.start) or sentence
+                )
+                yield Link(chain, position, home, left, relation, right)
+
+    def source(self, node: Node) -> str:
+        """The text that a tree was read from."""
+        return self.text[node.start : node.end]

@@ -1,0 +1,98 @@
+"""Runs a derivation again: with one value changed, or with its slips mended."""
+
+from collections.abc import Mapping
+
+from rafs.derivation.graph import Derivation
+from rafs.derivation.values import Value
+from rafs.maths import Node, Number, Real, close, rerun
+from rafs.maths.arithmetic import apply
+
+Changes = dict[Value, Real | None]
+"""The values that moved. `None` is one that depends on the change in a way that can't be run."""
+
+
+class Replay:
+    """The `bearing` part of a derivation, ready to be run many times."""
+
+    def __init__(self, derivation: Derivation, bearing: set[Value]) -> None:
+        self.values = [value for value in derivation.values if value in bearing]
+        self._equations = {
+            finding.link.chain: value for value in self.values for finding in value.findings if finding.link
+        }
+
+    def after_edit(self, edited: Value, number: Real) -> Changes:
+        """What moves when one value is replaced."""
+        return self._run({edited: number}, mend=False)
+
+    def mended(self) -> Changes:
+        """What moves when every refuted claim is given its right value."""
+        return self._run({}, mend=True)
+
+    def _run(self, changes: Changes, *, mend: bool) -> Changes:
+        for value in self.values:
+            if value in changes:
+                continue
+            slip = value.slip if mend else None
+            if not slip and not (changes and any(parent in changes for parent in value.parents)):
+                continue
+            number = self._recompute(value, changes, mend=bool(slip))
+            if number is None or value.number is None or not close(number, value.number):
+                changes[value] = number
+        return changes
+
+    def _recompute(self, value: Value, changes: Changes, *, mend: bool) -> Real | None:
+        if value.equation and value.number is not None and (root := self._solve(value, changes)) is not None:
+            return root
+        operands = _operands(value, changes)
+        if value.formula is None or operands is None or not (operands or mend):
+            return _real(value.slip.value) if mend and value.slip and not operands else None
+        number = rerun(value.formula, operands)
+        before = value.formula.value
+        if number is None or mend or before is None or value.number is None or close(before, value.number):
+            return _real(number)
+        # The stated result differs from its formula, by rounding, a change of unit or a slip. Keep that.
+        if value.slip or not before:
+            return _real(apply("+", (number, value.number - before)))
+        scaled = _real(apply("*", (number, value.number / before)))
+        rounded = value.node.literal and abs(value.number - before) < 1
+        exact = _real(number)
+        return round(exact, value.node.places) if rounded and exact is not None else scaled
+
+    def _solve(self, value: Value, changes: Changes) -> Real | None:
+        """Solve again the first equation of the chain that led to the value, if it is linear."""
+        link, source = value.equation, None
+        while link and (earlier := self._equations.get(link.chain)) and earlier is not source:
+            source, root = earlier, link
+            link = earlier.equation
+        if source is None or len(root.variables) != 1 or (operands := _operands(source, changes)) is None:
+            return None
+        if any(parent in changes for parent in source.follows if parent.number is not None):
+            return None
+        unknowns = [part for side in (root.left, root.right) for part in side.walk() if part.op == "variable"]
+        gaps = []
+        for trial in (1, 2, 3):
+            bound = operands | dict.fromkeys(unknowns, trial)
+            left, right = rerun(root.left, bound), rerun(root.right, bound)
+            if left is None or right is None:
+                return None
+            gaps.append(left - right)
+        slope = gaps[1] - gaps[0]
+        if not operands or not close(gaps[2] - gaps[1], slope):
+            return None
+        return _real(apply("/", (slope - gaps[0], slope)))
+
+
+def _operands(value: Value, changes: Mapping[Value, Real | None]) -> dict[Node, Number] | None:
+    """The numbers in the value's working that have moved, or `None` if one moved we know not where."""
+    operands: dict[Node, Number] = {}
+    for use in value.uses:
+        if use.source in changes:
+            number = changes[use.source]
+            if number is None:
+                return None
+            operands[use.node] = use.via(number) if use.via else number
+    return operands
+
+
+def _real(number: Number | None) -> Real | None:
+    return None if isinstance(number, complex) else number

@@ -1,0 +1,75 @@
+"""The nodes and edges of a derivation."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from rafs.derivation.checks import Finding
+from rafs.derivation.passage import Link, Sentence
+from rafs.maths import Node, Real, at_point
+
+Origin = Literal[
+    "given",  # by the problem
+    "known",  # common knowledge, such as 60 minutes
+    "computed",  # by a formula that is written out
+    "solved",  # from an equation
+    "inferred",  # stated with no working, but one operation away from earlier values
+    "symbolic",  # an expression or an equation in variables
+    "nowhere",
+]
+
+
+def key(number: Real) -> Real:
+    """Equal for numbers that agree to six decimal places, whatever their type."""
+    return number if isinstance(number, int) else round(float(number), 6)
+
+
+@dataclass(slots=True, eq=False)
+class Use:
+    """A number in the text, and the value that it stands for."""
+
+    node: Node
+    source: "Value"
+    sentence: Sentence
+    via: Callable[[Real], Real] | None = None
+    """How the number comes from the source, if it is not the same: `0.2` or `1.2` from `20%`."""
+
+
+@dataclass(eq=False)
+class Value:
+    """Something that the problem gives or the trace establishes."""
+
+    index: int
+    origin: Origin
+    sentence: Sentence
+    """Where it first appears: in the problem for a given, otherwise in the trace."""
+    node: Node
+    """Where it is stated. For a formula with no stated result, the formula."""
+    number: Real | None = None
+    formula: Node | None = None
+    equation: Link | None = None
+    uses: list[Use] = field(default_factory=list)
+    """The numbers in its formula or equation."""
+    follows: list["Value"] = field(default_factory=list)
+    """What it rests on in a way that can't be run: earlier equations, or the working just before."""
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def parents(self) -> list["Value"]:
+        return [use.source for use in self.uses] + self.follows
+
+    @cached_property
+    def claim(self) -> Hashable:
+        """Equal for two values that say the same, in any notation. `None` if there is no telling."""
+        if self.number is not None:
+            return key(self.number)
+        link = self.findings[-1].link if self.findings else None
+        sides = [at_point(side) for side in ((link.left, link.right) if link else (self.node,))]
+        sizes = frozenset(round(abs(side), 6) for side in sides if side is not None)
+        return sizes or None
+
+    @property
+    def slip(self) -> Finding | None:
+        """The refutation of its working, if there is one."""
+        return next((finding for finding in self.findings if finding.stands_refuted), None)

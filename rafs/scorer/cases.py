@@ -1,0 +1,59 @@
+"""Reads each distinct trace of a group once, and gives each request its pool of samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rafs.derivation import Derivation, Outcome, Passage, Pool, derive, outcome
+from rafs.errors import InputError
+from rafs.reading import TraceInput, read_trace
+from rafs.scorer.request import Request, check_sample_count
+
+
+@dataclass(slots=True, eq=False)
+class Case:
+    """A request that has been read."""
+
+    request: Request
+    derivation: Derivation
+    outcome: Outcome
+    pool: Pool
+
+    @property
+    def steps(self) -> list[str]:
+        trace = self.derivation.trace
+        return [trace.text[start:end] for start, end in trace.steps]
+
+
+def read_group(group: Sequence[Request]) -> list[Case]:
+    """The cases of requests that share a problem, and are each other's samples."""
+    if not group:
+        return []
+    check_sample_count(len(group) - 1 + max(len(request.samples) for request in group))
+    if len({" ".join(request.problem.split()) for request in group}) > 1:
+        raise InputError("The traces of one group must share their problem.")
+    problem = group[0].problem
+    passage = Passage.of_problem(problem)
+    known: dict[tuple[str | None, ...], Derivation] = {}
+
+    def read(
+        trace: TraceInput, reported_answer: str | None = None, finish_reason: str | None = None
+    ) -> Derivation:
+        key = repr(trace), reported_answer, finish_reason
+        if key not in known:
+            text = read_trace(
+                trace, reported_answer=reported_answer, finish_reason=finish_reason, problem=problem
+            )
+            known[key] = derive(passage, text)
+        return known[key]
+
+    members = [read(request.trace, request.reported_answer, request.finish_reason) for request in group]
+    shared = Pool(members)
+    return [
+        Case(
+            request,
+            member,
+            outcome(member),
+            Pool([*members, *map(read, request.samples)]) if request.samples else shared,
+        )
+        for request, member in zip(group, members, strict=True)
+    ]

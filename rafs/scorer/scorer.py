@@ -1,0 +1,168 @@
+"""The pipeline: read, verify, intervene, compare, decide."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from rafs.components.consensus import consensus
+from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
+from rafs.components.support import entailment, prose_question, support
+from rafs.components.validity import Validity, validity
+from rafs.config import Config, Preset
+from rafs.counterfactuals import replay_edits
+from rafs.errors import ConfigError
+from rafs.reading import TraceInput
+from rafs.result import Components, Counterfactual, Result
+from rafs.scorer.cases import Case, read_group
+from rafs.scorer.plugins import Plugins
+from rafs.scorer.request import Request
+from rafs.scorer.steps import DIGITS, describe_steps
+from rafs.scorer.verdict import decide, grade
+from rafs.verifiers import Verifier, consult
+from rafs.verifiers.shipped import sentence_risks
+
+
+class Scorer:
+    """Holds the settings and the models. One scorer may serve many threads.
+
+    >>> scorer = Scorer(Config(preset="fast"))
+    >>> scorer.score("Take 8 from 5 times 6.", "5 * 6 = 30. 30 - 8 = 21.").repaired_answer
+    '22'
+    """
+
+    def __init__(
+        self, config: Config | None = None, *, verifiers: Sequence[Verifier] = (), generator: Any = None
+    ) -> None:
+        if not isinstance(config, Config | None):
+            raise ConfigError(f"A scorer takes a rafs.Config, not {type(config).__name__}.")
+        self.config = config or Config()
+        self._plugins = Plugins(self.config, verifiers, generator)
+
+    def score(
+        self,
+        problem: str,
+        trace: TraceInput,
+        samples: Sequence[TraceInput] | None = None,
+        gold: str | int | float | None = None,
+        *,
+        reported_answer: str | None = None,
+        finish_reason: str | None = None,
+    ) -> Result:
+        """Score one trace. The arguments are those of `score_trace`."""
+        request = Request(
+            problem, trace, () if samples is None else samples, gold, reported_answer, finish_reason
+        )
+        return self.score_groups([[request]])[0][0]
+
+    def score_groups(self, groups: Sequence[Sequence[Request]]) -> list[list[Result]]:
+        """Score many traces. Those of one group share a problem, and are each other's samples.
+
+        Models are batched over the whole call, so pass a few hundred traces at a time.
+        """
+        cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
+        results = self._results(cases)
+        return [list(islice(results, len(group))) for group in groups]
+
+    def _results(self, cases: list[Case]) -> Iterator[Result]:
+        edits = [replay_edits(case.derivation) for case in cases]
+        observed = self._plugins.observe(cases, edits)
+        validities, entailed, prose = self._validities(cases), self._entailments(cases), self._prose(cases)
+        for at, case in enumerate(cases):
+            counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
+            components = {
+                "validity": validities[at].overall if case.derivation.passage.sentences else None,
+                "support": support(entailed[at], counterfactuals),
+                "consensus": consensus(case.derivation, case.pool),
+                "stability": stability(case.derivation, case.pool, prose),
+            }
+            rounded = {name: value and round(value, DIGITS) for name, value in components.items()}
+            interventions = len((observed or edits)[at])
+            yield self._result(case, validities[at], Components(**rounded), counterfactuals, interventions)
+
+    def _validities(self, cases: list[Case]) -> list[Validity]:
+        risks = sentence_risks([(case.derivation, case.pool) for case in cases])
+        verifiers = self._plugins.verifiers
+        traces = [(case.request.problem, case.steps) for case in cases] if verifiers else []
+        opinions = {verifier.name: consult(verifier, traces) for verifier in verifiers}
+        return [
+            validity(
+                case.derivation,
+                risks[at],
+                {name: of[at] for name, of in opinions.items()},
+                self.config.fusion,
+            )
+            for at, case in enumerate(cases)
+        ]
+
+    def _entailments(self, cases: list[Case]) -> list[float]:
+        questions = {case: pair for case in cases if (pair := prose_question(case.derivation, case.outcome))}
+        replies = dict(zip(questions, self._plugins.entails(list(questions.values())), strict=True))
+        return [entailment(case.derivation, case.outcome, replies.get(case)) for case in cases]
+
+    def _prose(self, cases: list[Case]) -> dict[Pair, float]:
+        embedder, nli = self._plugins.embedder, self._plugins.nli
+        if embedder is None or nli is None:
+            return {}
+        pairs = [pair for case in cases for pair in prose_pairs(case.derivation, case.pool)]
+        return compare_prose(pairs, embedder, nli) if pairs else {}
+
+    def _result(
+        self,
+        case: Case,
+        valid: Validity,
+        components: Components,
+        counterfactuals: list[Counterfactual],
+        interventions: int,
+    ) -> Result:
+        verdict = decide(case, valid, components, interventions, self.config)
+        correct, quadrant = grade(case, verdict)
+        return Result(
+            score=verdict.score,
+            decision=verdict.decision,
+            reasons=verdict.reasons,
+            failure=verdict.failure,
+            suspect_step=verdict.suspect_step,
+            problem=case.request.problem,
+            steps=describe_steps(case.derivation, valid),
+            components=components,
+            n_samples=len(case.pool),
+            counterfactuals=counterfactuals,
+            answer=case.derivation.trace.answer,
+            derived_answer=case.outcome.derived,
+            repaired_answer=case.outcome.repaired,
+            answer_correct=correct,
+            quadrant=quadrant,
+            models=self._plugins.names,
+            calibrated=self._plugins.plugged_in == self.config.calibrated_for,
+        )
+
+
+@cache
+def shared_scorer(preset: Preset = "default") -> Scorer:
+    """The one scorer of a preset, so that its models are loaded once."""
+    return Scorer(Config(preset=preset))
+
+
+def score_trace(
+    problem: str,
+    trace: TraceInput,
+    samples: Sequence[TraceInput] | None = None,
+    gold: str | int | float | None = None,
+    preset: Preset = "default",
+    reported_answer: str | None = None,
+    finish_reason: str | None = None,
+) -> Result:
+    """Tell whether a trace's reasoning supports its answer.
+
+    `trace` is a string, a list of steps or chat messages, and `samples` are other traces of the same
+    problem. `gold` fills `answer_correct` and `quadrant`, and changes nothing else. `reported_answer` is
+    the model's answer, where it is kept apart from the text.
+
+    >>> result = score_trace("Take 8 from 5 times 6.", "5 * 6 = 32. 32 - 8 = 22.", preset="fast")
+    >>> result.decision, result.failure, result.suspect_step
+    ('review', 'silent_failure', 0)
+    """
+    return shared_scorer(preset).score(
+        problem, trace, samples, gold, reported_answer=reported_answer, finish_reason=finish_reason
+    )
