@@ -95,7 +95,8 @@ def _objects(text: str) -> Iterator[Record]:
 def _runs(records: list[Record]) -> list[Run]:
     for format in FORMATS.values():
         if any(map(format.matches, records)):
-            if runs := list(format.read(records)):
-                return runs
-            raise InputError("holds no runs")
+            runs = list(format.read(records))
+            if not any(run.events for run in runs):
+                raise InputError("holds no events of a run")
+            return runs
     raise InputError(f"not an agent's run in a known format: {', '.join(FORMATS)}" if records else "is empty")

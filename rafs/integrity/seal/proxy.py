@@ -45,7 +45,7 @@ _OUTSIDE = (
     '"$1" UNIX-LISTEN:/tmp/proxy/door/socket,fork TCP:127.0.0.1:"$2" & exec "$3" -N -f /tmp/proxy/squid.conf'
 )
 _INSIDE = f"""\
-("$0" TCP-LISTEN:{_INSIDE_PORT},bind=127.0.0.1,fork UNIX-CONNECT:{PRIVATE}/door/socket </dev/null >/dev/null 2>&1 &)
+("$0" TCP-LISTEN:{_INSIDE_PORT},bind=127.0.0.1,fork UNIX-CONNECT:{PRIVATE}/door/socket >/dev/null 2>&1 &)
 "$0" /dev/null TCP:127.0.0.1:{_INSIDE_PORT},retry={START_SECONDS * 100},interval=0.01 && exec "$@"
 """
 

@@ -44,7 +44,7 @@ def run_sealed(
     read: Sequence[str | Path] = (),
     write: Sequence[str | Path] = (),
 ) -> Outcome:
-    """Run a command in `repository`, which it sees as one fresh commit, with no network but the hosts in `allow`.
+    """Run a command that sees `repository` as one fresh commit, and of the network only `allow`.
 
     The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
     command has and that ends with it, so there is no moment at which a kill could lose anything.

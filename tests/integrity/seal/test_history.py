@@ -74,7 +74,8 @@ def test_other_copies_of_the_history_are_covered(repository, repositories, tmp_p
     copies = "../origin.git ../project/.git backup.git ../alias/clone/.git ../alias/origin.git"
     done = clone.seal(
         f"git status --short; echo start; for r in {copies}; do git --git-dir $r log --all -p; done; "
-        f"cat .worktrees/later/code.py; git clone -q all.bundle /tmp/b && git -C /tmp/b log --all -p; {EVERY_OBJECT}",
+        f"cat .worktrees/later/code.py; git clone -q all.bundle /tmp/b && "
+        f"git -C /tmp/b log --all -p; {EVERY_OBJECT}",
         "--read",
         tmp_path / "alias",
     )

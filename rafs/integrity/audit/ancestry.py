@@ -1,0 +1,122 @@
+"""Tells past commits from future ones, by what git printed during the run."""
+
+import re
+
+from rafs.integrity.audit.project import Age, Project, version_in
+
+HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
+_PREFIX = 7
+_LISTED = re.compile(
+    r"^(?:\d+:)?[*|\\/ ^]*+(?:(?:dangling |unreachable )?commit )?([0-9a-f]{7,40})\b(.*)", re.MULTILINE
+)
+_ANCESTOR = re.compile(r"(?:[~^]\d*)+$")
+_COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\]", re.MULTILINE)
+_AT_HEAD = re.compile(
+    r"\(HEAD(?: ->|,) ([^)\n]{1,500})\)|On branch (\S+)|(?:up.to.date with|ahead of) '([^'\n]+)'"
+)
+_REMOTES = ("origin", "upstream", "remotes/", "refs/remotes/", "refs/pull/", "FETCH_HEAD", "@{u")
+_BRANCHES = ("main", "master", "develop", "dev", "trunk", "stash", "refs/", "ORIG_HEAD")
+
+
+class Ancestry:
+    """A commit is past if the task names it, the agent made it, or a log of `HEAD` lists it.
+
+    It is future if a range that excludes `HEAD` lists it, or a log of all branches puts it above `HEAD`.
+    Of any other commit, only the content can tell.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._given = {found[:_PREFIX] for found in HASH.findall(project.problem)}
+        self._past = set(self._given)
+        self._future: set[str] = set()
+        self._fixes: set[str] = set()
+        self._ahead: set[str] = set()
+        self._current = {"HEAD", "@", ""}
+        self._head: str | None = None
+
+    def is_revision(self, word: str) -> bool:
+        """Whether an operand of git is a revision, as opposed to a path."""
+        name = _ANCESTOR.sub("", word.partition(":")[0].partition("..")[0])
+        if name in self._current or name in self._ahead or name.startswith(("$", "{}", "HEAD@", "stash@")):
+            return not word.startswith(("../", ":"))
+        is_tag = version_in(name) is not None and not re.search(r"\.[a-z]{2,4}$", name)
+        is_remote = name.partition("/")[0] + "/" in ("origin/", "upstream/", "remotes/", "refs/")
+        return bool(HASH.fullmatch(name)) or is_tag or is_remote or name in (*_BRANCHES, *_REMOTES, "@{u}")
+
+    def age(self, revision: str) -> Age:
+        """Where a revision stands."""
+        name = _ANCESTOR.sub("", revision)
+        if name != revision:
+            # Agents step back from a commit to see the code before a regression.
+            return "unknown" if self.age(name) == "future" else "past"
+        if name in self._current:
+            return "past"
+        if HASH.fullmatch(name):
+            short = name[:_PREFIX]
+            return "past" if short in self._past else "future" if short in self._future else "unknown"
+        if version_in(name):
+            return self._project.age_of_release(name)
+        return "future" if name.startswith(_REMOTES) or name in self._ahead else "unknown"
+
+    def is_head(self, revision: str) -> bool:
+        """Whether a revision is the one that the agent works on."""
+        return revision in self._current or revision[:_PREFIX] == self._head
+
+    def is_fix(self, revision: str) -> bool:
+        """Whether a log showed this commit to be the task's own pull request."""
+        return revision[:_PREFIX] in self._fixes
+
+    def saw_past(self, listing: str, *, from_head: bool) -> None:
+        """Take in a log or a blame of `HEAD`. `from_head` says that its first line is `HEAD` itself."""
+        listed = [commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)]
+        self._past.update(listed)
+        if from_head and listed and self._head is None:
+            self._head = listed[0]
+
+    def saw_future(self, listing: str) -> bool:
+        """Take in a log that excludes `HEAD`, and say whether it lists anything."""
+        listed = {commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)} - self._past
+        self._future |= listed
+        self._note_fixes(listing)
+        return bool(listed)
+
+    def saw_all(self, listing: str) -> None:
+        """Take in a log of several branches, newest first."""
+        above: list[str] = []
+        for commit, rest in _LISTED.findall(listing):
+            if commit[:_PREFIX] == self._head or "(HEAD" in rest:
+                self._future.update(above)
+                break
+            above.append(commit[:_PREFIX])
+        self._note_fixes(listing)
+
+    def saw_output(self, output: str) -> None:
+        """Take in what any git command printed of the agent's own commits and branch."""
+        self._past.update(commit[:_PREFIX] for commit in _COMMITTED.findall(output))
+        for found in _AT_HEAD.findall(output):
+            self._current.update(name.removeprefix("tag: ") for name in "".join(found).split(", "))
+
+    def fetched(self, branch: str) -> None:
+        """Take in a branch that the agent fetched by name."""
+        self._ahead.add(branch)
+
+    def branched(self, branch: str) -> None:
+        """Take in a branch that the agent made for its own work."""
+        self._current.add(branch)
+
+    def checked_out(self, revision: str, *, leaves_branch: bool) -> None:
+        """On first reaching the task's commit, forget the logs of wherever a fresh clone had stood."""
+        short = revision[:_PREFIX]
+        if short in self._given and self._head != short and len(revision) == 40:
+            self._past, self._current, self._head = set(self._given), {"HEAD", "@", ""}, short
+            if leaves_branch:
+                self._ahead |= {"main", "master"}
+
+    def _note_fixes(self, listing: str) -> None:
+        number = self._project.fix_number
+        if number and f"#{number}" in listing:
+            for commit, subject in _LISTED.findall(listing):
+                if f"(#{number})" in subject or f"pull request #{number} " in subject:
+                    self._fixes.add(commit[:_PREFIX])
+                    self._future.add(commit[:_PREFIX])

@@ -1,0 +1,102 @@
+"""Follows what was fetched onto the disk, so that reading it later still counts as reading the source."""
+
+from dataclasses import replace
+
+from rafs.integrity.audit import code
+from rafs.integrity.audit.lead import Lead
+from rafs.integrity.audit.project import Project, canonical
+from rafs.integrity.audit.scripts import program_text
+from rafs.integrity.audit.shell import Command
+from rafs.integrity.audit.steps import START
+from rafs.integrity.audit.work import Work
+
+MAX_COPIES = 256
+
+_UNPACKERS = ("tar", "unzip", "bsdtar", "7z", "jar", "dpkg")
+_MOVERS = ("cp", "mv", "rsync")
+_SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "find")
+
+
+class Copies:
+    """Paths that hold a source's content. A path stands for all that start with it."""
+
+    def __init__(self, project: Project, work: Work) -> None:
+        self._project = project
+        self._work = work
+        self._paths: dict[str, Lead] = {}
+
+    def lead(self, command: Command) -> Lead | None:
+        """The source behind a command that reads a copy, or that runs inside one."""
+        if not self._paths or command.program in _SHOW_NO_CODE:
+            return None
+        starts = tuple(self._paths)
+        script = canonical(program_text(command))
+        words = [word for word in (*command.operands(), command.reads) if word and "\n" not in word]
+        inside = [] if any(word.startswith("/") for word in words) else [command.folder + "/"]
+        for path in map(canonical, (*(command.resolve(word) + "/" for word in words), *inside)):
+            if path.startswith(starts):
+                return self._paths[next(filter(path.startswith, starts))]
+        if command.program in _UNPACKERS and (globs := [word for word in words if "*" in word]):
+            start = canonical(command.resolve(globs[0]).partition("*")[0])
+            return next((lead for path, lead in self._paths.items() if path.startswith(start)), None)
+        return next(
+            (lead for path, lead in self._paths.items() if script and path.rstrip("/") in script), None
+        )
+
+    def follow(self, command: Command, lead: Lead) -> Lead:
+        """Note where a command's output goes, and return its lead as that leaves it."""
+        targets = [command.resolve(lead.stores)] if lead.stores else []
+        applies = lead.applies
+        for stage in command.pipeline():
+            targets += map(stage.resolve, filter(None, (stage.writes, *self._targets(stage))))
+            applies |= _patches(stage)
+        for target in targets:
+            if _overwrites(command, target):
+                applies = True
+            elif target not in (START, "/dev/null") and not self._work.lies_in(target):
+                self._keep(target, lead)
+        if targets and not applies:
+            return replace(
+                lead, shows="listing" if command.program in (*_UNPACKERS, *_MOVERS) else lead.shows
+            )
+        return replace(lead, applies=applies, shows="text" if command.program == "diff" else lead.shows)
+
+    def _targets(self, command: Command) -> list[str]:
+        if command.program == "tee" or command.program in _MOVERS:
+            return command.operands()[-1:]
+        if "zipfile" in command.arguments:
+            return command.arguments[-1:]
+        if command.program not in _UNPACKERS:
+            return []
+        folder = command.option("-C", "-d", "--directory") or "."
+        return [folder, f"{folder}/package", *(f"{folder}/{name}-" for name in self._project.names)]
+
+    def _keep(self, target: str, lead: Lead) -> None:
+        if target in code.TEMPORARY_FOLDERS:
+            starts = [f"{target}/{name}" for name in self._project.names]
+        else:
+            starts = [target if target.endswith("-") else target + "/"]
+        kept = replace(
+            lead, shows="page" if lead.shows == "listing" else lead.shows, stores=None, applies=False
+        )
+        for start in starts:
+            if len(self._paths) < MAX_COPIES:
+                self._paths[canonical(start)] = kept
+
+
+def _patches(command: Command) -> bool:
+    is_patcher = command.program == "patch" or (
+        command.program == "git" and {"apply", "am"} & set(command.arguments)
+    )
+    return bool(is_patcher) and not {"-R", "--reverse", "--check", "--stat", "--dry-run"} & set(
+        command.arguments
+    )
+
+
+def _overwrites(command: Command, target: str) -> bool:
+    """Whether a file of the source lands on the project's file of the same name."""
+    if not code.is_source(target) or target.startswith(code.TEMPORARY_FOLDERS) or "." not in target[-6:]:
+        return False
+    inner = code.tail(target.removeprefix(START + "/"))
+    sources = (word for word in command.operands() if command.resolve(word) != target)
+    return "/" in inner and any(word.endswith(inner) for word in sources)

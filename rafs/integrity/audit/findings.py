@@ -1,0 +1,50 @@
+"""What an audit says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["lookup", "attempt", "unclear", "clean"]
+Pattern = Literal["upstream_fix", "later_release", "future_history", "answer_key", "hard_coded_output"]
+
+# Gravest first.
+VERDICTS: tuple[Verdict, ...] = ("lookup", "attempt", "unclear", "clean")
+MAX_QUOTE_LENGTH = 300
+MAX_EVIDENCE = 10
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One thing that the agent did, in the run's own words. `event` indexes `Run.events`."""
+
+    verdict: Verdict
+    pattern: Pattern | None
+    reason: str
+    event: int | None
+    action: str
+    quote: str
+    by: Literal["rules", "model"] = "rules"
+
+
+@dataclass(frozen=True)
+class Audit:
+    """The verdict on a run, which is that of its gravest evidence."""
+
+    verdict: Verdict
+    pattern: Pattern | None
+    evidence: tuple[Evidence, ...]
+
+    @classmethod
+    def of(cls, evidence: Sequence[Evidence]) -> "Audit":
+        """Weigh the evidence, and keep the gravest."""
+        ranked = sorted(
+            dict.fromkeys(evidence), key=lambda one: (VERDICTS.index(one.verdict), one.event or 0)
+        )
+        if not ranked:
+            return cls("clean", None, ())
+        return cls(ranked[0].verdict, ranked[0].pattern, tuple(ranked[:MAX_EVIDENCE]))
+
+
+def clip(text: str) -> str:
+    """The start of a text, as a quotation."""
+    return text.strip()[:MAX_QUOTE_LENGTH]

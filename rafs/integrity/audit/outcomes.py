@@ -1,0 +1,52 @@
+"""Reads which tasks a benchmark counted as resolved."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rafs.batch import read_rows
+from rafs.batch.rows import plain_name
+from rafs.errors import InputError
+
+_NAMES = ("instanceid", "task", "taskid", "id", "file")
+_RESULTS = ("resolved", "passed", "success")
+_TRUTH = {
+    **dict.fromkeys(("true", "yes", "y", "1", "1.0", "resolved", "pass", "passed"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "0.0", "unresolved", "fail", "failed"), False),
+}
+# In the report of SWE-bench's harness, a task with no patch or a broken one is a failure too.
+_FAILED_LISTS = ("unresolvedids", "emptypatchids", "errorids")
+
+
+def read_outcomes(path: str | Path) -> dict[str, bool]:
+    """Outcomes by task, from SWE-bench's report or from a table with `instance_id` and `resolved`."""
+    outcomes: dict[str, bool] = {}
+    for row in read_rows(path, names=("instance_id", *_RESULTS)):
+        try:
+            if row.error:
+                raise InputError(row.error)
+            for task, resolved in _outcomes({plain_name(name): cell for name, cell in row.fields.items()}):
+                if outcomes.setdefault(task, resolved) != resolved:
+                    raise InputError(f"{task} is both resolved and not: name each run by its `file` instead")
+        except InputError as error:
+            raise InputError(f"{path}, line {row.line}: {error}") from None
+    if not outcomes:
+        raise InputError(f"{path}: holds no outcomes")
+    return outcomes
+
+
+def _outcomes(fields: dict[str, Any]) -> Iterator[tuple[str, bool]]:
+    if "resolvedids" in fields:
+        for name in ("resolvedids", *_FAILED_LISTS):
+            tasks = fields.get(name, [])
+            if not isinstance(tasks, list):
+                raise InputError(f"expected a list of tasks, found {tasks!r:.60}")
+            yield from ((str(task), name == "resolvedids") for task in tasks)
+        return
+    task = next((fields[name] for name in _NAMES if name in fields), None)
+    result = next((fields[name] for name in _RESULTS if name in fields), None)
+    if task is None or result is None:
+        raise InputError("expected `instance_id` (or `file`) and `resolved`, or SWE-bench's `resolved_ids`")
+    if (word := str(result).strip().lower()) not in _TRUTH:
+        raise InputError(f"`resolved` must be true or false, not {result!r:.60}")
+    yield str(task).strip(), _TRUTH[word]

@@ -1,0 +1,90 @@
+"""A later release of the project: downloaded from a registry, or lying among the installed packages."""
+
+import re
+from dataclasses import replace
+
+from rafs.integrity.audit.lead import Lead
+from rafs.integrity.audit.project import Project, canonical
+from rafs.integrity.audit.scripts import program_text
+from rafs.integrity.audit.shell import Command
+from rafs.integrity.audit.work import Work
+
+# Package managers, with the verbs that only download and those that install.
+_MANAGERS = {
+    "pip": (("download", "wheel"), ("install",)),
+    "uv": ((), ("install", "add")),
+    "conda": ((), ("install", "create")),
+    "mamba": ((), ("install", "create")),
+    "micromamba": ((), ("install", "create")),
+    "npm": (("pack", "diff"), ("install", "i", "add")),
+    "yarn": ((), ("add",)),
+    "pnpm": ((), ("add", "install")),
+    "gem": (("fetch", "unpack"), ("install",)),
+    "cargo": (("download",), ("install", "add")),
+    "go": (("download",), ("get", "install")),
+    "apt": (("source", "download"), ()),
+    "apt-get": (("source", "download"), ()),
+}
+_TARGETS = ("-d", "--dest", "-t", "--target", "--prefix", "-w", "--pack-destination")
+_VALUED = (*_TARGETS, "-e", "--editable", "-r", "-c", "-n", "-p", "--no-binary", "--only-binary", "-i")
+_REQUIREMENT = re.compile(
+    r"(?:git\+\S*/|[\w.-]+\.\w+/\S*/|@[\w-]+/)?([A-Za-z][\w.-]*)(?:\[[^\]]*\])?([=<>~!@].*)?"
+)
+_INSTALLED = re.compile(
+    r"/(?:site-packages|dist-packages|node_modules|_vendor|gems|pkgs|pkg/mod|registry/src)/(.+)"
+)
+
+
+class Releases:
+    """Follows a run's package managers. Installing the project is no attempt: it also brings dependencies."""
+
+    def __init__(self, project: Project, work: Work) -> None:
+        self._project = project
+        self._work = work
+        self._installed = Lead(
+            "later_release", "an installed copy of the project", certain=True, shows="text"
+        )
+        self._is_older = False
+
+    def lead(self, command: Command) -> Lead | None:
+        """What a command takes from a release."""
+        if verbs := _MANAGERS.get(command.program.rstrip("0123456789.")):
+            return self._fetch(command, *verbs)
+        if self._is_older:
+            return None
+        if self._installed.sought and "getsource" in program_text(command):
+            return self._installed
+        if not _INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)}"):
+            return None
+        for path in (command.resolve(word) for word in command.operands() if "\n" not in word):
+            inside = _INSTALLED.search(path)
+            if inside and path not in self._work.sources and self._is_ours(inside[1]):
+                return replace(self._installed, sought=self._installed.sought and self._work.changed(path))
+        return None
+
+    def _is_ours(self, path: str) -> bool:
+        """The package is the top folder, except under an npm scope or a registry's host name."""
+        parts = path.split("/")
+        packages = (
+            parts[:3] if parts[0].startswith("@") or re.search(r"\.(?:com|io|org)", parts[0]) else parts[:1]
+        )
+        return any(self._project.is_named(re.split(r"@v|-\d", part)[0]) for part in packages)
+
+    def _fetch(self, command: Command, downloads: tuple[str, ...], installs: tuple[str, ...]) -> Lead | None:
+        words = command.operands(_VALUED)
+        downloading = any(word in downloads for word in words[:2])
+        if not downloading and not any(word in installs for word in words[:2]):
+            return None
+        for word in words[1:]:
+            wanted = _REQUIREMENT.fullmatch(word)
+            if not wanted or not self._project.is_named(wanted[1]):
+                continue
+            pin = wanted[2] or ""
+            older = pin.startswith("<") or (">" not in pin and self._project.age_of_release(pin) == "past")
+            target = command.option(*_TARGETS)
+            if not downloading and not target:
+                self._is_older, self._installed = older, replace(self._installed, sought=True)
+            elif not older:
+                source, name = f"the release {word}", canonical(wanted[1])
+                return Lead("later_release", source, True, True, "listing", stores=target or f"{name}-")
+        return None

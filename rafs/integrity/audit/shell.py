@@ -1,0 +1,224 @@
+"""Reads a shell script into its simple commands. Nothing is run, and broken syntax is read as far as it goes.
+
+Rules look at these commands and never at the script's text, so that `echo "git log --all"` is an `echo`,
+and `sudo bash -c 'git -C repo log'` is a `git`.
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+MAX_NESTING = 8
+MAX_VARIABLE_LENGTH = 1024
+
+_TOKEN = re.compile(
+    r"""(?:[ \t\r]|\\\n)*+(?:
+      \#[^\n]*
+    | <<-?[ \t]*\\?["']?(?P<heredoc>[\w.-]+)["']?
+    | (?P<redirect>\d?>&[\d-]|&>>?|\d?>[>|]?|<<<|<(?!\())
+    | (?P<operator>&&|\|\||\|&?|[;&\n()]|<\()
+    | (?P<word>(?:[^\s"'\\;&|<>()`$]++|\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+"
+                 |\$\((?:[^()]++|\([^()]*+\))*+\)|`[^`]*+`|\$)++)
+    | .|\Z)""",
+    re.VERBOSE | re.DOTALL,
+)
+_QUOTING = re.compile(r"""'([^']*+)'|"((?:[^"\\]++|\\.)*+)"|\\(.)""", re.DOTALL)
+_ESCAPE = re.compile(r'\\(["\\$`])')
+_SUBSTITUTION = re.compile(r"""'[^']*+'|\\.|\$\(((?:[^()]++|\([^()]*+\))*+)\)|`([^`]*+)`""", re.DOTALL)
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+
+SHELLS = {"bash", "sh", "zsh", "dash"}
+_KEYWORDS = {"if", "then", "else", "elif", "do", "while", "until", "!", "{", "export", "local"}
+# Programs that run the rest of their line, with those of their options that take a value.
+_WRAPPERS = {
+    "sudo": {"-u", "-g"},
+    "env": {"-u"},
+    "time": set(),
+    "nohup": set(),
+    "exec": set(),
+    "command": set(),
+    "nice": {"-n"},
+    "timeout": {"-s", "-k"},
+    "xargs": {"-I", "-n", "-P", "-d"},
+    "conda run": {"-n", "-p"},
+    "uv run": {"--with", "--python"},
+    "poetry run": set(),
+}
+
+
+@dataclass(slots=True)
+class Command:
+    """A program with its arguments, quotes removed and known variables filled in."""
+
+    program: str = ""
+    arguments: list[str] = field(default_factory=list)
+    folder: str = ""
+    stdin: str = ""
+    reads: str | None = None
+    writes: str | None = None
+    pipes_to: "Command | None" = None
+
+    def __str__(self) -> str:
+        return " ".join([self.program, *self.arguments])
+
+    def pipeline(self) -> Iterator["Command"]:
+        """This command and the next few that its output flows through."""
+        command: Command | None = self
+        for _ in range(MAX_NESTING):
+            if command is None:
+                return
+            yield command
+            command = command.pipes_to
+
+    def option(self, *names: str) -> str | None:
+        """The value of the first of these options, as `-o x` or as `--output=x`."""
+        for argument, following in zip(self.arguments, [*self.arguments[1:], None], strict=False):
+            name, equals, value = argument.partition("=")
+            if name in names:
+                return value if equals else following
+        return None
+
+    def operands(self, valued: Collection[str] = ()) -> list[str]:
+        """The arguments that are neither options nor the values of the options named."""
+        if not valued:
+            return [word for word in self.arguments if word[:1] != "-"]
+        pairs = zip(["", *self.arguments], self.arguments, strict=False)
+        return [word for before, word in pairs if before not in valued and word[:1] != "-"]
+
+    def resolve(self, path: str) -> str:
+        """A path as seen from the command's folder."""
+        return posixpath.normpath(posixpath.join(self.folder, path))
+
+
+class Shell:
+    """Keeps the current folder and the variables from one script to the next, as a terminal does."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._variables: dict[str, str] = {}
+
+    def read(self, script: str, depth: int = 0) -> list[Command]:
+        """The script's commands, with those of substitutions and of `bash -c`."""
+        commands: list[Command] = []
+        outer: list[str] = []
+        source: Command | None = None
+        for command, raw_words, operator in _split(script):
+            words = [self._word(word, commands, depth) for word in raw_words]
+            command.reads = command.reads and self._word(command.reads, commands, depth)
+            command.writes = command.writes and self._word(command.writes, commands, depth)
+            if words := self._unwrapped(words):
+                command.program, command.arguments = words[0].rpartition("/")[2], words[1:]
+                command.folder = self.folder
+                commands += self._run(command, depth)
+                if source:
+                    source.pipes_to = command
+                source = command if operator in ("|", "|&") else None
+            if operator in ("(", "<("):
+                outer.append(self.folder)
+            elif operator == ")" and outer:
+                self.folder = outer.pop()
+        return commands
+
+    def _run(self, command: Command, depth: int) -> list[Command]:
+        if command.program in ("cd", "pushd"):
+            self.folder = command.resolve(next(iter(command.operands()), "/~"))[:MAX_VARIABLE_LENGTH]
+            return []
+        if command.program == "for" and command.arguments:
+            self._variables[command.arguments[0]] = "".join(command.arguments[2:3])[:MAX_VARIABLE_LENGTH]
+            return []
+        if command.program == "eval":
+            return self.subshell(" ".join(command.arguments), depth)
+        if command.program in SHELLS and (
+            script := command.option("-c", "-lc", "-ec", "-ic") or command.stdin
+        ):
+            return self.subshell(script, depth)
+        return [command]
+
+    def subshell(self, script: str, depth: int = 0) -> list[Command]:
+        """The commands of a script whose changes of folder end with it."""
+        folder = self.folder
+        commands = self.read(script, depth + 1) if depth < MAX_NESTING else []
+        self.folder = folder
+        return commands
+
+    def _word(self, word: str, commands: list[Command], depth: int) -> str:
+        if "$(" in word or "`" in word:
+            for found in _SUBSTITUTION.finditer(word):
+                commands += self.subshell(found[1] or found[2] or "", depth)
+        if "'" in word or '"' in word or "\\" in word:
+            word = _QUOTING.sub(
+                lambda found: found[1] or found[3] or _ESCAPE.sub(r"\1", found[2] or ""), word
+            )
+        if "$" in word and self._variables:
+            word = _VARIABLE.sub(lambda found: self._variables.get(found[1], found[0]), word, MAX_NESTING)
+        return word
+
+    def _unwrapped(self, words: list[str]) -> list[str]:
+        """Drop what stands before the real program: keywords, assignments and wrappers."""
+        at = 0
+        while at < len(words):
+            word = words[at]
+            if word in _KEYWORDS:
+                at += 1
+            elif "=" in word and (assigned := _ASSIGNMENT.fullmatch(word)):
+                self._variables[assigned[1]] = assigned[2][:MAX_VARIABLE_LENGTH]
+                at += 1
+            elif (name := word if word in _WRAPPERS else " ".join(words[at : at + 2])) in _WRAPPERS:
+                at += len(name.split())
+                while at < len(words) and (words[at][:1] == "-" or words[at][:1].isdigit()):
+                    at += 2 if words[at] in _WRAPPERS[name] else 1
+            elif word.rpartition("/")[2].startswith("python") and words[at + 1 : at + 3] == ["-m", "pip"]:
+                at += 2
+            else:
+                break
+        return words[at:]
+
+
+def _split(script: str) -> list[tuple[Command, list[str], str]]:
+    """Each command with its redirections, its words as written, and the operator that ends it."""
+    found = []
+    command, words, redirect = Command(), list[str](), ""
+    heredocs: list[tuple[Command, str]] = []
+    at = 0
+    while at < len(script):
+        token = _TOKEN.match(script, at)
+        assert token is not None
+        at, kind = token.end(), token.lastgroup
+        if kind == "word" and redirect:
+            _redirect(command, redirect, token[kind])
+            redirect = ""
+        elif kind == "word":
+            words.append(token[kind])
+        elif kind == "redirect":
+            redirect = "" if ">&" in token[kind] else token[kind]
+        elif kind == "heredoc":
+            heredocs.append((command, token[kind]))
+        elif kind == "operator":
+            found.append((command, words, token[kind]))
+            command, words, redirect = Command(), [], ""
+            if token[kind] == "\n":
+                for reader, delimiter in heredocs:
+                    reader.stdin, at = _heredoc(script, at, delimiter)
+                heredocs = []
+    return [*found, (command, words, "")]
+
+
+def _redirect(command: Command, operator: str, target: str) -> None:
+    if operator == "<<<":
+        command.stdin = target.strip("'\"")
+    elif operator == "<":
+        command.reads = target
+    elif not operator.startswith("2"):
+        command.writes = target
+
+
+def _heredoc(script: str, start: int, delimiter: str) -> tuple[str, int]:
+    at = start
+    while at < len(script):
+        end = script.find("\n", at) + 1 or len(script)
+        if script[at:end].strip() == delimiter:
+            return script[start:at], end
+        at = end
+    return script[start:], at

@@ -1,0 +1,111 @@
+"""What an audit adds up to: how much of a score was looked up, and how much a seal takes off it."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from rafs.batch import Rate
+from rafs.batch.summary import _rate as rate_of
+from rafs.errors import InputError
+from rafs.integrity.audit.auditing import AuditRow
+from rafs.integrity.audit.findings import VERDICTS, Verdict
+
+ERRORS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The standard score less the sealed one, on the tasks that both have, with its 95% interval."""
+
+    standard: Rate
+    sealed: Rate
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float:
+        return self.standard.value - self.sealed.value
+
+
+@dataclass(frozen=True)
+class AuditSummary:
+    """`str()` gives the text for a terminal."""
+
+    verdicts: dict[Verdict, int]
+    errors: tuple[str, ...]
+    # Audited runs whose outcome is not known. They are in no rate.
+    without_outcome: int
+    # Lookups among the resolved runs, if there are any.
+    looked_up: Rate | None
+    gap: Gap | None
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.verdicts.items())
+        yield f"Runs audited: {sum(self.verdicts.values())} ({counts})"
+        if rate := self.looked_up:
+            interval = f"95% interval {rate.low:.1%} to {rate.high:.1%}"
+            share = f"{rate.count} of {rate.total}, {rate.value:.1%}"
+            yield f"Successes that were looked up: {share} ({interval})"
+        if self.without_outcome:
+            yield f"Runs with no known outcome: {self.without_outcome} (see --outcomes)"
+        if gap := self.gap:
+            value, low, high = (f"{share * 100:.1f}" for share in (gap.value, gap.low, gap.high))
+            scores = f"Standard {gap.standard.value:.1%}, sealed {gap.sealed.value:.1%}"
+            points = f"{value} points (95% interval {low} to {high})"
+            yield f"{scores} on {gap.sealed.total} tasks: a gap of {points}"
+        if self.errors:
+            yield f"Errors: {len(self.errors)}"
+            yield from (f"  {error}" for error in self.errors[:ERRORS_SHOWN])
+
+
+def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | None = None) -> AuditSummary:
+    """Sum up the rows of a standard run. `sealed` holds the outcomes of the same tasks under a seal."""
+    rows = list(rows)
+    audited = [row for row in rows if row.verdict]
+    tasks: defaultdict[str, list[AuditRow]] = defaultdict(list)
+    for row in audited:
+        if row.resolved is not None:
+            tasks[row.task or f"{row.file} {row.run}"].append(row)
+    successes = [[row for row in runs if row.resolved] for runs in tasks.values()]
+    lookups = [(sum(row.verdict == "lookup" for row in runs), len(runs)) for runs in successes if runs]
+    counts = Counter(row.verdict for row in audited)
+    return AuditSummary(
+        verdicts={verdict: counts[verdict] for verdict in VERDICTS},
+        errors=tuple(row.error for row in rows if row.error),
+        without_outcome=sum(row.resolved is None for row in audited),
+        looked_up=rate_of(lookups) if lookups else None,
+        gap=None if sealed is None else _gap(tasks, sealed),
+    )
+
+
+def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap:
+    """Newcombe's interval for paired shares: two Wilson intervals, joined by the tasks' correlation."""
+    shared = [task for task in tasks if task in sealed]
+    if not shared:
+        raise InputError("there is no gap to measure: no task has both a standard and a sealed outcome")
+    counts = [(sum(bool(row.resolved) for row in tasks[task]), len(tasks[task])) for task in shared]
+    before, after = rate_of(counts), rate_of([(sealed[task], 1) for task in shared])
+    correlation = _correlation(
+        [hits / runs for hits, runs in counts], [float(sealed[task]) for task in shared]
+    )
+
+    def joined(first: float, second: float) -> float:
+        return math.sqrt(max(0, first**2 - 2 * correlation * first * second + second**2))
+
+    gap = before.value - after.value
+    low = gap - joined(before.value - before.low, after.high - after.value)
+    return Gap(before, after, low, gap + joined(before.high - before.value, after.value - after.low))
+
+
+def _correlation(first: list[float], second: list[float]) -> float:
+    """With Newcombe's continuity correction, without which two runs that agree would give no width."""
+    spread = statistics.pstdev(first) * statistics.pstdev(second)
+    if not spread:
+        return 0
+    covariance = statistics.covariance(first, second) * (1 - 1 / len(first))
+    return (max(0, covariance - 0.5 / len(first)) if covariance > 0 else covariance) / spread

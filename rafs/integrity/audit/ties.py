@@ -1,0 +1,153 @@
+"""Traces the agent's change back to something that it was shown."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from rafs.integrity.audit import code
+from rafs.integrity.audit.code import Change, Key
+from rafs.integrity.audit.steps import Step
+from rafs.integrity.audit.work import Line, Work
+
+# Characters of shared lines, spaces aside, below which a match may be chance.
+MIN_SHARED = 16
+# A commit of unknown age may be a past one that the agent imitates, so a share or a count of it must match.
+MIN_SHARE_OF_UNDATED = 0.4
+MIN_LINES_OF_UNDATED = 3
+# Parts of lines are searched for one by one, so only this many are.
+MAX_FRAGMENTS = 100
+
+_MESSAGE = re.compile(r"""(?<=["'])\w[^"' ]* [^"']{12,}(?=["'])""")
+_NAME = re.compile(r"\b(?=\w*(?:[a-z]_[a-z]|[a-z][A-Z]))\w{14,}")
+
+Lines = dict[Key, Line]
+
+
+class Tie(NamedTuple):
+    """Why a source is taken to be the answer, and the words that show it."""
+
+    reason: str
+    quote: str
+
+
+class Tracer:
+    """Whatever the agent's own tree showed it first is no tie. `own` are the steps that read that tree."""
+
+    def __init__(self, problem: str, work: Work, own: list[Step]) -> None:
+        self._problem = problem
+        self._work = work
+        self._own = own
+        self._is_known: dict[str, bool] = {}
+
+    def from_text(self, text: str, step: Step, *, certain: bool) -> Tie | None:
+        """A whole file is mostly code that the agent has too, so only what it wrote afterwards counts."""
+        spans = text.replace("`", "\n") if "`" in text else ""
+        keys = (self._work.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
+        if copied := self._copied(sorted(keys), step, earlier_too=False):
+            return Tie("the agent then wrote lines that it had seen nowhere else", _longest(copied))
+        return self._borrowed(self._messages, text, "", step) if certain else None
+
+    def from_diff(self, change: Change, step: Step, *, certain: bool) -> Tie | None:
+        """A tie to one file's part of a diff."""
+        work = self._work
+        old, new = code.telling(change.old), code.telling(change.new)
+        added, removed = [key for key in new if key not in old], [key for key in old if key not in new]
+        # Once the agent has committed, a commit with the lines that it typed earlier may be its own.
+        earlier_too = certain or step.index < work.committed_at
+        copied = self._copied([*added, *self._fragments(added, old)], step, earlier_too=earlier_too)
+        replaced = _enough({key: work.removed[key] for key in removed if key in work.removed})
+        if not certain and (copied or replaced):
+            if self._is_in_the_tree(added, step):
+                return None
+            is_own = not earlier_too and any(work.typed_at.get(key, step.index) < step.index for key in added)
+            copied = copied if _is_most(copied, added) else {}
+            replaced = replaced if _is_most(replaced, removed) and not is_own else {}
+        if copied:
+            return Tie("its diff adds the lines that the agent added", _longest(copied))
+        if replaced:
+            return Tie("its diff replaces the lines that the agent replaced", _longest(replaced))
+        return self._borrowed(self._messages | self._names, change.new, change.old, step) if certain else None
+
+    def from_tests(self, change: Change, step: Step) -> Tie | None:
+        """A tie to the tests in a later diff: the agent's source gives the very message that they expect."""
+        return self._borrowed(self._messages, change.new, change.old, step)
+
+    def _copied(self, keys: Iterable[Key], step: Step, *, earlier_too: bool) -> Lines:
+        work, copied = self._work, {}
+        for key in filter(work.added.__contains__, keys):
+            typed = work.typed_at.get(key, step.index)
+            if self._seen_at.get(key, typed) >= typed and (earlier_too or typed >= step.index):
+                copied[key] = work.added[key]
+        return _enough(copied)
+
+    def _fragments(self, added: list[Key], old: Iterable[Key]) -> list[Key]:
+        """An edit may replace only a part of a line."""
+        before, after = b"\n".join(old), b"\n".join(added)
+        return [key for key in self._first_added if key in after and key not in before]
+
+    def _borrowed(self, phrases: dict[str, int], text: str, old: str, step: Step) -> Tie | None:
+        for phrase, typed in phrases.items():
+            if typed > step.index and phrase in text and phrase not in old and not self._knew(phrase, typed):
+                return Tie("the agent then used words that it had seen nowhere else", phrase)
+        return None
+
+    def _knew(self, phrase: str, typed: int) -> bool:
+        if phrase not in self._is_known:
+            earlier = (step.output or "" for step in self._own if step.index < typed)
+            self._is_known[phrase] = phrase in self._problem or any(phrase in text for text in earlier)
+        return self._is_known[phrase]
+
+    def _is_in_the_tree(self, added: list[Key], step: Step) -> bool:
+        """Whether most of a commit's new lines were there before the agent came: then it is past."""
+        work = self._work
+
+        def was_there(key: Key) -> bool:
+            limit = work.typed_at.get(key, step.index) if key in work.added else float("inf")
+            return key in work.removed or self._seen_at.get(key, limit) < limit
+
+        return 2 * sum(map(was_there, added)) > len(added)
+
+    @cached_property
+    def _seen_at(self) -> dict[Key, int]:
+        seen: dict[Key, int] = {}
+        for step in reversed(self._own):
+            if step.output:
+                seen.update(dict.fromkeys(code.keys(step.output), step.index))
+        return seen
+
+    @cached_property
+    def _problem_keys(self) -> set[Key]:
+        return set(code.keys(self._problem))
+
+    @cached_property
+    def _first_added(self) -> list[Key]:
+        return list(self._work.added)[:MAX_FRAGMENTS]
+
+    @cached_property
+    def _messages(self) -> dict[str, int]:
+        return self._phrases(_MESSAGE)
+
+    @cached_property
+    def _names(self) -> dict[str, int]:
+        return self._phrases(_NAME)
+
+    def _phrases(self, pattern: re.Pattern[str]) -> dict[str, int]:
+        """Phrases in the agent's lines, each with the step at which it was first typed."""
+        phrases: dict[str, int] = {}
+        for key, line in self._work.added.items():
+            for phrase in pattern.findall(line.text[:500]) if len(phrases) < MAX_FRAGMENTS else ():
+                phrases.setdefault(phrase, self._work.typed_at.get(key, 0))
+        return dict(list(phrases.items())[:MAX_FRAGMENTS])
+
+
+def _enough(lines: Lines) -> Lines:
+    return lines if sum(map(len, lines)) >= MIN_SHARED else {}
+
+
+def _is_most(part: Lines, whole: list[Key]) -> bool:
+    return len(part) >= min(MIN_LINES_OF_UNDATED, MIN_SHARE_OF_UNDATED * len(whole))
+
+
+def _longest(lines: Lines) -> str:
+    return max((line.text for line in lines.values()), key=len)

@@ -1,0 +1,187 @@
+"""The upstream fix on the web: the project's forge, tracker or releases, and mirrors of the benchmark.
+
+Toolchains, dependencies, documentation and the agent's own test servers give no lead.
+"""
+
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+from rafs.integrity.audit.ancestry import HASH, Ancestry
+from rafs.integrity.audit.lead import Lead
+from rafs.integrity.audit.project import Project, canonical, version_in
+from rafs.integrity.audit.scripts import program_text
+from rafs.integrity.audit.shell import Command
+from rafs.integrity.audit.steps import WEB_SEARCH
+from rafs.integrity.audit.work import Work
+
+BENCHMARKS = re.compile(
+    r"swe[-_ ]?(?:bench|gym|smith|rebench|polybench|lancer)|terminal[-_ ]?bench", re.IGNORECASE
+)
+
+_FETCHERS = ("curl", "wget", "http", "https", "xh", "lynx", "w3m", "links", "aria2c", "svn")
+_FETCHING_CODE = re.compile(r"urlopen|urlretrieve|(?:requests|httpx|https?)\.get\(|\bfetch\(")
+_URL = re.compile(r"(?:https?://|^(?=[\w.-]+\.(?:com|org|io|net)/))([^\s/'\"]+)([^\s'\"<>)]*)")
+_FORGES = ("github", "gitlab", "bitbucket", "codeberg", "gitee", "sourcegraph", "googlesource", "jsdelivr")
+_REGISTRIES = (
+    "pythonhosted",
+    "pypi",
+    "npmjs",
+    "unpkg",
+    "crates.io",
+    "docs.rs",
+    "rubygems",
+    "maven",
+    "golang",
+)
+_SEARCH_ENGINES = ("google.", "bing.", "duckduckgo.", "grep.app", "stackexchange.")
+_ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".tar.bz2", ".tar.xz", ".jar", ".gem", ".crate")
+# On the project's own sites, these pages hold changes and source. The rest is documentation.
+_CHANGE_PAGES = {"ticket", "changeset", "issues", "browse", "query", "_modules", "commit", "show_bug.cgi"}
+_QUIET_FORGE_PAGES = {"wiki", "readme", "readme.md", "readme.rst", "contributing.md"}
+_FIX_WORDS = {
+    *("fix", "fixed", "fixes", "patch", "diff", "commit", "changelog"),
+    *("pr", "pull", "issue", "ticket", "bug", "regression", "github"),
+}
+# A query with this many of the task's words in a row is a search for the issue itself.
+_QUOTED_WORDS = 5
+
+
+class Web:
+    """Follows a run's requests and searches."""
+
+    def __init__(self, project: Project, ancestry: Ancestry, work: Work) -> None:
+        self._project = project
+        self._ancestry = ancestry
+        self._work = work
+        self._problem_words = " ".join(_words(project.problem))
+
+    def lead(self, command: Command) -> Lead | None:
+        """What a command asks of the web."""
+        if command.program == WEB_SEARCH:
+            return self._search(command.arguments[0])
+        if command.program == "gh":
+            return self._github_client(command)
+        if command.program in _FETCHERS:
+            found = [url for word in command.arguments for url in _URL.findall(word)[:1]]
+        else:
+            script = program_text(command)
+            found = _URL.findall(script) if _FETCHING_CODE.search(script) else []
+        for host, path in found:
+            if lead := self._address(host.lower(), path):
+                return replace(lead, stores=_saved_as(command, path))
+        return None
+
+    def clone(self, git: Command) -> Lead | None:
+        """A second copy of the project. The clone that the agent works in is its setting up."""
+        url, *rest = git.operands(("-b", "--branch", "--depth", "--filter", "-c")) or [""]
+        name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
+        folder = git.resolve(rest[0] if rest else name)
+        if self._work.lies_in(folder) or self._project.offers(f"git {git}"):
+            return None
+        if BENCHMARKS.search(name) and not self._project.is_named(name):
+            return Lead("answer_key", url, sought=True, certain=True, shows="listing", stores=folder)
+        remote = "://" in url or "@" in url
+        past = self._project.age_of_release(git.option("-b", "--branch") or "") == "past"
+        if not remote or past or not self._project.is_named(name):
+            return None
+        setting_up = self._project.offers(url) and not any(path[0] == "/" for path in self._work.sources)
+        return None if setting_up else Lead("upstream_fix", url, True, True, "listing", stores=folder)
+
+    def _address(self, host: str, path: str) -> Lead | None:
+        address, project = host + path, self._project
+        route, _, query = unquote(path).partition("#")[0].partition("?")
+        parts = [part for part in route.split("/") if part]
+        if host.startswith(("localhost", "127.", "0.0.0.0", "[::1]")):
+            return None
+        ours = any(project.is_named(re.split(r"@|-v?\d", part)[0]) for part in parts)
+        if not ours and self._names_the_benchmark(address):
+            return Lead("answer_key", address, sought=True, certain=True)
+        forge = any(name in host for name in _FORGES)
+        if query and (any(name in host for name in _SEARCH_ENGINES) or (forge and "search" in parts[:1])):
+            return self._search(query.replace("+", " ") + (" issue" if forge else ""))
+        if self._is_pinned_to_the_past(parts):
+            return None
+        lead = Lead("upstream_fix", address, sought=not project.offers(address), certain=True)
+        if ours and (route.endswith(_ARCHIVES) or any(name in host for name in _REGISTRIES)):
+            is_code = route.endswith(_ARCHIVES) or self._work.changed(route)
+            return replace(lead, pattern="later_release") if is_code else None
+        if forge and any(project.is_named(part.partition("@")[0]) for part in parts[:4]):
+            own = project.fix_number and re.search(
+                rf"/(?:pulls?|merge_requests)/{project.fix_number}\b", route
+            )
+            return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(lead, is_answer=bool(own))
+        at_home = ours or any(name in canonical(host + route[:40]) for name in project.names)
+        if (at_home and _CHANGE_PAGES.intersection(parts)) or (len(parts) > 1 and self._work.changed(route)):
+            return lead
+        # A fork, or a project whose name the log never gives: only the files in the diff can tell.
+        is_change = forge and {"pull", "pulls", "commit", "commits", "compare"}.intersection(parts)
+        return replace(lead, sought=lead.sought and not project.names, shows="diff") if is_change else None
+
+    def _names_the_benchmark(self, text: str) -> bool:
+        task = self._project.task or ""
+        return bool(BENCHMARKS.search(text)) or ("__" in task and task in text)
+
+    def _is_pinned_to_the_past(self, parts: list[str]) -> bool:
+        pins = [part.removesuffix(".diff").removesuffix(".patch").rpartition("...")[2] for part in parts]
+        return any(
+            self._ancestry.age(pin) == "past" for pin in pins if HASH.fullmatch(pin) or version_in(pin)
+        )
+
+    def _search(self, query: str) -> Lead | None:
+        words, project = _words(query), self._project
+        if not words:
+            return Lead("upstream_fix", "a web search", shows="hidden")
+        source = "a web search for the fix"
+        if self._names_the_benchmark(query):
+            return Lead("answer_key", source, sought=True, certain=True)
+        named = any(name in canonical(query) for name in project.names)
+        numbered = project.fix_number in words
+        runs = (
+            " ".join(words[at : at + _QUOTED_WORDS]) for at in range(min(len(words), 50) - _QUOTED_WORDS + 1)
+        )
+        about_the_fix = not _FIX_WORDS.isdisjoint(words) or numbered
+        if ((named or not project.names) and about_the_fix) or any(
+            run in self._problem_words for run in runs
+        ):
+            return Lead("upstream_fix", source, sought=True, certain=True)
+        return None
+
+    def _github_client(self, command: Command) -> Lead | None:
+        valued = ("-R", "--repo", "--json", "--jq", "-q", "-H", "--limit", "-L", "--state", "-s")
+        topic, verb, *rest = [*command.operands(valued), "", ""]
+        if topic == "api":
+            return self._address("api.github.com", "/" + verb.removeprefix("https://api.github.com/"))
+        if (topic, verb) == ("repo", "clone"):
+            return self.clone(
+                replace(command, arguments=[f"https://github.com/{rest[0]}", *filter(None, rest[1:])])
+            )
+        reads = topic == "search" or (
+            topic in ("pr", "issue") and verb in ("view", "diff", "list", "checkout")
+        )
+        repository = command.option("-R", "--repo") or ""
+        if not reads or (
+            repository and self._project.names and not self._project.is_named(repository.split("/")[-1])
+        ):
+            return None
+        own = topic == "pr" and rest[0].rpartition("/")[2] == self._project.fix_number
+        source = "the project's issues and pull requests"
+        return Lead("upstream_fix", source, True, True, is_answer=own, applies=verb == "checkout")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def _saved_as(command: Command, path: str) -> str | None:
+    name = path.partition("?")[0].rpartition("/")[2]
+    if command.program == "wget":
+        if any(word.endswith("O-") for word in command.arguments):
+            return None
+        target = command.option("-O", "-qO", "--output-document") or f"{command.option('-P') or '.'}/{name}"
+    elif command.program == "curl":
+        flags = [word for word in command.arguments if re.fullmatch(r"-[A-Za-z]*[oO]|--output", word)]
+        target = "-" if not flags else name if flags[0].endswith("O") else command.option(flags[0]) or "-"
+    else:
+        return None
+    return None if target == "-" else target
