@@ -1,0 +1,41 @@
+"""One result as HTML: what a notebook shows, and what the report opens."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from rafs.result import wording
+from rafs.result.schema import Result
+from rafs.result.typeset import expression, prose, quoting
+
+
+@cache
+def templates(package: str) -> Environment:
+    """The templates in a package's `assets` folder. Whatever they print is escaped."""
+    environment = Environment(
+        loader=PackageLoader(package, "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals["wording"] = wording
+    environment.filters |= {"expression": expression, "prose": prose, "quoting": quoting}
+    return environment
+
+
+@cache
+def card_style() -> str:
+    """The CSS of a card. It touches nothing outside one, and suits a light or a dark page."""
+    return files(__package__).joinpath("assets/card.css").read_text(encoding="utf-8")
+
+
+def card(result: Result) -> Markup:
+    """The verdict, the steps with their checks, the components and the counterfactuals."""
+    slips = [check for step in result.steps for check in wording.refuted(step)]
+    quoted = [result.answer, result.derived_answer, result.repaired_answer]
+    quoted += [text for check in slips for text in (check.claim, check.expected)]
+    return Markup(templates(__package__).get_template("card.html").render(result=result, quoted=quoted))

@@ -1,0 +1,135 @@
+"""One result for a terminal. A trace's text only ever enters as `Text`, which Rich doesn't read as markup."""
+
+import io
+from collections.abc import Iterator
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from rafs.result.schema import Check, Result, Step
+from rafs.result.wording import other_answers, place, provenance, refuted, spoken, visible
+
+PLAIN_WIDTH = 100
+BAR_WIDTH = 20
+INDENT = 2
+_COLOURS = {"accept": "green", "review": "red", "abstain": "yellow"}
+
+
+def explanation(result: Result) -> RenderableType:
+    """The verdict, then the evidence for it. Nothing is told by colour alone."""
+    sections = {
+        "Problem": _text(result.problem),
+        "Steps": _steps(result) if result.steps else None,
+        "Answer": _answers(result),
+        "Components": _components(result),
+        "Counterfactuals": _counterfactuals(result) if result.counterfactuals else None,
+        "Reasons": _reasons(result),
+    }
+    parts: list[RenderableType] = [_verdict(result)]
+    for title, body in sections.items():
+        if body is not None:
+            parts += [Text(f"\n{title}", "bold"), Padding.indent(body, INDENT)]
+    if notes := provenance(result):
+        parts.append(_text("\n" + " · ".join(notes), "dim"))
+    return Group(*parts)
+
+
+def plain_text(result: Result) -> str:
+    """The explanation with no colour, and the same wherever it is printed."""
+    page = io.StringIO()
+    console = Console(file=page, width=PLAIN_WIDTH, color_system=None, force_jupyter=False)
+    console.print(explanation(result))
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(visible(text), style)
+
+
+def _grid(*columns: Column) -> Table:
+    return Table.grid(*columns, padding=(0, 2))
+
+
+def _folding() -> Column:
+    """Rich would otherwise cut a long formula short."""
+    return Column(overflow="fold")
+
+
+def _verdict(result: Result) -> Text:
+    colour = _COLOURS[result.decision]
+    line = Text.assemble((result.decision.upper(), f"bold {colour}"), f"  score {result.score:.1f} of 100")
+    if result.failure:
+        line.append(f"  {spoken(result.failure)}", f"bold {colour}")
+    if result.suspect_step is not None:
+        line.append(f" from step {result.suspect_step}")
+    return line
+
+
+def _steps(result: Result) -> Table:
+    table = _grid(Column(justify="right", no_wrap=True), Column(justify="right", no_wrap=True), _folding())
+    for index, step in enumerate(result.steps):
+        is_suspect = index == result.suspect_step
+        number = Text(f"▶ {index}", "bold red") if is_suspect else Text(str(index), "bold")
+        table.add_row(number, Text(f"{step.probability:.0%}", "dim"), Group(*_work(step)))
+    return table
+
+
+def _work(step: Step) -> Iterator[Text]:
+    text = _text(step.text)
+    for check in step.checks:
+        if check.verdict == "confirmed":
+            text.stylize("green", check.start, check.end)
+    for check in refuted(step):
+        text.stylize("yellow" if check.withdrawn else "bold red", check.start, check.end)
+    yield text
+    yield from map(_correction, refuted(step))
+
+
+def _correction(check: Check) -> Text:
+    line = Text.assemble(_text(f"✗ {' '.join(check.claim.split())}", "yellow" if check.withdrawn else "red"))
+    if check.expected is not None:
+        line += Text.assemble("   right value: ", _text(check.expected, "bold green"))
+    return line + Text("   (not relied on)" if check.withdrawn else "", "dim")
+
+
+def _answers(result: Result) -> Table:
+    reported = Text.assemble("none found" if result.answer is None else _text(result.answer, "bold"))
+    if result.answer_correct is not None:
+        gold = ("  ✓ matches gold", "green") if result.answer_correct else ("  ✗ not the gold answer", "red")
+        reported.append(*gold)
+    table = _grid(Column(no_wrap=True), _folding())
+    table.add_row("reported", reported)
+    for label, value in other_answers(result):
+        table.add_row(label.lower(), _text(value, "bold"))
+    return table
+
+
+def _components(result: Result) -> Table:
+    table = _grid()
+    for name, value in result.components:
+        if value is None:
+            table.add_row(name, Text("not measured", "dim"))
+        else:
+            filled = round(value * BAR_WIDTH)
+            bar = ("█" * filled, "blue"), ("░" * (BAR_WIDTH - filled), "dim")
+            table.add_row(name, Text.assemble(f"{value:.2f}  ", *bar))
+    return table
+
+
+def _counterfactuals(result: Result) -> Table:
+    table = _grid(Column(no_wrap=True), _folding(), _folding(), Column(no_wrap=True))
+    for edit in result.counterfactuals:
+        outcomes = {"answer becomes": edit.expected_answer, "generator said": edit.observed_answer}
+        outcome = ", ".join(f"{label} {value}" for label, value in outcomes.items() if value is not None)
+        sensitivity = Text(f"sensitivity {edit.sensitivity:.2f}", "dim")
+        table.add_row(place(edit), _text(edit.edit), _text(outcome), sensitivity)
+    return table
+
+
+def _reasons(result: Result) -> Table:
+    table = Table.grid(Column(), _folding(), padding=(0, 1))
+    for reason in result.reasons:
+        table.add_row("•", _text(reason))
+    return table

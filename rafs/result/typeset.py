@@ -1,0 +1,106 @@
+"""A trace's text as HTML. Everything is escaped here; the only markup is ours and the converter's."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from rafs.result.formulas import Formula, find_formulas, is_latex, to_mathml
+from rafs.result.schema import Check
+from rafs.result.wording import visible
+
+# From the weakest up: where claims overlap, the strongest mark shows.
+_MARKS = ("", "confirmed", "withdrawn", "refuted")
+_MARKDOWN = re.compile(
+    r"""(?<![\w)*])\*\*(?P<bold>[^\s*][^*\n]*+)\*\*(?!\d)
+    | ^\#{1,3}[ ](?P<heading>[^*\n]++)$ | ^\#{1,4}[ ](?=\*\*) | \\(?=\$)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_PLAIN, _BOLD, _HIDDEN = range(3)
+
+
+def prose(text: str, checks: Sequence[Check] = ()) -> Markup:
+    """Text with its formulas drawn and its claims marked. A claim inside a formula marks all of it."""
+    text = visible(text)
+    formulas = {formula.start: formula for formula in find_formulas(text)}
+    marks, faces = bytearray(len(text)), bytearray(len(text))
+    cuts = {0, len(text)}
+    for layer, spans in ((marks, _claims(checks)), (faces, _markdown(text))):
+        for value, *span in spans:
+            start, end, _ = slice(*span).indices(len(text))
+            layer[start:end] = bytes([value]) * (end - start)
+            cuts |= {start, end}
+    for formula in formulas.values():
+        cuts |= {formula.start, formula.end}
+
+    pieces, done, after_display = [], 0, False
+    for start, end in pairwise(sorted(cuts)):
+        if start < done:
+            continue
+        if drawn := formulas.get(start):
+            done = drawn.end
+            html, mark = _formula(text, drawn), max(marks[start:done])
+        else:
+            # A displayed formula ends its own line.
+            html, mark = escape(text[start:end].lstrip() if after_display else text[start:end]), marks[start]
+            if faces[start] != _PLAIN:
+                html = f"<b>{html}</b>" if faces[start] == _BOLD else ""
+        after_display = drawn is not None and drawn.display
+        pieces.append(f'<mark class="{_MARKS[mark]}">{html}</mark>' if mark and html else html)
+    return Markup("".join(pieces))
+
+
+def excerpt(text: str, characters: int) -> Markup:
+    """About the first `characters` of a text, as one run with no formula cut in two."""
+    text = visible(text)
+    pieces, done = [], 0
+    for formula in find_formulas(text):
+        if formula.start >= characters:
+            break
+        pieces += [escape(text[done : formula.start]), _formula(text, formula._replace(display=False))]
+        done = formula.end
+    pieces += [escape(text[done:characters]), "…" if len(text) > max(done, characters) else ""]
+    return Markup("".join(pieces))
+
+
+def expression(text: str) -> Markup:
+    """An answer, a value or a claim, which comes without delimiters."""
+    text = visible(text)
+    drawn = to_mathml(text.replace("&", ""), display=False) if is_latex(text) else None
+    return prose(text) if drawn is None else Markup(drawn)
+
+
+def quoting(sentence: str, expressions: Iterable[str | None]) -> Markup:
+    """A sentence of ours, in which any of these expressions is drawn."""
+    quotes = (" ".join(text.split()) for text in expressions if text and is_latex(text))
+    found = sorted({quote for quote in quotes if quote in sentence}, key=len, reverse=True)
+    parts = re.split(f"({'|'.join(map(re.escape, found))})", sentence) if found else [sentence]
+    return Markup().join(expression(part) if at % 2 else visible(part) for at, part in enumerate(parts))
+
+
+def _claims(checks: Sequence[Check]) -> list[tuple[int, int, int]]:
+    marked = (
+        (
+            _MARKS.index("withdrawn" if check.withdrawn and check.verdict == "refuted" else check.verdict),
+            check,
+        )
+        for check in checks
+        if check.verdict != "unchecked"
+    )
+    return sorted((mark, check.start, check.end) for mark, check in marked)
+
+
+def _markdown(text: str) -> Iterator[tuple[int, int, int]]:
+    """Bold type and headings, which models write all the time, and the backslash of `\\$`."""
+    for found in _MARKDOWN.finditer(text):
+        yield _HIDDEN, *found.span()
+        if found.lastgroup:
+            yield _BOLD, *found.span(found.lastgroup)
+
+
+def _formula(text: str, formula: Formula) -> str:
+    drawn = to_mathml(formula.latex, display=formula.display)
+    html = drawn or f"<code>{escape(text[formula.start : formula.end])}</code>"
+    return f'<span class="display">{html}</span>' if formula.display else html
