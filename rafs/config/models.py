@@ -96,6 +96,8 @@ class Models(Settings):
     generator: ModelSpec | None = None
     """A chat model that draws samples and continues edited traces."""
 
+    instruction: str = "Please reason step by step, and put your final answer within \\boxed{}."
+    """What the generator is told after the problem."""
     samples: int = Field(default=5, ge=1, le=1025)
     """K: the generator draws until a trace and its samples number this many."""
     interventions: int = Field(default=3, ge=0, le=64)
@@ -106,8 +108,3 @@ class Models(Settings):
     allow_shared_family: bool = False
     cache: bool | str = True
     """Whether replies are kept on disk, or the folder to keep them in."""
-
-    @property
-    def plugged_in(self) -> bool:
-        """Whether a large model is named, which every further process would load or call again."""
-        return bool(self.verifiers or self.judge or self.generator)

@@ -5,7 +5,6 @@ from rafs.models.cache import Cache
 from rafs.models.chat import LanguageModel, Message, Prompt, Reply, Token
 from rafs.models.embedding import Embedder
 from rafs.models.entailment import Entailment, Relation
-from rafs.models.families import Lineage
 from rafs.models.local import LocalModel
 from rafs.models.served import ServedModel
 
@@ -14,7 +13,6 @@ __all__ = [
     "Embedder",
     "Entailment",
     "LanguageModel",
-    "Lineage",
     "Message",
     "ModelSpec",
     "Prompt",

@@ -1,10 +1,12 @@
 """Which lineage a model belongs to. Relatives share blind spots, so one should not check another."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from itertools import combinations, product
 from pathlib import Path
 
 from rafs.config import ModelSpec
+from rafs.errors import ConfigError
 from rafs.models.runtime import read_config
 
 # Each family, and the words of a name that point to it. A distilled model belongs to two.
@@ -31,35 +33,42 @@ _FAMILY = {word: family for family, words in _WORDS.items() for word in words}
 _OPENAI_REASONER = re.compile(r"o\d(?:-|$)")
 
 
-@dataclass(frozen=True)
-class Lineage:
-    """What can be told of a model's descent without loading it."""
+def check_independent(roles: Mapping[str, Sequence[ModelSpec]]) -> None:
+    """Refuse two models of one family in different roles."""
+    for (role, specs), (other_role, others) in combinations(roles.items(), 2):
+        for spec, other in product(specs, others):
+            if shared := shared_families(spec, other):
+                raise ConfigError(
+                    f"the {role} '{spec.name}' and the {other_role} '{other.name}' are both of the family "
+                    f"'{min(shared)}', so they may share blind spots. Choose another model, state a model's "
+                    "family, or allow it with --allow-shared-family (models.allow_shared_family)"
+                )
 
-    spec: ModelSpec
 
-    def shared_with(self, other: "Lineage") -> set[str]:
-        """The families that two models have in common.
+def shared_families(first: ModelSpec, second: ModelSpec) -> set[str]:
+    """The families that two models have in common, told without loading either.
 
-        A stated family comes first, then the name. The architecture counts only where a name tells nothing,
-        because unrelated models borrow one: SmolLM is built as a Llama.
-        """
-        mine, theirs = self._named(), other._named()
-        if not (mine and theirs):
-            mine, theirs = mine | self._built(), theirs | other._built()
-        return mine & theirs
+    A stated family comes first, then the name. The architecture counts only where a name tells nothing,
+    because unrelated models borrow one: SmolLM is built as a Llama.
+    """
+    if _named(first) and _named(second):
+        return _named(first) & _named(second)
+    return (_named(first) | _built(first)) & (_named(second) | _built(second))
 
-    def _named(self) -> set[str]:
-        if self.spec.family:
-            return _families(self.spec.family) or {self.spec.family.casefold()}
-        name = Path(self.spec.tokenizer or self.spec.name).name
-        return {"gpt"} if _OPENAI_REASONER.match(name) else _families(name)
 
-    def _built(self) -> set[str]:
-        if self.spec.family:
-            return set()
-        checkpoint = self.spec.tokenizer if self.spec.base_url else self.spec.name
-        architecture = read_config(checkpoint).get("model_type", "") if checkpoint else ""
-        return _families(architecture) or {architecture or self.spec.name.casefold()}
+def _named(spec: ModelSpec) -> set[str]:
+    if spec.family:
+        return _families(spec.family) or {spec.family.casefold()}
+    name = Path(spec.tokenizer or spec.name).name
+    return {"gpt"} if _OPENAI_REASONER.match(name) else _families(name)
+
+
+def _built(spec: ModelSpec) -> set[str]:
+    if spec.family:
+        return set()
+    checkpoint = spec.tokenizer if spec.base_url else spec.name
+    architecture = read_config(checkpoint).get("model_type", "") if checkpoint else ""
+    return _families(architecture) or {architecture or spec.name.casefold()}
 
 
 def _families(name: str) -> set[str]:

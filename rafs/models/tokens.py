@@ -43,4 +43,6 @@ class Encoder:
         else:
             start = self.tokenizer.decode(self.tokenizer.encode(""))
             opening = start + "".join(f"{turn['content']}\n\n" for turn in turns)
+        if opening.rstrip().endswith("<think>"):  # The template has opened the think block already.
+            prefix = prefix.removeprefix("<think>").lstrip("\n")
         return str(opening) + defuse(prefix, self._control)

@@ -1,5 +1,6 @@
 """A chat model as a judge of steps, of entailment and of counterfactual edits."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -10,14 +11,16 @@ from rafs.models.verdicts import probability_of_yes, question
 CONTEXT_CHARACTERS = 8000
 """How much of the earlier work a question shows, so that the cost grows no faster than the trace."""
 
+_log = logging.getLogger(__name__)
+
 _STEP = (
     "Take the earlier steps as given. Is the step correct: does it read the problem rightly, "
     "follow from what came before, and calculate without error?"
 )
 _ENTAILMENT = "Take the reasoning as given, even if it is wrong. Does the conclusion follow from it?"
 _EDIT = (
-    "The edit is meant to make the step wrong. Does it change exactly one value, leave the rest of the "
-    "step as it was, and avoid stating the problem's final answer?"
+    "The edit changes a value on purpose, so don't ask whether the new value is right. Does it change "
+    "exactly one value, leave the rest as it was, and avoid stating the problem's final answer?"
 )
 
 
@@ -51,7 +54,12 @@ class Judge:
         return self._ask([question(_EDIT, shown) for shown in material])
 
     def _ask(self, prompts: list[Prompt]) -> list[float | None]:
-        return [probability_of_yes(reply) for [reply] in self._model.generate(prompts, logprobs=True)]
+        verdicts = [probability_of_yes(reply) for [reply] in self._model.generate(prompts, logprobs=True)]
+        if unread := verdicts.count(None):
+            _log.warning(
+                "The judge '%s' gave no verdict in %d of %d replies.", self.name, unread, len(verdicts)
+            )
+        return verdicts
 
 
 def _step_questions(problem: str, steps: Sequence[str]) -> Iterator[Prompt]:

@@ -2,13 +2,14 @@ import json
 
 import pytest
 
-from rafs.models import Lineage, ModelSpec
+from rafs.models import ModelSpec
+from rafs.models.families import shared_families
 
 
 def shared(*specs):
-    first, second = (Lineage(ModelSpec(**spec)) for spec in specs)
-    assert first.shared_with(second) == second.shared_with(first)
-    return first.shared_with(second)
+    first, second = (ModelSpec(**spec) for spec in specs)
+    assert shared_families(first, second) == shared_families(second, first)
+    return shared_families(first, second)
 
 
 def served(name, **settings):

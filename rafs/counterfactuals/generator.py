@@ -1,0 +1,113 @@
+"""A language model that draws samples and runs the paper's counterfactual test."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from statistics import fmean
+
+from rafs.counterfactuals.interventions import Intervention, Opening
+from rafs.errors import ModelError
+from rafs.maths.answers import Answer, canonical
+from rafs.models import LanguageModel, Prompt, Reply
+from rafs.reading import read_trace
+from rafs.result import Counterfactual
+
+RIGHT_DIRECTION = 0.5
+"""The credit for an answer that moves the expected way, but not to the expected value."""
+ROUNDING = Fraction(1, 200)
+"""An answer that moved to within this share of the expected value has reached it."""
+
+
+class Generator:
+    """Asks every question as the problem followed by `instruction`."""
+
+    def __init__(self, model: LanguageModel, instruction: str) -> None:
+        self.model = model
+        self._instruction = instruction
+
+    def sample(self, problems: Sequence[str], count: int) -> list[list[str]]:
+        """For each problem, `count` independent traces, less any reply that is empty: that is no sample."""
+        drawn = self.model.generate([self._prompt(Opening(problem, "")) for problem in problems], n=count)
+        if any(all(reply.empty and reply.finish_reason == "stop" for reply in replies) for replies in drawn):
+            raise ModelError(f"the generator '{self.model.spec.name}' gave only empty replies")
+        return [[_as_sample(reply) for reply in replies if not reply.empty] for replies in drawn]
+
+    def observe(
+        self, interventions: Sequence[Intervention], continuations: int
+    ) -> list[Counterfactual | None]:
+        """Continue both openings of each intervention, and measure how far the answer follows the edit.
+
+        An intervention is invalid, and gives `None`, if no unedited continuation reaches the trace's own
+        answer: a generator that can't finish the trace says nothing about it. Its edit is then not paid for.
+        So is one whose edited continuations reach no answer.
+        """
+        controls = self._answers([one.control for one in interventions], continuations)
+        steady = {
+            one: control
+            for one, control in zip(interventions, controls, strict=True)
+            if one.derivation.answer in control
+        }
+        edited = self._answers([one.edited for one in steady], continuations)
+        found = {
+            one: _measure(one, steady[one], moved) for one, moved in zip(steady, edited, strict=True) if moved
+        }
+        return [found.get(one) for one in interventions]
+
+    def _answers(self, openings: list[Opening], count: int) -> list[list[Answer]]:
+        drawn = self.model.generate([self._prompt(opening) for opening in openings], n=count)
+        return [
+            [answer for reply in replies if (answer := _answer(opening, reply))]
+            for opening, replies in zip(openings, drawn, strict=True)
+        ]
+
+    def _prompt(self, opening: Opening) -> Prompt:
+        return Prompt.ask(f"{opening.problem}\n\n{self._instruction}".strip(), prefix=opening.prefix)
+
+
+def _written(reply: Reply) -> str:
+    return f"{reply.reasoning}</think>\n\n{reply.text}" if reply.reasoning else reply.text
+
+
+def _as_sample(reply: Reply) -> str:
+    """A sample that was cut off is passed on as unfinished thinking, so its last number is no answer."""
+    if reply.finish_reason in ("length", "content_filter"):
+        return "<think>" + _written(reply).replace("</think>", "")
+    return _written(reply)
+
+
+def _answer(opening: Opening, reply: Reply) -> Answer | None:
+    """The answer that the generator wrote. One that is read out of the opening is not its own."""
+    text = opening.prefix + _written(reply)
+    trace = read_trace(text, finish_reason=reply.finish_reason, problem=opening.problem)
+    if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(opening.prefix):
+        return None
+    return canonical(trace.answer, opening.problem)
+
+
+def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> Counterfactual:
+    """The credit that the edited continuations earn, less what the unedited ones earn by chance."""
+    followed, noise = (fmean(_credit(one, answer) for answer in answers) for answers in (edited, control))
+    [(observed, _)] = Counter(edited).most_common(1)
+    seen = {
+        "method": "generator",
+        "observed_answer": observed.text,
+        "sensitivity": max(0.0, followed - noise),
+    }
+    return one.edit.record().model_copy(update=seen)
+
+
+def _credit(one: Intervention, answer: Answer) -> float:
+    """Where replay predicts no particular move, any change counts."""
+    original, conclusion, expected = one.derivation.answer, one.derivation.conclusion, one.edit.expected
+    if original is None or conclusion is None or answer == original:
+        return 0.0
+    if expected is None or expected == conclusion.number or original.number is None:
+        return 1.0
+    if answer.number is None:
+        return 0.0
+    # The answer may be written as 25 where the graph has 25%.
+    scale = Fraction(original.number) / Fraction(conclusion.number) if conclusion.number else 1
+    before, after, target = Fraction(original.number), Fraction(answer.number), Fraction(expected) * scale
+    if abs(after - target) <= ROUNDING * abs(target):
+        return 1.0
+    return RIGHT_DIRECTION if (after > before) == (target > before) else 0.0
