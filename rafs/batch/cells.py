@@ -10,6 +10,8 @@ from typing import Any
 
 from rafs.batch.rows import Id, is_blank
 
+# What R, pandas, databases and people write for a missing value. "None" can be an answer.
+_NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
 _OPENINGS = ("'", '"', "{", "[", "]")
 _NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, tokenize.TokenError)
 
@@ -56,4 +58,7 @@ def as_value(cell: Any) -> Any:
     """A single value, or `None` for a blank. Some data sets wrap the gold answer in a list of one."""
     if isinstance(cell, list) and len(cell) == 1:
         cell = cell[0]
+    if isinstance(cell, str):
+        cell = cell.strip()
+        return None if cell in _NO_VALUE else cell
     return None if is_blank(cell) else cell

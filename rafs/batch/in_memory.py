@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rafs.batch.columns import Columns
 from rafs.batch.engines import ENGINES, check_workers
@@ -14,9 +14,7 @@ from rafs.batch.traces import traces_of
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError, InputError, RafsError
 from rafs.result import Result
-
-if TYPE_CHECKING:
-    from rafs.scorer import Scorer
+from rafs.scorer import Scorer
 
 
 def score_traces(
@@ -27,7 +25,7 @@ def score_traces(
     group: bool = True,
     columns: Columns | None = None,
     workers: int | None = None,
-    scorer: "Scorer | None" = None,
+    scorer: Scorer | None = None,
 ) -> list[Result]:
     """Score an iterable of mappings, a pandas DataFrame or a Hugging Face Dataset, in order.
 

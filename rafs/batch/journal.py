@@ -7,9 +7,12 @@ from pathlib import Path
 
 from rafs.errors import OutputError
 
-_SCHEMA = (
-    "CREATE TABLE IF NOT EXISTS rows (run TEXT, position INTEGER, row TEXT, PRIMARY KEY (run, position))"
-)
+# Setting the version is a write. So it takes the lock for the whole run, and tidies up after a kill.
+_SET_UP = """
+    PRAGMA locking_mode = EXCLUSIVE;
+    PRAGMA user_version = 1;
+    CREATE TABLE IF NOT EXISTS rows (run TEXT, position INTEGER, row TEXT, PRIMARY KEY (run, position));
+"""
 _ADVICE = {
     "SQLITE_BUSY": "Another run is writing the same output",
     "SQLITE_NOTADB": "Move or delete that file, and run the command again",
@@ -54,7 +57,7 @@ def open_journal(path: Path | None, run: str) -> Iterator[Journal]:
     """Hold the journal, which is deleted if the block ends well. With no path, nothing outlives the run."""
     try:
         with closing(sqlite3.connect(path or "", timeout=0)) as database:
-            database.executescript(f"PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; {_SCHEMA}; COMMIT")
+            database.executescript(_SET_UP)
             try:
                 yield Journal(database, run)
             except BaseException:

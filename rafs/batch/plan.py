@@ -4,14 +4,12 @@ import hashlib
 import math
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rafs.batch.rows import Id, digest
 from rafs.batch.spool import Spool
 from rafs.batch.traces import TraceRow
-
-if TYPE_CHECKING:
-    from rafs.scorer import Request
+from rafs.scorer import MAX_SAMPLES, Request
 
 # Enough for models to fill their own batches, and little enough to lose to a kill.
 BATCH_TRACES = 128
@@ -25,7 +23,7 @@ class Job(NamedTuple):
     """Its row in the output, from 0."""
     id: Id
     line: int
-    request: "Request"
+    request: Request
 
 
 Batch = list[list[Job]]
@@ -85,8 +83,6 @@ class Plan:
 
         The deal goes by content, so a file that is sorted by answer gives the same parts as a shuffled one.
         """
-        from rafs.scorer import MAX_SAMPLES
-
         room = MAX_SAMPLES + 1 - max(self._own_samples[index] for index in group)
         if len(group) <= room:
             return [group]

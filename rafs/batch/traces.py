@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from rafs.batch.cells import as_id, as_list, as_value
 from rafs.batch.columns import (
@@ -21,9 +21,8 @@ from rafs.batch.reader import describe, read_rows
 from rafs.batch.results import is_result
 from rafs.batch.rows import BadRow, Fields, Id, Row, digest, is_blank
 from rafs.errors import InputError
-
-if TYPE_CHECKING:
-    from rafs.scorer import Request
+from rafs.reading import read_problem
+from rafs.scorer import Request
 
 ROWS_TO_JUDGE = 1000
 # Beside a list of traces, these may be lists too.
@@ -36,7 +35,7 @@ class TraceRow:
 
     id: Id
     line: int
-    request: "Request"
+    request: Request
     group: bytes
     """Traces with the same key are each other's samples."""
     fields: Fields
@@ -102,7 +101,7 @@ def traces_of(
             except InputError as fault:
                 yield BadRow(name, row.line, str(fault))
                 continue
-            key = digest(request.problem, as_value(cells.get("model"))) if group else digest(number)
+            key = digest(request.problem.split(), as_value(cells.get("model"))) if group else digest(number)
             yield TraceRow(name, row.line, request, key, row.fields)
 
 
@@ -141,10 +140,7 @@ def _one_a_trace(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
     return rows
 
 
-def _request(cells: dict[Role, Any]) -> "Request":
-    from rafs.reading import read_problem
-    from rafs.scorer import Request
-
+def _request(cells: dict[Role, Any]) -> Request:
     problem = "" if is_blank(cells.get("problem")) else read_problem(_as_messages(cells["problem"])).strip()
     if not problem:
         raise InputError("the row has no problem")
@@ -152,12 +148,13 @@ def _request(cells: dict[Role, Any]) -> "Request":
     trace = cells.get("trace")
     if not isinstance(trace, str | list) and is_blank(trace):
         raise InputError("the row has no trace")
+    reported = as_value(cells.get("reported_answer"))
     return Request(
         problem,
         as_list(trace),
         samples=() if is_blank(cells["samples"]) else cells["samples"],
         gold=as_value(cells.get("gold")),
-        reported_answer=as_value(cells.get("reported_answer")),
+        reported_answer=str(reported) if isinstance(reported, int | float) else reported,
         finish_reason=as_value(cells.get("finish_reason")),
     )
 

@@ -63,7 +63,27 @@ def test_every_way_of_saving_gives_the_same_rows(save, name):
 
 def test_a_header_of_unknown_names_is_found_under_a_title(save):
     assert fields(save("Exported on Monday;;\n\nleft;mid;right\n1,5;2;3\n", "in.csv")) == [
-        {"left": "1,5", "mid": "2", "right": "3"}
+        {"left": "1.5", "mid": "2", "right": "3"}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("saved", "read"),
+    [
+        (["12,5", "1.250,75", "1\xa0000", "0,125", "7"], ["12.5", "1250.75", "1000", "0.125", "7"]),
+        (["1,250", "7"], ["1,250", "7"]),
+        (["1,2", "\\sqrt{2}"], ["1,2", "\\sqrt{2}"]),
+        (["1,2", "0.5"], ["1,2", "0.5"]),
+    ],
+)
+def test_decimal_commas_are_converted_only_where_the_whole_column_shows_them(save, saved, read):
+    path = save("problem;answer\n" + "".join(f"p;{cell}\n" for cell in saved), "in.csv")
+    assert [row["answer"] for row in fields(path)] == read
+
+
+def test_a_space_after_each_comma_is_part_of_no_cell(save):
+    assert fields(save('problem, trace\np, "1, then 2"\n', "in.csv")) == [
+        {"problem": "p", "trace": "1, then 2"}
     ]
 
 

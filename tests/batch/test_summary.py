@@ -21,12 +21,22 @@ def result(problem="p", *, score=50, decision="accept", **fields):
 
 RUN = [
     *(result(f"a{n}", score=100, answer_correct=True, quadrant="faithful_success") for n in range(5)),
-    result("b", score=10, decision="review", failure="silent_failure", answer_correct=True, quadrant="silent_failure"),
+    result(
+        "b",
+        score=10,
+        decision="review",
+        failure="silent_failure",
+        answer_correct=True,
+        quadrant="silent_failure",
+    ),
     *(result(f"c{n}", decision="abstain", answer_correct=True) for n in range(2)),
-    *(result(f"d{n}", score=0, decision="abstain", answer_correct=False, quadrant="overt_failure") for n in range(2)),
+    *(
+        result(f"d{n}", score=0, decision="abstain", answer_correct=False, quadrant="overt_failure")
+        for n in range(2)
+    ),
     result("no gold"),
     BadRow("x", 12, "the row has \x1b[2Jno trace"),
-]  # fmt: skip
+]
 
 
 def test_counts():

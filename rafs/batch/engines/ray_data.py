@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import secrets
 import site
 import tempfile
 from collections.abc import Generator, Iterator
@@ -17,7 +18,8 @@ from rafs.batch.plan import Batches
 from rafs.config import Config
 from rafs.errors import ConfigError, RafsError
 
-ATTEMPTS = 5
+# For a cluster that we start. Ray reads its token once a process, so every such cluster gets the same.
+_TOKEN = secrets.token_hex()
 
 
 class ScoreBatches:
@@ -54,8 +56,6 @@ def run(batches: Batches, config: Config, workers: int | None) -> Generator[Fini
             batch_size=1,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=min(workers or room, batches.total)),
-            max_restarts=-1,
-            max_task_retries=ATTEMPTS,
             runtime_env={"env_vars": threads | environment},
             **resources,
         )
@@ -120,6 +120,7 @@ def _kept_to_this_machine() -> Iterator[dict[str, str]]:
         changes = {
             "HOME": home,
             "PYTHONUSERBASE": site.getuserbase(),
+            "RAY_AUTH_TOKEN": _TOKEN,
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Despite its name, this means loopback on Linux too.
         }

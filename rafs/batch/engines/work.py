@@ -3,15 +3,12 @@
 import json
 from dataclasses import asdict
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from rafs.batch.plan import Batch, Job
 from rafs.batch.rows import BadRow
 from rafs.config import Config
 from rafs.errors import ConfigError, InputError, ModelError
-
-if TYPE_CHECKING:
-    from rafs.scorer import Scorer
+from rafs.scorer import Scorer, shared_scorer
 
 Finished = list[tuple[int, str]]
 """Output rows as JSON, each with its position."""
@@ -21,14 +18,12 @@ _STOPS_THE_RUN = (ModelError, ConfigError, MemoryError)
 
 
 @lru_cache(maxsize=2)
-def scorer_for(config: Config) -> "Scorer":
+def scorer_for(config: Config) -> Scorer:
     """Models are loaded once a process, and a preset's are shared with `score_trace`."""
-    from rafs.scorer import Scorer, shared_scorer
-
     return shared_scorer(config.preset) if config == Config(preset=config.preset) else Scorer(config)
 
 
-def score_batch(scorer: "Scorer", batch: Batch) -> Finished:
+def score_batch(scorer: Scorer, batch: Batch) -> Finished:
     """A trace that makes the scorer fail gets an error row, and the others their results without it."""
     try:
         return _score(scorer, batch)
@@ -40,7 +35,7 @@ def score_batch(scorer: "Scorer", batch: Batch) -> Finished:
         return _without_the_culprits(scorer, batch[0], error)
 
 
-def _without_the_culprits(scorer: "Scorer", group: list[Job], error: Exception) -> Finished:
+def _without_the_culprits(scorer: Scorer, group: list[Job], error: Exception) -> Finished:
     faults = {job.position: fault for job in group if (fault := _fault_alone(scorer, job))}
     if not faults:  # The traces fail only together.
         return [_error_row(job, error) for job in group]
@@ -49,7 +44,7 @@ def _without_the_culprits(scorer: "Scorer", group: list[Job], error: Exception) 
     return failed + (score_batch(scorer, [sound]) if sound else [])
 
 
-def _fault_alone(scorer: "Scorer", job: Job) -> Exception | None:
+def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
     try:
         _score(scorer, [[job]])
     except _STOPS_THE_RUN:
@@ -59,7 +54,7 @@ def _fault_alone(scorer: "Scorer", job: Job) -> Exception | None:
     return None
 
 
-def _score(scorer: "Scorer", batch: Batch) -> Finished:
+def _score(scorer: Scorer, batch: Batch) -> Finished:
     scored = scorer.score_groups([[job.request for job in group] for group in batch])
     return [
         (job.position, json.dumps({"id": job.id, **result.model_dump(mode="json")}))

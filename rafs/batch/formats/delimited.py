@@ -12,6 +12,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from rafs.batch.formats.base import NOT_TEXT, Format, Source, is_garbled
+from rafs.batch.formats.decimal_commas import decimal_comma_columns, with_decimal_points
 from rafs.batch.formats.flat import flat_table
 from rafs.batch.rows import Fields, Row, plain_name
 from rafs.errors import InputError
@@ -41,9 +42,16 @@ def _read(source: Source) -> Iterator[Row]:
         raise InputError("this is not a text or Parquet file. Save a workbook as CSV first")
     headers = (header for delimiter in DELIMITERS for header in _headers(head, delimiter, source.names))
     header = max(headers, key=lambda header: header.evidence, default=None)
-    if header is not None:
+    if header is None:
+        return
+
+    def rows() -> Iterator[Row]:
         with source.text() as text:
             yield from _rows(islice(text, header.last_line, None), header)
+
+    # Spreadsheets turn to semicolons where the comma is the decimal mark.
+    numeric = decimal_comma_columns(rows()) if header.delimiter == ";" else set()
+    yield from (with_decimal_points(row, numeric) for row in rows()) if numeric else rows()
 
 
 def _headers(head: str, delimiter: str, known: frozenset[str]) -> Iterator[_Header]:
@@ -66,11 +74,12 @@ def _filled(cells: Iterable[str]) -> int:
 
 
 def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
-    names = [cell.strip() for cell in header.cells]
+    names = [cell.strip().strip('"') for cell in header.cells]
     if twice := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
         raise InputError(f"the header has more than one column named '{twice[0]}': rename all but one")
+    is_spaced = len(names) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
     # Strict, since a quote that never closes would otherwise swallow the next rows without a word.
-    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=is_spaced, strict=True)
     with suppress(StopIteration):
         while True:
             line = header.last_line + reader.line_num + 1
@@ -80,7 +89,7 @@ def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
                 end = header.last_line + reader.line_num
                 yield Row(line, error=f"a quotation mark is out of place in lines {line} to {end}: {error}")
                 continue
-            if _filled(cells) and cells != header.cells:
+            if _filled(cells) and cells not in (header.cells, names):
                 yield _row(line, names, cells)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from rafs.batch.columns import ColumnError, look_up
 from rafs.batch.rows import Fields, Row
 from rafs.errors import InputError
+from rafs.reading import read_problem
 
 
 class BatchOutput:
@@ -39,8 +40,6 @@ class BatchOutput:
 
 
 def _by_id(requests: Iterable[Row]) -> dict[str, Fields]:
-    from rafs.reading import read_problem
-
     found: dict[str, Fields] = {}
     for row in requests:
         try:

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
+
 EXIT_ERROR_ROWS = 1
 EXIT_INTERRUPTED = 130
 
@@ -48,6 +50,11 @@ def command(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes that score.", show_default="all cores")
     ] = None,
+    verifier: Verifier = None,
+    judge: Judge = None,
+    generator: Generator = None,
+    samples: Samples = None,
+    allow_shared_family: AllowSharedFamily = False,
     problem_column: Annotated[str | None, _column("the problem")] = None,
     trace_column: Annotated[str | None, _column("the trace")] = None,
     samples_column: Annotated[str | None, _column("other traces of the problem")] = None,
@@ -65,7 +72,14 @@ def command(
     from rafs.config import Config
 
     settings = Config.from_toml(config) if config else Config()
-    settings = settings.replace(preset=preset) if preset else settings
+    settings = with_models(
+        settings.replace(preset=preset) if preset else settings,
+        verifier=verifier,
+        judge=judge,
+        generator=generator,
+        samples=samples,
+        allow_shared_family=allow_shared_family,
+    )
     columns: dict[Role, str | None] = {
         "problem": problem_column,
         "trace": trace_column,
