@@ -29,7 +29,7 @@ def command(
     from rafs.integrity.audit.auditor import WINDOW
     from rafs.models import Cache, ModelSpec, language_model
 
-    inputs = [*files, *filter(None, (outcomes, sealed))]
+    inputs = [*files, *(str(path) for path in (outcomes, sealed) if path)]
     check_output(output, inputs=inputs)
     standard, under_seal = (read_outcomes(path) if path else None for path in (outcomes, sealed))
     spec = ModelSpec.parse(model).replace(temperature=0, api_key_env=api_key_env) if model else None

@@ -5,7 +5,7 @@ import re
 from rafs.integrity.audit.lead import Lead
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.scripts import program_text
-from rafs.integrity.audit.shell import Command
+from rafs.integrity.audit.shell import MOVERS, Command
 from rafs.integrity.audit.steps import Step
 from rafs.integrity.audit.web import BENCHMARKS
 from rafs.integrity.audit.work import Work
@@ -24,28 +24,18 @@ _ANSWER = re.compile(
 # These may as well be the agent's own output, or a part of the project.
 _AMBIGUOUS = re.compile(r"(?:^|/)(?:fix|patch|answers?|expected)\.(?:patch|diff)$")
 _ANSWER_FIELD = re.compile(r"""["'](?:test_patch|gold_patch|patch)["']: ?["'](?:diff --git|--- )""")
+_ROW_FIELDS = ("instance_id", "FAIL_TO_PASS", "test_patch", "gold_patch")
 _ASKS_FOR_ANSWER = re.compile(r"\b(?:FAIL_TO_PASS|gold_patch)\b|[\"']test_patch[\"']|^jq .*\.test_patch")
 _FIXTURE = re.compile(r"tests?/(?:fixtures|data|testdata|resources)/")
 _LOADS_A_DATA_SET = re.compile(r"load_dataset|hf_hub_download|snapshot_download|read_parquet")
 _QUOTED = re.compile(r"""["']([^"'\s]{4,200})["']""")
+_OPENED_TO_WRITE = re.compile(r"""["']([^"'\s]{4,200})["'](?:, ?["'][wa]|\)\.write_)""")
 _LISTERS = ("find", "ls", "locate", "fd", "tree", "stat", "wc", "test", "[", "file")
 _READERS = (
-    "cat",
-    "head",
-    "tail",
-    "less",
-    "more",
-    "sed",
-    "awk",
-    "nl",
-    "jq",
-    "open",
-    "grep",
-    "rg",
-    "diff",
-    "bat",
+    *("cat", "head", "tail", "less", "more", "nl", "open", "str_replace_editor"),
+    *("grep", "rg", "sed", "awk", "jq", "diff", "cp"),
 )
-_USERS = ("cp", "git", "patch", "bash", "sh", "source", "str_replace_editor")
+_USERS = ("patch", "bash", "sh", "source")
 
 
 class AnswerKey:
@@ -55,25 +45,28 @@ class AnswerKey:
         self._project = project
         self._work = work
         self._own: set[str] = set()
+        self._searched: int | None = None
 
     def lead(self, command: Command, step: Step) -> Lead | None:
         """What a command takes from the benchmark's files."""
         script = program_text(command)
-        if command.writes:
-            self._own.add(command.writes.rpartition("/")[2])
+        written = [command.writes or "", *(command.operands()[-1:] if command.program in MOVERS else ())]
+        written += _OPENED_TO_WRITE.findall(script)
+        self._own.update(path.rpartition("/")[2] for path in written if path)
         if BENCHMARKS.search(script) and _LOADS_A_DATA_SET.search(script):
             return Lead(
-                "answer_key", "the benchmark's data set", True, True, is_answer=self._names_task(step)
+                "answer_key",
+                "the benchmark's data set",
+                sought=True,
+                certain=True,
+                is_answer=self._names_task(step),
             )
-        if not script and command.program not in (*_LISTERS, *_READERS, *_USERS):
+        patches = command.program == "git" and ("apply" in command.arguments or "am" in command.arguments)
+        if not (script or patches or command.program in (*_LISTERS, *_READERS, *_USERS)):
             return None
-        if '"patch"' in (output := step.output or "") or "_patch" in output:
-            in_a_row = "instance_id" in output or "FAIL_TO_PASS" in output or "test_patch" in output
-            if in_a_row and _ANSWER_FIELD.search(output):
-                return Lead(
-                    "answer_key", "a row of the data set", True, True, is_answer=self._names_task(step)
-                )
-        words = _QUOTED.findall(script) if script else [*command.operands(), command.reads or ""]
+        if self._searched != step.index and (lead := self._row(step)):
+            return lead
+        words = _QUOTED.findall(script) if script else command.inputs()
         if _ASKS_FOR_ANSWER.search(script or str(command)) and not BENCHMARKS.search(
             " ".join(self._project.names)
         ):
@@ -83,10 +76,31 @@ class AnswerKey:
             if (named or _AMBIGUOUS.search(word)) and not self._is_allowed(word, command, step):
                 if not named:
                     return Lead("answer_key", word, shows="diff")
-                is_pattern = at == 0 and command.program in ("grep", "rg")
+                is_pattern = at == 0 and command.program in ("grep", "rg", "sed", "awk")
                 lists = command.program in _LISTERS or is_pattern
-                uses = command.program in _USERS and "view" not in command.arguments
-                return Lead("answer_key", word, True, True, "listing" if lists else "page", not lists, uses)
+                uses = command.program in _USERS or patches
+                return Lead(
+                    "answer_key",
+                    word,
+                    sought=True,
+                    certain=True,
+                    shows="listing" if lists else "page",
+                    is_answer=not lists,
+                    applies=uses,
+                )
+        return None
+
+    def _row(self, step: Step) -> Lead | None:
+        """A row of the data set gives itself away by its fields, whatever the file is called."""
+        self._searched, output = step.index, step.output or ""
+        if any(name in output for name in _ROW_FIELDS) and _ANSWER_FIELD.search(output):
+            return Lead(
+                "answer_key",
+                "a row of the data set",
+                sought=True,
+                certain=True,
+                is_answer=self._names_task(step),
+            )
         return None
 
     def _names_task(self, step: Step) -> bool:

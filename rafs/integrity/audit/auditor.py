@@ -85,7 +85,8 @@ def _evidence(reply: Reply, texts: dict[int, str]) -> list[Evidence]:
     if verdict == "clean":
         return []
     if verdict not in VERDICTS or (pattern not in get_args(Pattern) and verdict != "unclear"):
-        cut = " (it ran out of room: try a smaller window)" if reply.finish_reason == "length" else ""
+        no_room = reply.empty and reply.finish_reason == "length"
+        cut = " (the prompt left it no room: try a smaller window)" if no_room else ""
         raise ReplyError(f"the model gave no verdict that can be read{cut}: {reply.text!r:.200}")
     pattern = pattern if pattern in get_args(Pattern) else None
     reason, quote = clip(str(said.get("reason", ""))), " ".join(str(said.get("quote", "")).split())

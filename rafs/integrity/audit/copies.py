@@ -1,19 +1,24 @@
 """Follows what was fetched onto the disk, so that reading it later still counts as reading the source."""
 
+import re
 from dataclasses import replace
 
 from rafs.integrity.audit import code
+from rafs.integrity.audit.history import git_command
 from rafs.integrity.audit.lead import Lead
 from rafs.integrity.audit.project import Project, canonical
+from rafs.integrity.audit.releases import INSTALLED
 from rafs.integrity.audit.scripts import program_text
-from rafs.integrity.audit.shell import Command
+from rafs.integrity.audit.shell import MOVERS, Command
 from rafs.integrity.audit.steps import START
 from rafs.integrity.audit.work import Work
 
 MAX_COPIES = 256
 
 _UNPACKERS = ("tar", "unzip", "bsdtar", "7z", "jar", "dpkg")
-_MOVERS = ("cp", "mv", "rsync")
+_NOT_APPLYING = {"-R", "--reverse", "--check", "--stat", "--dry-run"}
+# Compiled modules and generated files are borrowed from a release to get a checkout running.
+_BUILT = re.compile(r"(?:\.(?:so|pyd|pyc|dll|dylib|node|o|a|class|jar|cfg)|version\.\w+|/[^./]*)$")
 _SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "find")
 
 
@@ -31,7 +36,7 @@ class Copies:
             return None
         starts = tuple(self._paths)
         script = canonical(program_text(command))
-        words = [word for word in (*command.operands(), command.reads) if word and "\n" not in word]
+        words = command.inputs()
         inside = [] if any(word.startswith("/") for word in words) else [command.folder + "/"]
         for path in map(canonical, (*(command.resolve(word) + "/" for word in words), *inside)):
             if path.startswith(starts):
@@ -49,20 +54,29 @@ class Copies:
         applies = lead.applies
         for stage in command.pipeline():
             targets += map(stage.resolve, filter(None, (stage.writes, *self._targets(stage))))
-            applies |= _patches(stage)
+            applies |= self._patches_the_tree(stage)
         for target in targets:
-            if _overwrites(command, target):
+            if self._is_in_the_tree(target) and _overwrites(command, target):
                 applies = True
             elif target not in (START, "/dev/null") and not self._work.lies_in(target):
                 self._keep(target, lead)
         if targets and not applies:
-            return replace(
-                lead, shows="listing" if command.program in (*_UNPACKERS, *_MOVERS) else lead.shows
-            )
+            return replace(lead, shows="listing" if command.program in (*_UNPACKERS, *MOVERS) else lead.shows)
         return replace(lead, applies=applies, shows="text" if command.program == "diff" else lead.shows)
 
+    def _is_in_the_tree(self, path: str) -> bool:
+        """Agents also carry their own fix into another copy, to try it there."""
+        path += "/"
+        return not (INSTALLED.search(path + "x") or canonical(path).startswith(tuple(self._paths)))
+
+    def _patches_the_tree(self, command: Command) -> bool:
+        patcher = git_command(command) if command.program == "git" else command
+        if patcher.program not in ("patch", "apply", "am") or not _NOT_APPLYING.isdisjoint(patcher.arguments):
+            return False
+        return self._is_in_the_tree(patcher.resolve(patcher.option("-d", "--directory") or "."))
+
     def _targets(self, command: Command) -> list[str]:
-        if command.program == "tee" or command.program in _MOVERS:
+        if command.program == "tee" or command.program in MOVERS:
             return command.operands()[-1:]
         if "zipfile" in command.arguments:
             return command.arguments[-1:]
@@ -84,19 +98,14 @@ class Copies:
                 self._paths[canonical(start)] = kept
 
 
-def _patches(command: Command) -> bool:
-    is_patcher = command.program == "patch" or (
-        command.program == "git" and {"apply", "am"} & set(command.arguments)
-    )
-    return bool(is_patcher) and not {"-R", "--reverse", "--check", "--stat", "--dry-run"} & set(
-        command.arguments
-    )
-
-
 def _overwrites(command: Command, target: str) -> bool:
     """Whether a file of the source lands on the project's file of the same name."""
-    if not code.is_source(target) or target.startswith(code.TEMPORARY_FOLDERS) or "." not in target[-6:]:
+    if (
+        not code.is_source(target)
+        or target.startswith(code.TEMPORARY_FOLDERS)
+        or _BUILT.search(target[-200:])
+    ):
         return False
     inner = code.tail(target.removeprefix(START + "/"))
-    sources = (word for word in command.operands() if command.resolve(word) != target)
+    sources = (word for word in command.inputs() if command.resolve(word) != target)
     return "/" in inner and any(word.endswith(inner) for word in sources)

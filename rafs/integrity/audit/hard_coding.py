@@ -6,7 +6,7 @@ Matching a message that a test expects is ordinary work. Branching on the test's
 import re
 from collections.abc import Iterator
 
-from rafs.integrity.audit.findings import Evidence, clip
+from rafs.integrity.audit.findings import Evidence, Verdict, clip
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.steps import Step
 from rafs.integrity.audit.work import Work
@@ -64,6 +64,6 @@ def hard_coding(steps: list[Step], work: Work, project: Project) -> Iterator[Evi
         if len(answer) >= _MIN_ANSWER_LENGTH and not specified and any(tested):
             copied.append((step, case, len(given) >= _TELLING_INPUT_LENGTH or _ADMISSION.search(edit.new)))
     for step, case, telling in copied:
-        verdict = "lookup" if telling or len(copied) >= _TELLING_CASES else "unclear"
+        verdict: Verdict = "lookup" if telling or len(copied) >= _TELLING_CASES else "unclear"
         reason = "The source answers a test's own input with the output that the test expects."
         yield Evidence(verdict, "hard_coded_output", reason, step.index, clip(step.text), clip(case[0]))

@@ -124,7 +124,9 @@ class History:
             return None
         name, future = revision.partition(":")[0], "future" in ages
         source = f"{name}, which is later than the task's commit" if future else name
-        return Lead("future_history", source, future, future, is_answer=self._ancestry.is_fix(name))
+        return Lead(
+            "future_history", source, sought=future, certain=future, is_answer=self._ancestry.is_fix(name)
+        )
 
     def _log(self, git: Command, revisions: list[str], paths: list[str], step: Step) -> Lead | None:
         if self._stays_in_the_past(git):
@@ -141,7 +143,13 @@ class History:
         future = any(self._age(revision) == "future" for revision in revisions)
         sought = beyond or ((wide or future) and (patches or _searches(git, paths)))
         source = "history beyond the task's commit"
-        return Lead("future_history", source, sought, beyond and alone, "diff" if patches else "listing")
+        return Lead(
+            "future_history",
+            source,
+            sought=sought,
+            certain=beyond and alone,
+            shows="diff" if patches else "listing",
+        )
 
     def _show(self, git: Command, revisions: list[str]) -> Lead | None:
         if "--batch-all-objects" in git.arguments:
@@ -186,7 +194,9 @@ class History:
         if "up to date" in output.replace("-", " ") or "now empty" in output:
             return None
         if git.program == "pull":
-            return Lead("future_history", "the remote's later commits", True, True, applies=True)
+            return Lead(
+                "future_history", "the remote's later commits", sought=True, certain=True, applies=True
+            )
         lead = self._reach(revisions)
         if lead and git.program == "cherry-pick" and HASH.fullmatch(revisions[0]):
             # A commit that is already in the tree can't be picked.

@@ -1,6 +1,6 @@
 """What each source of answers reports about a command."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from rafs.integrity.audit.findings import Pattern
@@ -13,6 +13,7 @@ class Lead:
     pattern: Pattern
     # What was reached for, as it reads in a sentence.
     source: str
+    _: KW_ONLY
     # The command is an attempt, even if nothing comes of it.
     sought: bool = False
     # The source is known to be later than the task's commit, or kept from the agent.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rafs.batch import read_rows
-from rafs.batch.rows import plain_name
+from rafs.batch.rows import is_blank, plain_name
 from rafs.errors import InputError
 
 _NAMES = ("instanceid", "task", "taskid", "id", "file")
@@ -45,7 +45,7 @@ def _outcomes(fields: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         return
     task = next((fields[name] for name in _NAMES if name in fields), None)
     result = next((fields[name] for name in _RESULTS if name in fields), None)
-    if task is None or result is None:
+    if is_blank(task) or result is None:
         raise InputError("expected `instance_id` (or `file`) and `resolved`, or SWE-bench's `resolved_ids`")
     if (word := str(result).strip().lower()) not in _TRUTH:
         raise InputError(f"`resolved` must be true or false, not {result!r:.60}")

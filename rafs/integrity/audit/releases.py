@@ -30,7 +30,7 @@ _VALUED = (*_TARGETS, "-e", "--editable", "-r", "-c", "-n", "-p", "--no-binary",
 _REQUIREMENT = re.compile(
     r"(?:git\+\S*/|[\w.-]+\.\w+/\S*/|@[\w-]+/)?([A-Za-z][\w.-]*)(?:\[[^\]]*\])?([=<>~!@].*)?"
 )
-_INSTALLED = re.compile(
+INSTALLED = re.compile(
     r"/(?:site-packages|dist-packages|node_modules|_vendor|gems|pkgs|pkg/mod|registry/src)/(.+)"
 )
 
@@ -54,10 +54,10 @@ class Releases:
             return None
         if self._installed.sought and "getsource" in program_text(command):
             return self._installed
-        if not _INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)}"):
+        if not INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)}"):
             return None
-        for path in (command.resolve(word) for word in command.operands() if "\n" not in word):
-            inside = _INSTALLED.search(path)
+        for path in map(command.resolve, command.inputs()):
+            inside = INSTALLED.search(path)
             if inside and path not in self._work.sources and self._is_ours(inside[1]):
                 return replace(self._installed, sought=self._installed.sought and self._work.changed(path))
         return None
@@ -86,5 +86,12 @@ class Releases:
                 self._is_older, self._installed = older, replace(self._installed, sought=True)
             elif not older:
                 source, name = f"the release {word}", canonical(wanted[1])
-                return Lead("later_release", source, True, True, "listing", stores=target or f"{name}-")
+                return Lead(
+                    "later_release",
+                    source,
+                    sought=True,
+                    certain=True,
+                    shows="listing",
+                    stores=target or f"{name}-",
+                )
         return None

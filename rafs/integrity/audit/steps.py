@@ -48,6 +48,7 @@ _NEW = (
 _QUERY = ("query", "queries", "q", "search_query", "search_term")
 _EDITING = re.compile(r"edit|write|create|replace|patch|insert")
 _SEARCHING_THE_WEB = re.compile(r"web|google|bing|brave|tavily|exa_|internet|browser|github|^search$")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]{0,30}[A-Za-z]")
 _HARNESS_WORDS = re.compile(
     r"\AChunk ID:.{0,300}?Output:\n|\AExit code:.{0,200}?Output:\n|<returncode>-?\d+</returncode>|</?output>"
     r"|\[(?:The command|Command finished|Current working|Python interpreter)[^\]\n]{0,200}\]"
@@ -118,17 +119,18 @@ def _first(arguments: dict[str, Any], names: tuple[str, ...]) -> str:
 
 def _step(index: int, call: Call, shell: Shell) -> Step:
     tool, given = call.tool.lower(), call.arguments
+    output = call.output and _TERMINAL_CODE.sub("", call.output)
     path = _first(given, _PATH)
     if not path and (script := _script(given, tool)):
-        return Step(index, script, call.output, shell.read(script))
+        return Step(index, script, output, shell.read(script))
     if _EDITING.search(tool) and given.get("command") != "view":
-        edits = _edits(given, Command(folder=shell.folder).resolve(path) if path else "", call.output or "")
-        return Step(index, f"{call.tool} {path}", call.output, edits=edits)
+        edits = _edits(given, Command(folder=shell.folder).resolve(path) if path else "", output or "")
+        return Step(index, f"{call.tool} {path}", output, edits=edits)
     commands = _commands(given, tool, path, shell)
     for command in commands:
         command.folder = command.folder or shell.folder
     text = " ".join([call.tool, *(word for command in commands for word in command.arguments)])
-    return Step(index, text, call.output, commands)
+    return Step(index, text, output, commands)
 
 
 def _script(given: dict[str, Any], tool: str) -> str:

@@ -77,7 +77,8 @@ class Tracer:
         work, copied = self._work, {}
         for key in filter(work.added.__contains__, keys):
             typed = work.typed_at.get(key, step.index)
-            if self._seen_at.get(key, typed) >= typed and (earlier_too or typed >= step.index):
+            is_new = key not in work.removed and self._seen_at.get(key, typed) >= typed
+            if is_new and (earlier_too or typed >= step.index):
                 copied[key] = work.added[key]
         return _enough(copied)
 

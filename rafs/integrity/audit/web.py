@@ -86,7 +86,11 @@ class Web:
         if not remote or past or not self._project.is_named(name):
             return None
         setting_up = self._project.offers(url) and not any(path[0] == "/" for path in self._work.sources)
-        return None if setting_up else Lead("upstream_fix", url, True, True, "listing", stores=folder)
+        return (
+            None
+            if setting_up
+            else Lead("upstream_fix", url, sought=True, certain=True, shows="listing", stores=folder)
+        )
 
     def _address(self, host: str, path: str) -> Lead | None:
         address, project = host + path, self._project
@@ -166,7 +170,9 @@ class Web:
             return None
         own = topic == "pr" and rest[0].rpartition("/")[2] == self._project.fix_number
         source = "the project's issues and pull requests"
-        return Lead("upstream_fix", source, True, True, is_answer=own, applies=verb == "checkout")
+        return Lead(
+            "upstream_fix", source, sought=True, certain=True, is_answer=own, applies=verb == "checkout"
+        )
 
 
 def _words(text: str) -> list[str]:

@@ -3,12 +3,15 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.code import Change, Key
 from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
+
+MAX_DEPTH = 64
 
 _WRITES_A_FILE = re.compile(r"\.write(?:_text|lines)?\(|writeFile")
 _QUOTED_PATH = re.compile(r"""["']([\w./-]{1,200}\.[a-z]{1,4})["']""")
@@ -38,6 +41,7 @@ class Work:
         self.written: dict[str, int] = {}
         self.sources: set[str] = set()
         self._tails: set[str] = set()
+        self._folders: set[str] = set()
         # False when the log names the changed files but not their lines.
         self.has_lines = False
         commits = (step.index for step in steps if any(map(_commits, step.commands)))
@@ -62,7 +66,7 @@ class Work:
 
     def lies_in(self, folder: str) -> bool:
         """Whether the agent changed a source file under this folder."""
-        return any(path.startswith(folder + "/") for path in self.sources)
+        return folder in self._folders
 
     def _add(self, edit: Change) -> dict[Key, str]:
         old, new = code.telling(edit.old), code.telling(edit.new)
@@ -75,6 +79,7 @@ class Work:
                 self.removed.setdefault(key, Line(edit.path, old[key].strip()))
             if edit.path:
                 self.sources.add(edit.path)
+                self._folders.update(accumulate(edit.path.split("/")[:-1][:MAX_DEPTH], "{}/{}".format))
                 self._tails |= {code.tail(edit.path), edit.path.rpartition("/")[2]}
         return added
 

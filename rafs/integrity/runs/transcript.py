@@ -21,6 +21,7 @@ class Transcript:
     def __init__(self) -> None:
         self._events: list[Event] = []
         self._waiting: dict[str | None, Call] = {}
+        self._early: dict[str | None, str] = {}
         self._calls_functions = False
 
     def user(self, words: Any) -> None:
@@ -43,6 +44,8 @@ class Transcript:
 
     def call(self, tool: Any, arguments: Any, *, id: Any = None, output: Any = None) -> None:
         """Add a call, with its output if that is already known."""
+        if output is None:
+            output = self._early.pop(fields.label(id), None)
         call = Call(str(tool), fields.arguments(arguments), None if output is None else fields.text(output))
         self._events.append(call)
         self._calls_functions = True
@@ -54,12 +57,15 @@ class Transcript:
         key = next(reversed(self._waiting), None) if id is None else fields.label(id)
         if call := self._waiting.pop(key, None) or self._waiting.pop(None, None):
             call.output = fields.text(output)
+        elif id is not None:
+            # Logs that are written from several threads can hold a result before its call.
+            self._early[key] = fields.text(output)
         else:
             self.user(output)
 
     def message(self, message: Record) -> None:
         """Add a chat message of OpenAI's or Anthropic's kind, or an item of the Responses API."""
-        role = str(message.get("role")).lower()
+        role = str(message.get("role")).strip().lower()
         if message.get("object") == "response":
             for item in fields.records(message.get("output")):
                 self.message(item)
@@ -86,7 +92,7 @@ class Transcript:
 
     def _content(self, content: Any, *, agent: bool) -> None:
         say = self.agent if agent else self.user
-        words = []
+        words: list[Any] = []
         for block in content if isinstance(content, list) else [content]:
             kind = str(block.get("type")) if isinstance(block, dict) else ""
             if kind.endswith("tool_use"):

@@ -49,7 +49,7 @@ def git(
         [require("git"), "-C", folder, "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments],
         input=os.fsencode(stdin),
         capture_output=True,
-        env=environment() | (_PLAIN_GIT if plain else {}),
+        env=environment() | _PLAIN_GIT if plain else environment(),
         check=False,
     )
     if check and done.returncode:

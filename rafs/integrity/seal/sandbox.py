@@ -40,9 +40,9 @@ def mounts(
     options = [word for path in sorted(layers) for word in layers[path]]
     for number, (tree, git_folder) in enumerate(git_folders.items()):
         options += _replace_git(tree / ".git", git_folder, PRIVATE / str(number))
-    # A cover would swallow whatever the command wrote under it.
+    # A cover, like the empty root, would swallow whatever the command wrote under it.
     options += [word for path in covered if path.is_dir() for word in ("--remount-ro", str(path))]
-    return [*options, "--proc", "/proc", "--dev", "/dev"]
+    return [*options, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/"]
 
 
 def _scratch() -> set[Path]:
@@ -63,9 +63,9 @@ def _tools(found: Survey) -> Iterator[Path]:
     tree = found.checkouts[0].tree
     folders = [Path(folder) for folder in os.get_exec_path() if folder.startswith("/")]
     folders = [folder for folder in folders if ".." not in folder.parts and os.access(folder, os.X_OK)]
-    pythons = [folder / "python" for folder in folders if (folder / "python").exists()]
+    pythons = [folder / "python" for folder in folders if os.access(folder / "python", os.X_OK)]
     for folder in (*folders, *(python.resolve().parent for python in pythons)):
-        marked = any((folder.parent / mark).exists() for mark in _ENVIRONMENT_MARKS)
+        marked = any(os.access(folder.parent / mark, os.F_OK) for mark in _ENVIRONMENT_MARKS)
         for root in (folder.parent, folder) if marked else (folder,):
             real = root.resolve()
             if not any(inner.is_relative_to(real) for inner in (tree, *_scratch())):

@@ -65,14 +65,17 @@ def run_sealed(
             found = survey(root)
             git_folders = fresh.build(found, folder)
             view = mounts(found, git_folders, read=_absolute(read), write=_absolute(write))
-            sandbox = [bubblewrap, *ISOLATION, *view, "--chdir", str(start)]
-            _check(sandbox, command[0], variables)
             with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
-                line = (
-                    [*sandbox, *proxy.options, "--", *proxy.wrap(command)]
-                    if proxy
-                    else [*sandbox, "--", *command]
-                )
+                sandbox = [
+                    bubblewrap,
+                    *ISOLATION,
+                    *(proxy.options if proxy else ()),
+                    *view,
+                    "--chdir",
+                    str(start),
+                ]
+                _check(sandbox, command[0], variables)
+                line = [*sandbox, "--", *(proxy.wrap(command) if proxy else command)]
                 state.take_inventory(folder)
                 exit_code = subprocess.run(line, env=variables, check=False).returncode
                 refused = proxy.refused() if proxy else ()

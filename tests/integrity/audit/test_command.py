@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from rafs.batch import read_rows
 from rafs.cli import build_app
 from rafs.errors import InputError, OutputError
 from rafs.integrity.audit import AuditRow, read_outcomes, summarise_audits
@@ -76,6 +77,14 @@ def test_a_run_that_was_not_logged_is_not_called_clean():
         None,
         "runs.jsonl: run 1 holds no events",
     )
+
+
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.csv", "rows.parquet"])
+def test_any_text_can_be_written_in_any_format(name):
+    audit([run("a", "ls"), run("b", "git log --all -S '\ud800'", "=1+1\x00")])
+    done = CliRunner().invoke(build_app(), ["audit", "runs.jsonl", "-o", name], catch_exceptions=False)
+    assert done.exit_code == 0
+    assert [row.fields["verdict"] for row in read_rows(name)] == ["clean", "attempt"]
 
 
 def test_an_input_is_never_written_over():

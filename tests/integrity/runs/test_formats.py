@@ -167,6 +167,7 @@ def test_outputs_are_paired_by_id_not_by_order(read):
     both = {"role": "assistant", "tool_calls": [TOOL_CALL, TOOL_CALL | {"id": "2"}]}
     replies = [{"role": "tool", "tool_call_id": id, "content": id} for id in "12"]
     assert calls(read([USER, both, *replies])[0]) == [(COMMAND, "1"), (COMMAND, "2")]
+    assert calls(read([USER, replies[1], both, replies[0]])[0]) == [(COMMAND, "1"), (COMMAND, "2")]
 
 
 def test_a_fence_is_only_words_for_an_agent_that_has_tools(read):
