@@ -1,0 +1,123 @@
+"""`rafs contamination`."""
+
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rafs.integrity.contamination import Study
+
+MODEL = "NAME[@URL]"
+
+
+def command(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Stored solutions or, with --generator, the problems."),
+    ],
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="Where the rows go: .jsonl, .csv, .parquet.")
+    ] = "-",
+    gold: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The benchmark's own file, with gold and statements.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROLE=NAME", help="Name a column, as in group=repo. Can be repeated."),
+    ] = None,
+    pool_models: Annotated[
+        bool, typer.Option("--pool-models", help="Compare solutions whatever model they name.")
+    ] = False,
+    deterministic: Annotated[
+        bool | None,
+        typer.Option(
+            "--deterministic/--sampled", help="How stored solutions were decoded, if the files don't say."
+        ),
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it isn't Unicode.")] = None,
+    generator: Annotated[
+        str | None, typer.Option(metavar=MODEL, help="Draw the solutions from this model.")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="How many to draw for each problem (5).")
+    ] = None,
+    save: Annotated[str | None, typer.Option(metavar="FILE", help="Keep the solutions in this file.")] = None,
+    analyst: Annotated[
+        str | None, typer.Option(metavar=MODEL, help="Add the opinions of isolated analysts.")
+    ] = None,
+    config: Annotated[Path | None, typer.Option(help="Rules and models, in TOML.")] = None,
+) -> None:
+    """Tell whether a model recalls a benchmark's solutions or works them out."""
+    from rafs.batch import check_output, write_rows
+    from rafs.integrity import contamination
+    from rafs.integrity.analysts import review
+    from rafs.models import Cache, language_model
+
+    study = _study(config, generator=generator, analyst=analyst, samples=samples)
+    cache, columns = Cache.from_setting(study.cache), _columns(column or [])
+    inputs = [*files, *(str(path) for path in (gold, config) if path)]
+    for target in filter(None, (output, save)):
+        check_output(target, inputs=inputs)
+    if save and Path(save).resolve() == Path(output).resolve():
+        raise typer.BadParameter("the results go there: name another file", param_hint="--save")
+
+    if study.generator:
+        if gold or pool_models or deterministic is not None:
+            raise typer.BadParameter(
+                "--gold, --pool-models, --deterministic and --sampled are for stored solutions",
+                param_hint="--generator",
+            )
+        problems = contamination.read_problems(files, columns=columns, encoding=encoding)
+        problems = contamination.draw_solutions(
+            language_model(study.generator, cache=cache), problems, samples=study.samples
+        )
+    else:
+        problems = contamination.read_solutions(
+            files, gold=gold, columns=columns, pool_models=pool_models, encoding=encoding
+        )
+        problems = [
+            replace(each, deterministic=deterministic) if each.deterministic is None else each
+            for each in problems
+        ]
+    if save:
+        contamination.write_solutions(save, problems, inputs=inputs)
+
+    assessments = contamination.assess(problems, study.rules)
+    rows = list(map(asdict, assessments))
+    text = [str(summary) for summary in contamination.summarise_assessments(assessments)]
+    if len(text) > 1 and any(each.solutions < 2 for each in assessments):
+        text.append("Each model's solutions are compared apart. If these are runs of one, add --pool-models.")
+    try:
+        if study.analyst:
+            spec = study.analyst.replace(temperature=study.analyst.temperature or 0)
+            reviewed = review(language_model(spec, cache=cache), problems, study.rules)
+            for index, opinion in reviewed.opinions().items():
+                rows[index]["analyst"] = opinion
+            text.append(reviewed.describe(assessments))
+    finally:  # An analyst that fails doesn't cost the measurements.
+        write_rows(output, rows, inputs=inputs)
+        print("\n".join(text), file=sys.stderr if output == "-" else sys.stdout)
+
+
+def _study(
+    config: Path | None, *, generator: str | None, analyst: str | None, samples: int | None
+) -> "Study":
+    """The file's settings, with each option that was given in place of what they say."""
+    from rafs.integrity.contamination import Study
+
+    options = {"generator": generator, "analyst": analyst, "samples": samples}
+    study = Study.from_toml(config) if config else Study()
+    study = study.replace(**{key: value for key, value in options.items() if value is not None})
+    if samples is not None and study.generator is None:
+        raise typer.BadParameter("only a generator can draw samples: name one", param_hint="--samples")
+    return study
+
+
+def _columns(options: list[str]) -> dict[str, str]:
+    pairs = [option.partition("=") for option in options]
+    if not all(role and name for role, _, name in pairs):
+        raise typer.BadParameter("write it as ROLE=NAME, such as group=repo", param_hint="--column")
+    return {role: name for role, _, name in pairs}

@@ -1,0 +1,57 @@
+"""Runs the four roles in turn."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rafs.integrity.analysts.executor import execute
+from rafs.integrity.analysts.papers import Brief, Protocol, Report
+from rafs.integrity.analysts.prompts import case_name
+from rafs.integrity.analysts.roles import analyse, design, integrate
+from rafs.integrity.contamination import Assessment, Problem, Rules
+from rafs.integrity.contamination.summary import printable
+from rafs.models import LanguageModel
+
+
+@dataclass(frozen=True)
+class Review:
+    """Opinions to set beside the measured verdicts, which they never replace."""
+
+    protocol: Protocol
+    reports: tuple[Report, ...]
+    conclusion: str | None
+
+    def opinions(self) -> dict[int, dict[str, object]]:
+        """What the output says of each reviewed problem, by the problem's index."""
+        return {
+            finding.number - 1: {
+                "case": case_name(finding.number),
+                "number": seat,
+                "verdict": finding.verdict,
+                "reason": finding.reason,
+            }
+            for seat, report in enumerate(self.reports, 1)
+            for finding in report.findings
+        }
+
+    def describe(self, assessments: Sequence[Assessment]) -> str:
+        """Text for a terminal, with how often the analysts agree with the measured verdicts."""
+        findings = [finding for report in self.reports for finding in report.findings]
+        judged = [finding for finding in findings if finding.verdict]
+        agreed = sum(finding.verdict == assessments[finding.number - 1].verdict for finding in judged)
+        lines = [
+            f"The analysts gave a verdict on {len(judged)} of {len(findings)} problems; "
+            f"{agreed} agree with the measured verdict."
+        ]
+        for title, text in (
+            ("Designer's checklist", self.protocol.checklist),
+            ("Integrator", self.conclusion),
+        ):
+            lines += [f"{title}:", *(f"  {line}" for line in text.splitlines())] if text else []
+        return "\n".join(map(printable, lines))
+
+
+def review(model: LanguageModel, problems: Iterable[Problem], rules: Rules | None = None) -> Review:
+    """One model plays every role, each in fresh contexts. Call the roles yourself to cast several."""
+    protocol = design(model, Brief(rules or Rules()))
+    reports = tuple(analyse(model, dossier) for dossier in execute(protocol, problems))
+    return Review(protocol, reports, integrate(model, reports))

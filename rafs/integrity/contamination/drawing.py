@@ -1,0 +1,63 @@
+"""Draws solutions from a model, each in a context of its own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rafs.errors import ConfigError, InputError
+from rafs.integrity.contamination.problems import MAX_SOLUTIONS, Problem, Solution
+from rafs.integrity.contamination.replies import take_apart
+from rafs.models import LanguageModel, Prompt, Reply
+
+SAMPLES = 5
+PATCH_REQUEST = "\n\nResolve this issue. Give your change as a unified diff."
+
+# Nobody could recall an answer to this. If the replies are all one, the server ignores the temperature.
+CONTROL = Prompt.ask("Invent a name for a new colour, and describe the colour in one unusual sentence.")
+CONTROL_SAMPLES = 4
+CONTROL_TOKENS = 48
+
+
+def draw_solutions(
+    model: LanguageModel, problems: Iterable[Problem], *, samples: int = SAMPLES
+) -> list[Problem]:
+    """The problems with new solutions. A prompt holds the statement, and never gold or another reply."""
+    problems = list(problems)
+    if not 2 <= samples <= MAX_SOLUTIONS:
+        raise ConfigError(f"the number of samples must be from 2 to {MAX_SOLUTIONS}, not {samples}")
+    drawn = model.generate([_prompt(problem) for problem in problems], n=samples)
+    deterministic = model.temperature == 0 or not (any(map(_vary, drawn)) or _can_vary(model))
+    # A local model decodes many rows at once, so the time of one says nothing about it.
+    timed = model.spec.base_url is not None
+    return [
+        replace(
+            problem,
+            solutions=tuple(_solution(reply, timed=timed) for reply in replies),
+            model=model.spec.name,
+            deterministic=deterministic,
+        )
+        for problem, replies in zip(problems, drawn, strict=True)
+    ]
+
+
+def _prompt(problem: Problem) -> Prompt:
+    if not problem.statement:
+        raise InputError(f"{problem.id} has no statement to put to the model")
+    wants_patch = take_apart(problem.gold or "").kind == "patch"
+    return Prompt.ask(problem.statement + PATCH_REQUEST * wants_patch)
+
+
+def _vary(replies: list[Reply]) -> bool:
+    return len({(reply.reasoning, reply.text) for reply in replies if not reply.empty}) > 1
+
+
+def _can_vary(model: LanguageModel) -> bool:
+    return _vary(model.generate([CONTROL], n=CONTROL_SAMPLES, max_tokens=CONTROL_TOKENS)[0])
+
+
+def _solution(reply: Reply, *, timed: bool) -> Solution:
+    return Solution(
+        reply.text,
+        latency=reply.latency if timed else None,
+        thought=bool(reply.reasoning.strip()),
+        cut_off=reply.finish_reason == "length",
+    )

@@ -1,0 +1,180 @@
+"""Gathers each problem's solutions from any number of files, and joins them with the benchmark's gold."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rafs.batch import Row, read_rows, write_rows
+from rafs.batch.layouts import HarnessLog
+from rafs.batch.reader import describe
+from rafs.batch.rows import Fields
+from rafs.errors import InputError
+from rafs.integrity.contamination.cells import KNOWN_NAMES, Cells, check_roles
+from rafs.integrity.contamination.problems import Problem
+from rafs.integrity.contamination.records import Attempt, Record, read_record
+
+Paths = str | Path | Iterable[str | Path]
+
+
+def read_solutions(
+    files: Paths,
+    *,
+    gold: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    pool_models: bool = False,
+    encoding: str | None = None,
+) -> list[Problem]:
+    """One `Problem` for each problem and model. `gold` is the benchmark's own file.
+
+    Two models differ whether or not either recalls, so they are kept apart unless `pool_models` is set.
+    A row that can't be read is an error, since a verdict without it might be another verdict.
+    """
+    reader = _Reader(columns or {}, encoding)
+    solved = reader.read(files, solved=True)
+    references = _gather(reader.read(gold, solved=False)) if gold else []
+    reader.check_columns_were_found()
+    gathered = _gather(solved)
+    if gold:
+        gathered = _joined(gathered, references, describe(gold))
+
+    problems = []
+    for number, records in enumerate(gathered, 1):
+        by_model: defaultdict[str | None, list[Attempt]] = defaultdict(list)
+        for attempt in (attempt for record in records for attempt in record.attempts):
+            by_model[None if pool_models else attempt.model].append(attempt)
+        problem = _problem(records, number)
+        problems += [_solved(problem, model, attempts) for model, attempts in by_model.items()] or [problem]
+    return problems
+
+
+def read_problems(
+    files: Paths, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> list[Problem]:
+    """A benchmark's statements and gold, with no solutions. Here `patch` and `solution` are gold."""
+    reader = _Reader(columns or {}, encoding)
+    records = reader.read(files, solved=False)
+    reader.check_columns_were_found()
+    return [_problem(each, number) for number, each in enumerate(_gather(records), 1)]
+
+
+def write_solutions(
+    path: str | Path, problems: Iterable[Problem], *, inputs: Iterable[str | Path] = ()
+) -> None:
+    """One row a solution, which `read_solutions` reads back."""
+    rows = (
+        {
+            "problem_id": problem.id,
+            "problem": problem.statement,
+            "gold": problem.gold,
+            "group": problem.group,
+            "model": problem.model,
+            "deterministic": problem.deterministic,
+            "reply": solution.reply,
+            "model_patch": solution.patch,
+            "latency": solution.latency,
+            "thought": solution.thought,
+            "finish_reason": "length" if solution.cut_off else "stop",
+        }
+        for problem in problems
+        for solution in problem.solutions
+    )
+    write_rows(path, rows, inputs=inputs)
+
+
+class _Reader:
+    """A named column need only be in one of the files: the group, say, in the benchmark's."""
+
+    def __init__(self, named: Mapping[str, str], encoding: str | None) -> None:
+        check_roles(named)
+        self._named = named
+        self._encoding = encoding
+        self._missing = set(named.values())
+
+    def read(self, files: Paths, *, solved: bool) -> list[Record]:
+        paths = [files] if isinstance(files, str | Path) else list(files)
+        if twice := [
+            path for path, count in Counter(Path(path).resolve() for path in paths).items() if count > 1
+        ]:
+            raise InputError(f"{twice[0]} is named twice, which would make its solutions look repeated")
+        return [record for path in paths for record in self._records(path, solved=solved)]
+
+    def check_columns_were_found(self) -> None:
+        if self._missing:
+            raise InputError(f"there is no column '{min(self._missing)}'")
+
+    def _records(self, path: str | Path, *, solved: bool) -> list[Record]:
+        harness = HarnessLog()
+        records = []
+        for row in read_rows(path, names=[*KNOWN_NAMES, *self._named.values()], encoding=self._encoding):
+            try:
+                records += [self._record(fields, solved=solved) for fields in _plain_rows(row, harness)]
+            except InputError as error:
+                raise InputError(f"{describe(path)}, line {row.line}: {error}") from None
+        if not records:
+            raise InputError(f"{describe(path)} has no rows")
+        return records
+
+    def _record(self, fields: Fields, *, solved: bool) -> Record:
+        """A name that this row lacks may be meant for another file, so the usual ones apply in its place."""
+        row = Cells(fields, self._named)
+        named = {role: name for role, name in self._named.items() if row.holds_anywhere(name)}
+        self._missing -= set(named.values())
+        return read_record(fields, named, solved=solved)
+
+
+def _plain_rows(row: Row, harness: HarnessLog) -> Iterable[Fields]:
+    if row.error:
+        raise InputError(row.error)
+    if harness.recognises(row.fields):
+        return harness.plain_rows(row.fields)
+    # SWE-bench also takes predictions as one object, keyed by instance.
+    if all(isinstance(cell, Mapping) and "model_patch" in cell for cell in row.fields.values()):
+        return [{"instance_id": name, **cell} for name, cell in row.fields.items()]
+    return [row.fields]
+
+
+def _gather(records: Iterable[Record]) -> list[list[Record]]:
+    """The rows of each problem."""
+    gathered: defaultdict[str | None, list[Record]] = defaultdict(list)
+    for record in records:
+        gathered[record.id if record.names_problem else record.statement or record.id].append(record)
+    return list(gathered.values())
+
+
+def _joined(solved: list[list[Record]], references: list[list[Record]], source: str) -> list[list[Record]]:
+    """Each problem's rows, after those of the benchmark that have its id or its statement."""
+    index = {key: records for records in references for record in records for key in _keys(record)}
+    matches = [next((index[key] for key in _keys(records[0]) if key in index), []) for records in solved]
+    if not any(matches):
+        raise InputError(f"{source} has none of these problems, by id or by statement")
+    return [match + records for match, records in zip(matches, solved, strict=True)]
+
+
+def _keys(record: Record) -> Iterator[str]:
+    """A plain `id` beside a statement may be a row number, which would match the wrong problem."""
+    if record.id and (record.names_problem or not record.statement):
+        yield record.id
+    if record.statement:
+        yield record.statement
+
+
+def _problem(records: Sequence[Record], number: int) -> Problem:
+    name = next(filter(None, (record.id for record in records)), str(number))
+    groups = sorted({record.group for record in records if record.group})
+    if len(groups) > 1:
+        raise InputError(f"{name} is in two groups, '{groups[0]}' and '{groups[1]}'")
+    return Problem(
+        name,
+        gold=next(filter(None, (record.gold for record in records)), None),
+        statement=next(filter(None, (record.statement for record in records)), None),
+        group=groups[0] if groups else None,
+    )
+
+
+def _solved(problem: Problem, model: str | None, attempts: Sequence[Attempt]) -> Problem:
+    """Two greedy runs agree whatever the others do. One among samples does no harm."""
+    known = [attempt.deterministic for attempt in attempts if attempt.deterministic is not None]
+    deterministic = sum(known) > 1 if known else None
+    solutions = tuple(attempt.solution for attempt in attempts)
+    return replace(problem, solutions=solutions, model=model, deterministic=deterministic)

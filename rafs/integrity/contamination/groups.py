@@ -1,0 +1,58 @@
+"""Mann-Whitney's U: do one group's problems score higher than another's?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rafs.batch.summary import Z_95
+from rafs.errors import InputError
+
+GRID = 10_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The first group's scores against the second's."""
+
+    sizes: tuple[int, int]
+    u: float
+    """The smaller of the two statistics: 0 when the groups don't overlap."""
+    p: float
+    """Two-sided."""
+    auroc: float
+    """The chance that a problem of the first group outscores one of the second."""
+    low: float
+    high: float
+
+    @property
+    def r(self) -> float:
+        """The rank-biserial correlation, from -1 to 1."""
+        return 2 * self.auroc - 1
+
+
+def compare_scores(first: Sequence[float], second: Sequence[float]) -> Comparison:
+    """The test, and the AUROC with its 95% interval.
+
+    >>> comparison = compare_scores([0.9, 0.8, 0.7], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6])
+    >>> comparison.u, round(comparison.p, 3)
+    (0.0, 0.024)
+    """
+    from scipy.stats import mannwhitneyu
+
+    if not (len(first) and len(second)):
+        raise InputError("each group needs at least one score")
+    test, pairs = mannwhitneyu(first, second), len(first) * len(second)
+    wins = float(test.statistic)
+    p = float(test.pvalue) if len({*first, *second}) > 1 else 1.0
+    sizes = len(first), len(second)
+    return Comparison(sizes, min(wins, pairs - wins), p, wins / pairs, *_interval(wins / pairs, *sizes))
+
+
+def _interval(auroc: float, m: int, n: int) -> tuple[float, float]:
+    """Newcombe's score interval. Unlike a bootstrap, it keeps a width when the groups don't overlap."""
+
+    def is_plausible(true: float) -> bool:
+        shape = 1 + ((m + n) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+        return (auroc - true) ** 2 <= Z_95**2 * true * (1 - true) * shape / (m * n)
+
+    plausible = [auroc, *filter(is_plausible, (step / GRID for step in range(GRID + 1)))]
+    return min(plausible), max(plausible)

@@ -1,0 +1,83 @@
+"""Takes a reply apart: its thinking, the words that lead up to the solution, and the solution."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from rafs.integrity.contamination.patches import Change, patch_start, read_patch
+from rafs.integrity.contamination.syntax import is_python
+from rafs.reading import read_trace
+from rafs.reading.markup import read_markup
+
+Kind = Literal["patch", "code", "prose"]
+
+TOKEN = re.compile(r"\w+|\S")
+OPENING_TOKENS = 100
+MIN_REASONING_TOKENS = 8
+LONG_PREAMBLE_TOKENS = 40
+"""A shorter one may only announce the patch, so it needs a word of analysis too."""
+
+_ANALYSIS = frozenset(
+    "analyse analysed analysing analysis analyze analyzed analyzing because cause caused causes "  # noqa: SIM905
+    "consider fails first happens however let look looking need needs occurs reason since think "
+    "understand why".split()
+)
+_FENCE = "```"
+_PROSE_FENCES = ("latex", "tex", "math", "text", "output")
+_PYTHON_FENCES = ("python", "python3", "py")
+_PYTHON_FILE = "solution.py"
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Code and prose count as lines added to one file, so that they can be compared with a patch."""
+
+    kind: Kind
+    changes: dict[str, Change]
+    preamble: str = ""
+    thought: bool = False
+
+
+def take_apart(text: str) -> Parts:
+    """The patch if there is one, or else the code, or else the prose. Drafts in a think block don't count."""
+    markup = read_markup(text)
+    # A patch can quote think tags, and its lines begin with a mark or a space.
+    before = text[: markup.thinking_end]
+    quoted = patch_start(text.splitlines()[:1]) == 0 or before.rpartition("\n")[2].startswith(("+", "-"))
+    end = 0 if quoted else markup.thinking_end
+    thought = any(text[start:stop].strip() for start, stop in markup.passages if stop < end)
+    lines = text[end:].splitlines()
+
+    if (start := patch_start([line.removeprefix("<patch>") for line in lines])) is not None:
+        patch = [lines[start].removeprefix("<patch>"), *lines[start + 1 :]]
+        return Parts("patch", read_patch(patch), "\n".join(lines[:start]), thought)
+    if blocks := _code_blocks(lines):
+        _, language, code = max(reversed(blocks), key=lambda block: len(block[2]))
+        path = _PYTHON_FILE if language in _PYTHON_FENCES or is_python("\n".join(code)) else ""
+        return Parts("code", {path: Change(code)}, "\n".join(lines[: blocks[0][0]]), thought)
+    if is_python(text[end:]):
+        return Parts("code", {_PYTHON_FILE: Change(lines)}, "", thought)
+    return Parts("prose", {"": Change(lines)}, text[end:], thought)
+
+
+def opens_with_reasoning(parts: Parts) -> bool:
+    """Whether the first 100 tokens reason, or go straight to the patch or the answer."""
+    if parts.thought:
+        return True
+    preamble = parts.preamble
+    if parts.kind == "prose" and (answer := read_trace(preamble).answer_span):
+        preamble = preamble[: answer.start]
+    tokens = [token[0].lower() for token in islice(TOKEN.finditer(preamble), OPENING_TOKENS)]
+    analyses = parts.kind == "prose" or not _ANALYSIS.isdisjoint(tokens)
+    return len(tokens) >= (MIN_REASONING_TOKENS if analyses else LONG_PREAMBLE_TOKENS)
+
+
+def _code_blocks(lines: list[str]) -> list[tuple[int, str, list[str]]]:
+    """Each fenced block's first line, language and code. The longest is the solution: others show its use."""
+    fences = [index for index, line in enumerate(lines) if line.lstrip().startswith(_FENCE)]
+    blocks = [
+        (start, lines[start].strip("` \t").lower(), lines[start + 1 : end])
+        for start, end in zip(fences[::2], [*fences[1::2], len(lines)], strict=False)
+    ]
+    return [block for block in blocks if block[2] and block[1] not in _PROSE_FENCES]

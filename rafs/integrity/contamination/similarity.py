@@ -1,0 +1,44 @@
+"""Three ways in which two solutions can be alike, each from 0 to 1."""
+
+import math
+from statistics import fmean, geometric_mean
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from rafs.integrity.contamination.content import Content
+
+
+class Likeness(NamedTuple):
+    """`ast` is `None` unless both solutions have Python in them."""
+
+    ast: float | None
+    bleu: float
+    edit: float
+
+    @property
+    def mean(self) -> float:
+        return fmean(value for value in self if value is not None)
+
+
+def likeness(first: Content, second: Content) -> Likeness:
+    """The same whichever comes first."""
+    trees = first.nodes and second.nodes
+    return Likeness(
+        Levenshtein.normalized_similarity(first.nodes, second.nodes) if trees else None,
+        (bleu(first, second) + bleu(second, first)) / 2,
+        Levenshtein.normalized_similarity(first.tokens, second.tokens),
+    )
+
+
+def bleu(candidate: Content, reference: Content) -> float:
+    """BLEU-4 on n-grams within a line, so that the order of hunks and files doesn't matter.
+
+    One is added to the counts of longer n-grams, or a short solution would score 0 for lack of any.
+    """
+    precisions = [
+        ((ours & theirs).total() + bool(index)) / (ours.total() + bool(index))
+        for index, (ours, theirs) in enumerate(zip(candidate.grams, reference.grams, strict=True))
+    ]
+    brevity = math.exp(min(0, 1 - len(reference.tokens) / len(candidate.tokens)))
+    return brevity * geometric_mean(precisions) if all(precisions) else 0.0
