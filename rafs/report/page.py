@@ -69,8 +69,8 @@ def _names(paths: list[Path]) -> list[str]:
     if max(Counter(path.name for path in paths).values()) == 1:
         return [visible(describe(path.name)) for path in paths]
     whole = [path.absolute() for path in paths]
-    shared = len(os.path.commonprefix([path.parent.parts for path in whole]))
-    return [visible("/".join(path.parts[shared:])) for path in whole]
+    shared = os.path.commonpath([path.parent for path in whole])
+    return [visible(path.relative_to(shared).as_posix()) for path in whole]
 
 
 def _page(runs: list[Run], traces: Traces) -> Iterator[str]:

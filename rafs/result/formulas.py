@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
@@ -9,18 +10,20 @@ from math_core import LatexError, LatexToMathML
 MAX_CHARACTERS = 5_000
 MAX_CONSTRUCTS = 400
 """The converter recurses once for each command, group or script that is open, with no limit of its own."""
+MAX_DEPTH = 32
+"""Of MathML elements. A browser's work grows much faster than the nesting."""
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
+_ENVIRONMENT = r"(?:align|aligned|equation|eqnarray|gather|multline|array|cases|[pbv]?matrix)\*?"
 # Each pattern stops at the next opener, so an unclosed one costs no second pass.
 _FORMULA = re.compile(
     rf"""\\[\\$]
     | \\\[ (?P<brackets>(?:[^\\]++|\\[^\[\]])++) \\\]
     | \$\$ (?P<doubled>(?:[^\\$]++|\\.)++) \$\$
-    | (?P<environment>\\begin\{{(?P<name>[a-zA-Z]++\*?)\}}
-        (?:[^\\]++|\\(?!(?:begin|end)\{{(?:align\*?|equation\*?|(?P=name))\}}).){{,{MAX_CONSTRUCTS}}}+
-        \\end\{{(?P=name)\}})
+    | (?P<environment>\\begin\{{(?P<name>{_ENVIRONMENT})\}}
+        (?:[^\\]++|\\(?!(?:begin|end)\{{(?P=name)\}}).)*+ \\end\{{(?P=name)\}})
     | \\\( (?P<parentheses>(?:[^\\]++|\\[^()])++) \\\)
-    | \$(?<!\d\$) (?P<dollars>(?:[^\\$\n]++|\\.|\n(?!\s*\n))++) \$(?!\.?\d|<<)
+    | \$(?:(?<!\d\$)|(?=[\\^]))(?!<<) (?P<dollars>(?:[^\\$\n]++|\\.|\n(?!\s*\n))++) \$(?!\.?\d|<<)
     | (?P<bare>\\(?:boxed|sqrt|[dt]?frac)(?:{_GROUP}){{1,2}})""",
     re.VERBOSE | re.DOTALL,
 )
@@ -30,7 +33,8 @@ _PROSE_WORD = re.compile(r"\s[a-zA-Z]{3}")
 _MARKUP = re.compile(r"\\[a-zA-Z]|[\^_]\{")
 _CONSTRUCT = re.compile(r"[\\{^_']")
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
-_ESCAPED_OR_PERCENT = re.compile(r"(\\.)|%")
+_ESCAPED_OR_SIGN = re.compile(r"(\\.)|[%$]")
+_TAG_EDGE = re.compile("</|/>|<")
 
 # These define commands, make links, or recolour, hide or move text. A reader should see that they are there.
 _SHOWN_AS_SOURCE = frozenset(
@@ -38,8 +42,15 @@ _SHOWN_AS_SOURCE = frozenset(
     label ref eqref color textcolor colorbox fcolorbox phantom hphantom vphantom genfrac mathchoice
     raisebox hspace mspace kern mkern hskip mskip rlap llap clap mathrlap mathllap mathclap""".split()  # noqa: SIM905
 )
+_MACROS = {
+    "dotsb": r"\cdots",
+    "dotsc": r"\ldots",
+    "dotsm": r"\cdots",
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "tag": r"\qquad(#1)",
+}
 _CONVERTER = LatexToMathML(
-    macros={"dotsb": r"\cdots", "dotsm": r"\cdots", "dotsc": r"\ldots"},
+    macros=_MACROS,
     allow_unreliable_rendering=True,
     fancy_error=False,
     max_expansions=MAX_CONSTRUCTS,
@@ -91,9 +102,11 @@ def to_mathml(latex: str, *, display: bool) -> str | None:
         return None
     if not _SHOWN_AS_SOURCE.isdisjoint(_COMMAND.findall(latex)):
         return None
-    if "%" in latex:  # A model means per cent, and TeX would drop the rest of the line.
-        latex = _ESCAPED_OR_PERCENT.sub(lambda found: found[1] or r"\%", latex)
+    # A model means per cent and dollars, where TeX would drop the rest of the line or stop.
+    latex = _ESCAPED_OR_SIGN.sub(lambda found: found[1] or f"\\{found[0]}", latex)
     try:
-        return _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
+    depths = accumulate(1 if edge == "<" else -1 for edge in _TAG_EDGE.findall(mathml))
+    return mathml if max(depths) <= MAX_DEPTH else None

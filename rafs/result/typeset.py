@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from markupsafe import Markup
 
@@ -11,8 +11,12 @@ from rafs.result.formulas import Formula, find_formulas, is_latex, to_mathml
 from rafs.result.schema import Check
 from rafs.result.wording import visible
 
-# From the weakest up: where claims overlap, the strongest mark shows.
-_MARKS = ("", "confirmed", "withdrawn", "refuted")
+MAX_FORMULAS = 300
+"""In one step. A model that is stuck in a loop writes more than a browser can lay out."""
+
+# From the weakest up: where claims share a formula the strongest shows, so one that is only partly
+# checked is never marked as confirmed.
+_MARKS = ("", "confirmed", "unchecked", "withdrawn", "refuted")
 _MARKDOWN = re.compile(
     r"""(?<![\w)*])\*\*(?P<bold>[^\s*][^*\n]*+)\*\*(?!\d)
     | ^\#{1,3}[ ](?P<heading>[^*\n]++)$ | ^\#{1,4}[ ](?=\*\*) | \\(?=\$)""",
@@ -24,10 +28,10 @@ _PLAIN, _BOLD, _HIDDEN = range(3)
 def prose(text: str, checks: Sequence[Check] = ()) -> Markup:
     """Text with its formulas drawn and its claims marked. A claim inside a formula marks all of it."""
     text = visible(text)
-    formulas = {formula.start: formula for formula in find_formulas(text)}
+    formulas = {formula.start: formula for formula in islice(find_formulas(text), MAX_FORMULAS)}
     marks, faces = bytearray(len(text)), bytearray(len(text))
     cuts = {0, len(text)}
-    for layer, spans in ((marks, _claims(checks)), (faces, _markdown(text))):
+    for layer, spans in ((marks, sorted(_claims(checks))), (faces, _markdown(text))):
         for value, *span in spans:
             start, end, _ = slice(*span).indices(len(text))
             layer[start:end] = bytes([value]) * (end - start)
@@ -80,16 +84,10 @@ def quoting(sentence: str, expressions: Iterable[str | None]) -> Markup:
     return Markup().join(expression(part) if at % 2 else visible(part) for at, part in enumerate(parts))
 
 
-def _claims(checks: Sequence[Check]) -> list[tuple[int, int, int]]:
-    marked = (
-        (
-            _MARKS.index("withdrawn" if check.withdrawn and check.verdict == "refuted" else check.verdict),
-            check,
-        )
-        for check in checks
-        if check.verdict != "unchecked"
-    )
-    return sorted((mark, check.start, check.end) for mark, check in marked)
+def _claims(checks: Sequence[Check]) -> Iterator[tuple[int, int, int]]:
+    for check in checks:
+        mark = "withdrawn" if check.withdrawn and check.verdict == "refuted" else check.verdict
+        yield _MARKS.index(mark), check.start, check.end
 
 
 def _markdown(text: str) -> Iterator[tuple[int, int, int]]:

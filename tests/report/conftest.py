@@ -1,0 +1,72 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from rafs import Config
+from rafs.batch import score_file
+from rafs.report import write_report
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def examples():
+    lines = (Path(__file__).parents[2] / "examples/traces.jsonl").read_text().splitlines()
+    return list(map(json.loads, lines))
+
+
+@pytest.fixture
+def scored(tmp_path):
+    """Score rows, and return the result file."""
+
+    def score(rows, name="results.jsonl"):
+        source, output = tmp_path / "traces.jsonl", tmp_path / name
+        source.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        output.parent.mkdir(exist_ok=True)
+        score_file(source, output, config=Config(preset="fast"), workers=1)
+        return output
+
+    return score
+
+
+# Playwright keeps an event loop running, which must be gone before other modules' tests start theirs.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    """An offline page. The test fails if it logs anything, opens a dialog or asks for a second file."""
+    page = browser.new_page(offline=True, viewport={"width": 1400, "height": 1000})
+    faults = []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda fault: faults.append(fault))
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(page, tmp_path):
+    """Open the report of some result files."""
+
+    def open_(*results):
+        write_report(results, tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri())
+        page.wait_for_selector("#count:not(:empty)")
+        return page
+
+    return open_
