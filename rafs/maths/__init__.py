@@ -2,7 +2,7 @@
 
 from rafs.maths.arithmetic import Exact, Number, Real, close, is_exact, show
 from rafs.maths.chains import Chain, find_chains
-from rafs.maths.evaluate import at_point, evaluate, rerun
+from rafs.maths.evaluate import Point, at_point, evaluate, probe, rerun
 from rafs.maths.grammar import parse, parse_tokens
 from rafs.maths.tokens import Token, tokenize
 from rafs.maths.tree import Node
@@ -12,6 +12,7 @@ __all__ = [
     "Exact",
     "Node",
     "Number",
+    "Point",
     "Real",
     "Token",
     "at_point",
@@ -21,6 +22,7 @@ __all__ = [
     "is_exact",
     "parse",
     "parse_tokens",
+    "probe",
     "rerun",
     "show",
     "tokenize",

@@ -19,25 +19,28 @@ Number = int | Fraction | float | complex
 MAX_BITS = 1000
 """Under the range of a float, so that any value can be compared with an inexact one."""
 MAX_FACTORIAL = 160
+MAX_BASE = 64
 NOISE = 1e-9
 """Relative error that floating point is allowed."""
+
+_INEXACT = (float, complex)
 
 
 def is_exact(value: Number) -> bool:
     """Whether the value carries no floating-point error."""
-    return not isinstance(value, float | complex)
+    return not isinstance(value, _INEXACT)
 
 
 def close(a: Number, b: Number, tolerance: float = NOISE) -> bool:
     """Equality: exact for rationals, and up to floating-point noise for the rest."""
-    if is_exact(a) and is_exact(b):
-        return a == b
-    return abs(a - b) <= tolerance * max(abs(a), abs(b), 1e-3)
+    if isinstance(a, _INEXACT) or isinstance(b, _INEXACT):
+        return abs(a - b) <= tolerance * max(abs(a), abs(b), 1e-3)
+    return a == b
 
 
 def _add(a: Number, b: Number) -> Number:
     total = a + b
-    if isinstance(total, float | complex) and abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
+    if isinstance(total, _INEXACT) and abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
         raise ArithmeticError("cancellation has left only noise")
     return total
 
@@ -45,7 +48,7 @@ def _add(a: Number, b: Number) -> Number:
 def _divide(a: Number, b: Number) -> Number:
     if type(a) is int and type(b) is int:
         return Fraction(a, b) if a % b else a // b
-    if isinstance(b, float | complex) and abs(b) < 1e-13:
+    if isinstance(b, _INEXACT) and abs(b) < 1e-13:
         raise ZeroDivisionError
     return a / b
 
@@ -83,7 +86,8 @@ def _factorial(n: int) -> int:
 
 
 def _choose(n: int, k: int) -> int:
-    if min(k, n - k) > MAX_BITS // 2 or n > 10**9:
+    n, k = operator.index(n), operator.index(k)
+    if min(k, n - k) * (n.bit_length() - min(k, n - k).bit_length() + 1) > MAX_BITS or n > 10**9:
         raise OverflowError
     return math.comb(n, k)
 
@@ -97,6 +101,13 @@ def _logarithm(x: Any, base: Any) -> float:
     return math.log(x) / math.log(base)
 
 
+def _numeral(digits: int, base: Any) -> Any:
+    """The value of `101_2`. The base can be an unknown's value, and then any digit will do."""
+    if isinstance(base, int) and not int(max(str(digits))) < base <= MAX_BASE:
+        raise ValueError("no such numeral")
+    return reduce(lambda total, digit: total * base + int(digit), str(digits), 0)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": _add,
     "-": lambda a, b: _add(a, -b),
@@ -107,6 +118,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "%": lambda x: _divide(x, 100),
     "!": _factorial,
     "binom": _choose,
+    "base": _numeral,
     "mod": lambda a, m: operator.index(a) % operator.index(m),
     "sqrt": lambda x: _power(x, Fraction(1, 2)),
     "root": lambda x, degree: _power(x, _divide(1, degree)),
@@ -144,7 +156,7 @@ def apply(name: str, arguments: Sequence[Number]) -> Number | None:
     if isinstance(value, int):
         return value if value.bit_length() <= MAX_BITS else None
     if isinstance(value, float):
-        return value if math.isfinite(value) else None
+        return value if abs(value) < 1e300 else None
     if isinstance(value, complex):
         if not (cmath.isfinite(value) and max(abs(value.real), abs(value.imag)) < 1e300):
             return None

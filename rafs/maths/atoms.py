@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from rafs.maths.arithmetic import Exact
 from rafs.maths.symbols import CLOSING
 from rafs.maths.tokens import Token
-from rafs.maths.tree import Node, combine
+from rafs.maths.tree import NO_VARIABLES, Node, combine
 
 MAX_DIGITS = 280
 MAX_DEPTH = 24
@@ -22,6 +23,8 @@ _LOOKAHEAD = 6
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
 _FUNCTION_LETTERS = frozenset(["f", "g", "h", "phi", "varphi", "sigma", "tau"])
+_COEFFICIENTS = frozenset("ABCDK")
+_LETTER_CONSTANTS = {"i": 1j, "e": math.e}
 _CONSTANTS = {"pi": math.pi, "infinity": None}
 
 
@@ -29,6 +32,7 @@ class Unreadable(Exception):
     """The tokens are not maths that the grammar knows, or are past its limits."""
 
 
+@lru_cache(maxsize=4096)
 def number_value(digits: str) -> tuple[Exact | None, int]:
     """The value of a number token, and the decimal places it was written with."""
     if len(digits) > MAX_DIGITS:
@@ -48,6 +52,8 @@ class AtomReader(ABC):
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = [*tokens, *[_END] * _LOOKAHEAD]
+        self.indices: list[str] = []
+        """The letters that the sums around the cursor run over."""
         self.restart(0)
 
     def restart(self, at: int, *, after_relation: bool = False) -> None:
@@ -63,6 +69,9 @@ class AtomReader(ABC):
     def expression(self) -> Node: ...
 
     @abstractmethod
+    def term(self) -> Node: ...
+
+    @abstractmethod
     def power(self) -> Node: ...
 
     @property
@@ -72,13 +81,19 @@ class AtomReader(ABC):
 
     def touches(self) -> bool:
         """Whether the next token follows the last with no space between."""
-        return self.tokens[self.at].start == self.end
+        return self.tokens[self.at].start == self.tokens[self.at - 1].end
 
-    def take(self, *texts: str) -> bool:
-        """Pass over these tokens, if they come next."""
-        for at, text in enumerate(texts, self.at):
-            if self.tokens[at].text != text:
-                return False
+    def take(self, text: str) -> bool:
+        """Pass over this token, if it comes next."""
+        if self.tokens[self.at].text != text:
+            return False
+        self.at += 1
+        return True
+
+    def take_all(self, *texts: str) -> bool:
+        """Pass over these tokens, if they all come next."""
+        if any(self.tokens[at].text != text for at, text in enumerate(texts, self.at)):
+            return False
         self.at += len(texts)
         return True
 
@@ -117,6 +132,9 @@ class AtomReader(ABC):
             case "constant":
                 self.at += 1
                 node = Node("constant", token.start, token.end, value=_CONSTANTS[token.text], name=token.text)
+            case "unknown" if token.text == "…":
+                self.at += 1
+                node = Node("…", token.start, token.end)
             case _:
                 raise Unreadable
         node.start = token.start
@@ -127,11 +145,12 @@ class AtomReader(ABC):
         """An exponent, a subscript or a command's argument: a group, or a single atom."""
         outer, self.in_script = self.in_script, True
         token = self.tokens[self.at]
-        if self.take("-"):
+        if token.text == "-":
+            self.at += 1
             node = combine("neg", (self.atom(),), token.start, self.end)
         elif token.kind == "letter":
             self.at += 1
-            node = _letter(token.text, token.start, token.end)
+            node = self._letter(token.text, token.start, token.end)
         else:
             node = self.atom()
         self.in_script = outer
@@ -141,9 +160,8 @@ class AtomReader(ABC):
         token = self.tokens[self.at]
         self.at += 1
         value, places = number_value(token.text)
-        node = Node(
-            "number", token.start, token.end, value=value, name=token.text, places=places, literal=True
-        )
+        node = Node("number", token.start, token.end, (), value, token.text, NO_VARIABLES, places)
+        node.literal = True
         following = self.tokens[self.at]
         if self.in_script or not token.text.isdigit():
             return node
@@ -189,26 +207,37 @@ class AtomReader(ABC):
             elif self.tokens[self.at].kind in ("number", "letter", "words"):
                 self.at += 1
             name += "_" + "".join(part.text for part in self.tokens[first : self.at]).strip("{}")
-        while self.touches() and self.take("'"):
+        while self.tokens[self.at].text == "'" and self.touches():
+            self.at += 1
             name += "'"
         if self.tokens[self.at].text == "(" and self.touches():
             return self._call(token, name)
-        return _letter(name, token.start, self.end)
+        return self._letter(name, token.start, self.tokens[self.at - 1].end)
+
+    def _letter(self, name: str, start: int, end: int) -> Node:
+        """A variable, or a constant. `i` and `e` can also be variables, which the checks allow for."""
+        if name in _LETTER_CONSTANTS and name not in self.indices:
+            return Node("constant", start, end, (), _LETTER_CONSTANTS[name], name, ambiguous=name == "e")
+        return Node("variable", start, end, (), None, name, frozenset((name,)))
 
     def _call(self, token: Token, name: str) -> Node:
         """`f(3)` and `C(5, 2)` are calls, `x(x + 1)` is a product, and `p(3)` may be either."""
-        letter = _letter(name, token.start, self.end)
+        letter = self._letter(name, token.start, self.end)
         inside = self.atom()
         args = inside.args if inside.op == "tuple" else (inside,)
         if name == "C" and len(args) == 2:
-            return combine("binom", args, token.start, self.end)
-        named = name[0].isupper() or name[0] in "pq" or token.text in _FUNCTION_LETTERS or "'" in name
-        if not named and inside.op != "tuple":
+            node = combine("binom", args, token.start, self.end)
+            node.ambiguous |= not node.value  # Perhaps a point.
+            return node
+        coefficient = name in _COEFFICIENTS and inside.op in ("+", "-")
+        named = name[0].isupper() or token.text in _FUNCTION_LETTERS or "'" in name
+        named = named or (name[0] in "pq" and inside.op not in ("+", "-"))
+        if (coefficient or not named) and inside.op != "tuple":
             if self.tokens[self.at].text == "^":
                 self.at += 1
                 inside = self.join("^", inside, self.script())
             node = self.join("*", letter, inside)
-            node.ambiguous |= not inside.args
+            node.ambiguous |= not inside.args or coefficient or name[0] in "pq"
             return node
         node = combine("call", args, token.start, self.end)
         node.name, node.variables = name, node.variables | {f"{name}()"}
@@ -255,7 +284,14 @@ class AtomReader(ABC):
             degree = (self._bracket(self.tokens[self.at]),) if self.tokens[self.at].text == "[" else ()
             for node in degree:
                 node.ambiguous = False
-            return combine("root" if degree else "sqrt", (self.script(), *degree), token.start, self.end)
+            node = combine("root" if degree else "sqrt", (self.script(), *degree), token.start, self.end)
+            # The bar of a plain `√2x` may cover the `x`.
+            node.ambiguous |= (
+                self.tokens[self.at].kind == "letter" and self.tokens[self.at - 1].kind != "close"
+            )
+            return node
+        if token.text in ("matrix", "det"):
+            return self._matrix(token)
         if token.text in ("sum", "prod"):
             return self._series(token)
         args = self._argument(), self._argument()
@@ -264,14 +300,41 @@ class AtomReader(ABC):
     def _series(self, token: Token) -> Node:
         r"""`\sum_{k=1}^{9} k^2`, as a node with the index for its name and (first, last, term) below it."""
         index = self.tokens[self.at + 2]
-        if not self.take("_", "{", index.text, "="):
+        if not self.take_all("_", "{", index.text, "="):
             raise Unreadable
         first = self.expression()
-        if not self.take("}", "^"):
+        if not self.take_all("}", "^"):
             raise Unreadable
-        node = combine(token.text, (first, self.script(), self.expression()), token.start, self.end)
-        node.name = index.text
+        last = self.script()
+        self.indices.append(index.text)
+        try:
+            term = self.term()
+        finally:
+            self.indices.pop()
+        node = combine(token.text, (first, last, term), token.start, self.end)
+        node.name, node.variables = index.text, node.variables - {index.text}
+        # In `\sum k + 1`, the sum may or may not take in the 1.
+        runs_on = self.tokens[self.at].text in ("+", "-") and self.tokens[self.at + 1].text != token.text
+        node.ambiguous |= runs_on
         return node
+
+    def _matrix(self, token: Token) -> Node:
+        outer, self.in_script = self.in_script, False
+        rows = []
+        while not self.take("matrix end"):
+            cells = [self.expression()]
+            while self.take("&"):
+                self.spend()
+                cells.append(self.expression())
+            self.spend()
+            rows.append(combine("tuple", tuple(cells), cells[0].start, self.end))
+            if not self.take("\\\\") and self.tokens[self.at].text != "matrix end":
+                raise Unreadable
+        self.in_script = outer
+        if len({len(row.args) for row in rows}) != 1:
+            raise Unreadable
+        node = combine("matrix", tuple(rows), token.start, self.end)
+        return node if token.text == "matrix" else combine("det", (node,), token.start, self.end)
 
     def _function(self, token: Token) -> Node:
         self.at += 1
@@ -282,7 +345,7 @@ class AtomReader(ABC):
         inside = self.atom() if bracketed else self._bare_argument()
         args = inside.args if inside.op == "tuple" else (inside,)
         # `log 8` has no stated base, `sin 30` no stated unit, and `log (x)^2` no clear scope.
-        ambiguous = (name == "log" and base is None) or (name == "log" and self.tokens[self.at].text == "^")
+        ambiguous = (name == "log" and base is None) or self.tokens[self.at].text == "^"
         if name == "log":
             args = (*args, base or Node("constant", token.start, token.end, value=10))
         elif exponent and exponent.value == -1 and name in _TRIGONOMETRIC:
@@ -304,14 +367,5 @@ class AtomReader(ABC):
         node = self.power()
         while self.tokens[self.at].kind in ("letter", "constant") and self.tokens[self.at].maths:
             node = self.join("*", node, self.power())
-        node.ambiguous |= self.tokens[self.at].text in ("/", "(")
+        node.ambiguous |= self.tokens[self.at].text in ("/", "(", "frac")
         return node
-
-
-def _letter(name: str, start: int, end: int) -> Node:
-    """A variable, or the imaginary unit. `i` can also be an index, which the checks allow for."""
-    if name == "i":
-        return Node("constant", start, end, value=1j, name=name)
-    if name == "e":
-        return Node("constant", start, end, value=math.e, name=name, ambiguous=True)
-    return Node("variable", start, end, name=name, variables=frozenset([name]))

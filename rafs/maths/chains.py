@@ -1,16 +1,16 @@
 """Finds the formulas in running text, and links them into chains such as `a = b + c ≈ d`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rafs.maths.atoms import Unreadable
+from rafs.maths.edges import LAYOUT, ends_cleanly, is_enclosed, neighbour, starts_cleanly
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
-from rafs.maths.words import OPERATOR_WORDS, word_set
 
 _SPELLED_RELATIONS = frozenset(
-    {
+    [
         "is",
         "equals",
         "is equal to",
@@ -20,14 +20,8 @@ _SPELLED_RELATIONS = frozenset(
         "which equals",
         "to get",
         "simplifies to",
-    }
+    ]
 )
-# `a total of 3 + 4` is just the sum, where `half of 3 + 4` and `the square of 3 + 4` are not.
-_PLAIN_BEFORE_OF = word_set(
-    "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
-)
-_BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
-_LAYOUT = frozenset(["\n", "\\\\"])
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +39,8 @@ class Chain:
     modulus: Node | None = None
     annotation: bool = False
     """It stands inside GSM8K's `<<...>>`."""
+    continues: bool = False
+    """It opens with an `=` that has nothing on its left, so it carries on an earlier formula."""
 
     @property
     def start(self) -> int:
@@ -63,6 +59,8 @@ class Chain:
 
 def find_chains(tokens: Sequence[Token]) -> list[Chain]:
     """Every chain in the tokens, in the order in which they end."""
+    if "annotation" not in [token.kind for token in tokens]:
+        return _Scanner(tokens).scan()
     prose: list[Token] = []
     chains: list[Chain] = []
     opened: int | None = None
@@ -83,26 +81,25 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
 
 
 class _Scanner(Parser):
-    def scan(self) -> Iterator[Chain]:
+    def scan(self) -> list[Chain]:
         tokens = self.tokens
+        chains = []
         at = 0
         while tokens[at].start >= 0:
             if tokens[at].kind in STARTS_ATOM or (tokens[at].text == "-" and self._is_sign(at)):
                 chain, at = self._chain(at)
                 if chain:
-                    yield chain
+                    chains.append(chain)
             else:
                 at += 1
+        return chains
 
     def _is_sign(self, at: int) -> bool:
         """A minus sign, as against a bullet or a dash."""
-        token, following = self.tokens[at], self.tokens[at + 1]
+        earlier, token, following = self.tokens[at - 1], self.tokens[at], self.tokens[at + 1]
+        is_hyphen = earlier.kind == "words" and earlier.end == token.start
         hugs = token.maths or following.start == token.end
-        return (
-            following.kind in STARTS_ATOM
-            and hugs
-            and (at == 0 or self.tokens[at - 1].end != token.start or self.tokens[at - 1].kind != "words")
-        )
+        return following.kind in STARTS_ATOM and hugs and not is_hyphen
 
     def _chain(self, first: int) -> tuple[Chain | None, int]:
         """The chain that starts at token `first`, and where to look for the next."""
@@ -123,32 +120,36 @@ class _Scanner(Parser):
             chain.relations.append(relation)
             last = self.at
         self.at = last
-        chain.modulus = self._modulus()
-        before, after = self._neighbour(first - 1, -1), self._neighbour(self.at, 1)
-        enclosed = self.tokens[before].text + self.tokens[after].text in ("()", "[]") or (
-            self.tokens[before - 1].text == "boxed" and self.tokens[after].text == "}"
-        )
-        chain.whole_start = enclosed or self._starts_cleanly(before)
-        chain.whole_end = enclosed or self._ends_cleanly(after)
-        if self.tokens[before].text in ("=", "≈") and self.tokens[before - 1].kind == "words":
-            chain.label = self.tokens[before - 1].text
+        if self.tokens[last].text in ("pmod", "("):
+            chain.modulus = self._modulus()
+        self._mark_edges(chain, first)
         return chain, self.at
+
+    def _mark_edges(self, chain: Chain, first: int) -> None:
+        tokens = self.tokens
+        before = neighbour(tokens, first - 1, -1)
+        if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
+            chain.whole_start = starts_cleanly(tokens, before)
+            chain.whole_end = ends_cleanly(tokens, self.at)
+        if tokens[before].text in ("=", "≈"):
+            earlier = tokens[before - 1]
+            chain.label = earlier.text if earlier.kind == "words" else ""
+            chain.continues = earlier.kind == "break" or (earlier.kind == "delimiter" and earlier.maths)
 
     def _relation(self, left: Node) -> str:
         """Pass over the relation that comes next, even on a new line, and name it."""
-        at = self._neighbour(self.at, 1)
-        while self.tokens[at].text in _LAYOUT:
-            at = self._neighbour(at + 1, 1)
+        at = neighbour(self.tokens, self.at, 1)
+        while self.tokens[at].text in LAYOUT:
+            at = neighbour(self.tokens, at + 1, 1)
         token = self.tokens[at]
-        if token.kind == "relation" and (
-            at == self.at or token.text in ("=", "≈") or self.tokens[at - 1].text != "\n"
-        ):
-            self.at = self._neighbour(at + 1, 1)
+        is_quote = token.text == ">" and self.tokens[at - 1].text == "\n"
+        if token.kind == "relation" and not is_quote:
+            self.at = neighbour(self.tokens, at + 1, 1)
             return token.text
         if left.literal or not left.args:
             return ""
         if token.kind == "words" and token.text in _SPELLED_RELATIONS:
-            self.at = self._neighbour(at + 1, 1)
+            self.at = neighbour(self.tokens, at + 1, 1)
             return "is"
         if self.tokens[self.at - 1].kind == "words" and self.tokens[self.at - 1].text in _SPELLED_RELATIONS:
             self.at = at  # It was taken for the last number's unit.
@@ -161,7 +162,7 @@ class _Scanner(Parser):
         try:
             if self.take("pmod"):
                 return self.script()
-            if self.take("(", "mod"):
+            if self.take_all("(", "mod"):
                 modulus = self.expression()
                 if self.take(")"):
                     return modulus
@@ -169,55 +170,3 @@ class _Scanner(Parser):
             pass
         self.at = at
         return None
-
-    def _neighbour(self, at: int, direction: int) -> int:
-        """The nearest token that is not a maths delimiter."""
-        while self.tokens[at].kind == "delimiter":
-            at += direction
-        return at
-
-    def _starts_cleanly(self, before: int) -> bool:
-        token, earlier = self.tokens[before], self.tokens[before - 1]
-        if token.kind == "words":
-            *_, other, word = ["", *token.text.lower().split()]
-            return word not in _BINDING_WORDS or (word == "of" and other in _PLAIN_BEFORE_OF)
-        if token.kind == "break":
-            if token.text in _LAYOUT:  # A formula that is broken over lines.
-                return earlier.kind != "operator"
-            if token.text in (":", ","):  # A ratio, a clock time, or digits that are grouped oddly.
-                return (
-                    not token.maths and token.end < self.tokens[before + 1].start
-                    if earlier.kind != "words"
-                    else True
-                )
-            return True
-        is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
-        return token.kind == "relation" or is_bullet or self._display_between(before, 1)
-
-    def _ends_cleanly(self, after: int) -> bool:
-        token, following = self.tokens[after], self.tokens[after + 1]
-        if self.tokens[self.at - 1].kind == "words" and after == self.at and not token.maths:
-            # Its unit ran on into prose. Only `and` ties a number to the one before: `2 hours and 5`.
-            *_, word = self.tokens[self.at - 1].text.split()
-            return token.kind != "operator" and not (
-                token.kind == "number" and (word == "and" or word == self.tokens[self.at - 1].text)
-            )
-        if token.kind == "words":
-            return token.text.split()[0].lower() not in OPERATOR_WORDS
-        if token.kind == "break":
-            if token.text in _LAYOUT:
-                return not (following.kind == "operator" and (following.maths or following.text == "+"))
-            if token.text in (":", ",", "."):
-                return following.kind != "number" or (following.start > token.end and token.text != ":")
-            return True
-        return (
-            token.kind == "relation"
-            or token.text == "!"
-            or self._display_between(after, -1)
-            or (token.text == "(" and following.kind == "words")
-        )
-
-    def _display_between(self, at: int, direction: int) -> bool:
-        """Whether one formula closes and another opens between token `at` and the chain."""
-        inner = self.tokens[at + direction], self.tokens[at + 2 * direction]
-        return self.tokens[at].kind != "operator" and all(token.kind == "delimiter" for token in inner)

@@ -1,8 +1,10 @@
-"""Runs a tree with values for its variables, or with some of its numbers changed."""
+"""Runs a tree: exactly with values for its variables or its numbers, or quickly at an arbitrary point."""
 
+import cmath
 import zlib
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from rafs.maths.arithmetic import Number, apply
 from rafs.maths.tree import Node
@@ -38,10 +40,79 @@ def _coordinate(name: str, point: int) -> float:
     return 1.1 + zlib.crc32(f"{point * 7919}{name}{point}".encode(errors="replace")) % 99991 / 52361
 
 
-def at_point(node: Node, point: int = 0) -> Number | None:
-    """The tree's value at a fixed, arbitrary point, where each variable lies between 1.1 and 3.
+class Point(dict[str, Any]):
+    """Values for unknowns. One that is not set gets a fixed, arbitrary value between 1.1 and 3.
 
-    A coordinate depends only on the variable's name, so two trees that agree at a few points are the
-    same expression, and the values serve as a fingerprint.
+    That value depends only on the name, so two trees that agree at a point are the same expression.
+    After a probe, the keys are the unknowns that were met. A call such as `f(3)` is one of them.
     """
-    return evaluate(node, {name: _coordinate(name, point) for name in node.variables})
+
+    __slots__ = ("flips", "seed", "sign")
+
+    def __init__(self, seed: int = 0, *, sign: int = 0) -> None:
+        self.seed = seed
+        self.sign = sign
+        """What `±` stands for: 1, -1, or 0 to leave it with no value."""
+        self.flips: frozenset[Node] = frozenset()
+        """The square roots and absolute values that take their other sign."""
+
+    def __missing__(self, name: str) -> float:
+        value = self[name] = _coordinate(name, self.seed)
+        return value
+
+
+def probe(node: Node, point: Point) -> Any:
+    """The tree's value in floating point, or `None` if it has none at this point."""
+    try:
+        value = _probe(node, point)
+        return value if abs(value) < 1e150 else None
+    except (ArithmeticError, TypeError, ValueError):
+        return None
+
+
+def at_point(node: Node, point: int = 0) -> Number | None:
+    """The tree's value at a fixed, arbitrary point. It serves as a fingerprint."""
+    return probe(node, Point(point)) if node.value is None else node.value
+
+
+def _probe(node: Node, point: Point) -> Any:
+    """The common operations are spelled out here, because this is the checks' inner loop."""
+    op, value = node.op, node.value
+    if op == "variable":
+        return point[node.name]
+    if value is not None:
+        return value if type(value) is complex else float(value)  # type: ignore[arg-type]
+    if op == "*":
+        return _probe(node.args[0], point) * _probe(node.args[1], point)
+    if op == "+" or op == "-":
+        a, b = _probe(node.args[0], point), _probe(node.args[1], point)
+        total = a + b if op == "+" else a - b
+        return total if abs(total) > 1e-13 * abs(a) else 0 * total
+    if op == "/":
+        return _probe(node.args[0], point) / _probe(node.args[1], point)
+    if op == "^" and type(node.args[1].value) is int:
+        return _probe(node.args[0], point) ** node.args[1].value
+    return _probe_other(node, point)
+
+
+def _probe_other(node: Node, point: Point) -> Any:
+    values = [_probe(arg, point) for arg in node.args]
+    if node.op == "call":
+        return point[f"{node.name}({','.join(f'{value:.9g}' for value in values)})"]
+    if node.op in ("±", "∓") and point.sign:
+        return sum(values[:-1]) + values[-1] * point.sign * (1 if node.op == "±" else -1)
+    if node.op == "sqrt":
+        root = cmath.sqrt(values[0]) * (-1 if node in point.flips else 1)
+        return root if root.imag else root.real
+    # Operations on whole numbers, such as a factorial, need whole numbers back.
+    exact = [
+        arg.value if arg.value is not None else _whole(x) for arg, x in zip(node.args, values, strict=True)
+    ]
+    value = apply(node.op, exact)
+    if value is None:
+        raise ArithmeticError
+    return value * (-1.0 if node in point.flips else 1.0)
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value

@@ -1,6 +1,6 @@
 """A grammar for LaTeX and plain-text maths, with unit words among the numbers.
 
-    expression = term {("+" | "-" | "±") term} ["mod" term]
+    expression = term {("+" | "-" | "±" | "∓") term} ["mod" term]
     term       = signed {("*" | "/" | "÷" | "of" | "x" | nothing) signed}
     signed     = {"+" | "-"} power
     power      = atom {"!" | "%" | "°" | "^" script} [unit]
@@ -13,9 +13,9 @@ marked `ambiguous`. It never goes back, so its work is linear in the tokens.
 from collections.abc import Sequence
 
 from rafs.maths.atoms import AtomReader, Unreadable
-from rafs.maths.tokens import Token, tokenize
+from rafs.maths.tokens import MAX_PRODUCT_LETTERS, Token, tokenize
 from rafs.maths.tree import Node, combine
-from rafs.maths.words import UNITS
+from rafs.maths.words import LEADING_WORDS, UNITS, singular
 
 _SPELLED_OPERATORS = {
     "plus": "+",
@@ -23,9 +23,14 @@ _SPELLED_OPERATORS = {
     "times": "*",
     "multiplied by": "*",
     "divided by": "÷",
+    "choose": "choose",
 }
 _STARTS_FACTOR = frozenset(["letter", "constant", "command", "function", "open"])
 STARTS_ATOM = _STARTS_FACTOR | {"number", "currency"}
+_ENDS = frozenset(["relation", "break", "delimiter", "close"])
+_ADDITIVE = frozenset("+-±∓")
+MAX_REMARK = 40
+"""Tokens within which a bracket must show a relation, to be taken for a remark such as `(3 + 4 = 7)`."""
 
 
 class Parser(AtomReader):
@@ -33,33 +38,47 @@ class Parser(AtomReader):
 
     def expression(self) -> Node:
         """The longest expression that starts here."""
-        node = self._term()
-        while (op := self._operator()) in ("+", "-", "±") and self._operand_follows():
+        node = self.term()
+        if self.tokens[self.at].kind in _ENDS:
+            return node
+        while (op := self._operator()) in _ADDITIVE and self._operand_follows():
             self.at += 1
-            node = self.join(op, node, self._term())
+            node = self.join(op, node, self.term())
         if op in ("mod", "choose") and self._operand_follows():
             self.at += 1
             ambiguous = op == "mod" and node.op in ("+", "-")
-            node = self.join("binom" if op == "choose" else op, node, self._term())
+            node = self.join("binom" if op == "choose" else op, node, self.term())
             node.ambiguous |= ambiguous
         return node
 
     def _operator(self) -> str:
         token = self.tokens[self.at]
         if token.kind == "operator":
-            return token.text
+            return "" if self._led_into() else token.text
         return _SPELLED_OPERATORS.get(token.text, "") if token.kind == "words" else ""
+
+    def _led_into(self) -> bool:
+        """Whether the words just read lead into a new formula, as in `1 or -1` and `5 apples and -3`."""
+        words, token = self.tokens[self.at - 1], self.tokens[self.at]
+        if words.kind != "words":
+            return False
+        *others, last = words.text.lower().split()
+        is_sign = (
+            token.text == "-" and words.end < token.start and token.end == self.tokens[self.at + 1].start
+        )
+        return last in LEADING_WORDS or last[-1] in ",:;" or (is_sign and len(others) > 1)
 
     def _operand_follows(self) -> bool:
         token = self.tokens[self.at + 1]
-        return token.kind in STARTS_ATOM or (
-            token.text == "-" and self.tokens[self.at + 2].kind in STARTS_ATOM
-        )
+        if token.text == "-":
+            token = self.tokens[self.at + 2]
+        return token.kind in STARTS_ATOM or token.text == "…"
 
-    def _term(self) -> Node:
-        node = self._signed()
+    def term(self) -> Node:
+        """A product or a quotient."""
+        node = self._signed() if self.tokens[self.at].kind == "operator" else self.power()
         slashed = False
-        while True:
+        while (token := self.tokens[self.at]).kind not in _ENDS and token.text not in _ADDITIVE:
             op = self._operator() or self._spelled_product(node)
             if op in ("*", "/", "÷") and self._operand_follows():
                 self.at += 1
@@ -67,10 +86,16 @@ class Parser(AtomReader):
                 node = self.join("*" if op == "*" else "/", node, right)
                 slashed = op != "*"
             elif not op and self._factor_follows(node):
-                node = self.join("*", node, self.power())
-                node.ambiguous |= slashed
+                spaced = token.text == "(" and not self.touches()
+                factor = self.power()
+                node = self.join("*", node, factor)
+                # A spaced `(2)` may be the equation's number.
+                node.ambiguous |= slashed or (
+                    spaced and factor.literal and self.tokens[self.at].kind in _ENDS
+                )
             else:
-                return node
+                break
+        return node
 
     def _spelled_product(self, left: Node) -> str:
         """The `x` of `3 x 4`, and the `of` of `20% of 50` and `1/2 of 8`."""
@@ -101,26 +126,32 @@ class Parser(AtomReader):
             return self.touches() and self.tokens[self.at - 1].text in (")", "!")
         if token.kind not in _STARTS_FACTOR or (token.text == "|" and self.bars):
             return False
-        if token.text == "(" and self.tokens[self.at + 1].kind == "words":
+        if token.text in (r"\{", "boxed") or (token.text == "(" and self._opens_remark()):
             return False
-        if token.text in (r"\{", "boxed") or (token.text == "(" and self.tokens[self.at + 1].text == "mod"):
-            return False
+        if self.tokens[self.at - 1].kind == "words":  # `x = 1 \text{ or } x = 2`
+            return token.text == "(" and self.touches() and not self._led_into()
         return token.maths or self.touches() or (token.kind in ("constant", "command") and not left.unit)
+
+    def _opens_remark(self) -> bool:
+        """Whether the bracket here holds words, a modulus or a claim of its own."""
+        if self.tokens[self.at + 1].kind == "words" or self.tokens[self.at + 1].text == "mod":
+            return True
+        for token in self.tokens[self.at + 1 : self.at + MAX_REMARK]:
+            if token.kind in _ENDS:
+                return token.kind == "relation"
+        return False
 
     def _signed(self) -> Node:
         sign = self.tokens[self.at]
-        if sign.kind != "operator" or sign.text not in ("-", "+", "±"):
+        if sign.kind != "operator" or sign.text not in _ADDITIVE:
             return self.power()
         self.at += 1
         operand = self.power()
         if sign.text == "+":
             return operand
-        node = combine("neg" if sign.text == "-" else "±", (operand,), sign.start, operand.end)
-        node.literal, node.places, node.unit = (
-            operand.literal and sign.text == "-",
-            operand.places,
-            operand.unit,
-        )
+        node = combine("neg" if sign.text == "-" else sign.text, (operand,), sign.start, operand.end)
+        node.literal = operand.literal and sign.text == "-"
+        node.places, node.unit = operand.places, operand.unit
         return node
 
     def power(self) -> Node:
@@ -128,6 +159,8 @@ class Parser(AtomReader):
         node = self.atom()
         while True:
             token = self.tokens[self.at]
+            if token.kind in _ENDS or token.text in _ADDITIVE:
+                return node
             if token.text == "^":
                 self.at += 1
                 node = self._raise(node)
@@ -146,16 +179,15 @@ class Parser(AtomReader):
         return token.text == "!" and not token.maths and following.text in ("", "\n") and self.after_relation
 
     def _raise(self, base: Node) -> Node:
-        if self.take("°") or self.take("{", "°", "}"):
+        if self.take("°") or (self.tokens[self.at + 1].text == "°" and self.take_all("{", "°", "}")):
             base.unit, base.end = "°", self.end
             return base
         node = self.join("^", base, self.script())
-        node.ambiguous |= (
-            base.op == "^" and self.tokens[self.at - 1].kind == "number" and base.end == base.args[1].end
-        )
-        node.ambiguous |= (
-            self.tokens[self.at].text == "/" and not self.tokens[self.at].maths and self.touches()
-        )
+        last, following = self.tokens[self.at - 1], self.tokens[self.at]
+        if last.kind != "close":  # A bare exponent: `2^3^2`, and in plain text `4^1/2` and `2^2x`.
+            stacked = base.op == "^" and base.end == base.args[1].end
+            runs_on = following.text == "/" or following.kind == "letter"
+            node.ambiguous |= stacked or (runs_on and not following.maths and self.touches())
         return node
 
     def _postfix(self, node: Node, token: Token) -> Node:
@@ -167,19 +199,15 @@ class Parser(AtomReader):
             return self.join("^", node, exponent)
         self.spend()
         result = combine(token.text, (node,), node.start, token.end)
-        result.literal, result.places = (
-            node.literal and token.text == "%",
-            node.places + 2 * (token.text == "%"),
-        )
-        # `5!!` is a double factorial; a prose `7!` may be an exclamation.
-        result.ambiguous |= token.text == "!" and (
-            node.op == "!" or (self.after_relation and not token.maths)
-        )
+        if token.text == "%":
+            result.literal, result.places = node.literal, node.places + 2
+        else:  # `5!!` is a double factorial; a prose `7!` may be an exclamation.
+            result.ambiguous |= node.op == "!" or (self.after_relation and not token.maths)
         return result
 
     def _unit(self, node: Node) -> None:
         """Attach the words that follow a number: `miles per hour`, `km/h`, `cm^2`, `(from Monday)`."""
-        first = self.at
+        first, attached = self.at, self.touches()
         while self._unit_word():
             if self.tokens[self.at].text in ("²", "³"):
                 self.at += 1
@@ -187,8 +215,13 @@ class Parser(AtomReader):
                 self.at += 1
                 self.script()
         if self.at > first:
-            words = " ".join(token.text for token in self.tokens[first : self.at]).lower()
+            words = " ".join([token.text for token in self.tokens[first : self.at]]).lower()
             node.unit = f"{node.unit} {words}".strip()
+            if attached and not self.tokens[first].maths:  # `2kg` has a unit, but `2xy` is a product.
+                word = words.split()[0]
+                node.ambiguous |= (
+                    word.isalpha() and len(word) <= MAX_PRODUCT_LETTERS and singular(word) not in UNITS
+                )
 
     def _unit_word(self) -> bool:
         token, following = self.tokens[self.at], self.tokens[self.at + 1]

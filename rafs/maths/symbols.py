@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from rafs.maths.words import word_set
+
 Kind = Literal[
     "number",
     "letter",  # a variable
@@ -21,7 +23,7 @@ Kind = Literal[
     "unknown",
 ]
 
-_GREEK = "alpha beta gamma delta epsilon theta lambda mu rho sigma tau phi varphi omega ell Delta"
+_GREEK = "alpha beta gamma delta epsilon theta lambda mu rho sigma tau phi varphi psi zeta omega ell Delta"
 _FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan log ln exp gcd lcm min max det"
 
 # kind -> name -> other spellings. A name is a spelling too, except that LaTeX words need their backslash.
@@ -35,6 +37,7 @@ _SPELLINGS: dict[Kind, dict[str, str]] = {
         "^": "",
         "_": "",
         "±": r"\pm",
+        "∓": r"\mp",
         "mod": r"\bmod \mod",
         "pmod": r"\pmod",
         "choose": r"\choose",
@@ -60,7 +63,8 @@ _SPELLINGS: dict[Kind, dict[str, str]] = {
         "sum": r"\sum",
         "prod": r"\prod",
     },
-    "letter": {name: "\\" + name for name in _GREEK.split()} | {"theta": r"\theta θ"},
+    "letter": {name: "\\" + name for name in _GREEK.split()}
+    | {"theta": r"\theta θ", "alpha": r"\alpha α", "beta": r"\beta β"},
     "open": {"(": "", "[": "", "{": "", r"\{": r"\lbrace", "⌊": r"\lfloor", "⌈": r"\lceil", "|": r"\lvert"},
     "close": {")": "", "]": "", "}": "", r"\}": r"\rbrace", "⌋": r"\rfloor", "⌉": r"\rceil"},
     "currency": {r"\$": "€ £ ¥ ₹"},
@@ -92,6 +96,7 @@ RESERVED: dict[str, tuple[Kind, str]] = {
     name: ("function", name) for name in ["sin", "cos", "tan", "log", "ln", "gcd", "lcm"]
 } | {
     "GCD": ("function", "gcd"),
+    "GCF": ("function", "gcd"),
     "LCM": ("function", "lcm"),
     "sqrt": ("command", "sqrt"),
     "pi": ("constant", "pi"),
@@ -99,11 +104,15 @@ RESERVED: dict[str, tuple[Kind, str]] = {
 }
 
 # Layout with no meaning.
-IGNORED = frozenset(
-    r"\left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \displaystyle \limits \, \; \: \! & ** ` #".split()
-) | {"\\ "}
+IGNORED = (
+    word_set(r"\left \right \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr")
+    | word_set(r"\displaystyle \limits \nonumber \notag \, \; \: \! & ** ` #")
+    | {"\\ "}
+)
 
 # Environments that only line formulas up.
 DISPLAYS = frozenset(["align", "aligned", "equation", "eqnarray", "gather", "gathered", "split", "multline"])
+
+MATRICES = {"pmatrix": "matrix", "bmatrix": "matrix", "vmatrix": "det"}
 
 CLOSING = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|"}

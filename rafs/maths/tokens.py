@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from string import ascii_letters
 
-from rafs.maths.symbols import DISPLAYS, IGNORED, RESERVED, SYMBOLS, Kind
+from rafs.maths.symbols import DISPLAYS, IGNORED, MATRICES, RESERVED, SYMBOLS, Kind
 
 MAX_INLINE = 600
 """A `$` whose partner is further away than this is a currency sign."""
@@ -23,80 +24,150 @@ class Token:
     """Whether it stands between maths delimiters."""
 
 
-_RESERVED = f"(?:{'|'.join(RESERVED)})(?![A-Za-z])"
 _WORD = (
-    rf"(?!{_RESERVED})(?:[A-Za-z]{{2,}}+(?:['’][a-z]++|-[a-z]{{3,}}+)*+|[aAI](?= [a-z]{{3}})|I['’][a-z]++)"
+    rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z]))"
+    r"(?:[A-Za-z]{2,}+(?:['’][a-z]++|-[a-z]{3,}+)*+|[aAI](?= [a-z]{3})|I['’][a-z]++)"
 )
-_TOKEN = re.compile(
-    r"[^\S\n]*+(?:"
-    r"(?P<number>(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\! ?|\\,)[0-9]{3}(?![0-9]))++|[0-9]++|(?<![A-Za-z.)])(?=\.[0-9]))"
-    r"(?:\.[0-9]*+\\(?:overline|bar)\{[0-9]++\}|\.[0-9]++)?)"
-    rf"|(?P<words>{_WORD}(?: {_WORD})*+)"
-    r"|(?P<name>[A-Za-z]++)"
-    r"|\\(?:text(?:bf|it|rm|normal)?|mbox|math(?:rm|it)|operatorname) ?\{(?P<text>[^{}]*+)\}"
-    r"|\\(?P<environment>(?:begin|end)\{[A-Za-z]++)\*?\}"
-    r"|(?P<symbol>\\not=|\\[A-Za-z]++|\\.|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S|\n))"
+_NUMBER = (
+    r"(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\! ?|\\,)[0-9]{3}(?![0-9]))++|[0-9]++|(?<![A-Za-z.)])(?=\.[0-9]))"
+    r"(?:\.[0-9]*+\\(?:overline|bar)\{[0-9]++\}|\.[0-9]++)?"
 )
+_TEXT = r"(?:text(?:bf|it|rm|normal)?|mbox|math(?:rm|it)|operatorname|tag|label) ?\{[^{}]*+\}"
+_ENVIRONMENT = r"(?:begin|end)\{[A-Za-z]++\*?\}"
+_SEGMENT = r"overline\{[A-Z]{2}\}"
+_ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a-z])"
+_PIECE = re.compile(
+    r"[^\S\n]*+(?:[(){}+,^\n]"
+    rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
+    rf"|{_NUMBER}|{_ANGLE}|[b-zB-HJ-Z](?![A-Za-z])|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
+    r"|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
+)
+"""One token with the space before it. The pieces cover the text, so their lengths give their places."""
+
+_SPELLINGS: dict[str, tuple[Kind, str]] = {
+    **SYMBOLS,
+    **RESERVED,
+    **{letter: ("letter", letter) for letter in ascii_letters if letter not in "aAI"},
+    **{str(number): ("number", str(number)) for number in range(101)},
+}
+_PLAIN = {
+    space + spelling: (kind, name, len(spelling))
+    for spelling, (kind, name) in _SPELLINGS.items()
+    for space in ("", " ")
+    if kind != "delimiter" and name != "\n"
+}
+"""The pieces that mean the same wherever they stand, which is most of them."""
 
 
 def tokenize(text: str, *, maths: bool = False) -> list[Token]:
     """The tokens of `text`. With `maths`, read it as if it stood between maths delimiters."""
-    tokens: list[Token] = []
-    add = tokens.append
-    always = maths
-    closer = ""
-    for match in _TOKEN.finditer(text.rstrip()):
-        group = match.lastgroup or ""
-        piece = match[group]
-        start, end = match.span(group)
-        if group == "symbol":
-            if piece in IGNORED:
-                if piece == "**" and _is_power(text, start):
-                    add(Token("operator", "^", start, end, maths))
-                continue
-            kind, name = SYMBOLS.get(piece) or ("unknown", piece)
-            if kind == "delimiter":
-                if name == closer:
-                    maths, closer = always, ""
-                elif name == "$" and (closer or not _opens_maths(text, start)):
-                    kind = "currency"
-                elif name != r"\)":
-                    maths, closer = True, r"\)" if name == r"\(" else name
-            elif name == "\n" and maths:
-                if not text.startswith("\n", end):
-                    continue
-                maths, closer = always, ""  # An unclosed formula ends with its paragraph.
-            add(Token(kind, name, start, end, maths))
-        elif group == "number":
-            add(Token("number", piece, start, end, maths))
-        elif group == "words" and not maths:
-            add(Token("words", piece, start, end, False))
-        elif group == "text":
-            if words := piece.strip():
-                kind, name = RESERVED.get(words) or ("words", words)
-                add(Token(kind, name, _skip_space(match), match.end(), maths))
-        elif group == "environment":
-            edge, _, name = piece.partition("{")
-            if name not in DISPLAYS:
-                add(Token("unknown", f"\\{piece}}}", start - 1, match.end(), maths))
-                continue
-            if closer in ("", name):
-                maths, closer = (True, name) if edge == "begin" else (always, "")
-            add(Token("delimiter", "$$", start - 1, match.end(), maths))
+    reader = _Reader(text, maths)
+    add, end = reader.tokens.append, 0
+    for piece in _PIECE.findall(text.rstrip()):
+        end += len(piece)
+        if plain := _PLAIN.get(piece):
+            add(Token(plain[0], plain[1], end - plain[2], end, reader.maths))
         else:
-            tokens += _names(piece, start, maths)
-    return tokens
+            reader.read(piece.lstrip() or "\n", end)
+    return reader.tokens
 
 
-def _skip_space(match: re.Match[str]) -> int:
-    return match.end() - len(match[0].lstrip())
+class _Reader:
+    """Reads the pieces whose meaning depends on the mode, and keeps track of that mode."""
+
+    __slots__ = ("always", "closer", "in_matrix", "maths", "text", "tokens")
+
+    def __init__(self, text: str, maths: bool) -> None:
+        self.text = text
+        self.tokens: list[Token] = []
+        self.maths = self.always = maths
+        self.closer = ""
+        self.in_matrix = False
+
+    def read(self, piece: str, end: int) -> None:
+        start = end - len(piece)
+        kind: Kind | None
+        if piece in _SPELLINGS:
+            kind, name = _SPELLINGS[piece]
+            if kind == "delimiter":
+                kind = self._delimit(name, start)
+            elif name == "\n" and self.maths:
+                kind = self._end_line(end)
+        elif piece in IGNORED:
+            kind, name = self._layout(piece, start)
+        elif piece[0] in "0123456789.":
+            kind, name = "number", piece
+        elif piece[0] not in ascii_letters or "\\" in piece or "∠" in piece:
+            kind, name = self._markup(piece)
+        elif not self.maths and (len(piece) > 1 or _is_article(self.text, end)):
+            kind, name = "words", piece
+        else:
+            self.tokens += _names(piece, start, self.maths)
+            return
+        if kind:
+            self.tokens.append(Token(kind, name, start, end, self.maths))
+
+    def _delimit(self, name: str, start: int) -> Kind:
+        if name == self.closer:
+            self._leave()
+        elif name == "$" and (self.closer or not _opens_maths(self.text, start)):
+            return "currency"
+        elif name != r"\)":
+            self.maths, self.closer = True, r"\)" if name == r"\(" else name
+        return "delimiter"
+
+    def _leave(self) -> None:
+        self.maths, self.closer, self.in_matrix = self.always, "", False
+
+    def _end_line(self, end: int) -> Kind | None:
+        """A formula may run over lines, but an unclosed one ends with its paragraph."""
+        if not self.text.startswith("\n", end):
+            return None
+        self._leave()
+        return "break"
+
+    def _layout(self, piece: str, start: int) -> tuple[Kind | None, str]:
+        if piece == "**" and _is_power(self.text, start):
+            return "operator", "^"
+        return ("break" if piece == "&" and self.in_matrix else None), piece
+
+    def _markup(self, piece: str) -> tuple[Kind | None, str]:
+        """An angle, a command with its argument, or a sign that we don't know."""
+        command, brace, argument = piece.partition("{")
+        argument = argument[:-1].strip()
+        if re.fullmatch(_ANGLE, piece):
+            points = "".join(filter(str.isalnum, piece.rpartition("angle")[2])).lstrip("m")
+            return "letter", "∠" + min(points, points[::-1])
+        if not (brace and piece.endswith("}")):
+            return "unknown", piece
+        if command in (r"\begin", r"\end"):
+            return self._environment(argument.rstrip("*"), opens=command == r"\begin")
+        if command == r"\overline":
+            return "letter", argument
+        if not argument or command in (r"\tag", r"\label"):
+            return None, ""
+        return RESERVED.get(argument) or ("words", argument)
+
+    def _environment(self, name: str, *, opens: bool) -> tuple[Kind, str]:
+        if name in MATRICES:
+            self.in_matrix = opens
+            return ("command", MATRICES[name]) if opens else ("close", "matrix end")
+        if name not in DISPLAYS:
+            return "unknown", f"\\{'begin' if opens else 'end'}{{{name}}}"
+        if self.closer in ("", name):
+            self.maths, self.closer = (True, name) if opens else (self.always, "")
+        return "delimiter", "$$"
+
+
+def _is_article(text: str, end: int) -> bool:
+    """Whether the `a` or `I` that ends here has a word after it."""
+    following = text[end : end + 4]
+    return len(following) == 4 and following[0] == " " and following[1:].isalpha() and following.islower()
 
 
 def _names(piece: str, start: int, maths: bool) -> list[Token]:
-    """Letters side by side: a function's name, a word, a segment such as `AB`, or a product."""
-    if piece in RESERVED:
-        return [Token(*RESERVED[piece], start, start + len(piece), maths)]
-    if piece.isupper() and piece.isalpha():
+    """Letters side by side: a word, a segment such as `AB`, or a product."""
+    if len(piece) == 1 or (piece.isupper() and piece.isalpha()):
         return [Token("letter", piece, start, start + len(piece), maths)]
     if any(len(word) > MAX_PRODUCT_LETTERS for word in piece.split()):
         return [Token("words", piece, start, start + len(piece), maths)]
@@ -116,7 +187,9 @@ def _names(piece: str, start: int, maths: bool) -> list[Token]:
 def _is_power(text: str, at: int) -> bool:
     """Python's `2**3`, as against Markdown's bold."""
     before, after = text[max(at - 1, 0) : at], text[at + 2 : at + 3]
-    return (before.isalnum() or before == ")") and (after.isdigit() or after == "(") or before == after == " "
+    return (
+        (before.isalnum() or before == ")") and (after.isdigit() or after == "(")
+    ) or before == after == " "
 
 
 def _opens_maths(text: str, at: int) -> bool:

@@ -13,7 +13,7 @@ class Node:
     """`op` is `number`, `constant`, `variable`, or an operation on `args`.
 
     The operations are those of `arithmetic.OPERATIONS`, and some that have no value of their own:
-    `call` (a function `name`, such as `f(3)`), `tuple`, `±`, `base` (`101_2`), `sum` and `prod`.
+    `call` (of a function `name`), `tuple`, `matrix` (of tuples), `±`, `∓`, `sum`, `prod` and `…`.
     """
 
     op: str
@@ -50,7 +50,7 @@ def combine(op: str, args: tuple[Node, ...], start: int, end: int) -> Node:
         if arg.value is not None:
             values.append(arg.value)
         elif arg.variables:
-            node.variables = node.variables | arg.variables
+            node.variables = node.variables | arg.variables if node.variables else arg.variables
         if arg.ambiguous:
             node.ambiguous = True
     if len(values) == len(args):

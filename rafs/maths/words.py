@@ -56,6 +56,11 @@ OPERATOR_WORDS = word_set(
     " hundreds thousand thousands million millions billion trillion tens ones remainder modulo mod base"
     " choose factorial negative over out reciprocal am pm"
 )
+# A phrase that ends with one of these leads into what comes next, so it is not a unit: `1 or -1`.
+LEADING_WORDS = word_set(
+    "and or but to is are was were be of by from with at on for than as then so if when where since because"
+    " that the a an gives get equals becomes yields us thus hence therefore while not"
+)
 FUNCTION_WORDS = word_set(
     "a an the of in on at to for from by with and or but so if is are was were be been it its he she they"
     " his her their them we our you i this that these those there then than as per each every has have had"

@@ -1,0 +1,84 @@
+"""Tells whether a formula is the whole of what was claimed, from the tokens on either side of it.
+
+`3 + 4 = 14` is false, but `twice 3 + 4 = 14` is not. Tokens are padded, so no index here is out of range.
+"""
+
+from collections.abc import Sequence
+
+from rafs.maths.tokens import Token
+from rafs.maths.words import OPERATOR_WORDS, word_set
+
+LAYOUT = frozenset(["\n", "\\\\"])
+
+# `a total of 3 + 4` is just the sum, where `half of 3 + 4` and `the square of 3 + 4` are not.
+_PLAIN_BEFORE_OF = word_set(
+    "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
+    " probability"
+)
+_BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
+
+
+def neighbour(tokens: Sequence[Token], at: int, direction: int) -> int:
+    """The nearest token that is not a maths delimiter."""
+    while tokens[at].kind == "delimiter":
+        at += direction
+    return at
+
+
+def is_enclosed(tokens: Sequence[Token], before: int, after: int) -> bool:
+    """Whether the formula fills a bracket or a box."""
+    closer = tokens[after]
+    if closer.kind != "close":
+        return False
+    return tokens[before].text + closer.text in ("()", "[]") or tokens[before - 1].text == "boxed"
+
+
+def starts_cleanly(tokens: Sequence[Token], before: int) -> bool:
+    """Whether the token before the formula leaves it alone."""
+    token, earlier = tokens[before], tokens[before - 1]
+    if token.kind == "words":
+        *_, other, word = ["", *token.text.lower().rsplit(maxsplit=2)]
+        return word not in _BINDING_WORDS or (word == "of" and other in _PLAIN_BEFORE_OF)
+    if token.text in LAYOUT:  # A formula may be broken over lines.
+        return earlier.kind != "operator"
+    if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
+        return _parts_formulas(tokens, before, 1) or not (
+            token.maths or token.end == tokens[before + 1].start
+        )
+    if token.kind in ("break", "relation"):
+        return True
+    is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
+    return is_bullet or _parts_formulas(tokens, before, 1)
+
+
+def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
+    """Whether what follows leaves alone the formula that stops short of token `end`."""
+    after = neighbour(tokens, end, 1)
+    last, token, following = tokens[end - 1], tokens[after], tokens[after + 1]
+    if last.kind == "words" and after == end and not token.maths:
+        return not _ties(last.text, token)
+    if token.kind == "words":
+        return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
+    if token.text in LAYOUT:
+        return not (following.kind == "operator" and (following.maths or following.text == "+"))
+    if token.text in (":", ",", "."):
+        runs_on = following.start == token.end or (token.text == ":" and after == end)
+        return not (following.kind == "number" and runs_on)
+    if token.kind in ("break", "relation") or token.text == "!":
+        return True
+    if token.text == "(":
+        return following.kind == "words" or (not token.maths and token.start > last.end and after > end)
+    return _parts_formulas(tokens, after, -1) or (last.kind == "words" and last.text in ("or", "and"))
+
+
+def _ties(unit: str, token: Token) -> bool:
+    """Whether a unit that ran on into prose ties its number to the next: `2 hours and 5`, `2 feet 5`."""
+    if token.kind == "number":
+        return " " not in unit or unit.endswith(" and")
+    return token.kind == "operator"
+
+
+def _parts_formulas(tokens: Sequence[Token], at: int, direction: int) -> bool:
+    """Whether one formula closes and another opens between token `at` and the chain."""
+    near, far = tokens[at + direction], tokens[at + 2 * direction]
+    return near.kind == far.kind == "delimiter" and tokens[at].kind != "operator"
