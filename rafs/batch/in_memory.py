@@ -1,6 +1,5 @@
 """`score_traces`: rows from Python in, results out."""
 
-import json
 from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from rafs.batch.columns import Columns
 from rafs.batch.engines import ENGINES, check_workers
 from rafs.batch.engines.work import score_batch
+from rafs.batch.json_text import from_json
 from rafs.batch.plan import Plan
 from rafs.batch.rows import BadRow, python_rows
 from rafs.batch.traces import traces_of
@@ -64,7 +64,7 @@ def score_traces(
 
 
 def _result(row: str) -> Result:
-    fields = json.loads(row)
+    fields = from_json(row)
     if "error" in fields:
         raise RafsError(f"row {fields['line']}: {fields['error']}")
     return Result.model_validate(fields)

@@ -44,7 +44,8 @@ class Journal:
     def rows(self) -> Iterator[tuple[int, str]]:
         """Every row with its position, in order."""
         query = "SELECT position, row FROM rows WHERE run = ? ORDER BY position"
-        return self._database.execute(query, (self._run,))
+        # Not the cursor itself, which complains if it is closed after its database.
+        return (row for row in self._database.execute(query, (self._run,)))
 
 
 def journal_path(output: Path) -> Path:
@@ -60,12 +61,14 @@ def open_journal(path: Path | None, run: str) -> Iterator[Journal]:
             database.executescript(_SET_UP)
             try:
                 yield Journal(database, run)
-            except BaseException:
+            except BaseException as error:
                 # A run that never scored a row, as with a misspelt model, leaves nothing behind.
                 with suppress(sqlite3.Error):
                     if path and not database.execute("SELECT 1 FROM rows LIMIT 1").fetchone():
                         database.close()
                         path.unlink()
+                if path and isinstance(error, OutputError):
+                    raise OutputError(f"{error}. {_DISK_ADVICE}") from None
                 raise
     except sqlite3.Error as error:
         advice = _ADVICE.get(getattr(error, "sqlite_errorname", ""), _DISK_ADVICE)

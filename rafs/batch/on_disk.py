@@ -5,7 +5,6 @@ The output is written from the journal at the end, so a file by that name is alw
 """
 
 import heapq
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict
@@ -14,6 +13,7 @@ from pathlib import Path
 from rafs.batch.columns import Columns
 from rafs.batch.engines import ENGINES, EngineName, check_workers
 from rafs.batch.journal import journal_path, open_journal
+from rafs.batch.json_text import from_json, to_json
 from rafs.batch.plan import Job, Plan
 from rafs.batch.progress import Meter, progress_meter
 from rafs.batch.reader import STANDARD_STREAM, describe
@@ -79,7 +79,7 @@ def _sort_out(
 ) -> None:
     for position, trace in enumerate(traces):
         if isinstance(trace, BadRow):
-            bad_rows.append((position, json.dumps(asdict(trace))))
+            bad_rows.append((position, to_json(asdict(trace))))
         else:
             plan.add(position, trace)
         meter(1)
@@ -93,6 +93,6 @@ def _run_key(plan: Plan, config: Config) -> str:
 
 
 def _tallied(rows: Iterable[str], tally: Tally) -> Iterator[Fields]:
-    for row in map(json.loads, rows):
+    for row in map(from_json, rows):
         tally.add(row)
         yield row

@@ -3,11 +3,12 @@
 import gzip
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TextIO, cast
 
 from rafs.batch.formats import FORMATS, Format, format_named
 from rafs.batch.formats.json_rows import JSON_LINES
@@ -24,8 +25,10 @@ def write_rows(path: str | Path, rows: Iterable[Fields], *, inputs: Iterable[str
     The checks of `check_output` are made before the first row is asked for, so `rows` can be slow to make.
     """
     if str(path) == STANDARD_STREAM:
-        JSON_LINES.write(rows, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        check_output(path, inputs=inputs)
+        with _failing_as("standard output"):
+            JSON_LINES.write(rows, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
         return
     format_ = _format_for(Path(path))
     with replacing(path, inputs=inputs) as stream:
@@ -42,6 +45,8 @@ def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None
     if str(path) != STANDARD_STREAM:
         _format_for(Path(path))
         check_target(path, inputs=inputs)
+    elif any(_is_same_file(source, sys.stdout) for source in inputs):
+        raise OutputError("won't write to standard output, which is redirected to an input")
 
 
 def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
@@ -54,7 +59,7 @@ def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
             return
         if not path.is_file():
             raise OutputError(f"can't write {path}: it is a folder or a device, not a file")
-        if any(_is_same_file(path, source) for source in inputs):
+        if any(_is_same_file(source, path) for source in inputs):
             raise OutputError(f"won't write over {path}, which is an input: name another output")
 
 
@@ -85,6 +90,8 @@ def replacing(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iterato
 def _failing_as(path: str | Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # The reader has had enough, as `head` does, and needs no message.
+        raise
     except OSError as error:
         raise OutputError(f"can't write {path}: {error.strerror or error}") from None
 
@@ -97,10 +104,12 @@ def _format_for(path: Path) -> Format:
     return format_
 
 
-def _is_same_file(path: Path, source: str | Path) -> bool:
+def _is_same_file(source: str | Path, output: Path | TextIO) -> bool:
     with suppress(OSError):  # An input that isn't there is for its reader to report.
-        is_stdin = str(source) == STANDARD_STREAM
-        return os.path.samestat(
-            path.stat(), os.fstat(sys.stdin.fileno()) if is_stdin else Path(source).stat()
-        )
+        status = _status(sys.stdin if str(source) == STANDARD_STREAM else Path(source))
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, _status(output))
     return False
+
+
+def _status(file: Path | TextIO) -> os.stat_result:
+    return file.stat() if isinstance(file, Path) else os.fstat(file.fileno())

@@ -60,6 +60,22 @@ def test_the_input_is_never_overwritten(save, make_rows, run_score, redirected):
     assert "is an input" in done.stderr
 
 
+def test_rows_are_not_appended_to_the_input(save, make_rows, score_command):
+    path = save(make_rows(2))
+    before = path.read_bytes()
+    with path.open("a") as stdout:
+        done = subprocess.run(score_command(path), stdout=stdout, stderr=subprocess.DEVNULL)
+    assert (done.returncode, path.read_bytes()) == (2, before)
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(save, make_rows, score_command):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(score_command(save(make_rows(140))), **pipes) as process:
+        assert json.loads(process.stdout.readline())["n_samples"] == 4
+        process.stdout.close()
+        assert b"Traceback" not in process.stderr.read()
+
+
 def test_a_terminal_gets_a_bar_with_rate_and_time_left(tmp_path, save, make_rows, score_command):
     screen, terminal = pty.openpty()
     command = score_command(save(make_rows(8)), "-o", tmp_path / "out.jsonl")
@@ -79,6 +95,12 @@ def test_flat_files_hold_the_same_results(tmp_path, save, make_rows, suffix):
     rows = make_rows(8)
     score_file(save(rows), out := tmp_path / f"out{suffix}", config=FAST)
     assert [row.result for row in read_results(out)] == score_traces(rows, preset="fast")
+
+
+def test_half_an_emoji_in_any_cell_is_scored(tmp_path, save, rows_of):
+    row = {"id": "a\ud83d", "problem": "Add 2 and 2. \ud83d", "trace": "2 + 2 = 4 \ud83d", "gold": "4\ud83d"}
+    summary = score_file(save([row]), out := tmp_path / "out.jsonl", config=FAST)
+    assert (summary.scored, rows_of(out)[0]["id"]) == (1, row["id"])
 
 
 def test_an_empty_input_is_an_error_and_spares_the_old_output(save):

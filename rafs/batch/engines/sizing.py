@@ -5,7 +5,6 @@ from rafs.config import Config, Models
 
 # With less text than this to score, a worker takes longer to start than it saves.
 CHARACTERS_A_WORKER = 250_000
-CHARACTERS_A_NEURAL_WORKER = 1_000_000
 
 # Each worker holds its own copy of the models, on the GPU too. Threads use the cores that are left.
 MAX_NEURAL_WORKERS = 4
@@ -28,11 +27,10 @@ def count_cores() -> int:
 
 def count_workers(batches: Batches, config: Config) -> int:
     """One a core, unless the job is small or the models are large."""
-    is_fast = config.preset == "fast"
-    worthwhile = batches.characters // (CHARACTERS_A_WORKER if is_fast else CHARACTERS_A_NEURAL_WORKER)
+    worthwhile = batches.characters // CHARACTERS_A_WORKER
     if worthwhile <= 1 or has_own_models(config):
         return 1
-    if is_fast:
+    if config.preset == "fast":
         return min(worthwhile, count_cores())
     import psutil
 

@@ -1,9 +1,9 @@
 """What a worker of any engine does with a batch."""
 
-import json
 from dataclasses import asdict
 from functools import lru_cache
 
+from rafs.batch.json_text import to_json
 from rafs.batch.plan import Batch, Job
 from rafs.batch.rows import BadRow
 from rafs.config import Config
@@ -57,7 +57,7 @@ def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
 def _score(scorer: Scorer, batch: Batch) -> Finished:
     scored = scorer.score_groups([[job.request for job in group] for group in batch])
     return [
-        (job.position, json.dumps({"id": job.id, **result.model_dump(mode="json")}))
+        (job.position, to_json({"id": job.id, **result.model_dump(mode="json")}))
         for group, results in zip(batch, scored, strict=True)
         for job, result in zip(group, results, strict=True)
     ]
@@ -65,4 +65,4 @@ def _score(scorer: Scorer, batch: Batch) -> Finished:
 
 def _error_row(job: Job, error: Exception) -> tuple[int, str]:
     cause = str(error) if isinstance(error, InputError) else f"the scorer failed on this trace: {error!r}"
-    return job.position, json.dumps(asdict(BadRow(job.id, job.line, cause)))
+    return job.position, to_json(asdict(BadRow(job.id, job.line, cause)))

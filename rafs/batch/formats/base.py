@@ -59,13 +59,3 @@ class Format:
 def is_garbled(text: str) -> bool:
     """Whether some bytes of this text were not in the file's encoding."""
     return not text.isascii() and _UNDECODED_BYTE.search(text) is not None
-
-
-def to_json(value: object) -> str:
-    """JSON that keeps its letters readable."""
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
-def to_utf8(text: str) -> bytes:
-    """Half of an emoji, which a cut-off reply can end in, has no UTF-8 form, so it is written as in JSON."""
-    return text.encode(errors="backslashreplace")

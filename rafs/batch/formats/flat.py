@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rafs.batch.formats.base import to_json
+from rafs.batch.json_text import to_json
 from rafs.batch.rows import Fields
 from rafs.batch.spool import Spool
 

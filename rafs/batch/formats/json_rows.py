@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, TextIO
 
-from rafs.batch.formats.base import HEAD_BYTES, NOT_TEXT, Format, Source, is_garbled, to_json, to_utf8
+from rafs.batch.formats.base import HEAD_BYTES, NOT_TEXT, Format, Source, is_garbled
+from rafs.batch.json_text import to_json
 from rafs.batch.rows import Fields, Row, as_row
 from rafs.errors import InputError
 
@@ -107,13 +108,13 @@ def _unwrapped(only: Row) -> list[Row]:
 
 def _write_lines(rows: Iterable[Fields], stream: IO[bytes]) -> None:
     for row in rows:
-        stream.write(to_utf8(to_json(row) + "\n"))
+        stream.write(to_json(row).encode() + b"\n")
 
 
 def _write_array(rows: Iterable[Fields], stream: IO[bytes]) -> None:
     stream.write(b"[")
     for index, row in enumerate(rows):
-        stream.write(to_utf8((",\n" if index else "\n") + to_json(row)))
+        stream.write((b",\n" if index else b"\n") + to_json(row).encode())
     stream.write(b"\n]\n")
 
 

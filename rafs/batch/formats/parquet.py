@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from rafs.batch.formats.base import Format, Source, to_utf8
+from rafs.batch.formats.base import Format, Source
 from rafs.batch.formats.flat import flat_table
 from rafs.batch.rows import Fields, Row
 from rafs.errors import InputError
@@ -50,7 +50,7 @@ def _write(rows: Iterable[Fields], stream: IO[bytes]) -> None:
 
 
 def _cell(value: Any, kind: str) -> Any:
-    return to_utf8(str(value)) if kind == "string" and value is not None else value
+    return str(value).encode(errors="backslashreplace") if kind == "string" and value is not None else value
 
 
 FORMATS = (Format((".parquet", ".pq"), lambda source: source.head().startswith(b"PAR1"), _read, _write),)

@@ -1,0 +1,26 @@
+"""JSON, quickly: one process writes every row while the other cores stand idle.
+
+pydantic's encoder and decoder are several times faster than the standard ones, but refuse half of an emoji,
+which text that was cut off can end in.
+"""
+
+import json
+from typing import Any
+
+import pydantic_core
+
+
+def to_json(value: object) -> str:
+    """Compact JSON that keeps its letters readable."""
+    try:
+        return pydantic_core.to_json(value, fallback=str).decode()
+    except (pydantic_core.PydanticSerializationError, UnicodeError):
+        return json.dumps(value, separators=(",", ":"), default=str)
+
+
+def from_json(text: str) -> Any:
+    """The inverse of `to_json`."""
+    try:
+        return pydantic_core.from_json(text)
+    except ValueError:
+        return json.loads(text)
