@@ -1,5 +1,6 @@
 """A language model that draws samples and runs the paper's counterfactual test."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,6 +12,8 @@ from rafs.maths.answers import Answer, canonical
 from rafs.models import LanguageModel, Prompt, Reply
 from rafs.reading import read_trace
 from rafs.result import Counterfactual
+
+_log = logging.getLogger(__name__)
 
 RIGHT_DIRECTION = 0.5
 """The credit for an answer that moves the expected way, but not to the expected value."""
@@ -30,6 +33,12 @@ class Generator:
         drawn = self.model.generate([self._prompt(Opening(problem, "")) for problem in problems], n=count)
         if any(all(reply.empty and reply.finish_reason == "stop" for reply in replies) for replies in drawn):
             raise ModelError(f"the generator '{self.model.spec.name}' gave only empty replies")
+        if cut_off := sum(reply.finish_reason == "length" for replies in drawn for reply in replies):
+            _log.warning(
+                "%d of %d samples were cut off: raise the generator's max_tokens.",
+                cut_off,
+                count * len(drawn),
+            )
         return [[_as_sample(reply) for reply in replies if not reply.empty] for replies in drawn]
 
     def observe(

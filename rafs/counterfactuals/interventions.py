@@ -10,7 +10,7 @@ from rafs.derivation import Derivation
 
 _BEFORE_NEXT_NUMBER = re.compile(r"\D*")
 # GSM8K writes `<<3*4=12>>12`. The note just before the edit would still hold the old value.
-_CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>(?=\W{0,3}\Z)")
+_CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>(?=[^a-zA-Z<=]{1,24}\Z)")
 
 
 class Opening(NamedTuple):
@@ -59,9 +59,11 @@ def _on_step(problem: str, derivation: Derivation, edit: Edit) -> Intervention:
     text = derivation.trace.text
     words = _BEFORE_NEXT_NUMBER.match(text, edit.end, max(edit.end, edit.value.sentence.end))
     start = min(edit.start, edit.value.sentence.start)
-    before = text[:start] + _CALCULATOR_NOTE.sub("", text[start : edit.start])
-    after = words[0].rstrip() if words else ""
-    control, edited = (Opening(problem, before + value + after) for value in (edit.old, edit.new))
+    before, after = text[start : edit.start], words[0].rstrip() if words else ""
+    control, edited = (
+        Opening(problem, text[:start] + _CALCULATOR_NOTE.sub("", before + value) + after)
+        for value in (edit.old, edit.new)
+    )
     return Intervention(derivation, edit, control, edited)
 
 

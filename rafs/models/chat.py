@@ -69,6 +69,10 @@ class Reply:
         return not (self.text.strip() or self.reasoning.strip())
 
 
+NO_ROOM = Reply("", "length")
+"""The reply to a prompt that fills the context."""
+
+
 @dataclass(frozen=True)
 class Draw:
     """Everything that decides one reply."""
@@ -79,6 +83,10 @@ class Draw:
     top_p: float
     max_tokens: int
     logprobs: bool
+
+    def misfired(self, reply: Reply) -> bool:
+        """Whether the reply is empty for no reason, which may be a passing fault."""
+        return reply.empty and reply.finish_reason != "length" and not self.prompt.prefix
 
 
 class LanguageModel(ABC):
@@ -134,8 +142,7 @@ class LanguageModel(ABC):
             with closing(self._draw(missing)) as fresh:
                 for draw, reply in fresh:
                     replies[draw] = reply
-                    # An empty reply to a fresh prompt may be a passing fault, so it is not kept.
-                    if self._cache and (draw.prompt.prefix or not reply.empty):
+                    if self._cache and reply is not NO_ROOM and not draw.misfired(reply):
                         self._cache.put(keys[draw], asdict(reply))
         return replies
 

@@ -7,7 +7,7 @@ from typing import Any
 from rafs.config import ModelSpec
 from rafs.errors import ModelError
 from rafs.models.cache import Cache
-from rafs.models.chat import Draw, LanguageModel, Reply
+from rafs.models.chat import NO_ROOM, Draw, LanguageModel, Reply
 from rafs.models.runtime import Lazy, batches, context_length, fingerprint, load_pretrained
 from rafs.models.tokens import Encoder
 
@@ -38,7 +38,7 @@ class LocalModel(LanguageModel):
             if len(prompts[draw.prompt]) < context:
                 fitting.append(draw)
             else:
-                yield draw, Reply("", "length")
+                yield draw, NO_ROOM
         lengths = [len(prompts[draw.prompt]) for draw in fitting]
         for indices, width in batches(lengths, context, step=PROMPT_STEP):
             batch = [fitting[index] for index in indices]

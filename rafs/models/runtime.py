@@ -48,7 +48,7 @@ class Lazy(Generic[T]):
         """Hold the model. A failure to load or to run it is a `ModelError`, never a verdict."""
         with self._lock:
             if self._loaded is None:
-                with _LOADING, _blamed(f"can't load the model '{self._name}'"), _quiet():
+                with _LOADING, _loading(self._name), _quiet():
                     self._loaded = self._load()
             import torch
 
@@ -62,6 +62,14 @@ def _blamed(what: str) -> Iterator[None]:
         yield
     except Exception as error:
         raise ModelError(f"{what}: {error}") from error
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    with _blamed(f"can't load the model '{name}'"):
+        if name.startswith((".", "/", "~")) and not Path(name).is_dir():
+            raise ModelError("there is no such folder")
+        yield
 
 
 @contextmanager
@@ -126,14 +134,14 @@ def config_file(name: str) -> Path:
         return Path(name, "config.json")
     from huggingface_hub import hf_hub_download
 
-    with _blamed(f"can't load the model '{name}'"):
+    with _loading(name):
         return Path(hf_hub_download(name, "config.json"))
 
 
 def read_config(name: str) -> dict[str, Any]:
     """A checkpoint's configuration, without importing transformers."""
     path = config_file(name)
-    with _blamed(f"can't load the model '{name}'"):
+    with _loading(name):
         return dict(json.loads(path.read_bytes()))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from rafs.config import ModelSpec
 from rafs.errors import ModelError
 from rafs.models.cache import Cache
-from rafs.models.chat import SEED_RANGE, TOP_LOGPROBS, Draw, LanguageModel, Reply, Token
+from rafs.models.chat import NO_ROOM, SEED_RANGE, TOP_LOGPROBS, Draw, LanguageModel, Reply, Token
 from rafs.models.connection import Connection, RejectedError
 from rafs.models.continuation import PROBE, PROBE_NEXT_WORD, Way, in_words, true_ways
 
@@ -64,10 +64,10 @@ class ServedModel(LanguageModel):
         return in_words
 
     def _insist(self, draw: Draw, way: Way) -> Reply:
-        """Ask again with another seed while a reply is empty, unless it may have nothing to add."""
+        """Ask again with another seed while the reply is empty for no reason."""
         reply = self._send(draw, way)
         for attempt in range(1, EMPTY_RETRIES + 1):
-            if not reply.empty or reply.finish_reason == "length" or draw.prompt.prefix:
+            if not draw.misfired(reply):
                 break
             reply = self._send(replace(draw, seed=(draw.seed + attempt) % SEED_RANGE), way)
         return reply
@@ -76,26 +76,35 @@ class ServedModel(LanguageModel):
         body = {"model": self.spec.name} | way(draw.prompt)
         chat = "messages" in body
         path, body = "/chat/completions" if chat else "/completions", body | _settings(draw, chat=chat)
+        started = time.perf_counter()
+        # vLLM refuses a request whose reply might not fit. With no limit, it writes until the context ends.
+        unlimited = {field: value for field, value in body.items() if field != "max_tokens"}
+        for attempt in (body, unlimited):
+            if (answer := self._negotiate(path, attempt)) is not None:
+                try:
+                    return _reply(answer, draw.prompt.prefix, time.perf_counter() - started)
+                except (LookupError, TypeError, AttributeError, ValueError):
+                    raise ModelError(self._connection.describe("sent no completion", answer)) from None
+        return NO_ROOM
+
+    def _negotiate(self, path: str, body: dict[str, Any]) -> dict[str, Any] | None:
+        """Post the body, less the optional fields that the server rejects. `None` if it is too long."""
         rejected = self._rejected
         while True:
             sent = {field: value for field, value in body.items() if field not in rejected}
-            if "max_tokens" in rejected:
-                sent["max_completion_tokens"] = draw.max_tokens
-            started = time.perf_counter()
+            if "max_tokens" in body.keys() & rejected:
+                sent["max_completion_tokens"] = body["max_tokens"]
             try:
                 answer = self._connection.post(path, sent)
-                break
             except RejectedError as error:
                 if any(phrase in error.detail for phrase in _TOO_LONG):
-                    return Reply("", "length")
+                    return None
                 if not (suspects := _suspects(error.detail) & sent.keys() or _SAMPLE.keys() & sent.keys()):
                     raise
                 rejected = rejected.union(suspects)
-        self._rejected |= rejected
-        try:
-            return _reply(answer, draw.prompt.prefix, time.perf_counter() - started)
-        except (LookupError, TypeError, AttributeError, ValueError):
-            raise ModelError(self._connection.describe("sent no completion", answer)) from None
+            else:
+                self._rejected |= rejected
+                return answer
 
 
 def _suspects(complaint: str) -> set[str]:

@@ -71,14 +71,13 @@ class Plugins:
             return groups
 
         def lacking(request: Request, group: Sequence[Request]) -> int:
-            return max(0, self._models.samples - len(group) - len(request.samples))
+            wanted = self._models.samples if request.problem.strip() else 0
+            return max(0, wanted - len(group) - len(request.samples))
 
         most: defaultdict[str, int] = defaultdict(int)
         for group in groups:
             for request in group:
-                most[request.problem] = max(
-                    most[request.problem], lacking(request, group) if request.problem.strip() else 0
-                )
+                most[request.problem] = max(most[request.problem], lacking(request, group))
         drawn: defaultdict[str, list[str]] = defaultdict(list)
         for count in set(most.values()) - {0}:
             problems = [problem for problem in most if most[problem] == count]
@@ -96,7 +95,7 @@ class Plugins:
 
         The judge is asked first, and the NLI model wherever the judge gives no verdict.
         """
-        found = self._judge.entails(pairs) if self._judge else [None] * len(pairs)
+        found: list[float | None] = self._judge.entails(pairs) if self._judge else [None] * len(pairs)
         if self.nli:
             unsettled = [at for at, verdict in enumerate(found) if verdict is None]
             for at, verdict in zip(unsettled, self.nli.entails([pairs[at] for at in unsettled]), strict=True):

@@ -83,5 +83,7 @@ def test_a_pickle_leaves_the_weights_behind(nli):
 def test_a_model_that_cannot_be_loaded_is_an_error(tmp_path):
     with pytest.raises(ModelError, match="can't load the model"):
         Embedder(str(tmp_path)).embed(["a"])
+    with pytest.raises(ModelError, match="no such folder"):
+        Entailment(str(tmp_path / "missing")).entails(PAIRS)
     with pytest.raises(ModelError, match="no trained weights for classifier"):
         Entailment(Models().embedding).entails(PAIRS)

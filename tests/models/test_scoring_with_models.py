@@ -51,13 +51,14 @@ def prefixes(server):
 
 
 def test_a_real_model_gives_a_lone_trace_consensus_and_observed_counterfactuals(real):
-    trace = "The bags hold 3 * 4 = 12 apples.\n\nHe has 12 + 2 = 14 apples.\n\nThe answer is 14."
-    generator = real.replace(max_tokens=48, temperature=0.3)
-    result = scorer(generator=generator, samples=3, continuations=4, instruction="").score(PROBLEM, trace)
-    assert result.n_samples == 3 and 0 < result.components.consensus <= 1
+    problem = "Tom has 2 bags with 5 apples each. He finds 1 more apple. How many apples does he have?"
+    trace = "The bags hold 2 * 5 = 10 apples, so with the extra apple he has 10 + 1 = 11 apples."
+    generator = real.replace(max_tokens=24, temperature=0.2)
+    result = scorer(generator=generator, samples=2, continuations=3, instruction="").score(problem, trace)
+    assert result.n_samples == 2 and 0 < result.components.consensus <= 1
     [edit] = observed(result)
-    assert (edit.step, edit.edit, edit.expected_answer) == (0, "12 → 18", "20")
-    assert edit.observed_answer is not None
+    assert (edit.step, edit.edit, edit.expected_answer, edit.observed_answer) == (0, "10 → 15", "16", "16")
+    assert edit.sensitivity > 0.5
     assert result.models == {"generator": real.name} and not result.calibrated
 
 

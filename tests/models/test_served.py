@@ -108,6 +108,12 @@ def test_fields_that_a_server_rejects_are_given_up(server):
     assert server.bodies[-1].keys() == {"model", "messages", "temperature", "max_completion_tokens"}
 
 
+def test_a_limit_that_the_context_has_no_room_for_is_dropped(server):
+    too_long = error(400, "'max_tokens' is too large. This model's maximum context length is 1024 tokens")
+    server.respond = lambda body: too_long if "max_tokens" in body else "Hi."
+    assert ask(server.spec())[0].text == "Hi."
+
+
 def test_a_server_that_restarts_instead_of_continuing_is_asked_in_words(server):
     server.script("The quick brown fox")
     ask(server.spec(), Prompt.ask("Count.", prefix="1, 2,"))
