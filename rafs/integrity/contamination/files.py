@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rafs.batch import Row, read_rows, write_rows
+from rafs.batch.formats import format_named
 from rafs.batch.layouts import HarnessLog
 from rafs.batch.reader import describe
 from rafs.batch.rows import Fields
@@ -108,7 +109,7 @@ class _Reader:
         records = []
         for row in read_rows(path, names=[*KNOWN_NAMES, *self._named.values()], encoding=self._encoding):
             try:
-                records += [self._record(fields, solved=solved) for fields in _plain_rows(row, harness)]
+                records += [self._record(fields, solved=solved) for fields in _plain_rows(row, path, harness)]
             except InputError as error:
                 raise InputError(f"{describe(path)}, line {row.line}: {error}") from None
         if not records:
@@ -123,7 +124,7 @@ class _Reader:
         return read_record(fields, named, solved=solved)
 
 
-def _plain_rows(row: Row, harness: HarnessLog) -> Iterable[Fields]:
+def _plain_rows(row: Row, path: str | Path, harness: HarnessLog) -> Iterable[Fields]:
     if row.error:
         raise InputError(row.error)
     if harness.recognises(row.fields):
@@ -131,7 +132,9 @@ def _plain_rows(row: Row, harness: HarnessLog) -> Iterable[Fields]:
     # SWE-bench also takes predictions as one object, keyed by instance.
     if all(isinstance(cell, Mapping) and "model_patch" in cell for cell in row.fields.values()):
         return [{"instance_id": name, **cell} for name, cell in row.fields.items()]
-    return [row.fields]
+    # A table keeps a spreadsheet from running a cell such as `--- a/file`, and that has to be undone.
+    restore = format_.cell_text if (format_ := format_named(Path(path))) else str
+    return [{name: restore(cell) if isinstance(cell, str) else cell for name, cell in row.fields.items()}]
 
 
 def _gather(records: Iterable[Record]) -> list[list[Record]]:

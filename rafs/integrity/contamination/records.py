@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rafs.batch.cells import as_list
 from rafs.batch.columns import candidates, look_up
-from rafs.batch.rows import Fields
+from rafs.batch.rows import Fields, plain_name
 from rafs.errors import InputError
 from rafs.integrity.contamination.cells import Cells, label_of, text_of
 from rafs.integrity.contamination.problems import Solution
@@ -40,6 +40,8 @@ class Record:
 
 def read_record(fields: Fields, named: Mapping[str, str], *, solved: bool) -> Record:
     """A row of a file of solutions or, if not `solved`, of a benchmark's own file."""
+    if not solved:
+        named = {role: name for role, name in named.items() if role not in ("patch", "reply", "samples")}
     cells = Cells(fields, named)
     plain_ids = candidates(tuple(fields)).get("id", [])
     name = cells.label("id") or next((label_of(fields[column]) for column in plain_ids), None)
@@ -48,8 +50,9 @@ def read_record(fields: Fields, named: Mapping[str, str], *, solved: bool) -> Re
         raise InputError(f"nothing says which problem this is: {_advice('id', fields)}")
 
     attempts, own = _attempts(cells, named) if solved else ([], None)
-    shared = [column for column in _EITHER_SIDE if column != own and column not in named.values()]
+    shared = [column for column in _EITHER_SIDE if not _is_named(column, named)]
     columns = cells.columns("gold") + ([] if "gold" in named else shared)
+    columns = [column for column in columns if plain_name(column) != own]
     # Of a bare answer and a worked solution, the longer is the one to compare with.
     gold = max(filter(None, (text_of(look_up(fields, column)) for column in columns)), key=len, default=None)
     return Record(name, bool(cells.label("id")), statement, gold, cells.label("group"), tuple(attempts))
@@ -61,14 +64,22 @@ def _attempts(cells: Cells, named: Mapping[str, str]) -> tuple[list[Attempt], st
     own = None
     if not (has_patch or has_list):
         # Only SWE-bench's own rows have a `test_patch`.
-        if cells.has("patch") and not cells.has("test_patch") and "patch" not in named.values():
+        if cells.has("patch") and not cells.has("test_patch") and not _is_named("patch", named):
+            if has_reply and cells.statement() and not cells.columns("gold"):
+                raise InputError(
+                    "'patch' could be gold or the model's: add --column gold=patch or --column patch=patch"
+                )
             own, cells = "patch", Cells(cells.fields, {**named, "patch": "patch"})
-        elif not has_reply and cells.has("solution") and "solution" not in named.values():
+        elif not has_reply and cells.has("solution") and not _is_named("solution", named):
             own, cells = "solution", Cells(cells.fields, {**named, "reply": "solution"})
         elif not has_reply:
             raise InputError(f"no column holds a model's solution: {_advice('reply', cells.fields)}")
     single = [_attempt(cells, cells)] if not has_list or cells.cell("patch") or cells.cell("reply") else []
     return single + _listed(cells, named), own
+
+
+def _is_named(column: str, named: Mapping[str, str]) -> bool:
+    return column in map(plain_name, named.values())
 
 
 def _listed(row: Cells, named: Mapping[str, str]) -> list[Attempt]:
