@@ -10,8 +10,11 @@ from typing import Any
 
 from rafs.batch.rows import Id, is_blank
 
-# What R, pandas, databases and people write for a missing value. "None" can be an answer.
-_NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
+# What R, pandas, databases, spreadsheets and people write for a missing value. "None" can be an answer.
+_NO_VALUE = frozenset(
+    {"", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"}
+    | {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
+)
 _OPENINGS = ("'", '"', "{", "[", "]")
 _NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, tokenize.TokenError)
 

@@ -143,11 +143,11 @@ def _one_a_trace(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
 def _request(cells: dict[Role, Any]) -> Request:
     problem = "" if is_blank(cells.get("problem")) else read_problem(_as_messages(cells["problem"])).strip()
     if not problem:
-        raise InputError("the row has no problem")
+        raise InputError("the problem is missing")
     # An empty reply is the model's doing and counts against it. A missing one is the file's.
     trace = cells.get("trace")
     if not isinstance(trace, str | list) and is_blank(trace):
-        raise InputError("the row has no trace")
+        raise InputError("the trace is missing")
     reported = as_value(cells.get("reported_answer"))
     return Request(
         problem,

@@ -87,7 +87,7 @@ def test_each_trace_is_verified_once():
 
 
 def test_bad_arguments_are_refused():
-    with pytest.raises(InputError, match="row 2: the row has no problem"):
+    with pytest.raises(InputError, match="row 2: the problem is missing"):
         fast([{"problem": P, "trace": T}, {"trace": T}])
     with pytest.raises(InputError, match="not dict"):
         fast({"problem": [P], "trace": [T]})

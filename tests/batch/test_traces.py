@@ -33,6 +33,7 @@ def requests(path, **options):
         ({"messages": CHAT}, Request(P, CHAT)),
         ({"problem": P, "trace": T, "samples": [OTHER], "gold": " "}, Request(P, T, samples=[OTHER])),
         ({"problem": P, "trace": T, "gold": "n/a"}, Request(P, T)),
+        ({"problem": P, "trace": T, "gold": "#VALUE!"}, Request(P, T)),
         ({"problem": P, "trace": ""}, Request(P, "")),
         ({"problem": P, "trace": "[[1, 2], [3, 4]]"}, Request(P, "[[1, 2], [3, 4]]")),
         (
@@ -77,7 +78,7 @@ def test_an_unclear_choice_stops_the_run_and_lists_the_columns(save, row, column
 @pytest.mark.parametrize("lost", [{}, {"response": None}])
 def test_a_reference_is_never_scored_in_place_of_a_lost_reply(save, lost):
     rows = [{"problem": P, "solution": OTHER, **lost}, {"problem": P, "solution": OTHER, "response": T}]
-    assert requests(save(rows)) == ["the row has no trace", Request(P, T, gold=OTHER)]
+    assert requests(save(rows)) == ["the trace is missing", Request(P, T, gold=OTHER)]
 
 
 def test_a_column_that_starts_late_is_still_found(save, monkeypatch):
