@@ -182,8 +182,7 @@ def _write_gguf(checkpoint, path):
     for name, tensor in load_file(checkpoint / "model.safetensors").items():
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             tensor = tensor.reshape(-1, 2, half, tensor.shape[1]).transpose(1, 2).reshape(tensor.shape)
-        values = tensor.half() if tensor.dim() == 2 else tensor.float()
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), values.numpy())
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.float().numpy())
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
