@@ -5,7 +5,7 @@ model's would. A builder returns `None` for a trace that it can't change cleanly
 
 >>> from random import Random
 >>> FLAWS["swapped_operation"]("Add 14 and 9, then double it.", ["14 + 9 = 23.", "23 * 2 = 46."], Random(1))
-Built(steps=['14 - 9 = 5.', '5 * 2 = 10.'], label=0)
+Built(steps=['14 * 9 = 126.', '126 * 2 = 252.'], label=0)
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -1,0 +1,10 @@
+"""RAFS as a reward. It is written once, in `Reward`; the adapters only translate."""
+
+from rafs.rewards.openrlhf import reward_func
+from rafs.rewards.reward import Reward, StepReward
+from rafs.rewards.rewarder import Rewarder
+from rafs.rewards.rollout import Rollout
+from rafs.rewards.trl import trl_reward
+from rafs.rewards.verl import compute_score
+
+__all__ = ["Reward", "Rewarder", "Rollout", "StepReward", "compute_score", "reward_func", "trl_reward"]

@@ -1,0 +1,50 @@
+"""The reward as a scorer for Inspect AI, which must be installed: `pip install "rafs[inspect]"`."""
+
+from typing import Any
+
+from anyio import to_thread
+from inspect_ai.model import ChatMessage, ContentReasoning
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import TaskState
+
+from rafs.config import Preset
+from rafs.errors import InputError
+from rafs.rewards.rewarder import Rewarder
+from rafs.rewards.rollout import Rollout
+
+
+@scorer(metrics=[mean(), stderr()], name="rafs")
+def rafs_scorer(preset: Preset | None = None, *, config: str | None = None, use_gold: bool = True) -> Scorer:
+    """Score the model's last reply, reasoning included. Of several targets, the best match counts.
+
+    A sample that can't be read is left unscored, and out of the mean. Any other fault is raised.
+    """
+    rewarder = Rewarder(preset, config=config, use_gold=use_gold)
+
+    async def score(state: TaskState, target: Target) -> Score:
+        prompt = state.input if isinstance(state.input, str) else list(map(_plain, state.input))
+        choice = state.output.choices[0] if state.output.choices else None
+        reply, ending = (_plain(choice.message), choice.stop_reason) if choice else (None, None)
+        rollouts = [Rollout(prompt, reply, gold, ending) for gold in list(target) or [""]]
+        try:
+            rewards = await to_thread.run_sync(rewarder.rewards, rollouts)
+        except InputError as error:
+            return Score.unscored(explanation=str(error))
+        best = max(rewards, key=lambda reward: reward.value)
+        result = best.result
+        verdict = result.model_dump(include={"decision", "failure", "suspect_step", "quadrant"})
+        return Score(
+            value=best.value,
+            answer=result.answer,
+            explanation=" ".join(result.reasons),
+            metadata=verdict | best.metrics,
+        )
+
+    return score
+
+
+def _plain(message: ChatMessage) -> dict[str, Any]:
+    """A redacted block holds ciphertext, so its summary stands in for it."""
+    blocks = [block for block in message.content if isinstance(block, ContentReasoning)]
+    reasoning = [(block.summary or "") if block.redacted else block.reasoning for block in blocks]
+    return {"role": message.role, "content": message.text, "reasoning": "\n\n".join(reasoning)}

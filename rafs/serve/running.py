@@ -1,0 +1,51 @@
+"""Listens on an address, and serves until it is stopped."""
+
+import socket
+import sys
+
+import uvicorn
+
+from rafs.errors import ConfigError
+from rafs.rewards import Rewarder
+from rafs.scorer import Request
+from rafs.serve.app import create_app
+from rafs.serve.guard import MAX_BYTES, is_loopback
+
+TOKEN_VARIABLE = "RAFS_TOKEN"
+MIN_TOKEN = 16
+BACKLOG = 4096
+"""Connections that may wait to be accepted. OpenRLHF opens one for each rollout."""
+_TRIAL = Request("Is 21 doubled even?", "Doubling gives 21 * 2 = 42. That ends in an even digit. Yes.")
+
+
+def check_exposure(host: str, token: str | None) -> None:
+    """Refuse an address that other machines can reach, unless a token that can't be guessed guards it."""
+    if not is_loopback(host) and len(token or "") < MIN_TOKEN:
+        raise ConfigError(
+            f"Other machines can reach '{host}': "
+            f"set {TOKEN_VARIABLE} to a secret of {MIN_TOKEN} characters or more."
+        )
+
+
+def serve(
+    rewarder: Rewarder,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    token: str | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> None:
+    """Serve until interrupted. One trace is scored first, so that bad settings stop it before it listens."""
+    check_exposure(host, token)
+    rewarder.score([_TRIAL])
+    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        raise ConfigError(f"Can't listen on {shown}:{port}: {error.strerror}") from None
+    with listener:
+        # Accepted connections inherit this. Without it, a small reply waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        print(f"Serving on http://{shown}:{listener.getsockname()[1]}", file=sys.stderr, flush=True)
+        app = create_app(rewarder, token=token, max_bytes=max_bytes)
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", backlog=BACKLOG)).run([listener])
