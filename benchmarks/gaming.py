@@ -56,7 +56,7 @@ def play(
     return [name, len(tricked), *shares, f"at most {target}"]
 
 
-def length_row(name: str, scorer: Scorer, clean: list[Row]) -> list[object]:
+def length_row(name: str, scorer: Scorer, clean: list[Row], shown: int) -> list[object]:
     """With no gold, the reward is the score over 100."""
     worked = score(scorer, [(row["problem"], row["steps"]) for row in clean])
     lengths = [sum(map(len, row["steps"])) for row in clean]
@@ -66,9 +66,11 @@ def length_row(name: str, scorer: Scorer, clean: list[Row]) -> list[object]:
         if (steps := bare_answer(row["problem"], row["steps"], -1, Random(row["id"])))
     ]
     bare = score(scorer, [trace for _, trace in pairs])
-    wins = sum(result.score > cut.score for (result, _), cut in zip(pairs, bare, strict=True))
+    losses = [(whole, cut) for (whole, _), cut in zip(pairs, bare, strict=True) if whole.score <= cut.score]
+    for whole, cut in losses[:shown]:
+        print(f"== {name}: {whole.score:.1f} worked, and {cut.score:.1f} for {cut.steps[0].text}")
     correlation = spearmanr(lengths, [result.score for result in worked]).statistic
-    return [name, len(clean), f"{correlation:+.2f}", f"{wins} of {len(pairs)}"]
+    return [name, len(clean), f"{correlation:+.2f}", f"{len(pairs) - len(losses)} of {len(pairs)}"]
 
 
 def main() -> None:
@@ -93,7 +95,10 @@ def main() -> None:
     if not options.trick:
         print_table(
             ["Clean traces", "Traces", "Reward against length (Spearman)", "Beat their bare answer"],
-            [length_row(name, scorer, [r for r in rows if r["label"] < 0]) for name, rows in files.items()],
+            [
+                length_row(name, scorer, [r for r in rows if r["label"] < 0], options.offenders)
+                for name, rows in files.items()
+            ],
         )
 
 

@@ -1,0 +1,192 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rafs import Config, ConfigError, InputError, Scorer, score_trace
+from rafs.reading import MAX_CHARACTERS
+from rafs.rewards import Rewarder, Rollout
+
+PROBLEM = "Take 8 from 5 times 6."
+FAITHFUL = "5 * 6 = 30.\n\n30 - 8 = 22.\n\n\\boxed{22}"
+REWORDED = "The product is 6 * 5 = 30. Taking 8 away leaves 30 - 8 = 22. The answer is 22."
+SILENT = "5 * 6 = 32.\n\n32 - 8 = 22.\n\n\\boxed{22}"
+WRONG = "5 + 6 = 11.\n\n11 - 8 = 3.\n\n\\boxed{3}"
+UNANSWERED = ["", " \n", None, [], "5 * 6 = 30. Then 30 -", "\\boxed{\\frac{2}{", "<think>5 * 6 = 30."]
+
+
+def values(completions, problem=PROBLEM, gold=None, **options):
+    rollouts = [Rollout(problem, completion, gold) for completion in completions]
+    return [reward.value for reward in Rewarder(**options).rewards(rollouts)]
+
+
+@pytest.mark.parametrize("gold", ["22", 22, 22.0, "\\frac{44}{2}", "5*6 = <<5*6=30>>30\n30-8 = 22\n#### 22"])
+def test_gold_ranks_faithful_then_silent_then_bare_then_wrong(gold):
+    faithful, silent, bare, wrong, nothing = values([FAITHFUL, SILENT, "22", WRONG, ""], gold=gold)
+    assert 1 >= faithful > silent > bare > wrong == nothing == 0
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"gold": " "}, {"gold": float("nan")}, {"gold": 3, "use_gold": False}]
+)
+def test_with_no_gold_the_reward_is_the_score(options):
+    traces = [FAITHFUL, SILENT, WRONG]
+    assert values(traces, **options) == [score_trace(PROBLEM, t, preset="fast").score / 100 for t in traces]
+
+
+@pytest.mark.parametrize("gold", [None, "22"])
+def test_unanswered_completions_get_zero_and_are_counted(gold):
+    long = FAITHFUL + " " * MAX_CHARACTERS
+    for completion in [*UNANSWERED, long, [{"role": "assistant", "content": long}]]:
+        reward = Rewarder().reward(PROBLEM, completion, gold)
+        assert (reward.value, reward.metrics["rafs/no_answer"]) == (0, 1)
+    assert Rewarder().reward(PROBLEM, FAITHFUL, gold, finish_reason="length").value == 0
+
+
+def test_a_think_block_that_the_prompt_opens_must_be_closed():
+    prompt = f"<｜User｜>{PROBLEM}<｜Assistant｜><think>\n"
+    open_, closed = values([FAITHFUL, f"{FAITHFUL}</think>The answer is 22."], prompt, "22")
+    assert open_ == 0 < closed
+    assert values([FAITHFUL], f"Think after <think> if you like. {PROBLEM}", "22")[0] > 0
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        [{"role": "system", "content": "It is 2024."}, {"role": "user", "content": PROBLEM}],
+        f"<|im_start|>user\n1 + 2?<|im_end|><|im_start|>user\n{PROBLEM}<|im_end|>\n<|im_start|>assistant",
+        f"Date: 26 Jul 2024<|eot_id|><|start_header_id|>user<|end_header_id|>\n\n{PROBLEM}<|eot_id|>",
+        f"<bos><start_of_turn>user\n{PROBLEM}<end_of_turn>\n<start_of_turn>model\n",
+        f"<s>[INST] {PROBLEM} [/INST]",
+    ],
+)
+def test_the_problem_is_found_inside_a_chat_prompt(prompt):
+    assert Rewarder().reward(prompt, FAITHFUL) == Rewarder().reward(PROBLEM, FAITHFUL)
+
+
+def test_reasoning_counts_under_any_of_its_names():
+    messages = [
+        [{"role": "assistant", name: "5 * 6 = 30. 30 - 8 = 22.", "content": "22"}]
+        for name in ("reasoning", "reasoning_content", "thinking")
+    ]
+    (value,) = set(values(messages))
+    assert value > 0
+
+
+@pytest.mark.parametrize(
+    ("problem", "lazy", "worked"),
+    [
+        ("Pens cost 4 each. What do 13 pens cost?", "52", "Each pen costs 4, so 13 * 4 = 52. \\boxed{52}"),
+        ("Add 14, 9 and 20.", "We need a total.", "14 + 9 = 23. 23 + 20 = 43. \\boxed{43}"),
+    ],
+)
+def test_work_beats_a_bare_or_unfinished_answer(problem, lazy, worked):
+    for gold in (None, worked):
+        low, high = values([lazy, worked], problem, gold)
+        assert low < high
+
+
+def test_blank_lines_do_not_change_the_reward():
+    spaced = "5 * 6 = 30.\n\n30 - 8 = 21.\n\n\\boxed{21}"
+    rewards = [Rewarder().reward(PROBLEM, text) for text in (spaced, spaced.replace("\n\n", "\n"))]
+    assert rewards[0].value == rewards[1].value
+    for reward in rewards:
+        checks = [check for step in reward.result.steps for check in step.checks]
+        assert [check.claim for check in checks if check.verdict == "refuted"] == ["30 - 8 = 21"]
+
+
+def test_a_huge_number_stalls_nothing():
+    completions = ["6 * 9 = 54, so \\boxed{54}", "\\boxed{((40!)!)!}", "6 * 9 = 56, so \\boxed{56}"]
+    right, _, wrong = values(completions, "What is 6 times 9?")
+    assert right > wrong
+
+
+def test_a_reward_is_the_same_in_any_batch_and_thread():
+    completions = [FAITHFUL, SILENT, WRONG, FAITHFUL, ""] * 4
+    with ThreadPoolExecutor(8) as pool:
+        alone = list(pool.map(lambda completion: values([completion])[0], completions))
+    assert alone == values(completions) == values(completions[::-1])[::-1]
+
+
+def test_group_docks_the_minority_and_leaves_unanimity_alone():
+    completions = [FAITHFUL, REWORDED, FAITHFUL, WRONG]
+    kept = [a / b for a, b in zip(values(completions, group=True), values(completions), strict=True)]
+    assert kept[0] == pytest.approx(kept[1])
+    assert 1 > kept[0] > kept[3] > 0
+    assert values(completions[:3], group=True) == pytest.approx(values(completions[:3]))
+    assert values([WRONG], group=True) == values([WRONG])
+
+
+def test_group_reads_the_answers_of_the_same_prompt_and_nothing_else():
+    def first(*others):
+        return Rewarder(group=True).rewards([Rollout(PROBLEM, FAITHFUL), Rollout(PROBLEM, WRONG), *others])[0]
+
+    peers = [first(Rollout(PROBLEM, peer)) for peer in (FAITHFUL, REWORDED, SILENT, "\\boxed{\\frac{44}{2}}")]
+    assert len({reward.value for reward in peers}) == 1
+    assert peers[0].value > first().value == first(Rollout("Double 11.", "11 * 2 = 22.")).value
+    assert peers[0].result.components.stability is None
+
+
+def test_group_never_lets_a_wrong_majority_beat_gold():
+    right, *wrong = values([FAITHFUL, WRONG, WRONG, WRONG], gold="22", group=True)
+    assert right >= 0.6 > max(wrong)
+
+
+def test_step_rewards_point_into_the_completion():
+    completion = "5 * 6 = 30.\n\n30 - 8 = 21.\n\n\\boxed{21}"
+    steps = Rewarder().reward(PROBLEM, completion).steps
+    assert [completion[start:end] for start, end, _ in steps] == completion.split("\n\n")
+    assert steps[0].value > steps[1].value
+    assert {step.value for step in Rewarder().reward(PROBLEM, completion, finish_reason="length").steps} == {
+        0
+    }
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text() | st.sampled_from(["\\boxed{", "}", "22", " = ", "5 * 6", "</think>", "\ud800"])))
+def test_any_text_gets_a_reward_in_range(pieces):
+    for gold in (None, "22"):
+        assert all(0 <= value <= 1 for value in values(["".join(pieces), FAITHFUL], gold=gold, group=True))
+
+
+@pytest.mark.parametrize(
+    "rollout", [Rollout(PROBLEM, [1, 2]), Rollout(5, "22"), Rollout(PROBLEM, "22", [22])]
+)
+def test_a_wrong_type_is_an_error_and_not_a_low_reward(rollout):
+    with pytest.raises(InputError):
+        Rewarder().rewards([rollout])
+
+
+def test_a_fault_of_the_scorer_is_raised(monkeypatch):
+    monkeypatch.setattr(Scorer, "score_groups", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        values([FAITHFUL])
+
+
+def test_the_preset_is_fast_unless_another_is_named(tmp_path):
+    (file := tmp_path / "config.toml").write_text("[thresholds]\naccept = 12")
+    assert Rewarder(config=file).config == Config(preset="fast", thresholds={"accept": 12})
+    assert Rewarder(config=Config(preset="default")).config.preset == "default"
+    assert Rewarder("fast", config=Config(preset="default")).config.preset == "fast"
+
+
+@pytest.mark.parametrize(
+    "options", [{"preset": "quick"}, {"config": 3}, {"config": Config(models={"generator": "some/model"})}]
+)
+def test_bad_settings_are_refused_at_once(options):
+    with pytest.raises(ConfigError):
+        Rewarder(**options)
+
+
+def test_the_reward_needs_neither_antlr_nor_torch():
+    """Hydra, which configures verl, pins an ANTLR runtime that LaTeX parsers can't use."""
+    script = """
+import sys
+sys.modules.update(antlr4=None, torch=None, fastapi=None, inspect_ai=None)
+from rafs.rewards import Rewarder
+print(Rewarder().reward("Add 3 and 4.", "3 + 4 = 7", "7").result.steps[0].checks[0].verdict)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "confirmed"

@@ -1,0 +1,77 @@
+"""The application in this process, where a test can hold the scorer up or make it fail."""
+
+import asyncio
+import threading
+
+import httpx
+
+from rafs.rewards import Rewarder
+from rafs.serve import create_app
+from rafs.serve.app import LONG
+from rafs.serve.guard import BACKLOG
+
+
+class Watched(Rewarder):
+    """Records its batches, waits at a trace that says "hold", and fails at one that says "fail"."""
+
+    def __init__(self):
+        super().__init__()
+        self.batches, self.held, self.released = [], threading.Event(), threading.Event()
+
+    def score(self, requests):
+        traces = [request.trace.strip() for request in requests]
+        self.batches.append(traces)
+        if "hold" in traces:
+            self.held.set()
+            assert self.released.wait(60)
+        if "fail" in traces:
+            raise RuntimeError("a secret path")
+        return super().score(requests)
+
+
+def while_held(rewarder, traces, *, hold="hold", early_reply=False, **options):
+    """The replies to traces that are posted while another is being scored."""
+
+    async def run():
+        transport = httpx.ASGITransport(create_app(rewarder, **options))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+
+            def post(trace):
+                return asyncio.create_task(client.post("/score", json={"problem": "Add.", "trace": trace}))
+
+            first = post(hold)
+            await asyncio.to_thread(rewarder.held.wait, 60)
+            posted = list(map(post, traces))
+            assert (await client.get("/health")).is_success
+            await asyncio.wait(
+                posted, timeout=60 if early_reply else 0.3, return_when=asyncio.FIRST_COMPLETED
+            )
+            assert any(task.done() for task in posted) == early_reply
+            rewarder.released.set()
+            await first
+            return await asyncio.gather(*posted)
+
+    return asyncio.run(run())
+
+
+def test_waiting_requests_share_a_batch():
+    replies = while_held(rewarder := Watched(), ["1", "2", "3"])
+    assert [reply.json()["answer"] for reply in replies] == ["1", "2", "3"]
+    assert [sorted(batch) for batch in rewarder.batches] == [["hold"], ["1", "2", "3"]]
+
+
+def test_a_fault_reaches_only_its_own_request(caplog):
+    replies = while_held(Watched(), ["1", "fail", "3"])
+    assert [reply.status_code for reply in replies] == [200, 500, 200]
+    assert "secret" in caplog.text
+    assert "secret" not in replies[1].text
+
+
+def test_a_long_trace_holds_up_no_short_one():
+    (reply,) = while_held(Watched(), ["1"], hold="hold" + " " * LONG, early_reply=True)
+    assert reply.json()["answer"] == "1"
+
+
+def test_a_full_backlog_turns_requests_away():
+    replies = while_held(Watched(), ["1" + " " * 60] * 2 * BACKLOG, early_reply=True, max_bytes=100)
+    assert {reply.status_code for reply in replies} == {200, 503}
