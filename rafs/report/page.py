@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from rafs.batch import BadRow, Scored, Summary, read_results, replacing, summarise
+from rafs.batch.progress import Meter, progress_meter
 from rafs.batch.reader import describe
 from rafs.batch.summary import SCORE_BINS
 from rafs.errors import InputError, OutputError
@@ -31,27 +32,30 @@ class Run:
     summary: Summary
 
 
-def write_report(results: str | Path | Sequence[str | Path], output: str | Path) -> None:
+def write_report(
+    results: str | Path | Sequence[str | Path], output: str | Path, *, progress: bool = False
+) -> None:
     """Write one page for a result file, or for several side by side.
 
-    The page appears whole or not at all, and the same results always give the same bytes.
+    The page appears whole or not at all, and the same results always give the same bytes. `progress`
+    counts the traces on standard error.
     """
     paths = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
     if not 0 < len(paths) <= MAX_FILES:
         raise InputError(f"a report shows from 1 to {MAX_FILES} result files, not {len(paths)}")
     if Path(output).suffix.lower() not in SUFFIXES:
         raise OutputError(f"won't write a page to {output}: end its name with .html")
-    with replacing(output, inputs=paths) as stream:
+    with replacing(output, inputs=paths) as stream, progress_meter("Drawing", shown=progress) as advance:
         traces = Traces()
         runs = [
-            Run(name, summarise(_gather(path, number, traces)))
+            Run(name, summarise(_gather(path, number, traces, advance)))
             for number, (name, path) in enumerate(zip(_names(paths), paths, strict=True))
         ]
         traces.flush()
         stream.writelines(piece.encode() for piece in _page(runs, traces))
 
 
-def _gather(path: Path, run: int, traces: Traces) -> Iterator[Scored | BadRow]:
+def _gather(path: Path, run: int, traces: Traces, advance: Meter) -> Iterator[Scored | BadRow]:
     """The rows of a file, each added to the page as it passes, so that the file is read once."""
     row = None
     for row in read_results(path):
@@ -59,6 +63,7 @@ def _gather(path: Path, run: int, traces: Traces) -> Iterator[Scored | BadRow]:
             if len(traces.index["id"]) == MAX_TRACES:
                 raise InputError(f"a report holds at most {MAX_TRACES:,} traces: split {describe(path)}")
             traces.add(run, row)
+            advance(1)
         yield row
     if row is None:
         raise InputError(f"{describe(path)} holds no results")

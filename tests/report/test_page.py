@@ -111,6 +111,13 @@ def test_a_long_table_is_drawn_as_it_scrolls_and_every_trace_can_be_found(visit,
     expect(page.locator(".problem")).to_have_text("Add 127 and 7.")
 
 
+def test_a_link_leads_to_the_suspect_step_of_a_long_trace(visit, scored):
+    steps = [*(row["trace"] for row in sums(120)), "So 126 + 1 = 128.", "The answer is 128."]
+    page = visit(scored([{"problem": "Add 119, 7 and 1.", "trace": steps}]))
+    page.click("text=from step 120")
+    expect(page.locator(".suspect")).to_be_in_viewport()
+
+
 def test_runs_stand_side_by_side(visit, scored, examples):
     mended = examples[0] | {"trace": "8 * 7 = 56.\n\n56 - 19 = 37.\n\nThe answer is 37."}
     page = visit(scored(examples, "before/out.jsonl"), scored([*examples[:0:-1], mended], "after/out.jsonl"))

@@ -18,5 +18,5 @@ def command(
     """
     from rafs.report import write_report
 
-    write_report(files, output)
+    write_report(files, output, progress=True)
     print(f"Wrote {output.resolve().as_uri()}")

@@ -195,7 +195,7 @@ function move(by) {
 
 const CLICKS = {
   "[data-trace]": (target) => open(Number(target.dataset.trace)),
-  ".to-suspect": (target) => target.closest("article").querySelector(".suspect")?.scrollIntoView({ block: "center" }),
+  ".to-suspect": (target) => target.closest("article").querySelector(".suspect")?.scrollIntoView(),
   "[data-clear]": (chip) => {
     view.filters.delete(chip.dataset.clear);
     refresh();
