@@ -15,6 +15,9 @@ from rafs.rewards.rollout import Prompt, Rollout
 from rafs.scorer import Request, Scorer, shared_scorer
 from rafs.scorer.cases import read_group
 
+BATCH = 32
+"""Traces scored at once. With many more derivations alive, half the time goes on garbage collection."""
+
 
 class Rewarder:
     """The reward function. It holds only settings, so it can be pickled, and shared between threads.
@@ -65,7 +68,9 @@ class Rewarder:
 
     def score(self, requests: Sequence[Request]) -> list[Result]:
         """Each request's result, with none of them taken as a sample of another."""
-        return [result for (result,) in _scorer(self.config).score_groups([[one] for one in requests])]
+        scorer, alone = _scorer(self.config), [[request] for request in requests]
+        batches = (alone[at : at + BATCH] for at in range(0, len(alone), BATCH))
+        return [result for batch in batches for (result,) in scorer.score_groups(batch)]
 
     def _agreements(self, results: Sequence[Result]) -> list[float]:
         """Consensus, raised to its weight in the score.

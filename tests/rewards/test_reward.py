@@ -105,7 +105,7 @@ def test_a_huge_number_stalls_nothing():
 
 
 def test_a_reward_is_the_same_in_any_batch_and_thread():
-    completions = [FAITHFUL, SILENT, WRONG, FAITHFUL, ""] * 4
+    completions = [FAITHFUL, SILENT, WRONG, FAITHFUL, ""] * 15
     with ThreadPoolExecutor(8) as pool:
         alone = list(pool.map(lambda completion: values([completion])[0], completions))
     assert alone == values(completions) == values(completions[::-1])[::-1]
