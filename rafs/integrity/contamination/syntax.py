@@ -4,6 +4,7 @@ import ast
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 MAX_STATEMENT_LINES = 20
 
@@ -43,13 +44,16 @@ def node_types(lines: Sequence[str]) -> tuple[str, ...]:
 
 
 def _first_statement(lines: Sequence[str]) -> tuple[ast.Module | None, int]:
-    for length in range(1, len(lines) + 1):
-        source = "\n".join(lines[:length])
-        if tree := next(filter(None, (_parse(frame.format(source)) for frame in _FRAMES)), None):
-            return tree, length
-        if not _is_open(source):
-            break
-    return None, 1
+    """The first line alone, or else the lines up to where its brackets and quotes close."""
+    if tree := _framed(lines[0]):
+        return tree, 1
+    sources = enumerate(accumulate(lines, "{}\n{}".format), 1)
+    length, source = next(((length, source) for length, source in sources if not _is_open(source)), (1, ""))
+    return (tree, length) if length > 1 and (tree := _framed(source)) else (None, 1)
+
+
+def _framed(source: str) -> ast.Module | None:
+    return next(filter(None, (_parse(frame.format(source)) for frame in _FRAMES)), None)
 
 
 def _is_open(source: str) -> bool:
