@@ -7,15 +7,18 @@ import re
 from collections.abc import Sequence
 
 from rafs.derivation.checks import Finding
-from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.derivation.values import Value, key
 from rafs.maths import Real
 
 REACH = 3
 """A claim is taken back in its own sentence or within this many after it."""
+WINDOW = 400
+"""Characters of each of those sentences that are searched."""
 _REJECTS = re.compile(
-    r"\b(?:false|not true|contradict|impossible|absurd|not (?:a )?(?:valid|solution|possible|equal|correct|work)"
-    r"|does(?: not|n['’]t) (?:work|hold|satisfy|equal|match|fit)|extraneous|invalid|no solution|fails?|nope)"
+    r"\b(?:false|not true|contradict|impossible|absurd|extraneous|invalid|no solution|fails?|nope"
+    r"|not (?:a )?(?:valid|solution|possible|equal|correct|work)"
+    r"|does(?: not|n['’]t) (?:work|hold|satisfy|equal|match|fit))"
     r"|\bno[,.!]|\?|\\neq?\b|≠"
 )
 _RETRACTS = re.compile(
@@ -34,26 +37,72 @@ def mark_withdrawn(
     false = [finding for finding in findings if finding.verdict == "refuted" or finding.doubted]
     if not false:
         return
-    owners = {finding: value for value in values for finding in value.findings}
-    first_seen: dict[Real, Value] = {}
-    last_seen: dict[Real, Value] = {}
-    for value in values:
-        if value.number is not None:
-            first_seen.setdefault(key(value.number), value)
-            last_seen[key(value.number)] = value
+    reliance = _Reliance(findings, values, bearing)
     for finding in false:
-        owner = owners.get(finding)
         nearby = passage.sentences[finding.sentence.index : finding.sentence.index + REACH + 1]
-        relied_on = owner in bearing
-        if _says(_REJECTS, nearby[:2], finding.end):
-            # A trial holds its result against a number that was there before; a slip makes a new one.
-            tested = owner is None or owner.number is None or first_seen[key(owner.number)] is not owner
-            finding.withdrawn = tested or not relied_on
-        if not relied_on and _says(_RETRACTS, nearby, finding.end):
-            right = finding.value
-            mended = None if right is None or isinstance(right, complex) else last_seen.get(key(right))
-            finding.withdrawn |= mended is not None or finding.end < thinking_end
+        if reliance.rests_on(finding):
+            finding.withdrawn = reliance.is_trial(finding) and _says(_REJECTS, nearby[:2], finding.end)
+        else:
+            may_retract = finding.end < thinking_end or reliance.is_mended(finding)
+            is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
+            finding.withdrawn = is_retracted or _says(_REJECTS, nearby[:2], finding.end)
+
+
+class _Reliance:
+    """What the graph, as against the words, shows of each false claim."""
+
+    def __init__(self, findings: Sequence[Finding], values: Sequence[Value], bearing: set[Value]) -> None:
+        self.bearing = bearing
+        self.owners = {finding: value for value in values for finding in value.findings}
+        self.sentences = {value.sentence for value in bearing}
+        self.conclusion = max(bearing, key=lambda value: value.index, default=None)
+        self.first: dict[Real, Value] = {}
+        self.last: dict[Real, Value] = {}
+        for value in values:
+            if value.number is not None:
+                self.first.setdefault(key(value.number), value)
+                self.last[key(value.number)] = value
+        self.redone: dict[Link, int] = {}
+        """For each equation, where a later one was last seen to follow from it."""
+        self.continued: dict[Link, int] = {}
+        """The same, through any number of equations in between."""
+        for finding in reversed(findings):
+            if finding.verdict == "confirmed" and finding.basis and finding.link:
+                self.redone.setdefault(finding.basis, finding.start)
+                reach = self.continued.get(finding.link, finding.start)
+                self.continued[finding.basis] = max(reach, self.continued.get(finding.basis, 0))
+
+    def rests_on(self, finding: Finding) -> bool:
+        """Whether the answer may rest on the claim."""
+        if self._is_replaced(finding):
+            return False
+        owner = self.owners.get(finding)
+        return owner in self.bearing if owner else finding.sentence in self.sentences
+
+    def is_trial(self, finding: Finding) -> bool:
+        """A trial holds its result against a number that was already established; a slip makes a new one."""
+        owner = self.owners.get(finding)
+        if owner is None or owner.number is None or owner is self.conclusion:
+            return False
+        first = self.first[key(owner.number)]
+        return first is not owner and first.origin not in ("nowhere", "inferred") and not first.slip
+
+    def is_mended(self, finding: Finding) -> bool:
+        """Whether the right value turns up, or the step is done again. A claim in words has none to find."""
+        right = finding.value
+        if right is None or isinstance(right, complex):
+            return True
+        return key(right) in self.last or self._is_replaced(finding)
+
+    def _is_replaced(self, finding: Finding) -> bool:
+        """Whether a right equation is drawn from the same source, and the work goes on from that one."""
+        if not (finding.basis and finding.link) or self.redone.get(finding.basis, 0) < finding.end:
+            return False
+        owner = self.owners.get(finding)
+        is_answer = owner is not None and owner is self.conclusion
+        return not is_answer and self.continued[finding.basis] > self.continued.get(finding.link, 0)
 
 
 def _says(cue: re.Pattern[str], sentences: Sequence[Sentence], after: int) -> bool:
-    return any(cue.search(s.lower, max(after - s.start, 0), max(after - s.start, 0) + 400) for s in sentences)
+    starts = ((sentence.lower, max(after - sentence.start, 0)) for sentence in sentences)
+    return any(cue.search(text, start, start + WINDOW) for text, start in starts)

@@ -70,6 +70,7 @@ def _power(base: Any, exponent: Any) -> Any:
             if root**degree == base:
                 return root**exponent.numerator
     if isinstance(base, complex):
+        exponent = exponent % 4 if base in (1j, -1j) and isinstance(exponent, int) else exponent
         return base ** complex(exponent)
     if isinstance(exponent, Fraction) and base < 0 and exponent.denominator % 2:
         return (-1) ** (exponent.numerator % 2) * (-base) ** float(exponent)
@@ -136,6 +137,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "cot": lambda x: _divide(math.cos(x), math.sin(x)),
     "sec": lambda x: _divide(1, math.cos(x)),
     "csc": lambda x: _divide(1, math.sin(x)),
+    "cis": lambda x: cmath.rect(1, x),
     "arcsin": math.asin,
     "arccos": math.acos,
     "arctan": math.atan,
@@ -164,6 +166,16 @@ def apply(name: str, arguments: Sequence[Number]) -> Number | None:
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
         return None
     return value.numerator if value.denominator == 1 else value
+
+
+def simplest(value: Number) -> Number:
+    """The plain fraction that a float stands for, if there is one."""
+    if not isinstance(value, float) or abs(value) > 1e12:
+        return value
+    fraction = Fraction(value).limit_denominator(1000)
+    if not close(fraction, value, 1e-12):
+        return value
+    return fraction.numerator if fraction.denominator == 1 else fraction
 
 
 def show(value: Number) -> str:

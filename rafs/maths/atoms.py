@@ -21,7 +21,7 @@ MAX_NODES = 250
 _END = Token("break", "", -1, -1, False)
 _LOOKAHEAD = 6
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
-_TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
+_TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc", "cis"])
 _FUNCTION_LETTERS = frozenset(["f", "g", "h", "phi", "varphi", "sigma", "tau"])
 _COEFFICIENTS = frozenset("ABCDK")
 _LETTER_CONSTANTS = {"i": 1j, "e": math.e}
@@ -210,7 +210,12 @@ class AtomReader(ABC):
         while self.tokens[self.at].text == "'" and self.touches():
             self.at += 1
             name += "'"
-        if self.tokens[self.at].text == "(" and self.touches():
+        if self.tokens[self.at].text == "^" and token.text in _FUNCTION_LETTERS:
+            name += "^-1" * self.take_all("^", "{", "-", "1", "}")
+        following = self.tokens[self.at]
+        if following.text == "(" and (
+            self.touches() or (following.maths and token.text in _FUNCTION_LETTERS)
+        ):
             return self._call(token, name)
         return self._letter(name, token.start, self.tokens[self.at - 1].end)
 
@@ -237,7 +242,7 @@ class AtomReader(ABC):
                 self.at += 1
                 inside = self.join("^", inside, self.script())
             node = self.join("*", letter, inside)
-            node.ambiguous |= not inside.args or coefficient or name[0] in "pq"
+            node.ambiguous |= not inside.args
             return node
         node = combine("call", args, token.start, self.end)
         node.name, node.variables = name, node.variables | {f"{name}()"}
@@ -344,28 +349,51 @@ class AtomReader(ABC):
         bracketed = self.tokens[self.at].kind == "open"
         inside = self.atom() if bracketed else self._bare_argument()
         args = inside.args if inside.op == "tuple" else (inside,)
-        # `log 8` has no stated base, `sin 30` no stated unit, and `log (x)^2` no clear scope.
+        # `log 8` has no stated base, and `sin (x)^2` no clear scope.
         ambiguous = (name == "log" and base is None) or self.tokens[self.at].text == "^"
         if name == "log":
             args = (*args, base or Node("constant", token.start, token.end, value=10))
         elif exponent and exponent.value == -1 and name in _TRIGONOMETRIC:
             name, exponent = "arc" + name, None
         elif name in _TRIGONOMETRIC:
-            parts = list(inside.walk())
-            if any(part.unit.startswith(("°", "deg")) for part in parts):
-                args = (combine("radians", args, inside.start, inside.end),)
-                ambiguous = bool(inside.variables)
-            else:
-                ambiguous = not inside.variables and not any(part.name == "pi" for part in parts)
+            args = (_in_radians(inside),)
+        elif name in ("gcd", "lcm", "min", "max"):
+            args = tuple(number for arg in args for number in _parted(arg))
+            ambiguous |= any("," in part.name for arg in args for part in arg.walk())
         self.spend()
         node = combine(name, args, token.start, self.end)
         node.ambiguous |= ambiguous or name.startswith("arc")
-        return self.join("^", node, exponent) if exponent else node
+        return combine("^", (node, exponent), node.start, node.end) if exponent else node
 
     def _bare_argument(self) -> Node:
         r"""The `2x` of `\sin 2x`."""
         node = self.power()
         while self.tokens[self.at].kind in ("letter", "constant") and self.tokens[self.at].maths:
             node = self.join("*", node, self.power())
-        node.ambiguous |= self.tokens[self.at].text in ("/", "(", "frac")
+        following = self.tokens[self.at]
+        node.ambiguous |= following.text in ("/", "(") or following.kind == "command"
         return node
+
+
+def _in_radians(angle: Node) -> Node:
+    """`sin 30` states no unit. It is taken for degrees, but is ambiguous."""
+    parts = list(angle.walk())
+    in_degrees = any(part.unit.startswith(("°", "deg")) for part in parts)
+    if not in_degrees and (angle.variables or any(part.name == "pi" for part in parts)):
+        return angle
+    is_large = isinstance(angle.value, int) and abs(angle.value) > 2 * math.pi
+    node = combine("radians", (angle,), angle.start, angle.end) if in_degrees or is_large else angle
+    node.ambiguous |= bool(angle.variables) or not in_degrees
+    return node
+
+
+def _parted(number: Node) -> list[Node]:
+    """In `gcd(100,120)`, the comma parts two numbers. It could still mark thousands."""
+    first, _, second = number.name.partition(",")
+    if number.op != "number" or not (first.isdigit() and second.isdigit() and second[0] != "0"):
+        return [number]
+    middle = number.start + len(first)
+    return [
+        Node("number", start, end, (), int(digits), digits, ambiguous=True, literal=True)
+        for digits, start, end in ((first, number.start, middle), (second, middle + 1, number.end))
+    ]

@@ -8,20 +8,16 @@ from rafs.maths.edges import LAYOUT, ends_cleanly, is_enclosed, neighbour, start
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
+from rafs.maths.words import word_set
 
-_SPELLED_RELATIONS = frozenset(
-    [
-        "is",
-        "equals",
-        "is equal to",
-        "gives",
-        "gives us",
-        "which is",
-        "which equals",
-        "to get",
-        "simplifies to",
-    ]
-)
+_SPELLED_RELATIONS = word_set("is equals gives") | {
+    "is equal to",
+    "gives us",
+    "which is",
+    "which equals",
+    "to get",
+    "simplifies to",
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -54,6 +50,9 @@ class Chain:
         """Whether both sides of `relations[link]` were read in full, and in only one way."""
         if self.sides[link].ambiguous or self.sides[link + 1].ambiguous or self.relations[link] == "is":
             return False
+        around = self.relations[max(link - 1, 0) : link + 2 : 2]
+        if len(around) == 2 and self.relations[link] in "=≈" and all(relation in "<≤" for relation in around):
+            return False  # `1/2 < x < 3/4 ≈ 0.5 < x < 0.75` compares two ranges.
         return (link > 0 or self.whole_start) and (link < len(self.relations) - 1 or self.whole_end)
 
 
@@ -129,7 +128,7 @@ class _Scanner(Parser):
         tokens = self.tokens
         before = neighbour(tokens, first - 1, -1)
         if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
-            chain.whole_start = starts_cleanly(tokens, before)
+            chain.whole_start = starts_cleanly(tokens, before, first)
             chain.whole_end = ends_cleanly(tokens, self.at)
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]

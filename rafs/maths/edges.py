@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 from rafs.maths.tokens import Token
-from rafs.maths.words import OPERATOR_WORDS, word_set
+from rafs.maths.words import LEADING_WORDS, OPERATOR_WORDS, word_set
 
 LAYOUT = frozenset(["\n", "\\\\"])
 
@@ -33,14 +33,17 @@ def is_enclosed(tokens: Sequence[Token], before: int, after: int) -> bool:
     return tokens[before].text + closer.text in ("()", "[]") or tokens[before - 1].text == "boxed"
 
 
-def starts_cleanly(tokens: Sequence[Token], before: int) -> bool:
-    """Whether the token before the formula leaves it alone."""
+def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
+    """Whether the token `before` leaves alone the formula that starts at token `first`."""
     token, earlier = tokens[before], tokens[before - 1]
     if token.kind == "words":
         *_, other, word = ["", *token.text.lower().rsplit(maxsplit=2)]
+        if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
+            return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
         return word not in _BINDING_WORDS or (word == "of" and other in _PLAIN_BEFORE_OF)
     if token.text in LAYOUT:  # A formula may be broken over lines.
-        return earlier.kind != "operator"
+        carries_on = token.maths and tokens[first].kind == "operator"
+        return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
         return _parts_formulas(tokens, before, 1) or not (
             token.maths or token.end == tokens[before + 1].start
@@ -60,6 +63,7 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     if token.kind == "words":
         return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
     if token.text in LAYOUT:
+        following = tokens[_past_layout(tokens, after, 1)]
         return not (following.kind == "operator" and (following.maths or following.text == "+"))
     if token.text in (":", ",", "."):
         runs_on = following.start == token.end or (token.text == ":" and after == end)
@@ -69,6 +73,12 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     if token.text == "(":
         return following.kind == "words" or (not token.maths and token.start > last.end and after > end)
     return _parts_formulas(tokens, after, -1) or (last.kind == "words" and last.text in ("or", "and"))
+
+
+def _past_layout(tokens: Sequence[Token], at: int, direction: int) -> int:
+    while tokens[at].text in LAYOUT:
+        at += direction
+    return at
 
 
 def _ties(unit: str, token: Token) -> bool:

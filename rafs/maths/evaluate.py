@@ -60,6 +60,15 @@ class Point(dict[str, Any]):
         value = self[name] = _coordinate(name, self.seed)
         return value
 
+    def call(self, function: str, arguments: list[Any]) -> Any:
+        """The value of a function that we know nothing about."""
+        return self[call_key(function, arguments)]
+
+
+def call_key(function: str, arguments: list[Any]) -> str:
+    """The name of a call as an unknown, such as `f(3)`."""
+    return f"{function}({','.join(f'{value:.9g}' for value in arguments)})"
+
 
 def probe(node: Node, point: Point) -> Any:
     """The tree's value in floating point, or `None` if it has none at this point."""
@@ -98,7 +107,7 @@ def _probe(node: Node, point: Point) -> Any:
 def _probe_other(node: Node, point: Point) -> Any:
     values = [_probe(arg, point) for arg in node.args]
     if node.op == "call":
-        return point[f"{node.name}({','.join(f'{value:.9g}' for value in values)})"]
+        return point.call(node.name, values)
     if node.op in ("±", "∓") and point.sign:
         return sum(values[:-1]) + values[-1] * point.sign * (1 if node.op == "±" else -1)
     if node.op == "sqrt":

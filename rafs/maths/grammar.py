@@ -188,6 +188,11 @@ class Parser(AtomReader):
             stacked = base.op == "^" and base.end == base.args[1].end
             runs_on = following.text == "/" or following.kind == "letter"
             node.ambiguous |= stacked or (runs_on and not following.maths and self.touches())
+            # LaTeX sets `r^24` as 4 times the square.
+            node.ambiguous |= last.maths and last.kind == "number" and len(last.text) > 1
+        node.ambiguous |= base.name in ("f", "g") and following.text == "("  # `f^2(x)`
+        if base.name == "e" and not node.args[1].literal:
+            node.ambiguous = node.args[1].ambiguous
         return node
 
     def _postfix(self, node: Node, token: Token) -> Node:
@@ -217,11 +222,8 @@ class Parser(AtomReader):
         if self.at > first:
             words = " ".join([token.text for token in self.tokens[first : self.at]]).lower()
             node.unit = f"{node.unit} {words}".strip()
-            if attached and not self.tokens[first].maths:  # `2kg` has a unit, but `2xy` is a product.
-                word = words.split()[0]
-                node.ambiguous |= (
-                    word.isalpha() and len(word) <= MAX_PRODUCT_LETTERS and singular(word) not in UNITS
-                )
+            if attached and _may_be_product(self.tokens[first]):
+                node.ambiguous = True
 
     def _unit_word(self) -> bool:
         token, following = self.tokens[self.at], self.tokens[self.at + 1]
@@ -239,6 +241,14 @@ class Parser(AtomReader):
             width = int(token.kind == "currency" and following.kind != "number")
         self.at += width
         return width > 0
+
+
+def _may_be_product(token: Token) -> bool:
+    """Of letters that touch a number: `2kg` has a unit, but `2xy` is a product."""
+    if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
+        return False
+    word = token.text.split()[0].lower()
+    return (token.maths or len(word) <= MAX_PRODUCT_LETTERS) and singular(word) not in UNITS
 
 
 def parse_tokens(tokens: Sequence[Token]) -> Node | None:

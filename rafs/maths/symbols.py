@@ -24,7 +24,7 @@ Kind = Literal[
 ]
 
 _GREEK = "alpha beta gamma delta epsilon theta lambda mu rho sigma tau phi varphi psi zeta omega ell Delta"
-_FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan log ln exp gcd lcm min max det"
+_FUNCTIONS = "sin cos tan cot sec csc arcsin arccos arctan log ln exp cis gcd lcm min max det"
 
 # kind -> name -> other spellings. A name is a spelling too, except that LaTeX words need their backslash.
 _SPELLINGS: dict[Kind, dict[str, str]] = {
@@ -93,7 +93,7 @@ SYMBOLS: dict[str, tuple[Kind, str]] = {
 
 # Words that are maths even with no backslash.
 RESERVED: dict[str, tuple[Kind, str]] = {
-    name: ("function", name) for name in ["sin", "cos", "tan", "log", "ln", "gcd", "lcm"]
+    name: ("function", name) for name in ["sin", "cos", "tan", "cis", "log", "ln", "gcd", "lcm"]
 } | {
     "GCD": ("function", "gcd"),
     "GCF": ("function", "gcd"),

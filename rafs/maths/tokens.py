@@ -10,6 +10,8 @@ MAX_INLINE = 600
 """A `$` whose partner is further away than this is a currency sign."""
 MAX_PRODUCT_LETTERS = 3
 """In maths mode, `abc` is a product and `area` is a word."""
+_ALPHABET = ascii_letters[:26]
+"""A run of it, such as `abcd`, is a product at any length."""
 
 
 @dataclass(slots=True)
@@ -169,7 +171,7 @@ def _names(piece: str, start: int, maths: bool) -> list[Token]:
     """Letters side by side: a word, a segment such as `AB`, or a product."""
     if len(piece) == 1 or (piece.isupper() and piece.isalpha()):
         return [Token("letter", piece, start, start + len(piece), maths)]
-    if any(len(word) > MAX_PRODUCT_LETTERS for word in piece.split()):
+    if any(len(word) > MAX_PRODUCT_LETTERS and word not in _ALPHABET for word in piece.split()):
         return [Token("words", piece, start, start + len(piece), maths)]
     return [
         Token(

@@ -1,22 +1,56 @@
 """Exact checks. Each kind is one module, and one line in a table below."""
 
-from collections.abc import Callable, Iterable
+from bisect import insort
+from collections.abc import Callable, Iterator
+from itertools import islice
 
-from rafs.derivation.checks import algebra, congruence, numeric
-from rafs.derivation.checks.finding import Context, Finding, unchecked
+from rafs.derivation.checks import (
+    answer,
+    congruence,
+    consequence,
+    division,
+    follows,
+    identity,
+    integers,
+    lists,
+    matrices,
+    numeric,
+    ordering,
+    phrases,
+    restated,
+    series,
+    signs,
+    spoken,
+    substitution,
+)
+from rafs.derivation.checks.context import Context, across
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.finding import Finding, unchecked
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
 
-LINK_CHECKS: tuple[Callable[[Link, Context], Finding | None], ...] = (
+LinkCheck = Callable[[Link, Context], Finding | None]
+
+NUMBER_CHECKS: tuple[LinkCheck, ...] = (
     numeric.check,
     congruence.check,
-    algebra.check,
+    series.check,
+    matrices.check,
+    signs.check,
 )
-"""Tried in order on each link of a chain. The first to give a finding has the last word."""
+ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
+    consequence.check,
+    ordering.check,
+    follows.check,
+    identity.check,
+    substitution.check,
+)
+"""Tried in order on each link, without unknowns or with them. The first finding is the last word."""
 
-SENTENCE_CHECKS: tuple[Callable[[Sentence, Context], Iterable[Finding]], ...] = ()
+PHRASES = (*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
 """For claims that are made in words."""
+_TRIGGERS = frozenset().union(*(phrase.triggers for phrase in PHRASES))
 
 
 def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
@@ -24,24 +58,54 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     context = Context(problem, trace)
     for sentence in problem.sentences:
         for link in problem.links(sentence):
-            _remember(link, context)
+            for equation in _remember(link, context):
+                equation.is_given = True
+                context.givens.append(equation)
+    context.latest = None
     findings: list[Finding] = []
     for sentence in trace.sentences:
-        for link in trace.links(sentence):
-            verdicts = (finding for check in LINK_CHECKS if (finding := check(link, context)))
-            findings.append(finding := next(verdicts, None) or unchecked(link))
-            if finding.kind != "identity":
-                _remember(link, context)
-        for check_words in SENTENCE_CHECKS:
-            findings += check_words(sentence, context)
+        if sentence.chains:
+            findings += _check_sentence(sentence, context)
+    identity.settle(findings, context)
+    if not any(finding.verdict == "refuted" for finding in findings) and (wrong := answer.check(context)):
+        findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
+        insort(findings, wrong, key=lambda finding: finding.sentence.index)
     return findings
 
 
-def _remember(link: Link, context: Context) -> None:
-    if link.relation not in "=≈":
-        return
-    if link.variables and link.relation == "=":
-        context.equations.append(link)
-    name = link.chain.sides[0]
-    if name.op == "variable" and link.right.value is not None:
-        context.bindings[name.name] = link.right.value
+def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
+    links = context.trace.links(sentence)
+    for chain in sentence.chains:
+        if context.previous and (finding := restated.check(chain, sentence, context)):
+            yield finding
+        for link in islice(links, len(chain.relations)):
+            yield _judge(link, context)
+            _remember(link, context)
+        if chain.relations or (chain.sides[0].args and not chain.sides[0].literal):
+            context.previous = chain
+    if not _TRIGGERS.isdisjoint(sentence.words):
+        yield from phrases.find(PHRASES, sentence)
+
+
+def _judge(link: Link, context: Context) -> Finding:
+    for check in ALGEBRA_CHECKS if link.left.variables or link.right.variables else NUMBER_CHECKS:
+        if finding := check(link, context):
+            return finding
+    return unchecked(link)
+
+
+def _remember(link: Link, context: Context) -> list[Equation]:
+    """Keep the link's equation, and at the end of `x = a = b`, also `x = b`."""
+    if link.relation not in "=≈<>≤≥" or link.chain.modulus:
+        return []
+    chain, equations = link.chain, []
+    if link.left.variables or link.right.variables:
+        equations.append(context.equation(link))
+    is_last = 0 < link.position == len(chain.relations) - 1
+    if is_last and chain.sides[0].variables and set(chain.relations) <= {"=", "≈"}:
+        equations.append(Equation(across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")))
+    kept = [equation for equation in equations if equation.is_read and not equation.is_identity]
+    for equation in kept:
+        context.remember(equation)
+        context.latest = equation
+    return kept

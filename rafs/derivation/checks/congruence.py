@@ -1,6 +1,7 @@
 """Congruences between whole numbers."""
 
-from rafs.derivation.checks.finding import Context, Finding, confirmed, false
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.finding import Finding, confirmed, false
 from rafs.derivation.passage import Link
 
 

@@ -1,21 +1,22 @@
-"""Fair readings of an equality that is false to the letter. If one holds, the claim is not refuted."""
+"""Fair readings of an equality that is false to the letter. If one holds, the claim is only doubted."""
 
-import re
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from rafs.derivation.checks.finding import Context
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.setting import BASE_WORDS, integers_in
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Number, close, rerun
+from rafs.maths import Node, Number, close, is_exact, rerun
 from rafs.maths.arithmetic import apply
-from rafs.maths.words import FUNCTION_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
+from rafs.maths.words import FUNCTION_WORDS, OPERATOR_WORDS, UNITS, singular
 
 ROUGH = 0.1
 """An `≈` that is off by less than this share is rough, not wrong."""
-_OTHER_NUMBERS = word_set(
-    "base binary octal hexadecimal ternary mod modulo pmod residue residues congruent units clock"
-)
-_OWN_OPERATOR = re.compile(r"(?:[a-zA-Z]|\)) ?(?:\*|\\ast|\\times|\^) ?(?:[a-zA-Z]|\()[^$]{0,12}=|operation")
+MAX_DECIMALS = 12
+"""With more decimals than this in one claim, any gap is put down to their rounding."""
+_DEGREES = 180 / math.pi
+_NAMED_BASES = frozenset([2, 3, 8, 16])
 
 
 class _Claim:
@@ -29,49 +30,77 @@ class _Claim:
         self.gap = abs(self.value - self.claimed)
         self.ratio = apply("/", (self.claimed, self.value))
         self.parts = [*worked.walk(), *stated.walk()]
+        self.words = link.sentence.words
+
+    def is_scaled(self, *scales: float) -> bool:
+        """Whether the stated number is about one of these times the worked one."""
+        ratio = self.ratio
+        return ratio is not None and any(abs(ratio / scale - 1) < 0.02 for scale in scales)
+
+    def numbers_around(self) -> set[int]:
+        """Those that might be the base or the modulus in use."""
+        return self.context.setting.integers | integers_in(self.link.sentence.lower)
 
 
 def _running_total(claim: _Claim) -> bool:
     """`5 + 3 = 8 + 2 = 10`: the right side carries on from the left."""
-    left, right = claim.link.left.value, claim.link.right
-    assert left is not None
-    carried = (part for part in right.walk() if part is not right and part.value is not None)
-    return any(abs(part.value - left) < 10**-part.places for part in carried if part.value is not None)
+    left, right = claim.link.left, claim.link.right
+    assert left.value is not None
+    operands, carried = [right], []
+    while operands:
+        node = operands.pop()
+        if node is not right and (node.literal or (node.op == "/" and node.args[0].literal)):
+            carried.append(node)
+        is_written = node.op in ("+", "-", "*", "/") and node.args[0].end < node.args[1].start  # Not `2√3`.
+        if is_written and not node.literal:
+            operands += node.args
+    exact = any(node.value == left.value for node in carried)
+    leading = (node for node in carried if node.start == right.start and node.value is not None)
+    return exact or any(_is_rounded(left.value, node) for node in leading)
 
 
-def _whole_number(claim: _Claim) -> bool:
-    """`7 / 2 = 4` buses, or `= 3` full boxes; and a last decimal place that is rounded up."""
-    if claim.link.relation == "≈" and claim.gap <= ROUGH * abs(claim.value):
+def _is_rounded(value: Number, stated: Node) -> bool:
+    """Whether the value lies strictly between the stated number and a neighbour in its last place."""
+    plain = stated.literal and stated.op != "+" and stated.value is not None
+    return plain and abs(value - (stated.value or 0)) * 10**stated.places < 1
+
+
+def _rounding(claim: _Claim) -> bool:
+    """`7 / 2 = 4` buses, or `= 3` full boxes; a last place that is rounded up; a rough `≈`."""
+    if _is_rounded(claim.value, claim.stated):
         return True
-    return claim.stated.literal and claim.gap < Fraction(1, 10**claim.stated.places)
+    by_hand = is_exact(claim.value) and not any(part.places for part in claim.worked.walk())
+    precise = by_hand and claim.stated.literal and claim.stated.places >= 2 and abs(claim.claimed) >= 1
+    return claim.link.relation == "≈" and not precise and claim.gap <= ROUGH * abs(claim.value)
 
 
 def _rounded_operands(claim: _Claim) -> bool:
     """`0.33 * 90 = 30`: decimals may be short for longer numbers."""
+    decimals = [part for part in claim.parts if part.op == "number" and part.places]
+    if "≈" not in claim.link.chain.relations and all(part.places == 1 for part in decimals):
+        return False
+    if len(decimals) > MAX_DECIMALS:
+        return True
     slack = 0.0
-    for side in (claim.worked, claim.stated):
-        for part in side.walk():
-            if part.op == "number" and part.places and part.value and side.value is not None:
-                short = (
-                    part.places > 1
-                    or not all(other.places <= 1 for other in claim.parts)
-                    or "≈" in claim.link.chain.relations
-                )
-                moved = rerun(side, {part: part.value + Fraction(1, 10**part.places)})
-                if short and moved is not None and abs(moved - side.value) < ROUGH * abs(side.value):
-                    slack += abs(moved - side.value)
+    for part in decimals:
+        side = claim.worked if claim.worked.start <= part.start < claim.worked.end else claim.stated
+        moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10**part.places)})
+        if moved is not None and side.value and abs(moved - side.value) < ROUGH * abs(side.value):
+            slack += abs(moved - side.value)
     return claim.gap <= slack
 
 
 def _percent(claim: _Claim) -> bool:
     """`1/4 * 100 = 25%`, `80 + 10% = 88`, `20% = 3/15 * 100`, and `25% = 12` of something."""
-    percents = [part for part in claim.parts if part.op == "%"]
-    if not percents and not claim.link.sentence.words & {"percent", "percentage", "cents"}:
+    if not any(part.op == "%" for part in claim.parts) and not claim.words & {
+        "percent",
+        "percentage",
+        "cents",
+    }:
         return False
-    if claim.ratio is not None and any(abs(claim.ratio / scale - 1) < 0.02 for scale in (100, 0.01, 1e4)):
-        return True
     added = (part for part in claim.parts if part.op in ("+", "-"))
-    return any((part.args[0].op == "%") != (part.args[1].op == "%") for part in added)
+    mixed = any((part.args[0].op == "%") != (part.args[1].op == "%") for part in added)
+    return mixed or claim.is_scaled(100, 0.01, 1e4)
 
 
 def _share(claim: _Claim) -> bool:
@@ -80,29 +109,37 @@ def _share(claim: _Claim) -> bool:
     return is_fraction and claim.stated.literal and abs(claim.value) < 1 <= abs(claim.claimed)
 
 
-def _units(claim: _Claim) -> bool:
-    """Words that change a number (`2 dozen`), name an unknown (`2 shirts + 3 hats = $50`) or convert."""
-    phrases = [part.unit.split() for part in claim.parts if part.unit]
-    if not phrases:
-        return False
-    stated = claim.stated.unit.split()
-    for words in phrases:
-        near = words[:3] if words == stated else words
-        if not OPERATOR_WORDS.isdisjoint(near) or (
-            words != stated and words[0] in ("of", "more", "less", "fewer")
-        ):
+def _operator_words(claim: _Claim) -> bool:
+    """Words that change a number: `2 dozen`, `3 more than Ann`, `1/4 of the oranges`."""
+    for part in claim.parts:
+        words = part.unit.removeprefix("$").split()
+        if not words or words[0] == "(":
+            continue
+        is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
+        if not OPERATOR_WORDS.isdisjoint(words[:3] if is_last else words):
             return True
-    nouns = {_noun(words) for words in phrases}
+        if not is_last and words[0] in ("of", "more", "less", "fewer"):
+            return True
+    return False
+
+
+def _units(claim: _Claim) -> bool:
+    """Words that convert (`2 feet + 6 inches`), or name unknowns (`2 shirts + 3 hats = $50`)."""
+    phrases = [words for part in claim.parts if (words := part.unit.split()) and words[0] != "("]
+    nouns = [_noun(words) for words in phrases]
     measures = {UNITS[stem] for words in phrases for stem in map(singular, words[:4]) if stem in UNITS}
-    if len({kind for kind, _ in measures}) < len(measures) or any(kind == "speed" for kind, _ in measures):
+    kinds = {kind for kind, _ in measures}
+    if len(kinds) < len(measures) or "speed" in kinds:
         return True
-    added = claim.worked.op in ("+", "-") and all(part.op not in "*/" for part in claim.worked.walk())
-    if added and len(nouns) > 1 and (measures or len(nouns) > 2):
+    if len(set(nouns)) < 2:
+        return False
+    only_adds = all(part.op not in ("*", "/") for part in claim.worked.walk())
+    if (only_adds and (measures or len(set(nouns)) > 2)) or claim.claimed == 1:
         return True
     # `3 cars + 2 cars = 20 wheels`: a factor is left unsaid.
-    new_noun = len(nouns) > 1 and sum(_noun(words) == _noun(stated) for words in phrases) == 1
+    is_new = nouns.count(_noun(claim.stated.unit.split())) == 1
     ratio = claim.ratio
-    return new_noun and isinstance(ratio, int | Fraction) and 1 in (ratio.numerator, ratio.denominator)
+    return is_new and isinstance(ratio, int | Fraction) and 1 in (ratio.numerator, ratio.denominator)
 
 
 def _noun(words: list[str]) -> str:
@@ -111,13 +148,14 @@ def _noun(words: list[str]) -> str:
 
 
 def _angle(claim: _Claim) -> bool:
-    """Degrees against radians, or angles a whole turn apart."""
-    if not any(part.unit.startswith(("°", "deg", "rad")) or part.name == "pi" for part in claim.parts):
+    """Degrees against radians, or angles whole turns apart."""
+    in_degrees = any(part.unit.startswith(("°", "deg")) for part in claim.parts)
+    in_radians = any(part.unit.startswith("rad") or part.name == "pi" for part in claim.parts)
+    if not (in_degrees or in_radians):
         return False
-    converts = claim.ratio is not None and any(
-        abs(abs(claim.ratio) - r) < r / 100 for r in (57.2958, 0.0174533)
-    )
-    return converts or close(claim.gap, 360)
+    turns = claim.gap / (360 if in_degrees else 2 * math.pi)
+    is_turned = close(turns, round(turns) if in_degrees else 1)
+    return is_turned or claim.is_scaled(_DEGREES, 1 / _DEGREES)
 
 
 def _left_to_right(claim: _Claim) -> bool:
@@ -132,32 +170,63 @@ def _left_to_right(claim: _Claim) -> bool:
     return total is not None and tail is not None and apply(product.op, (total, tail)) == claim.claimed
 
 
-def _other_arithmetic(claim: _Claim) -> bool:
-    """The problem works in another base, modulo something, or with an operator of its own."""
-    problem, words = claim.context.problem, claim.link.sentence.words
-    if "remainder" in words and claim.worked.op == "/":
+def _other_base(claim: _Claim) -> bool:
+    """The problem works in another base, and the claim holds with one side, or both, read in it."""
+    if not claim.context.setting.has_bases and BASE_WORDS.isdisjoint(claim.words):
+        return False
+    if any(part.places for part in claim.parts):
         return True
-    if not (_OTHER_NUMBERS.isdisjoint(words) and _OTHER_NUMBERS.isdisjoint(problem.words)):
+    for base in _NAMED_BASES | claim.numbers_around():
+        worked = {claim.value, _read_in(claim.worked, base)} - {None}
+        if worked & {claim.claimed, _read_in(claim.stated, base)}:
+            return True
+    # The base may be the unknown, or a column's carry may be left unsaid.
+    return not any(part.op in ("base", "^") for part in claim.parts)
+
+
+def _read_in(side: Node, base: int) -> Number | None:
+    marked = {arg for part in side.walk() if part.op == "base" for arg in part.args}
+    numbers = [part for part in side.walk() if part.op == "number" and part not in marked]
+    values = {part: apply("base", (part.value or 0, base)) for part in numbers}
+    return rerun(side, {part: value for part, value in values.items() if value is not None})
+
+
+def _modular(claim: _Claim) -> bool:
+    """The work is modulo something, and the two sides agree modulo a number that is named."""
+    if not claim.context.is_modular(claim.link.sentence):
+        return False
+    if not isinstance(claim.gap, int):  # An inverse, or a quotient with its remainder dropped.
+        return is_exact(claim.gap) and isinstance(claim.claimed, int)
+    moduli = claim.numbers_around() | {2, 10, 12, 100, 1000}
+    is_reduced = [m for m in moduli if claim.gap % m == 0 and min(abs(claim.value), abs(claim.claimed)) < m]
+    return bool(is_reduced) or any(claim.gap % m == 0 for m in claim.context.moduli(claim.link.sentence))
+
+
+def _own_notation(claim: _Claim) -> bool:
+    """The problem defines `*` for itself, or `i` is an index."""
+    setting = claim.context.setting
+    if any(part.name == "i" for part in claim.parts) and not setting.is_complex:
         return True
-    if any(part.name == "i" for part in claim.parts) and not {"complex", "i"} & problem.words:
-        return True
-    return bool(re.search(r"\d_\{?\d", problem.text) or _OWN_OPERATOR.search(problem.text))
+    return setting.has_own_star and any(part.op == "*" for part in claim.parts)
 
 
-_EXCUSES: tuple[Callable[[_Claim], bool], ...] = (
-    _running_total,
-    _whole_number,
-    _rounded_operands,
-    _percent,
-    _share,
-    _units,
-    _angle,
-    _left_to_right,
-    _other_arithmetic,
-)
+_EXCUSES: dict[Callable[[_Claim], bool], str] = {
+    _running_total: "running total",
+    _rounding: "rounding",
+    _rounded_operands: "rounding",
+    _percent: "percent",
+    _share: "units",
+    _operator_words: "units",
+    _units: "units",
+    _angle: "units",
+    _left_to_right: "notation",
+    _other_base: "notation",
+    _modular: "notation",
+    _own_notation: "notation",
+}
 
 
-def is_excused(link: Link, worked: Node, stated: Node, context: Context) -> bool:
-    """Whether a careful reader could take the false `worked = stated` for a true statement."""
+def excuse(link: Link, worked: Node, stated: Node, context: Context) -> str | None:
+    """The kind of reading on which the false `worked = stated` would be true, if there is one."""
     claim = _Claim(link, worked, stated, context)
-    return any(excuse(claim) for excuse in _EXCUSES)
+    return next((kind for holds, kind in _EXCUSES.items() if holds(claim)), None)

@@ -1,8 +1,8 @@
-"""What a check returns, and what it may look at."""
+"""What a check returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from rafs.derivation.passage import Link, Passage, Sentence
+from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Number, show
 from rafs.result import Verdict
 
@@ -30,6 +30,15 @@ class Finding:
     def stands_refuted(self) -> bool:
         return self.verdict == "refuted" and not self.withdrawn
 
+    def fail(self, right: Number | str | None, *, proved: bool) -> "Finding":
+        """Make this a refutation, or a doubt, and note what is `right`."""
+        self.verdict, self.doubted = "refuted" if proved else "unchecked", not proved
+        if right is None or isinstance(right, str):
+            self.expected = right
+        else:
+            self.value, self.expected = right, show(right)
+        return self
+
 
 def unchecked(link: Link, kind: str = "unread") -> Finding:
     """No verdict."""
@@ -41,25 +50,10 @@ def confirmed(link: Link, kind: str, *, basis: Link | None = None) -> Finding:
     return Finding(kind, "confirmed", link.sentence, link.left.start, link.right.end, link, basis=basis)
 
 
-def false(link: Link, kind: str, right: Number | str, *, proved: bool, basis: Link | None = None) -> Finding:
+def false(
+    link: Link, kind: str, right: Number | str | None, *, proved: bool, basis: Link | None = None
+) -> Finding:
     """The link fails. It is refuted only if that is `proved` and the link was read in full."""
     finding = unchecked(link, kind)
     finding.basis = basis
-    finding.value, finding.expected = (None, right) if isinstance(right, str) else (right, show(right))
-    if proved and link.whole:
-        finding.verdict = "refuted"
-    else:
-        finding.doubted = True
-    return finding
-
-
-@dataclass(slots=True)
-class Context:
-    """The two texts, and what has been established before the claim at hand."""
-
-    problem: Passage
-    trace: Passage
-    equations: list[Link] = field(default_factory=list)
-    """The equations with variables so far, the problem's first."""
-    bindings: dict[str, Number] = field(default_factory=dict)
-    """The latest value given to each variable."""
+    return finding.fail(right, proved=proved and link.whole)

@@ -1,10 +1,12 @@
 """Equalities and inequalities between numbers, with rounding judged at the precision written."""
 
 import operator
+from dataclasses import replace
 from fractions import Fraction
 
-from rafs.derivation.checks.excuses import is_excused
-from rafs.derivation.checks.finding import Context, Finding, confirmed, false, unchecked
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.excuses import excuse
+from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close
 
@@ -18,17 +20,34 @@ def check(link: Link, context: Context) -> Finding | None:
     left, right = link.left.value, link.right.value
     if left is None or right is None or link.relation == "≡" or link.chain.modulus:
         return None
+    if link.left.name in ("i", "e") and link.relation != "≈":  # A letter, after all.
+        return unchecked(link)
     if link.relation in _ORDERS or link.relation == "≠":
         return _compare(link, left, right, context)
     if link.left.literal and link.right.literal:  # A conversion or a label, such as `2 hours = 120 minutes`.
         return unchecked(link, "conversion")
+    return judge(link, "arithmetic", context)
+
+
+def judge(link: Link, kind: str, context: Context) -> Finding:
+    """The verdict on an equality between two values. A doubt is named for its reason."""
     # In `12 = 3 * 4` it is the left side that states the result.
-    worked, stated, value = (
-        (link.right, link.left, right) if link.left.literal else (link.left, link.right, left)
-    )
-    if close(left, right) or rounds_to(value, stated, approximate=link.relation == "≈"):
-        return confirmed(link, "arithmetic")
-    return false(link, "arithmetic", value, proved=not is_excused(link, worked, stated, context))
+    worked, stated = (link.right, link.left) if link.left.literal else (link.left, link.right)
+    assert worked.value is not None and stated.value is not None
+    if close(worked.value, stated.value) or rounds_to(worked.value, stated, approximate=link.relation == "≈"):
+        return confirmed(link, kind)
+    reason = excuse(link, worked, stated, context)
+    if not reason and not link.whole:
+        reason = "in words" if link.relation == "is" else "partly read"
+    return false(link, reason or kind, worked.value, proved=not reason)
+
+
+def judge_values(link: Link, left: Number, right: Number, kind: str, context: Context) -> Finding:
+    """The verdict on an equality whose sides' values had to be worked out."""
+    valued = replace(link, left=replace(link.left, value=left), right=replace(link.right, value=right))
+    finding = judge(valued, kind, context)
+    finding.link = link
+    return finding
 
 
 def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:
@@ -53,5 +72,5 @@ def _compare(link: Link, left: Number, right: Number, context: Context) -> Findi
     if holds:
         return confirmed(link, "inequality")
     plain = link.left.literal and link.right.literal  # Such as the contradiction that ends a proof.
-    proved = not plain and not is_excused(link, link.left, link.right, context)
+    proved = not plain and not excuse(link, link.left, link.right, context)
     return false(link, "inequality", right if link.left.literal else left, proved=proved)

@@ -1,0 +1,135 @@
+"""Holds the boxed answer against the problem itself: its expression, or its equations."""
+
+import re
+
+from rafs.derivation.checks.context import Context, Defined
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.numeric import rounds_to
+from rafs.derivation.passage import Sentence
+from rafs.maths import Chain, Node, Number, at_point, close, probe
+from rafs.maths.arithmetic import simplest
+from rafs.maths.series import series_value
+from rafs.maths.words import word_set
+
+MAX_PROBLEM = 400
+"""Characters. A longer problem asks more than its formulas do."""
+LOOK_BACK = 3
+"""The box is looked for in this many of the last sentences."""
+MAX_RUN = 40
+_ASKS_FOR_VALUE = word_set(
+    "what is the value of evaluate compute calculate simplify expand factor find determine express your answer"
+    " as an common fraction in simplest form simplified radical lowest terms following expression product"
+    " sum completely fully and without calculator using if when given that let write exact numerical equal to"
+)
+_ASKS_FOR_ROOT = _ASKS_FOR_VALUE | word_set(
+    "solve for satisfies satisfy satisfying equation equations system such real number numbers solution true"
+    " makes positive suppose be integer which"
+)
+_PROSE = re.compile(r"(?<![\\a-z])[a-z]{2,}")
+_UNREAD = re.compile(r"[=<>|!]|\\[a-z]")
+_DELIMITERS = re.compile(r"\\(?:displaystyle|left|right|q?quad|(?:begin|end)\{align\*?\})")
+
+
+def check(context: Context) -> Finding | None:
+    """A finding on the first formula that is known to carry a wrong answer."""
+    if (
+        len(context.problem.text) > MAX_PROBLEM
+        or context.setting.has_own_star
+        or not (boxed := _boxed(context))
+    ):
+        return None
+    answer, sentence = boxed
+    words = set(_PROSE.findall(context.problem.text.lower()))
+    chains = [chain for sentence in context.problem.sentences for chain in sentence.chains]
+    is_read = _is_all_read(context.problem.text, chains)
+    if is_read and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
+        side, sentence = _first_carrier(answer, sentence, context)
+        return Finding("asked", "unchecked", sentence, side.start, side.end).fail(*right, proved=True)
+    for given in context.givens:
+        if wrong := _wrong_solution(given, answer, context):
+            proved = is_read and words <= _ASKS_FOR_ROOT and context.is_sure(wrong)
+            return false(wrong.link, "solution", None, proved=proved, basis=given.link)
+    return None
+
+
+def _boxed(context: Context) -> tuple[Node, Sentence] | None:
+    for sentence in reversed(context.trace.sentences[-LOOK_BACK:]):
+        if (box := sentence.lower.rfind("\\boxed")) >= 0:
+            sides = (side for chain in sentence.chains for side in chain.sides)
+            found = next((side for side in sides if side.start == sentence.start + box), None)
+            return (found, sentence) if found and not found.ambiguous else None
+    return None
+
+
+def _is_all_read(text: str, chains: list[Chain]) -> bool:
+    """Whether the problem has no maths outside its chains."""
+    edges = [0, *(edge for chain in chains for edge in (chain.start, chain.end)), len(text)]
+    rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return not _UNREAD.search(_DELIMITERS.sub(" ", rest))
+
+
+def _asked_value(chains: list[Chain], answer: Node, context: Context) -> tuple[Number | None] | None:
+    """If the answer is not the problem's one expression, that expression's value, where it has one."""
+    asked = [
+        chain.sides[0] for chain in chains if not chain.relations and chain.whole_end and not chain.modulus
+    ]
+    if (
+        len(asked) != 1
+        or len(chains) != len(context.givens) + 1
+        or not all(map(context.is_sure, context.givens))
+    ):
+        return None
+    target, claimed = asked[0], at_point(answer)
+    if target.ambiguous or not target.args or claimed is None or not answer.variables <= target.variables:
+        return None
+    point = Defined(context, givens_only=True)
+    right = probe(target, point) if target.variables else series_value(target, context.afford)
+    if right is None or len(set(point.used)) != len(context.givens) or close(right, claimed):
+        return None
+    if any(used.name is None and not context.is_given_function(used) for used in point.used):
+        return None
+    if point.guessed:
+        is_algebra = answer.variables and not context.givens and not any("(" in v for v in target.variables)
+        return (None,) if is_algebra and target.op != "sqrt" else None
+    is_rounded = answer.value is not None and answer.places and rounds_to(right, answer)
+    return None if is_rounded else (simplest(right),)
+
+
+def _first_carrier(answer: Node, home: Sentence, context: Context) -> tuple[Node, Sentence]:
+    """The first of the unbroken run of expressions that equal the answer."""
+    claimed, first = at_point(answer), (answer, home)
+    for sentence in reversed(context.trace.sentences[max(home.index - MAX_RUN, 0) : home.index + 1]):
+        for side in reversed([side for chain in sentence.chains for side in chain.sides]):
+            if side.start >= answer.start or side.literal or not side.args:
+                continue
+            if (value := at_point(side)) is None or claimed is None or not close(value, claimed):
+                return first
+            first = side, sentence
+    return first
+
+
+def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation | None:
+    """If the answer is among values that fail the problem's equation, the equation that first went wrong."""
+    if given.link.relation != "=" or given.name or "call" in given.operations or not context.is_sure(given):
+        return None
+    point = Defined(context)
+    if given.gap(point) is None or point.guessed or answer.value is None:
+        return None
+    values = [used for used in point.used if not used.is_given and context.is_sure(used)]
+    wrong = next(
+        (used for used in values if used.right.value is not None and close(used.right.value, answer.value)),
+        None,
+    )
+    if (
+        wrong is None
+        or given.holds(point, wrong.name or "", max(used.tolerance for used in point.used)) is not False
+    ):
+        return None
+    if any(part.op in ("sin", "cos", "tan") or part.unit for part in given.parts + wrong.parts):
+        return None
+    while len(given.point) == 1 and wrong.is_borne_out and wrong.basis and len(wrong.basis.solutions) == 1:
+        if wrong.basis.is_given or wrong.basis.point.keys() != given.point.keys():
+            break
+        wrong = wrong.basis
+    return wrong

@@ -1,0 +1,129 @@
+"""Reads the words between two formulas, to tell whether the second is offered as a rewriting of the first.
+
+The tables list the words that are allowed, not those that are not. One word from outside them, such as
+`suppose` or `similarly`, and the second formula may be about something else.
+"""
+
+import re
+from dataclasses import dataclass
+
+from rafs.maths.words import word_set
+
+MAX_LENGTH = 300
+
+_LEADS_ON = word_set(
+    "we us i get gets got have obtain find give gives giving yield yields yielding so thus hence therefore"
+    " then now next finally this that it these which is are be can to the a as s let will means implies leads"
+    " leading results resulting in becomes become step further follows need d ll our"
+)
+_SIMPLIFIES = word_set(
+    "simplify simplifies simplifying simplified expand expands expanding factor factors factoring factored"
+    " factorize factorizing combine combining rewrite rewriting rewritten written distribute distributing"
+    " reduces calculate calculating compute computing evaluate evaluating evaluates perform performing"
+    " collecting cancel canceling cancelling grouping equivalent"
+)
+_OF_EXPRESSION = word_set("and like terms expression out all up by value calculation")
+_TRANSFORMS = word_set(
+    "solve solving rearrange rearranging rearranges multiply multiplying divide dividing add adding subtract"
+    " subtracting isolate isolating square squaring move moving cross clear clearing complete completing"
+    " eliminate bring bringing take taking"
+)
+_VERBS = _SIMPLIFIES | _TRANSFORMS
+_OF_EQUATION = word_set(
+    "both sides side each left right hand equation inequality for from on of one everything through term"
+    " constant constants quadratic form standard root roots fraction fractions denominator denominators common"
+    " formula parentheses inside an numerator zero set equal entire again lhs rhs containing involving"
+    " multiplication division addition subtraction into"
+)
+_BRINGS_IN = word_set(
+    "substitute substituting substitution plug plugging equations given since using if when case suppose"
+    " assume similarly also other another first second third or try check original"
+)
+_ARROW = re.compile(r"\\(?:implies|iff|[RL]\w{0,12}arrow)|[⇒⟹]|=>")
+_MARKUP = re.compile(
+    r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\b(?:First|Second|Third|Fourth|Fifth|Sixth|Seventh|Eighth),"
+)
+_OPENING = re.compile(r"(?:=|≈|\\approx)[\s$\\(]*$")
+_MATHS = re.compile(r"(?<!step )\b\d|\b[b-hj-rt-z]\b")
+_RESULT = re.compile(r"(?::|\b(?:to|get|gets|gives|gives us|yields|becomes|have|obtain))[^a-z0-9]*$")
+_BREAK = re.compile(r"\n|\\\\|\\\]|\$\$")
+_WORD = re.compile(r"[a-z]{2,}")
+_RELATION = re.compile(r"[=<>≤≥≡]|\\(?:[lg]eq?|equiv|neq?|approx)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """The text between two formulas."""
+
+    text: str
+    plain: str
+    """In lower case, without LaTeX."""
+    words: frozenset[str]
+    has_arrow: bool
+    has_claim: bool
+    """Another relation stands in between."""
+    relation: str
+    """The `=` or `≈` that opens the second formula."""
+
+    @property
+    def has_break(self) -> bool:
+        """The second formula is on a line of its own."""
+        return bool(_BREAK.search(self.text))
+
+    @property
+    def is_bare(self) -> bool:
+        """The formulas merely stand one after the other."""
+        return not self.words and not self.has_arrow and self._is_only_words
+
+    @property
+    def leads_on(self) -> bool:
+        """Such as `so`, `which gives` or an arrow, and nothing more."""
+        return bool(self.words or self.has_arrow) and self.words <= _LEADS_ON and self._is_only_words
+
+    @property
+    def restates(self) -> bool:
+        """The `or` of `2x = 6, or x = 3`, as against that of `x = 1 or x = 2`."""
+        return self.words == {"or"} and "," in self.plain and self._is_only_words
+
+    @property
+    def simplifies(self) -> bool:
+        """It says that an expression is written anew, and nothing more."""
+        rest = self.words - _LEADS_ON - _OF_EXPRESSION
+        return bool(rest) and rest <= _SIMPLIFIES and self._is_only_words
+
+    @property
+    def gives_result(self) -> bool:
+        """What follows is the outcome, as in `simplifying gives`, not the object, as in `now simplify`."""
+        return bool(_RESULT.search(self.plain))
+
+    @property
+    def transforms(self) -> bool:
+        """It says that an equation is worked on, with no help from any other."""
+        rest = self.words - _LEADS_ON - _OF_EXPRESSION - _OF_EQUATION
+        return bool(rest) and rest <= _VERBS and not self.has_claim
+
+    @property
+    def mostly_transforms(self) -> bool:
+        """It names a transformation, among words that we don't know."""
+        return not self.words.isdisjoint(_VERBS) and self.words.isdisjoint(_BRINGS_IN)
+
+    @property
+    def _is_only_words(self) -> bool:
+        return not self.has_claim and not _MATHS.search(self.plain)
+
+
+def bridge(text: str, start: int, end: int, *, label: str = "", opens: bool = False) -> Bridge | None:
+    """The bridge at `text[start:end]`, or `None` if the formulas are far apart.
+
+    If the second formula `opens` with a `label` or an `=`, these are not part of the bridge.
+    """
+    if not 0 <= end - start <= MAX_LENGTH:
+        return None
+    between, arrows = _ARROW.subn(" ", text[start:end])
+    relation = "="
+    if opens and (opening := _OPENING.search(between)):
+        between = between[: opening.start()].replace(label, "")
+        relation = "=" if opening[0][0] == "=" else "≈"
+    plain = _MARKUP.sub(" ", between).lower()
+    words = frozenset(_WORD.findall(plain))
+    return Bridge(between, plain, words, arrows > 0, bool(_RELATION.search(between)), relation)

@@ -1,0 +1,119 @@
+"""Finds the earlier equation that a new one follows from."""
+
+from itertools import combinations
+
+from rafs.derivation.checks.context import Context, Defined
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.finding import Finding, confirmed, unchecked
+from rafs.derivation.passage import Link
+from rafs.maths import Point, close
+
+MAX_COMBINED = 5
+"""How many of the latest equations are tried in pairs."""
+
+
+def check(link: Link, context: Context) -> Finding | None:
+    """Confirm an equation that is an identity, or that earlier ones bear out."""
+    if link.relation not in "=≈" or link.chain.modulus:
+        return None
+    equation = context.equation(link)
+    if not equation.is_read:
+        return None
+    if equation.is_identity:
+        return confirmed(link, "identity")
+    if equation.name and link.left.op == "variable" and not context.mentions(link.left.name):
+        return unchecked(link, "definition")
+    earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
+    for kind, search in _SEARCHES:
+        if basis := search(equation, earlier, context):
+            equation.basis, equation.is_borne_out = basis, True
+            return confirmed(link, kind, basis=basis.link)
+    return None
+
+
+def _multiple(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
+    """The same equation with terms moved, or with both sides scaled."""
+    for other in earlier:
+        if other.variables == equation.variables and equation.ratio_to(other):
+            return other
+    return None
+
+
+def _substituted(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
+    """It holds once its unknowns are given their definitions."""
+    if context.definitions.keys().isdisjoint(equation.point) and not context.functions:
+        return None
+    point = Defined(context)
+    gap = equation.gap(point)
+    if gap is None or not point.used:
+        return None
+    tolerance = max(used.tolerance for used in point.used)
+    name = next(iter(point), "")
+    return point.used[0] if gap == 0 or equation.holds(point, name, tolerance) else None
+
+
+def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
+    """One of its solutions solves an earlier equation, whose other unknowns take their definitions."""
+    known = equation.point.keys() | context.definitions.keys()
+    for other in earlier:
+        if known >= other.point.keys() and shares_solution(equation, other, context):
+            return other
+        is_alike = not equation.solutions and other.point.keys() == equation.point.keys()
+        if is_alike and shares_solution(other, equation, context):
+            return other
+    return None
+
+
+def shares_solution(equation: Equation, other: Equation, context: Context) -> bool | None:
+    """Whether a solution of the first solves the second. `None` if none could be tried."""
+    verdict = None
+    for name, root, tolerance in equation.solutions:
+        if isinstance(root, complex) and "abs" in other.operations:
+            continue
+        if not context.afford(len(other.parts)):
+            return None
+        point = Defined(context)
+        point.update(equation.point)
+        point[name] = root
+        holds = other.holds(point, name, tolerance)
+        if holds and not (point.used and _always_holds(other, equation, context)):
+            return True
+        if holds is False:
+            verdict = False
+    return verdict
+
+
+def _always_holds(other: Equation, equation: Equation, context: Context) -> bool:
+    """`y = 2x` holds for any `x` once `y` is given its definition, so it bears out nothing."""
+    point = Defined(context)
+    point.update(equation.point)
+    return bool(other.gap(point) == 0) or other in point.used
+
+
+def _combined(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
+    """It is a sum of multiples of two earlier equations."""
+    pool = [other for other in earlier if len(other.point) > 1 and other.gaps[1] is not None][:MAX_COMBINED]
+    if len(pool) < 2 or equation.gaps[1] is None:
+        return None
+    third: dict[Equation, complex | None] = {}
+    for first, second in combinations(pool, 2):
+        if not first.variables ^ second.variables <= equation.variables <= first.variables | second.variables:
+            continue
+        (a, b), (c, d), (x, y) = first.gaps, second.gaps, equation.gaps
+        if close(a * d, b * c):
+            continue
+        for one in (first, second, equation):
+            if one not in third:
+                third[one] = one.gap(Point(2, sign=1))
+        e, f, z = third[first], third[second], third[equation]
+        if e and f and z and close(((x * d - y * c) * e + (a * y - b * x) * f) / (a * d - b * c), z, 1e-7):
+            return first
+    return None
+
+
+_SEARCHES = (
+    ("follows", _multiple),
+    ("substitution", _substituted),
+    ("follows", _solved),
+    ("elimination", _combined),
+)

@@ -1,0 +1,182 @@
+"""What has been established before the claim at hand."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.setting import MODULAR_WORDS, Setting, moduli_in
+from rafs.derivation.passage import Link, Passage, Sentence
+from rafs.maths import Chain, Node, Point, probe
+from rafs.maths.evaluate import call_key
+from rafs.maths.words import word_set
+
+LOOK_BACK = 6
+"""How many earlier equations in each unknown a new one may follow from."""
+MAX_RELATED = 10
+MAX_LOOKUPS = 8
+"""Definitions that are followed to evaluate one claim."""
+EFFORT = 20_000
+EFFORT_PER_CHARACTER = 1
+"""Operations that the costly checks may spend on a trace, which keeps their work linear in its length."""
+NEARBY = 400
+_LIMITS = word_set(
+    "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
+)
+
+
+class Context:
+    """The two texts, and the equations and definitions so far."""
+
+    def __init__(self, problem: Passage, trace: Passage) -> None:
+        self.problem, self.trace = problem, trace
+        self.givens: list[Equation] = []
+        """The problem's equations."""
+        self.latest: Equation | None = None
+        """The trace's last equation or inequality."""
+        self.previous: Chain | None = None
+        """The trace's last chain that was more than a lone number or letter."""
+        self.definitions: dict[str, list[Equation]] = defaultdict(list)
+        """For each unknown, the equations that had it alone on the left."""
+        self.functions: dict[str, list[Equation]] = defaultdict(list)
+        self.called: set[str] = set()
+        """Letters that we read as factors, though `r(t) = ...` suggests that they are functions."""
+        self._by_variable: dict[str, list[Equation]] = defaultdict(list)
+        self._order: dict[Equation, int] = {}
+        self._effort = EFFORT + EFFORT_PER_CHARACTER * len(trace.text)
+        self._current: Equation | None = None
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(self.problem)
+
+    def equation(self, link: Link) -> Equation:
+        """The link as an equation, worked out once for all the checks."""
+        if self._current is None or self._current.link is not link:
+            self._current = Equation(link)
+        return self._current
+
+    def remember(self, equation: Equation) -> None:
+        """Let later claims rest on this one."""
+        self._order[equation] = len(self._order)
+        for variable in equation.variables:
+            self._by_variable[variable].append(equation)
+        if equation.link.relation not in "=≈":
+            return
+        if name := equation.name:
+            self.definitions[name].append(equation)
+        elif _defines_function(equation):
+            self.functions[equation.left.name].append(equation)
+        elif equation.left.op == "*" and equation.left.ambiguous and equation.left.args[0].op == "variable":
+            self.called.add(equation.left.args[0].name)
+
+    def is_given_function(self, definition: Equation) -> bool:
+        """Whether the problem defines the function by this one formula, for all arguments."""
+        link = definition.link
+        if not (definition.is_given and definition.left.op == "call" and definition.name is None):
+            return False
+        others = self.functions[definition.left.name][1:2]
+        is_limited = not _LIMITS.isdisjoint(link.sentence.words) or not {"<", ">"}.isdisjoint(
+            link.sentence.lower
+        )
+        return link.whole and not is_limited and not any(other.is_given for other in others)
+
+    def is_sure(self, equation: Equation) -> bool:
+        """Whether the equation was read in full, and its letters can only be numbers that multiply."""
+        chain, names = equation.link.chain, equation.variables
+        if not (chain.whole_start and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
+            return False
+        is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
+        is_function = any(f"{name}()" in names or name in self.called for name in names)
+        is_index = any(part.name == "i" for part in equation.parts) and not self.setting.is_complex
+        return not (is_product or is_function or is_index or self.setting.has_own_star)
+
+    def is_modular(self, sentence: Sentence) -> bool:
+        """Whether an `=` here may hold only modulo something."""
+        return self.setting.is_modular or not MODULAR_WORDS.isdisjoint(sentence.words)
+
+    def moduli(self, sentence: Sentence) -> set[int]:
+        """The moduli that are named in the problem, the sentence or just before it."""
+        nearby = self.trace.text[max(sentence.start - NEARBY, 0) : sentence.end][: 4 * NEARBY]
+        return self.setting.moduli | moduli_in(nearby)
+
+    def related(self, equation: Equation) -> list[Equation]:
+        """The latest equations that share an unknown with this one, the last first; then the problem's."""
+        found = {
+            other for variable in equation.variables for other in self._by_variable[variable][-LOOK_BACK:]
+        }
+        recent = sorted(found, key=self._order.__getitem__, reverse=True)[:MAX_RELATED]
+        givens = self.givens[:MAX_RELATED]
+        return recent + [
+            g for g in givens if g not in recent and not g.variables.isdisjoint(equation.variables)
+        ]
+
+    def mentions(self, variable: str) -> int:
+        """How many equations so far have this unknown."""
+        return len(self._by_variable[variable])
+
+    def afford(self, operations: int) -> bool:
+        """Take this much from the allowance, if it is there."""
+        if operations > self._effort:
+            return False
+        self._effort -= operations
+        return True
+
+
+class Defined(Point):
+    """A point at which each unknown that is not set, and each function, takes its latest definition."""
+
+    __slots__ = ("context", "givens_only", "guessed", "used")
+
+    def __init__(self, context: Context, *, givens_only: bool = False) -> None:
+        super().__init__(sign=1)
+        self.context, self.givens_only = context, givens_only
+        self.used: list[Equation] = []
+        self.guessed = False
+        """Something had no definition, and took an arbitrary value."""
+
+    def __missing__(self, name: str) -> Any:
+        arbitrary = super().__missing__(name)  # Set first, so that a circle of definitions ends.
+        definition = self._choose(self.context.definitions.get(name))
+        if definition is None:
+            self.guessed = True
+            return arbitrary
+        value = self[name] = probe(definition.right, self)
+        return value
+
+    def call(self, function: str, arguments: list[Any]) -> Any:
+        if (key := call_key(function, arguments)) in self:
+            return self[key]
+        candidates = self.context.functions.get(function, [])
+        given = bool(candidates) and self.context.is_given_function(candidates[0])
+        definition = self._choose(candidates[:1] if given else candidates)
+        if definition is None or len(definition.left.args) != len(arguments):
+            return self[key]
+        inner = Defined(self.context, givens_only=self.givens_only)
+        inner.used = self.used
+        inner.update(zip((arg.name for arg in definition.left.args), arguments, strict=True))
+        value = probe(definition.right, inner)
+        self.guessed |= inner.guessed
+        return value
+
+    def _choose(self, definitions: list[Equation] | None) -> Equation | None:
+        if not definitions or len(self.used) >= MAX_LOOKUPS:
+            return None
+        definition = definitions[0 if self.givens_only else -1]
+        if self.givens_only and not definition.is_given:
+            return None
+        self.used.append(definition)
+        return definition
+
+
+def _defines_function(equation: Equation) -> bool:
+    """`f(x) = 2x + 1` does. `f(x) = 0`, `f(2x) = x` and `f(x) = f(x - 1) + 1` do not."""
+    left, body = equation.left, equation.right.variables
+    parameters = {arg.name for arg in left.args if arg.op == "variable"}
+    is_plain = left.op == "call" and len(parameters) == len(left.args)
+    return is_plain and f"{left.name}()" not in body and not parameters.isdisjoint(body)
+
+
+def across(left: Node, link: Link, relation: str = "=") -> Link:
+    """The claim that an earlier side makes together with the link's right side."""
+    return Link(link.chain, link.position, link.sentence, left, relation, link.right)

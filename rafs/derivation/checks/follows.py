@@ -1,0 +1,150 @@
+"""An equation that is offered as a rewriting of the one before, and has no solution in common with it."""
+
+import math
+
+from rafs.derivation.checks.bridges import Bridge, bridge
+from rafs.derivation.checks.consequence import shares_solution
+from rafs.derivation.checks.context import Context, across
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.excuses import excuse
+from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.passage import Link
+from rafs.maths import Number, close, show
+from rafs.maths.arithmetic import simplest
+
+_JOINS = frozenset(["or", "and"])
+_PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
+_SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
+"""A solution may be given as a percent, or in degrees."""
+
+
+def check(link: Link, context: Context) -> Finding | None:
+    """Judge an equation that no earlier one bears out."""
+    if link.relation not in "=≈" or link.position or link.chain.modulus:
+        return None
+    equation = context.equation(link)
+    if not equation.is_read or not (found := predecessor(equation, context)):
+        return None
+    before, between = found
+    if before.link.relation not in "=≈" or not _conflict(before, equation, context):
+        return None
+    equation.basis = before
+    if _is_offered(before, equation, between):
+        proved = (
+            context.is_sure(before)
+            and context.is_sure(equation)
+            and not _is_excused(before, equation, context)
+        )
+        return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
+    if between.is_bare and not between.has_break:  # A list.
+        return None
+    is_run = before.is_borne_out and (len(before.point) == 1 or between.is_bare or between.restates)
+    return false(link, "jump" if is_run or between.mostly_transforms else "unexplained", None, proved=False)
+
+
+def predecessor(equation: Equation, context: Context) -> tuple[Equation, Bridge] | None:
+    """The equation just before this one, if it could be its source, and the words between them."""
+    before = context.latest
+    if before is None or not before.point.keys() >= equation.point.keys():
+        return None
+    between = bridge(context.trace.text, before.link.chain.end, equation.link.chain.start)
+    if between is None:
+        return None
+    if not _is_solution(before, equation):
+        return None if _are_cases(before, equation) else (before, between)
+    # In `x = 2 or x = 5`, the second solution has the same source as the first.
+    source = before.basis
+    if not (source and before.name == equation.name and between.words and between.words <= _JOINS):
+        return None
+    between = bridge(context.trace.text, source.link.chain.end, before.link.chain.start)
+    return (source, between) if between and source.point.keys() == equation.point.keys() else None
+
+
+def _is_solution(before: Equation, equation: Equation) -> bool:
+    """Whether there is nothing left to do to the earlier equation, so that the next is another matter."""
+    value = before.right
+    if not before.name or (value.variables and value.args):
+        return False
+    return value.literal or not value.args or before.name != equation.name
+
+
+def _are_cases(before: Equation, equation: Equation) -> bool:
+    """Such as `2n - 1 = 1` and `2n - 1 = 5`."""
+    return (
+        before.right.literal
+        and equation.right.literal
+        and close(before.values[0], equation.values[0])
+        and before.values[1] != equation.values[1]
+    )
+
+
+def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
+    if not equation.point.keys() >= before.point.keys() - context.definitions.keys():
+        return False
+    verdicts = [shares_solution(equation, before, context)]
+    if before.point.keys() == equation.point.keys():
+        verdicts.append(shares_solution(before, equation, context))
+        if not (before.solutions or equation.solutions):
+            return _keeps_a_side(before, equation)
+    return False in verdicts and True not in verdicts
+
+
+def _keeps_a_side(before: Equation, equation: Equation) -> bool:
+    """Whether one side with unknowns stays as it was."""
+    sides = zip((before.left, before.right), before.values, equation.values, strict=True)
+    return any(side.variables and close(old, new) for side, old, new in sides)
+
+
+def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
+    """Whether the words say that the equation comes from the one before, and from nothing else.
+
+    With several unknowns, a mere `so` may draw on other equations, and two in a row may be a system.
+    """
+    if before.point.keys() != equation.point.keys():
+        return False
+    is_explicit = between.transforms or (between.has_arrow and between.leads_on)
+    if len(before.point) > 1:
+        are_plain = len(before.link.chain.sides) == len(equation.link.chain.sides) == 2
+        return is_explicit and (are_plain or bool(before.name))
+    if is_explicit:
+        return True
+    if not (before.solutions and equation.solutions):
+        return False
+    if between.mostly_transforms:  # Among other words, `x = 0` may be a value to try.
+        return not (equation.name and equation.right.literal) or "solving" in between.words
+    return between.leads_on or between.restates or (between.is_bare and between.has_break)
+
+
+def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
+    """Whether the two could both be true, on a reading other than ours."""
+    operations = before.operations | equation.operations
+    if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
+        return True
+    if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
+        return True
+    if not operations.isdisjoint(_PERIODIC) and not _keeps_a_side(before, equation):
+        return True
+    if before.name == equation.name and None not in (before.right.value, equation.right.value):
+        link = across(before.right, equation.link, equation.link.relation)
+        return bool(excuse(link, link.left, link.right, context))
+    return bool(equation.name) and len(before.point) == 1 and _is_restyled(before, equation)
+
+
+def _is_restyled(before: Equation, solution: Equation) -> bool:
+    """Whether the solution is a root that was rounded to a whole number, or put on another scale."""
+    stated = solution.values[1]
+    for _, root, _ in before.solutions:
+        is_rounded = not close(root, round(root.real)) and abs(root - stated) < 10**-solution.right.places
+        if (is_rounded and solution.right.literal) or any(close(root * k, stated, 0.01) for k in _SCALES):
+            return True
+    return False
+
+
+def _right(before: Equation, equation: Equation) -> Number | str | None:
+    """What the earlier equation gives for its one unknown."""
+    if len(before.point) != 1 or not before.solutions:
+        return None
+    if len(before.solutions) == 1 and equation.name:
+        return before.right.value if before.name else simplest(before.solutions[0][1])
+    shown = (f"{name} = {show(simplest(root))}" for name, root, _ in before.solutions)
+    return " or ".join(dict.fromkeys(shown))

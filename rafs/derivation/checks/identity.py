@@ -1,0 +1,93 @@
+"""A false identity: an expression that is expanded, factored or simplified into a different one.
+
+`(x + 1)^2 = x^2 + 5` may as well be an equation to solve. So it is refuted only if its shape or its
+place in a chain shows a rewriting, and nothing later is derived from it.
+"""
+
+from collections.abc import Sequence
+
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.passage import Link
+from rafs.maths import Node, Point, close, probe
+from rafs.maths.expand import expanded
+from rafs.maths.words import word_set
+
+FAR = 1e7
+"""At this many times the arbitrary point, only the terms of the highest degree count."""
+_REWRITES = word_set(
+    "expand expands expanding expanded expansion factor factors factoring factored factorize factorizing"
+    " factorization simplify simplifies simplifying simplified rewrite rewriting rewritten distribute"
+    " distributing combine combining becomes identity"
+)
+_EQUATES = word_set(
+    "equation equations equate equating equal solve solving set setting condition substitute substituting"
+    " theorem law want need when if suppose"
+)
+_NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
+
+
+def check(link: Link, context: Context) -> Finding | None:
+    """Judge an equation between two expressions that nothing earlier bears out."""
+    left, right = link.left, link.right
+    if link.relation != "=" or link.chain.modulus or not left.args or left.variables != right.variables:
+        return None
+    equation = context.equation(link)
+    if not equation.is_read or not equation.operations.isdisjoint(_NOT_ALGEBRAIC):
+        return None
+    chain, words = link.chain, link.sentence.words
+    is_inner = link.position > 0 or chain.continues or bool(chain.label)
+    is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
+    is_alike = _grow_alike(equation)
+    if not (is_inner or is_announced or is_alike or len(chain.sides) > 2):
+        return None
+    is_free = not any(_ties(other, equation) for other in context.related(equation))
+    if is_inner:
+        proved = is_alike or (is_free and len(equation.point) == 1)
+    elif len(chain.sides) > 2:
+        proved = is_announced and is_free
+    else:
+        proved = is_alike and _is_expanded(left) != _is_expanded(right) and _EQUATES.isdisjoint(words)
+    is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
+    proved = proved and context.is_sure(equation) and not is_decimal and not context.is_modular(link.sentence)
+    return false(link, "identity", None, proved=proved)
+
+
+def settle(findings: Sequence[Finding], context: Context) -> None:
+    """Clear the false identities that the trace goes on to solve, and say what is right for the others."""
+    sources = {finding.basis for finding in findings}
+    for finding in findings:
+        link = finding.link
+        if finding.kind != "identity" or finding.verdict == "confirmed" or link is None:
+            continue
+        following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
+        is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
+        if link in sources or is_solved:
+            finding.kind, finding.verdict, finding.doubted = "unread", "unchecked", False
+        elif finding.verdict == "refuted" and context.afford(5000):
+            is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
+            right = expanded(link.right if is_factoring else link.left)
+            finding.expected = f"{right} on the left" if right and is_factoring else right
+
+
+def _ties(other: Equation, equation: Equation) -> bool:
+    """Whether the earlier equation might make this one true, in a way that we have not tried."""
+    if other.link.relation not in "=≈" or other.left.op == "call" or other.link.chain is equation.link.chain:
+        return False
+    if other.point.keys() == equation.point.keys() and len(other.point) == 1 and other.solutions:
+        return False
+    return other.name is None or other.name in equation.point
+
+
+def _grow_alike(equation: Equation) -> bool:
+    """Whether the sides have the same terms of the highest degree, and that degree is at least 2."""
+    far = Point()
+    far.update({name: value * FAR for name, value in equation.point.items()})
+    left, right = probe(equation.left, far), probe(equation.right, far)
+    return left is not None and right is not None and abs(left) > FAR**1.5 and close(left, right, 1e-4)
+
+
+def _is_expanded(node: Node) -> bool:
+    factors = (arg for part in node.walk() if part.op in ("*", "^") for arg in part.args)
+    return not any(factor.op in ("+", "-") and factor.variables for factor in factors)

@@ -1,0 +1,104 @@
+"""Claims in words about whole numbers: divisibility, primes, squares, and gcd and lcm."""
+
+import math
+from collections.abc import Callable
+
+from rafs.derivation.checks.phrases import END, START, Ruling, phrase, whole
+from rafs.maths import Chain
+
+MAX_FACTORED = 10**8
+"""Trial division stops at the square root of this."""
+
+
+def least_factor(n: int) -> int | None:
+    """The least prime factor of `n`, or `None` if `n` is under 2 or too large."""
+    if not 2 <= n <= MAX_FACTORED:
+        return None
+    return next((d for d in (2, *range(3, math.isqrt(n) + 1, 2)) if n % d == 0), n)
+
+
+def _is_prime(n: int) -> bool | None:
+    return None if n > MAX_FACTORED or n < 0 else least_factor(n) == n
+
+
+_PROPERTIES: dict[str, Callable[[int], bool | None]] = {
+    "prime": _is_prime,
+    "composite": lambda n: None if _is_prime(n) is None else n > 1 and not _is_prime(n),
+    "even": lambda n: n % 2 == 0,
+    "odd": lambda n: n % 2 == 1,
+    "perfect square": lambda n: n >= 0 and math.isqrt(n) ** 2 == n,
+    "perfect cube": lambda n: round(abs(n) ** (1 / 3)) ** 3 == abs(n) if abs(n) < 10**30 else None,
+}
+
+
+def _subject(chain: Chain, which: str) -> int | None:
+    """In `the sum of 3 and 4, which is prime`, the subject is not the 4. In `3 + 4 = 7, which`, it is the 7."""
+    return whole(chain) if chain.relations or not which else None
+
+
+def _has_property(subject: Chain, which: str, negated: str, name: str) -> Ruling | None:
+    n = _subject(subject, which)
+    if n is None or (has := _PROPERTIES[name](n)) is None:
+        return None
+    factor = least_factor(n) if name == "prime" and not has else None
+    right = f"{n} = {factor} * {n // factor}" if factor else f"{n} is {'' if has else 'not '}{name}"
+    return Ruling(has != bool(negated), right)
+
+
+def _divisible(subject: Chain, which: str, negated: str, relation: str, other: Chain) -> Ruling | None:
+    n, d = _subject(subject, which), whole(other)
+    if "factor" in relation or "divisor" in relation or "divide" in relation:
+        n, d = d, n
+    if n is None or not d or (relation == "divides" and d > n):  # `25 divides 2` of the numbers.
+        return None
+    return Ruling((n % d == 0) != bool(negated), f"{n} = {d} * {n // d}" + (f" + {n % d}" if n % d else ""))
+
+
+def _common(name: str, numbers: list[Chain], result: Chain) -> Ruling | None:
+    values = [value for chain in numbers if (value := whole(chain))]
+    if len(values) < len(numbers) or any(abs(value) > MAX_FACTORED for value in values):
+        return None
+    right = math.lcm(*values) if name[0] == "l" else math.gcd(*values)
+    return Ruling(right in [side.value for side in result.sides], right)
+
+
+def _coprime(first: Chain, second: Chain, negated: str) -> Ruling | None:
+    a, b = whole(first), whole(second)
+    if a is None or b is None:
+        return None
+    return Ruling((math.gcd(a, b) == 1) != bool(negated), f"their gcd is {math.gcd(a, b)}")
+
+
+_SUBJECT = rf"(?:{START}|(?=#,? \(?which))(#)(,? \(?which)?"
+_IS = r" is(?: indeed| also| clearly)?( not|n't)?"
+
+PHRASES = (
+    phrase(
+        "property",
+        "prime composite even odd perfect",
+        rf"{_SUBJECT}{_IS}(?: an?)? ({'|'.join(_PROPERTIES)})(?: number| integer)?{END}",
+        _has_property,
+    ),
+    phrase(
+        "divisibility",
+        "divisible multiple factor divisor",
+        rf"{_SUBJECT}{_IS}(?: evenly)? (divisible by|a multiple of|a factor of|a divisor of) (#){END}",
+        _divisible,
+    ),
+    phrase(
+        "divisibility", "divides divide", rf"{_SUBJECT}( does not| doesn't)? (divides?) (#){END}", _divisible
+    ),
+    phrase(
+        "gcd",
+        "gcd gcf lcm greatest least",
+        r"(?<!and the )(?<!of the )(?<!by the )(?<!times the )\b(gc[df]|lcm|greatest common (?:divisor|factor)|least common multiple)(?: \(\w+\))?"
+        rf" of (#+),? (?:which )?is:? (#){END}",
+        _common,
+    ),
+    phrase(
+        "gcd",
+        "coprime relatively",
+        rf"{START}(#) and (#) are( not)? (?:coprime|relatively prime){END}",
+        _coprime,
+    ),
+)

@@ -1,0 +1,56 @@
+"""Whether an inequality follows from the one before."""
+
+from rafs.derivation.checks.consequence import shares_solution
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.finding import Finding, confirmed, false
+from rafs.derivation.checks.follows import predecessor
+from rafs.derivation.passage import Link
+
+_DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
+_TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+
+
+def check(link: Link, context: Context) -> Finding | None:
+    """Judge an inequality by its boundary and its direction."""
+    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_read:
+        return None
+    earlier = [
+        other
+        for other in context.related(equation)
+        if other.link.relation in _DIRECTIONS and other.variables == equation.variables
+    ]
+    for other in earlier:
+        if _agreement(other, equation) > 0:
+            equation.basis = other
+            return confirmed(link, "follows", basis=other.link)
+    before, between = predecessor(equation, context) or (None, None)
+    if before not in earlier or not (before and between):
+        return None
+    if len(link.chain.sides) > 2 or len(before.link.chain.sides) > 2:
+        return None
+    is_sure = context.is_sure(before) and context.is_sure(equation)
+    if _agreement(before, equation) < 0:
+        is_offered = between.transforms or between.leads_on or (between.is_bare and between.has_break)
+        if not is_offered or (before.name and equation.name):
+            return None
+        return false(link, "direction", _TURNED[link.relation], proved=is_sure, basis=before.link)
+    if not between.mostly_transforms or any(shares_solution(equation, other, context) for other in earlier):
+        return None
+    if shares_solution(equation, before, context) is not False:
+        return None
+    proved = is_sure and between.transforms and not _is_rounded(before, equation)
+    return false(link, "bound", None, proved=proved, basis=before.link)
+
+
+def _agreement(before: Equation, after: Equation) -> float:
+    """Positive if the two say the same, negative if they say the opposite, and 0 if neither."""
+    ratio = after.ratio_to(before)
+    if not isinstance(ratio, float):
+        return 0
+    return ratio * _DIRECTIONS[before.link.relation] * _DIRECTIONS[after.link.relation]
+
+
+def _is_rounded(before: Equation, after: Equation) -> bool:
+    """For a whole number, `n > 2.5` and `n > 2` both give `n ≥ 3`."""
+    return any(abs(old - new) <= 1 for _, old, _ in before.solutions for _, new, _ in after.solutions)

@@ -1,0 +1,104 @@
+"""Matches claims that are made in words, such as `24 is divisible by 9`, against a table of phrases.
+
+A phrase is a regular expression over the sentence with each formula shrunk to one character. In it,
+`#` stands for a formula with a value, and `#+` for a list of them.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rafs.derivation.checks.finding import Finding
+from rafs.derivation.passage import Sentence
+from rafs.maths import Chain, Number
+from rafs.maths.words import word_set
+
+MAX_FORMULAS = 200
+_FIRST_MARK = 0xE000
+_MARK = "[\ue000-\ue0ff]"
+_MARKS = re.compile(_MARK)
+_NOISE = re.compile(rf"\\(?:[()\[\]{{}},;! ]|text(?:bf)?|boxed|q?quad|left|right)|[${{}}]|\*\*|{_MARK}")
+_SPACE = re.compile(r" (?=[,.:;])")
+
+START = (
+    r"(?:^|(?<=[:;(] )|(?<=\()|(?<=[a-z], )|(?<=\bsince )|(?<=\bbecause )|(?<=\bso )|(?<=\bbut )"
+    r"|(?<=\bas )|(?<=\bthus )|(?<=\bknow that )|(?<=\bsee that )|(?<=\bnote that )|(?<=\bnotice that ))"
+)
+"""Where a clause starts, so that its subject is the number itself: not `the digit sum of 24 is ...`."""
+END = r"(?=[,;:)!]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
+"""Where a clause ends, so that nothing more is done to its last number."""
+_SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
+
+
+class Ruling(NamedTuple):
+    """Whether a claim holds, and if not, what is right."""
+
+    holds: bool
+    right: Number | str | None = None
+    proved: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """One way of making a claim. `rule` gets the groups: a chain for `(#)`, a list for `(#+)`, or text."""
+
+    kind: str
+    triggers: frozenset[str]
+    pattern: re.Pattern[str]
+    rule: Callable[..., Ruling | None]
+
+
+def phrase(kind: str, triggers: str, pattern: str, rule: Callable[..., Ruling | None]) -> Phrase:
+    """A phrase that is looked for in sentences with one of the `triggers`."""
+    listed = pattern.replace("#+", "#(?:(?:, and|,| and) #)++").replace("#", _MARK)
+    return Phrase(kind, word_set(triggers), re.compile(listed), rule)
+
+
+def whole(chain: Chain) -> int | None:
+    """The whole number that the formula comes to."""
+    last = chain.sides[-1]
+    return last.value if isinstance(last.value, int) else None
+
+
+def find(phrases: Sequence[Phrase], sentence: Sentence) -> Iterator[Finding]:
+    """A finding for each claim in the sentence that a phrase can rule on."""
+    chains = [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
+    text = _skeleton(sentence, chains)
+    supposed = not _SUPPOSES.isdisjoint(sentence.words) or text.endswith("?")
+    for one in phrases:
+        if one.triggers.isdisjoint(sentence.words):
+            continue
+        for match in one.pattern.finditer(text):
+            ruling = one.rule(*(_argument(group, chains) for group in match.groups("")))
+            if ruling is None or (supposed and not ruling.holds):
+                continue
+            named = _formulas(match[0], chains)
+            finding = Finding(one.kind, "confirmed", sentence, named[0].start, named[-1].end)
+            if len(named) == 1 or not _MARKS.match(match[0]):  # The words are part of the claim.
+                finding.start, finding.end = sentence.start, sentence.end
+            yield finding if ruling.holds else finding.fail(ruling.right, proved=ruling.proved)
+
+
+def _skeleton(sentence: Sentence, chains: list[Chain]) -> str:
+    pieces, at = [], 0
+    for index, chain in enumerate(chains):
+        start = chain.start - sentence.start
+        if start < at:
+            continue
+        last = chain.sides[-1]
+        is_plain = last.value is not None and not last.ambiguous and not chain.modulus
+        is_value = is_plain and set(chain.relations) <= {"=", "is"}
+        pieces += [_NOISE.sub(" ", sentence.lower[at:start]), chr(_FIRST_MARK + index) if is_value else "@"]
+        at = chain.end - sentence.start
+    pieces.append(_NOISE.sub(" ", sentence.lower[at:]))
+    return _SPACE.sub("", " ".join("".join(pieces).split()))
+
+
+def _formulas(text: str, chains: list[Chain]) -> list[Chain]:
+    return [chains[ord(mark) - _FIRST_MARK] for mark in _MARKS.findall(text)]
+
+
+def _argument(group: str, chains: list[Chain]) -> Any:
+    formulas = _formulas(group, chains)
+    return formulas[0] if len(formulas) == 1 else formulas or group

@@ -1,0 +1,59 @@
+"""One quantity with two values: an expression that is carried on in the next formula, and changes there."""
+
+from rafs.derivation.checks.bridges import bridge
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.numeric import judge
+from rafs.derivation.passage import Link, Sentence
+from rafs.maths import Chain, Node, at_point, close
+
+
+def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
+    """Hold the chain's first side against the last side of the chain before."""
+    before = context.previous
+    if before is None or not _may_carry_on(before, chain):
+        return None
+    is_named = chain.continues or bool(chain.label)
+    between = bridge(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
+    if between is None:
+        return None
+    is_offered = between.simplifies and between.gives_result
+    if is_named:
+        is_offered = is_offered or between.is_bare or between.leads_on or between.mostly_transforms
+    elif not (is_offered or (between.mostly_transforms and between.gives_result and not before.relations)):
+        return None
+    old, new = before.sides[-1], chain.sides[0]
+    if not _differ(old, new):
+        return None
+    pair = Chain([old, new], [between.relation], before.whole_start and before.whole_end, chain.whole_start)
+    pair.whole_end &= bool(chain.relations) or chain.whole_end
+    link = Link(pair, 0, sentence, old, between.relation, new)
+    verdict = (
+        false(link, "", None, proved=between.relation == "=") if old.variables else judge(link, "", context)
+    )
+    if verdict.verdict == "confirmed":
+        return None
+    finding = Finding("restated", "unchecked", sentence, new.start, new.end)
+    return finding.fail(verdict.value, proved=is_offered and verdict.verdict == "refuted")
+
+
+def _may_carry_on(before: Chain, chain: Chain) -> bool:
+    """Whether the first ends on an expression still to be worked out, and the second opens with its like."""
+    old, new = before.sides[-1], chain.sides[0]
+    if old.variables != new.variables or old.literal or not old.args or before.modulus or chain.modulus:
+        return False
+    if not set(before.relations) <= {"=", "≈"} or (new.variables and not new.args):
+        return False
+    if chain.label or chain.continues:
+        return chain.continues or chain.label.lower() == before.label.lower()
+    is_equation = bool(before.relations) and bool(before.sides[0].args and before.sides[0].variables)
+    return not chain.relations and not is_equation
+
+
+def _differ(old: Node, new: Node) -> bool:
+    """Whether the new expression is neither the old one nor a piece of it."""
+    value = at_point(new)
+    if value is None or (whole := at_point(old)) is None or close(value, whole):
+        return False
+    pieces = (at_point(part) for part in old.walk() if part is not old and part.args)
+    return not any(piece is not None and close(abs(piece), abs(value)) for piece in pieces)

@@ -1,0 +1,39 @@
+"""What the problem says about the arithmetic in use: another base, a modulus, an operator of its own."""
+
+import re
+
+from rafs.derivation.passage import Passage
+from rafs.maths.words import word_set
+
+BASE_WORDS = word_set("base bases binary octal hexadecimal ternary")
+MODULAR_WORDS = word_set(
+    "mod modulo pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
+)
+_SUBSCRIPT = re.compile(r"\d_\{?\d")
+_STAR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
+_INTEGER = re.compile(r"\d{1,9}")
+_MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
+MAX_MODULI = 20
+
+
+class Setting:
+    """Read once a trace, and only when a claim looks false."""
+
+    def __init__(self, problem: Passage) -> None:
+        words, text = problem.words, problem.text
+        self.has_bases = not BASE_WORDS.isdisjoint(words) or bool(_SUBSCRIPT.search(text))
+        self.is_modular = not MODULAR_WORDS.isdisjoint(words) or "digit" in words or "digits" in words
+        self.has_own_star = bool({"operation", "define", "defined"} & words and _STAR.search(text))
+        self.is_complex = "complex" in words or "i" in words
+        self.integers = integers_in(text)
+        self.moduli = moduli_in(text)
+
+
+def moduli_in(text: str) -> set[int]:
+    """The first few numbers that the text takes remainders by."""
+    return {int(digits) for digits in _MODULUS.findall(text)[:MAX_MODULI]} - {0, 1}
+
+
+def integers_in(text: str) -> set[int]:
+    """The first few whole numbers above 1, any of which might be a base or a modulus."""
+    return {int(digits) for digits in _INTEGER.findall(text, 0, 2000)[:MAX_MODULI]} - {0, 1}

@@ -1,0 +1,116 @@
+"""Works out sums and products, written with `\\sum` or with dots, term by term."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import pairwise
+
+from rafs.maths.arithmetic import Number, apply
+from rafs.maths.evaluate import evaluate, rerun
+from rafs.maths.tree import Node
+
+MAX_TERMS = 2500
+
+Afford = Callable[[int], bool]
+"""Says whether this many operations may be spent."""
+
+
+def series_value(node: Node, afford: Afford) -> Number | None:
+    """The value of a tree with series in it, or `None` if one is endless, too long or has no plain pattern."""
+    if node.value is not None or not node.args:
+        return node.value
+    if node.op in ("sum", "prod"):
+        return _indexed(node, afford)
+    if node.op in ("+", "*"):
+        terms = [*_operands(node.args[0], node.op), node.args[1]]
+        if any(term.op == "…" for term in terms):
+            return _dotted(terms, node.op, afford)
+    values = [value for arg in node.args if (value := series_value(arg, afford)) is not None]
+    return apply(node.op, values) if len(values) == len(node.args) else None
+
+
+def _indexed(node: Node, afford: Afford) -> Number | None:
+    first, last, term = node.args
+    if not (isinstance(first.value, int) and isinstance(last.value, int)):
+        return None
+    count = last.value - first.value + 1
+    if not (0 < count <= MAX_TERMS and afford(count * len(list(term.walk())))):
+        return None
+    terms = (evaluate(term, {node.name: first.value + k}) for k in range(count))
+    return _fold("+" if node.op == "sum" else "*", terms)
+
+
+def _operands(node: Node, op: str) -> Iterator[Node]:
+    if node.op == op and not node.literal and node.start == node.args[0].start:  # Not in brackets.
+        yield from _operands(node.args[0], op)
+        yield node.args[1]
+    else:
+        yield node
+
+
+def _dotted(terms: list[Node], op: str, afford: Afford) -> Number | None:
+    """All the terms that are shown must fit one pattern, and only one: `1 + 2 + ... + 64` fits two."""
+    gap = next(at for at, term in enumerate(terms) if term.op == "…")
+    head, tail = terms[:gap], terms[gap + 1 :]
+    if len(head) < 2 or not tail or any(term.value is None for term in head + tail):
+        return None
+    readings = [
+        _fold(op, filled)
+        for fill in (_stepped, _geometric)
+        if (filled := fill(head, tail, afford)) is not None
+    ]
+    return readings[0] if len(set(readings)) == 1 else None
+
+
+def _stepped(head: list[Node], tail: list[Node], afford: Afford) -> list[Number | None] | None:
+    """Terms of one shape whose numbers each move by a fixed step: `1/2^0 + 1/2^1 + ... + 1/2^9`."""
+    trees = [list(term.walk()) for term in head + tail]
+    if len({tuple(part.op for part in tree) for tree in trees}) > 1:
+        return None
+    columns = {
+        column[0]: [Fraction(part.value) for part in column]  # type: ignore[arg-type]
+        for column in zip(*trees, strict=True)
+        if column[0].op == "number"
+    }
+    steps = {leaf: column[1] - column[0] for leaf, column in columns.items()}
+    last = next(((columns[leaf][-1] - columns[leaf][0]) / step for leaf, step in steps.items() if step), None)
+    if last is None or last.denominator > 1 or not len(trees) <= last + 1 <= MAX_TERMS:
+        return None
+    count = int(last) + 1
+    places = [*range(len(head)), *range(count - len(tail), count)]
+    if any(column != [column[0] + k * steps[leaf] for k in places] for leaf, column in columns.items()):
+        return None
+    if not afford(count * len(trees[0]) * 4):
+        return None
+    return [rerun(head[0], _moved(columns, steps, k)) for k in range(count)]
+
+
+def _moved(
+    columns: Mapping[Node, list[Fraction]], steps: Mapping[Node, Fraction], k: int
+) -> dict[Node, Number]:
+    values = {leaf: column[0] + k * steps[leaf] for leaf, column in columns.items()}
+    return {leaf: int(value) if value.denominator == 1 else value for leaf, value in values.items()}
+
+
+def _geometric(head: list[Node], tail: list[Node], afford: Afford) -> list[Number | None] | None:
+    values = [term.value for term in head + tail]
+    if not all(isinstance(value, int | Fraction) and value for value in values):
+        return None
+    exact = [Fraction(value) for value in values]  # type: ignore[arg-type]
+    ratios = {b / a for run in (exact[: len(head)], exact[len(head) :]) for a, b in pairwise(run)}
+    if len(ratios) > 1 or abs(ratio := ratios.pop()) == 1:
+        return None
+    filled: list[Number | None] = [exact[0]]
+    while (term := filled[-1]) is not None and term != exact[-1]:
+        if not afford(4):
+            return None
+        filled.append(apply("*", (term, ratio)))
+    return filled if term is not None and len(filled) >= len(exact) else None
+
+
+def _fold(op: str, terms: Iterable[Number | None]) -> Number | None:
+    total: Number | None = 0 if op == "+" else 1
+    for term in terms:
+        if term is None or total is None:
+            return None
+        total = apply(op, (total, term))
+    return total
