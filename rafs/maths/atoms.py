@@ -162,6 +162,7 @@ class AtomReader(ABC):
         value, places = number_value(token.text)
         node = Node("number", token.start, token.end, (), value, token.text, NO_VARIABLES, places)
         node.literal = True
+        node.ambiguous = token.text[0] == "0" and token.text[1:2].isdigit()  # A clock time, or a code.
         following = self.tokens[self.at]
         if self.in_script or not token.text.isdigit():
             return node

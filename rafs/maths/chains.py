@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rafs.maths.atoms import Unreadable
-from rafs.maths.edges import LAYOUT, ends_cleanly, is_enclosed, neighbour, starts_cleanly
+from rafs.maths.edges import LAYOUT, ends_cleanly, is_enclosed, is_label, neighbour, starts_cleanly
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
@@ -110,7 +110,7 @@ class _Scanner(Parser):
             remark = self.tokens[self.at].kind == "relation"
             return None, max(self.innermost + 1 if remark else self.at, first + 1)
         last = self.at
-        while relation := self._relation(chain.sides[-1]):
+        while relation := self._relation(chain):
             self.restart(self.at, after_relation=True)
             try:
                 chain.sides.append(self.expression())
@@ -129,13 +129,15 @@ class _Scanner(Parser):
         before = neighbour(tokens, first - 1, -1)
         if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
             chain.whole_start = starts_cleanly(tokens, before, first)
+            if chain.relations and chain.sides[0].literal and is_label(tokens, first):
+                chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""
             chain.continues = earlier.kind == "break" or (earlier.kind == "delimiter" and earlier.maths)
 
-    def _relation(self, left: Node) -> str:
+    def _relation(self, chain: Chain) -> str:
         """Pass over the relation that comes next, even on a new line, and name it."""
         at = neighbour(self.tokens, self.at, 1)
         while self.tokens[at].text in LAYOUT:
@@ -145,8 +147,9 @@ class _Scanner(Parser):
         if token.kind == "relation" and not is_quote:
             self.at = neighbour(self.tokens, at + 1, 1)
             return token.text
-        if left.literal or not left.args:
-            return ""
+        left = chain.sides[-1]
+        if left.literal or not left.args or (left.variables and chain.relations):
+            return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
         if token.kind == "words" and token.text in _SPELLED_RELATIONS:
             self.at = neighbour(self.tokens, at + 1, 1)
             return "is"

@@ -15,6 +15,7 @@ _PLAIN_BEFORE_OF = word_set(
     "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
     " probability"
 )
+_BEFORE_A_CLAIM = word_set("and but so since because as that then thus hence therefore have get write is")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -40,6 +41,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         *_, other, word = ["", *token.text.lower().rsplit(maxsplit=2)]
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
+        if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
+            return token.maths
         return word not in _BINDING_WORDS or (word == "of" and other in _PLAIN_BEFORE_OF)
     if token.text in LAYOUT:  # A formula may be broken over lines.
         carries_on = token.maths and tokens[first].kind == "operator"
@@ -52,6 +55,12 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         return True
     is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
     return is_bullet or _parts_formulas(tokens, before, 1)
+
+
+def is_label(tokens: Sequence[Token], first: int) -> bool:
+    """Whether the number at `first` may only name something, as in `Week 2 = 35 + 35`."""
+    token = tokens[first - 1]
+    return token.kind == "words" and token.text.lower().rpartition(" ")[2] not in _BEFORE_A_CLAIM
 
 
 def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:

@@ -84,6 +84,10 @@ class Parser(AtomReader):
                 self.at += 1
                 right = self._signed() if op == "*" else self._divisor(op)
                 node = self.join("*" if op == "*" else "/", node, right)
+                # `14 / 1 / 4` may divide by a quarter, and `half of 40 - 4` may halve the difference.
+                node.ambiguous |= (slashed and op == "/" and not right.args) or (
+                    token.text == "of" and self.tokens[self.at].text in _ADDITIVE
+                )
                 slashed = op != "*"
             elif not op and self._factor_follows(node):
                 spaced = token.text == "(" and not self.touches()
@@ -238,13 +242,16 @@ class Parser(AtomReader):
         elif token.text == "(":
             width = 3 * (following.kind == "words" and self.tokens[self.at + 2].text == ")")
         else:
-            width = int(token.kind == "currency" and following.kind != "number")
+            is_suffix = token.kind == "currency" and self.tokens[self.at - 1].kind == "number"
+            width = int(is_suffix and following.kind not in ("number", "open"))
         self.at += width
         return width > 0
 
 
 def _may_be_product(token: Token) -> bool:
-    """Of letters that touch a number: `2kg` has a unit, but `2xy` is a product."""
+    """Of what touches a number: `2kg` has a unit, but `2xy` and `2(Width)` are products."""
+    if token.text == "(":
+        return not token.maths
     if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
         return False
     word = token.text.split()[0].lower()

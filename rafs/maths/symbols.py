@@ -93,7 +93,8 @@ SYMBOLS: dict[str, tuple[Kind, str]] = {
 
 # Words that are maths even with no backslash.
 RESERVED: dict[str, tuple[Kind, str]] = {
-    name: ("function", name) for name in ["sin", "cos", "tan", "cis", "log", "ln", "gcd", "lcm"]
+    name: ("function", name)
+    for name in sorted(word_set("sin cos tan arcsin arccos arctan cis log ln gcd lcm"))
 } | {
     "GCD": ("function", "gcd"),
     "GCF": ("function", "gcd"),

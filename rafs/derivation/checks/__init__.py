@@ -22,6 +22,7 @@ from rafs.derivation.checks import (
     signs,
     spoken,
     substitution,
+    system,
 )
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
@@ -42,15 +43,15 @@ NUMBER_CHECKS: tuple[LinkCheck, ...] = (
 ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
     consequence.check,
     ordering.check,
+    system.check,
     follows.check,
     identity.check,
     substitution.check,
 )
 """Tried in order on each link, without unknowns or with them. The first finding is the last word."""
 
-PHRASES = (*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
+PHRASES = phrases.Phrasebook(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
 """For claims that are made in words."""
-_TRIGGERS = frozenset().union(*(phrase.triggers for phrase in PHRASES))
 
 
 def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
@@ -83,8 +84,8 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
             _remember(link, context)
         if chain.relations or (chain.sides[0].args and not chain.sides[0].literal):
             context.previous = chain
-    if not _TRIGGERS.isdisjoint(sentence.words):
-        yield from phrases.find(PHRASES, sentence)
+    if not PHRASES.words.isdisjoint(sentence.words):
+        yield from PHRASES.find(sentence)
 
 
 def _judge(link: Link, context: Context) -> Finding:

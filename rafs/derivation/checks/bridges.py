@@ -20,7 +20,7 @@ _SIMPLIFIES = word_set(
     "simplify simplifies simplifying simplified expand expands expanding factor factors factoring factored"
     " factorize factorizing combine combining rewrite rewriting rewritten written distribute distributing"
     " reduces calculate calculating compute computing evaluate evaluating evaluates perform performing"
-    " collecting cancel canceling cancelling grouping equivalent"
+    " collect collecting cancel canceling cancelling grouping equivalent"
 )
 _OF_EXPRESSION = word_set("and like terms expression out all up by value calculation")
 _TRANSFORMS = word_set(

@@ -54,11 +54,15 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
 
 def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
     """One of its solutions solves an earlier equation, whose other unknowns take their definitions."""
-    known = equation.point.keys() | context.definitions.keys()
+    unknowns, definitions = equation.point, context.definitions
     for other in earlier:
-        if known >= other.point.keys() and shares_solution(equation, other, context):
+        if other.name and other.name not in unknowns and definitions[other.name][-1] is other:
+            continue  # It holds by definition.
+        if not all(name in unknowns or name in definitions for name in other.point):
+            continue
+        if shares_solution(equation, other, context):
             return other
-        is_alike = not equation.solutions and other.point.keys() == equation.point.keys()
+        is_alike = not equation.solutions and other.point.keys() == unknowns.keys()
         if is_alike and shares_solution(other, equation, context):
             return other
     return None

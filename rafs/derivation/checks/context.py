@@ -88,8 +88,9 @@ class Context:
             return False
         is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
         is_function = any(f"{name}()" in names or name in self.called for name in names)
+        is_unit = any(part.unit in names for part in equation.parts)  # The first `s` of `2 s(s + 1)`
         is_index = any(part.name == "i" for part in equation.parts) and not self.setting.is_complex
-        return not (is_product or is_function or is_index or self.setting.has_own_star)
+        return not (is_product or is_function or is_unit or is_index or self.setting.has_own_star)
 
     def is_modular(self, sentence: Sentence) -> bool:
         """Whether an `=` here may hold only modulo something."""
@@ -102,14 +103,14 @@ class Context:
 
     def related(self, equation: Equation) -> list[Equation]:
         """The latest equations that share an unknown with this one, the last first; then the problem's."""
-        found = {
-            other for variable in equation.variables for other in self._by_variable[variable][-LOOK_BACK:]
-        }
+        found: set[Equation] = set()
+        for variable in equation.variables:
+            found.update(self._by_variable[variable][-LOOK_BACK:])
         recent = sorted(found, key=self._order.__getitem__, reverse=True)[:MAX_RELATED]
-        givens = self.givens[:MAX_RELATED]
-        return recent + [
-            g for g in givens if g not in recent and not g.variables.isdisjoint(equation.variables)
-        ]
+        for given in self.givens[:MAX_RELATED]:
+            if given not in recent and not given.variables.isdisjoint(equation.variables):
+                recent.append(given)
+        return recent
 
     def mentions(self, variable: str) -> int:
         """How many equations so far have this unknown."""

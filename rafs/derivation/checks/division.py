@@ -39,7 +39,7 @@ _A_REMAINDER = r"(?:a )?remainder(?: of| is)?"
 PHRASES = (
     phrase(
         "remainder",
-        "remainder r",
+        "remainder| r |{r}",
         rf"(#)(?:,? \(?(?:with |and |leaves |gives |has |leaving )?{_A_REMAINDER}| r| @) (#){END}",
         _with_remainder,
     ),
@@ -52,7 +52,8 @@ PHRASES = (
     phrase(
         "remainder",
         "remainder",
-        rf"(?:{START}|(?=#, which))(#)(?:, which)? (?:leaves|has|gives) {_A_REMAINDER} (#) when divided by (#){END}",
+        rf"(?:{START}|(?=#, which))(#)(?:, which)? (?:leaves|has|gives)"
+        rf" {_A_REMAINDER} (#) when divided by (#){END}",
         _leaves,
     ),
 )

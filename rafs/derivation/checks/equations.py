@@ -1,9 +1,7 @@
 """An equation with unknowns: its solutions, and whether it holds at a point."""
 
-from collections.abc import Iterator
-from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, close, probe
@@ -14,85 +12,116 @@ ITERATED = 1e-4
 ROUNDED = 0.02
 """How far off a root may be: one found by formula, one found by iteration, and one from decimals."""
 MAX_SOLVED_FOR = 3
+"""Unknowns that are tried, until the equation can be solved for one."""
 MAX_FLIPS = 3
 """Roots and absolute values whose two signs are both tried."""
 _NUDGE = 1e-4
+_SIGNS = frozenset("±∓")
+_PIECEWISE = _SIGNS | {"abs", "floor", "ceil", "min", "max"}
+_PLAIN_BRANCH: list[tuple[int, frozenset[Node]]] = [(1, frozenset())]
+
+
+class Solution(NamedTuple):
+    """A value for one unknown. The others keep their arbitrary values."""
+
+    name: str
+    value: Any
+    tolerance: float
 
 
 class Equation:
-    """A link with unknowns. For an inequality, this is the equation of its boundary."""
+    """A link with unknowns. For an inequality, this is the equation of its boundary.
+
+    All that a first look doesn't need is worked out on first use.
+    """
 
     def __init__(self, link: Link) -> None:
         self.link, self.left, self.right = link, link.left, link.right
-        self.variables = link.variables
-        self.point = Point(sign=1)
+        self.variables = link.left.variables | link.right.variables
+        self.point = point = Point(sign=1)
         """The arbitrary point. Its keys are the unknowns."""
-        self.values = probe(self.left, self.point), probe(self.right, self.point)
-        self.is_read = None not in self.values
-        self.basis: Equation | None = None
-        """The equation that it was found to follow from, or was meant to."""
-        self.is_borne_out = False
-        self.is_given = False
-
-    @cached_property
-    def gaps(self) -> tuple[Any, Any]:
-        """Left minus right, at two points."""
-        return self.values[0] - self.values[1], self.gap(Point(1, sign=-1))
-
-    @cached_property
-    def parts(self) -> list[Node]:
-        return [*self.left.walk(), *self.right.walk()]
-
-    @cached_property
-    def operations(self) -> frozenset[str]:
-        return frozenset([part.op for part in self.parts])
-
-    @cached_property
-    def tolerance(self) -> float:
-        rounded = self.link.relation == "≈" or any([part.places for part in self.parts])
-        return ROUNDED if rounded else EXACT
-
-    @cached_property
-    def name(self) -> str | None:
+        self.values = left, right = probe(link.left, point), probe(link.right, point)
+        self.is_read = left is not None and right is not None
+        self.name = self._name() if self.is_read else None
         """The unknown that stands alone on the left, and not on the right."""
+        self._parts: list[Node] = []
+        self._operations: frozenset[str] | None = None
+        self._gaps: tuple[Any, Any] | None = None
+        self._solutions: list[Solution] | None = None
+        self.is_identity = self.is_read and close(left, right) and self._agrees_elsewhere()
+        self.is_given = False
+        self.basis: Equation | None = None
+        """The equation that it follows from, if it `is_borne_out`, or was meant to."""
+        self.is_borne_out = False
+
+    def _name(self) -> str | None:
         left = self.left
-        if left.op == "variable":
-            return None if left.name in self.right.variables else left.name
-        is_value = left.op == "call" and all(arg.value is not None for arg in left.args)
-        return (
-            next(iter(self.point)) if is_value and left.variables.isdisjoint(self.right.variables) else None
-        )
+        if left.op not in ("variable", "call") or not left.variables.isdisjoint(self.right.variables):
+            return None
+        return next(iter(self.point)) if all(arg.value is not None for arg in left.args) else None
+
+    def _agrees_elsewhere(self) -> bool:
+        """One point is enough, unless the expression comes in pieces."""
+        return self.operations.isdisjoint(_PIECEWISE) or self.gaps[1] == 0
 
     @property
-    def is_identity(self) -> bool:
-        return close(*self.values) and (self.operations.isdisjoint(_PIECEWISE) or self.gaps[1] == 0)
+    def parts(self) -> list[Node]:
+        """Every node of both sides."""
+        if not self._parts:
+            self._parts = parts = [self.left, self.right]
+            for part in parts:
+                parts += part.args
+        return self._parts
+
+    @property
+    def operations(self) -> frozenset[str]:
+        if self._operations is None:
+            self._operations = frozenset([part.op for part in self.parts])
+        return self._operations
+
+    @property
+    def tolerance(self) -> float:
+        is_rounded = self.link.relation == "≈" or any(part.places for part in self.parts)
+        return ROUNDED if is_rounded else EXACT
+
+    @property
+    def gaps(self) -> tuple[Any, Any]:
+        """Left minus right, at two points."""
+        if self._gaps is None:
+            self._gaps = self.values[0] - self.values[1], self.gap(Point(1, sign=-1))
+        return self._gaps
 
     def gap(self, point: Point) -> Any:
         """Left minus right; exactly 0 where they agree, and `None` where either has no value."""
         left, right = probe(self.left, point), probe(self.right, point)
         if left is None or right is None:
             return None
-        return 0 if close(left, right, 1e-11) else left - right
+        return left - right if abs(left - right) > 1e-11 * abs(left) + 1e-14 else 0
 
     def ratio_to(self, other: "Equation") -> Any:
         """The constant by which the other equation multiplies into this one, if there is one."""
         (a, b), (c, d) = self.gaps, other.gaps
-        return a / c if a and b and c and d and close(a / c, b / d, 1e-8) else None
+        return a / c if a and b and c and d and abs(a * d - b * c) < 1e-8 * abs(a * d) else None
 
-    @cached_property
-    def solutions(self) -> list[tuple[str, Any, float]]:
-        """Each as an unknown, its value and how far off that may be. The others keep their arbitrary values."""
-        signs = (1,) if self.operations.isdisjoint("±∓") else (1, -1)
-        if name := self.name:
-            values = self.values[1:] if len(signs) == 1 else [probe(self.right, Point(sign=s)) for s in signs]
-            return [(name, value, self.tolerance) for value in values if value is not None]
-        found = []
-        for name in sorted(self.variables & self.point.keys())[-MAX_SOLVED_FOR:]:
-            for sign in signs:
-                polynomial = numerator(self.left, self.right, name, Point(sign=sign)) or []
-                tolerance = max(self.tolerance, ITERATED if len(polynomial) > 3 else EXACT)
-                found += [(name, root, tolerance) for root in roots(polynomial)]
-        return found
+    @property
+    def solutions(self) -> list[Solution]:
+        """All solutions for one of its unknowns, or none if it is not rational in any."""
+        if self._solutions is None:
+            self._solutions = self._solve()
+        return self._solutions
+
+    def _solve(self) -> list[Solution]:
+        points = [self.point] if self.operations.isdisjoint(_SIGNS) else [self.point, Point(sign=-1)]
+        tolerance = self.tolerance
+        if self.name:
+            values = [self.values[1], *(probe(self.right, point) for point in points[1:])]
+            return [Solution(self.name, value, tolerance) for value in values if value is not None]
+        for name in sorted(self.variables & self.point.keys(), reverse=True)[:MAX_SOLVED_FOR]:
+            polynomials = [numerator(self.left, self.right, name, point) or [] for point in points]
+            precision = max(tolerance, ITERATED if len(polynomials[0]) > 3 else EXACT)
+            if found := [Solution(name, root, precision) for one in polynomials for root in roots(one)]:
+                return found
+        return []
 
     def holds(self, point: Point, name: str, tolerance: float) -> bool | None:
         """Whether the point solves it, give or take that share of the value of `name`. `None`: no telling."""
@@ -101,32 +130,28 @@ class Equation:
             gap = self.gap(point)
             if gap is None:
                 continue
-            if gap == 0 or self._is_near(point, name, gap, max(tolerance, self.tolerance)):
+            if abs(gap) < EXACT or self._is_near(point, name, gap, max(tolerance, self.tolerance)):
                 return True
             verdict = False
         return verdict
 
     def _is_near(self, point: Point, name: str, gap: Any, tolerance: float) -> bool:
         """Whether one step of Newton's method would hardly move the unknown."""
-        if tolerance == EXACT:
-            return bool(abs(gap) < EXACT)
-        value = point[name]
+        if tolerance == EXACT or (value := point.get(name)) is None:
+            return False
         point[name] = value * (1 + _NUDGE)
         moved = self.gap(point)
         point[name] = value
         return moved is None or bool(abs(gap) <= tolerance * abs(moved - gap) / _NUDGE)
 
-    def _branches(self) -> Iterator[tuple[int, frozenset[Node]]]:
+    def _branches(self) -> list[tuple[int, frozenset[Node]]]:
         """Squaring both sides lets in the solutions for the other sign of each root, and so does `±`."""
-        yield 1, frozenset()
-        if not self.operations.isdisjoint("±∓"):
-            yield -1, frozenset()
-        if "sqrt" in self.operations or "abs" in self.operations:
-            signed = [part for part in self.parts if part.op in ("sqrt", "abs") and part.variables][
-                :MAX_FLIPS
-            ]
-            for count in range(1, len(signed) + 1):
-                yield from ((1, frozenset(flips)) for flips in combinations(signed, count))
-
-
-_PIECEWISE = frozenset(["abs", "floor", "ceil", "min", "max", "±", "∓"])
+        operations = self.operations
+        branches = _PLAIN_BRANCH if operations.isdisjoint(_SIGNS) else [*_PLAIN_BRANCH, (-1, frozenset())]
+        if "sqrt" not in operations and "abs" not in operations:
+            return branches
+        signed = [part for part in self.parts if part.op in ("sqrt", "abs") and part.variables][:MAX_FLIPS]
+        flips = (
+            frozenset(chosen) for count in range(len(signed)) for chosen in combinations(signed, count + 1)
+        )
+        return branches + [(1, chosen) for chosen in flips]

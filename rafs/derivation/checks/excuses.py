@@ -1,21 +1,24 @@
 """Fair readings of an equality that is false to the letter. If one holds, the claim is only doubted."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.setting import BASE_WORDS, integers_in
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, is_exact, rerun
 from rafs.maths.arithmetic import apply
-from rafs.maths.words import FUNCTION_WORDS, OPERATOR_WORDS, UNITS, singular
+from rafs.maths.words import FUNCTION_WORDS, OPERATOR_WORDS, SCALES, UNITS, singular, word_set
 
 ROUGH = 0.1
 """An `≈` that is off by less than this share is rough, not wrong."""
 MAX_DECIMALS = 12
 """With more decimals than this in one claim, any gap is put down to their rounding."""
 _DEGREES = 180 / math.pi
+_CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _NAMED_BASES = frozenset([2, 3, 8, 16])
 
 
@@ -46,17 +49,34 @@ def _running_total(claim: _Claim) -> bool:
     """`5 + 3 = 8 + 2 = 10`: the right side carries on from the left."""
     left, right = claim.link.left, claim.link.right
     assert left.value is not None
-    operands, carried = [right], []
-    while operands:
-        node = operands.pop()
-        if node is not right and (node.literal or (node.op == "/" and node.args[0].literal)):
-            carried.append(node)
-        is_written = node.op in ("+", "-", "*", "/") and node.args[0].end < node.args[1].start  # Not `2√3`.
-        if is_written and not node.literal:
-            operands += node.args
-    exact = any(node.value == left.value for node in carried)
-    leading = (node for node in carried if node.start == right.start and node.value is not None)
-    return exact or any(_is_rounded(left.value, node) for node in leading)
+    carried = [node for node in _operands(right) if node is not right]
+    leading = (node for node in carried if node.start == right.start)
+    return any(node.value == left.value for node in carried) or any(
+        _is_rounded(left.value, node) for node in leading
+    )
+
+
+def _operands(side: Node) -> list[Node]:
+    """The stated numbers and fractions that the side's operators join. `2√3` has none."""
+    is_stated = side.literal or (side.op == "/" and side.args[0].literal)
+    is_written = side.op in ("+", "-", "*", "/") and side.args[0].end < side.args[1].start
+    inner = [node for arg in side.args for node in _operands(arg)] if is_written and not side.literal else []
+    return [side, *inner] if is_stated else inner
+
+
+def _aside(claim: _Claim) -> bool:
+    """In the midst of a chain, one piece is worked out: `9 + 2 * 4 = 8 + 1 = 18`, `1 + 2 + 9 = 1 + 2 = 3`."""
+    link = claim.link
+    sides = link.chain.sides[link.position : link.position + 3]
+    if len(sides) < 3:
+        return False
+    for whole, piece in pairwise(sides):
+        last_term = whole.args[1] if whole.op in ("+", "-") else whole
+        leading = [node.value for node in _operands(piece) if node.start == piece.start]
+        if last_term is not whole and not last_term.literal and last_term.value in leading:
+            return True
+    old, new = (Counter(part.value for part in side.walk() if part.op == "number") for side in sides[:2])
+    return not link.right.literal and new < old
 
 
 def _is_rounded(value: Number, stated: Node) -> bool:
@@ -103,10 +123,42 @@ def _percent(claim: _Claim) -> bool:
     return mixed or claim.is_scaled(100, 0.01, 1e4)
 
 
+def _is_stated(node: Node) -> bool:
+    return node.literal or (node.op == "/" and all(part.literal for part in node.args))
+
+
+def _label(claim: _Claim) -> bool:
+    """`4 subjects = 186 + 62`, `1/4 cup = 16 / 4`: the left side names what is counted."""
+    left, right = claim.link.left, claim.link.right
+    return _is_stated(left) and not right.literal and any(part.unit.strip("$°") for part in left.walk())
+
+
 def _share(claim: _Claim) -> bool:
-    """`3/4 = 12`: three quarters of something that is left unsaid."""
-    is_fraction = claim.worked.op == "/" and all(part.literal for part in claim.worked.args)
-    return is_fraction and claim.stated.literal and abs(claim.value) < 1 <= abs(claim.claimed)
+    """`3/4 = 12` and `1% = 40 / 100`: a share of something that is left unsaid."""
+    left, right = claim.link.left, claim.link.right
+    if claim.link.position or left.value is None or right.value is None:
+        return False
+    is_share = _is_stated(left) and left.op in ("/", "%") and abs(left.value) < 1
+    return is_share and (left.op == "%" or abs(right.value) >= 1)
+
+
+def _scale(claim: _Claim) -> bool:
+    """`5 * 3 = $15,000` where the work is in thousands, and `3 * 25 = $0.75` where it is in cents."""
+    if not claim.words.isdisjoint(SCALES) and claim.is_scaled(*SCALES.values()):
+        return True
+    in_dollars = [any("$" in part.unit for part in side.walk()) for side in (claim.worked, claim.stated)]
+    return in_dollars == [False, True] and claim.ratio == Fraction(1, 100)
+
+
+def _letter(claim: _Claim) -> bool:
+    """In `5 m + 3 = 13`, the `m` may be an unknown and no unit."""
+    letters = {part.unit[0] for part in claim.parts if len(part.unit.partition(" ")[0]) == 1} - {
+        "$",
+        "°",
+        "(",
+        "/",
+    }
+    return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)
 
 
 def _operator_words(claim: _Claim) -> bool:
@@ -118,7 +170,8 @@ def _operator_words(claim: _Claim) -> bool:
         is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
         if not OPERATOR_WORDS.isdisjoint(words[:3] if is_last else words):
             return True
-        if not is_last and words[0] in ("of", "more", "less", "fewer"):
+        is_clause = not _CLAUSE_WORDS.isdisjoint(words)  # `$50 and the rest = 2 * 90`
+        if not is_last and (is_clause or words[0] in ("of", "more", "less", "fewer")):
             return True
     return False
 
@@ -197,6 +250,8 @@ def _modular(claim: _Claim) -> bool:
         return False
     if not isinstance(claim.gap, int):  # An inverse, or a quotient with its remainder dropped.
         return is_exact(claim.gap) and isinstance(claim.claimed, int)
+    if stated := [part.args[1].value for part in claim.parts if part.op == "mod"]:
+        return any(isinstance(m, int) and m and claim.gap % m == 0 for m in stated)
     moduli = claim.numbers_around() | {2, 10, 12, 100, 1000}
     is_reduced = [m for m in moduli if claim.gap % m == 0 and min(abs(claim.value), abs(claim.claimed)) < m]
     return bool(is_reduced) or any(claim.gap % m == 0 for m in claim.context.moduli(claim.link.sentence))
@@ -212,9 +267,13 @@ def _own_notation(claim: _Claim) -> bool:
 
 _EXCUSES: dict[Callable[[_Claim], bool], str] = {
     _running_total: "running total",
+    _aside: "running total",
     _rounding: "rounding",
     _rounded_operands: "rounding",
     _percent: "percent",
+    _label: "units",
+    _scale: "units",
+    _letter: "units",
     _share: "units",
     _operator_words: "units",
     _units: "units",

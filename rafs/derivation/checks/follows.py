@@ -51,7 +51,7 @@ def predecessor(equation: Equation, context: Context) -> tuple[Equation, Bridge]
     if between is None:
         return None
     if not _is_solution(before, equation):
-        return None if _are_cases(before, equation) else (before, between)
+        return None if _are_cases(before, equation, context) else (before, between)
     # In `x = 2 or x = 5`, the second solution has the same source as the first.
     source = before.basis
     if not (source and before.name == equation.name and between.words and between.words <= _JOINS):
@@ -68,14 +68,10 @@ def _is_solution(before: Equation, equation: Equation) -> bool:
     return value.literal or not value.args or before.name != equation.name
 
 
-def _are_cases(before: Equation, equation: Equation) -> bool:
+def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
     """Such as `2n - 1 = 1` and `2n - 1 = 5`."""
-    return (
-        before.right.literal
-        and equation.right.literal
-        and close(before.values[0], equation.values[0])
-        and before.values[1] != equation.values[1]
-    )
+    source = context.trace.source
+    return before.right.literal and equation.right.literal and source(before.left) == source(equation.left)
 
 
 def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
@@ -85,7 +81,7 @@ def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
     if before.point.keys() == equation.point.keys():
         verdicts.append(shares_solution(before, equation, context))
         if not (before.solutions or equation.solutions):
-            return _keeps_a_side(before, equation)
+            return _keeps_a_side(before, equation) or _is_shifted(before, equation)
     return False in verdicts and True not in verdicts
 
 
@@ -93,6 +89,14 @@ def _keeps_a_side(before: Equation, equation: Equation) -> bool:
     """Whether one side with unknowns stays as it was."""
     sides = zip((before.left, before.right), before.values, equation.values, strict=True)
     return any(side.variables and close(old, new) for side, old, new in sides)
+
+
+def _is_shifted(before: Equation, equation: Equation) -> bool:
+    """Whether the two differ only in a constant term."""
+    (a, b), (c, d) = before.gaps, equation.gaps
+    return (
+        b is not None and d is not None and not close(a, b) and (close(a - b, c - d) or close(a - b, d - c))
+    )
 
 
 def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
@@ -109,9 +113,9 @@ def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
     if is_explicit:
         return True
     if not (before.solutions and equation.solutions):
-        return False
-    if between.mostly_transforms:  # Among other words, `x = 0` may be a value to try.
-        return not (equation.name and equation.right.literal) or "solving" in between.words
+        return between.mostly_transforms and _is_shifted(before, equation)
+    if between.mostly_transforms and not between.has_claim:  # Among other words, `x = 0` may be a trial.
+        return not equation.name or "solving" in between.words
     return between.leads_on or between.restates or (between.is_bare and between.has_break)
 
 

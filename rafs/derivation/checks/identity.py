@@ -40,15 +40,20 @@ def check(link: Link, context: Context) -> Finding | None:
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _grow_alike(equation)
-    if not (is_inner or is_announced or is_alike or len(chain.sides) > 2):
+    is_scaled = _is_scaled(equation)
+    if not (is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2):
         return None
     is_free = not any(_ties(other, equation) for other in context.related(equation))
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
     elif len(chain.sides) > 2:
-        proved = is_announced and is_free
+        ends_open = (
+            len(equation.point) == 1 and bool(chain.sides[-1].variables) and _EQUATES.isdisjoint(words)
+        )
+        proved = is_free and (is_announced or (ends_open and bool(equation.solutions)))
     else:
-        proved = is_alike and _is_expanded(left) != _is_expanded(right) and _EQUATES.isdisjoint(words)
+        is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
+        proved = is_rewritten and _EQUATES.isdisjoint(words)
     is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
     proved = proved and context.is_sure(equation) and not is_decimal and not context.is_modular(link.sentence)
     return false(link, "identity", None, proved=proved)
@@ -56,14 +61,19 @@ def check(link: Link, context: Context) -> Finding | None:
 
 def settle(findings: Sequence[Finding], context: Context) -> None:
     """Clear the false identities that the trace goes on to solve, and say what is right for the others."""
-    sources = {finding.basis for finding in findings}
+    bases = {finding.basis for finding in findings}
+    sources = {
+        finding.basis.chain
+        for finding in findings
+        if finding.basis and finding.link and finding.link.chain is not finding.basis.chain
+    }
     for finding in findings:
         link = finding.link
         if finding.kind != "identity" or finding.verdict == "confirmed" or link is None:
             continue
         following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
         is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
-        if link in sources or is_solved:
+        if link in bases or (link.chain in sources and not link.position) or is_solved:
             finding.kind, finding.verdict, finding.doubted = "unread", "unchecked", False
         elif finding.verdict == "refuted" and context.afford(5000):
             is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
@@ -85,7 +95,17 @@ def _grow_alike(equation: Equation) -> bool:
     far = Point()
     far.update({name: value * FAR for name, value in equation.point.items()})
     left, right = probe(equation.left, far), probe(equation.right, far)
-    return left is not None and right is not None and abs(left) > FAR**1.5 and close(left, right, 1e-4)
+    least = FAR**0.75 if equation.left.op == "sqrt" else FAR**1.5
+    return left is not None and right is not None and abs(left) > least and close(left, right, 1e-4)
+
+
+def _is_scaled(equation: Equation) -> bool:
+    """Whether one side is a constant times the other. As an equation, that would only say that both are 0."""
+    if not equation.right.args:
+        return False
+    point = Point(1)
+    (a, b), c, d = equation.values, probe(equation.left, point), probe(equation.right, point)
+    return bool(a and b and c and d) and not close(a, c) and close(a * d, b * c)
 
 
 def _is_expanded(node: Node) -> bool:

@@ -32,7 +32,7 @@ _PROPERTIES: dict[str, Callable[[int], bool | None]] = {
 
 
 def _subject(chain: Chain, which: str) -> int | None:
-    """In `the sum of 3 and 4, which is prime`, the subject is not the 4. In `3 + 4 = 7, which`, it is the 7."""
+    """`Which` refers to the 7 in `3 + 4 = 7, which`, but not to the 4 in `the sum of 3 and 4, which`."""
     return whole(chain) if chain.relations or not which else None
 
 
@@ -75,29 +75,33 @@ _IS = r" is(?: indeed| also| clearly)?( not|n't)?"
 PHRASES = (
     phrase(
         "property",
-        "prime composite even odd perfect",
+        "is prime|a prime|not prime|composite|is even|an even|not even|is odd|an odd|not odd|a perfect",
         rf"{_SUBJECT}{_IS}(?: an?)? ({'|'.join(_PROPERTIES)})(?: number| integer)?{END}",
         _has_property,
     ),
     phrase(
         "divisibility",
-        "divisible multiple factor divisor",
+        "divisible by|a multiple|a factor of|a divisor",
         rf"{_SUBJECT}{_IS}(?: evenly)? (divisible by|a multiple of|a factor of|a divisor of) (#){END}",
         _divisible,
     ),
     phrase(
-        "divisibility", "divides divide", rf"{_SUBJECT}( does not| doesn't)? (divides?) (#){END}", _divisible
+        "divisibility",
+        "divides|t divide",
+        rf"{_SUBJECT}( does not| doesn't)? (divides?) (#){END}",
+        _divisible,
     ),
     phrase(
         "gcd",
-        "gcd gcf lcm greatest least",
-        r"(?<!and the )(?<!of the )(?<!by the )(?<!times the )\b(gc[df]|lcm|greatest common (?:divisor|factor)|least common multiple)(?: \(\w+\))?"
+        "gcd|gcf|lcm|common divisor|common factor|common multiple",
+        r"(?<!and the )(?<!of the )(?<!by the )(?<!times the )"
+        r"\b(gc[df]|lcm|greatest common (?:divisor|factor)|least common multiple)(?: \(\w+\))?"
         rf" of (#+),? (?:which )?is:? (#){END}",
         _common,
     ),
     phrase(
         "gcd",
-        "coprime relatively",
+        "coprime|relatively",
         rf"{START}(#) and (#) are( not)? (?:coprime|relatively prime){END}",
         _coprime,
     ),

@@ -76,13 +76,16 @@ _LIST_ENDS = r"(?=[.)]|$|, (?:so|which|and so|etc)|, \\[lc]?dots|, \.\.)"
 PHRASES = (
     phrase(
         "divisors",
-        "divisors factors",
+        "divisors of|factors of",
         rf"\bthe (positive |prime |)(?:divisors|factors) of (#){_ARE} (#+){_LIST_ENDS}(\.(?!\.)|)",
         _divisors,
     ),
-    phrase("divisors", "multiples", rf"\bmultiples of (#){_RANGE}{_ARE} (#+){_LIST_ENDS}", _multiples),
+    phrase("divisors", "multiples of", rf"\bmultiples of (#){_RANGE}{_ARE} (#+){_LIST_ENDS}", _multiples),
     phrase(
-        "primes", "prime primes", rf"\bthe (?:primes|prime numbers){_RANGE}{_ARE} (#+){_LIST_ENDS}", _primes
+        "primes",
+        "the primes|the prime numbers",
+        rf"\bthe (?:primes|prime numbers){_RANGE}{_ARE} (#+){_LIST_ENDS}",
+        _primes,
     ),
     phrase(
         "count",
@@ -92,13 +95,13 @@ PHRASES = (
     ),
     phrase(
         "count",
-        "total so",
+        "total of|there are|which is|which gives",
         r"(?:are|:) (#+),? (?:for a total of|so there are|which (?:is|gives|are)) (#) [a-z]",
         _count_last,
     ),
     phrase(
         "factorisation",
-        "factorization factorisation",
+        "factorization|factorisation",
         r"prime factori[sz]ation[^.]{0,60}?(#)\.?$",
         _factorisation,
     ),

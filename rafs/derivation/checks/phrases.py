@@ -5,7 +5,7 @@ A phrase is a regular expression over the sentence with each formula shrunk to o
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -29,6 +29,7 @@ START = (
 END = r"(?=[,;:)!]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
 """Where a clause ends, so that nothing more is done to its last number."""
 _SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
+_CLAUSE = re.compile(r"[a-z' ]*$")
 
 
 class Ruling(NamedTuple):
@@ -44,15 +45,16 @@ class Phrase:
     """One way of making a claim. `rule` gets the groups: a chain for `(#)`, a list for `(#+)`, or text."""
 
     kind: str
-    triggers: frozenset[str]
+    cues: tuple[str, ...]
+    """It is looked for only in sentences that hold one of these, which saves most of the time."""
     pattern: re.Pattern[str]
     rule: Callable[..., Ruling | None]
 
 
-def phrase(kind: str, triggers: str, pattern: str, rule: Callable[..., Ruling | None]) -> Phrase:
-    """A phrase that is looked for in sentences with one of the `triggers`."""
+def phrase(kind: str, cues: str, pattern: str, rule: Callable[..., Ruling | None]) -> Phrase:
+    """A phrase, with its `cues` parted by `|`."""
     listed = pattern.replace("#+", "#(?:(?:, and|,| and) #)++").replace("#", _MARK)
-    return Phrase(kind, word_set(triggers), re.compile(listed), rule)
+    return Phrase(kind, tuple(cues.split("|")), re.compile(listed), rule)
 
 
 def whole(chain: Chain) -> int | None:
@@ -61,23 +63,48 @@ def whole(chain: Chain) -> int | None:
     return last.value if isinstance(last.value, int) else None
 
 
-def find(phrases: Sequence[Phrase], sentence: Sentence) -> Iterator[Finding]:
-    """A finding for each claim in the sentence that a phrase can rule on."""
-    chains = [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
-    text = _skeleton(sentence, chains)
-    supposed = not _SUPPOSES.isdisjoint(sentence.words) or text.endswith("?")
-    for one in phrases:
-        if one.triggers.isdisjoint(sentence.words):
-            continue
-        for match in one.pattern.finditer(text):
-            ruling = one.rule(*(_argument(group, chains) for group in match.groups("")))
-            if ruling is None or (supposed and not ruling.holds):
-                continue
-            named = _formulas(match[0], chains)
-            finding = Finding(one.kind, "confirmed", sentence, named[0].start, named[-1].end)
-            if len(named) == 1 or not _MARKS.match(match[0]):  # The words are part of the claim.
-                finding.start, finding.end = sentence.start, sentence.end
-            yield finding if ruling.holds else finding.fail(ruling.right, proved=ruling.proved)
+class Phrasebook:
+    """The phrases, filed under the longest word of each cue."""
+
+    def __init__(self, *phrases: Phrase) -> None:
+        self.phrases = phrases
+        self.cues: dict[str, list[tuple[str, int]]] = {}
+        for index, one in enumerate(phrases):
+            for cue in one.cues:
+                self.cues.setdefault(max(re.findall("[a-z]+", cue), key=len), []).append((cue, index))
+        self.words = frozenset(self.cues)
+
+    def find(self, sentence: Sentence) -> Iterator[Finding]:
+        """A finding for each claim in the sentence that a phrase can rule on."""
+        cues = (cue for word in self.words & sentence.words for cue in self.cues[word])
+        cued = sorted({index for text, index in cues if text in sentence.lower})
+        chains = (
+            [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
+            if cued
+            else []
+        )
+        if not any(chain.sides[-1].value is not None for chain in chains):
+            return
+        text = _skeleton(sentence, chains)
+        for one in (self.phrases[index] for index in cued):
+            for match in one.pattern.finditer(text):
+                ruling = one.rule(*(_argument(group, chains) for group in match.groups("")))
+                if ruling and (ruling.holds or not _is_supposed(match)):
+                    finding = Finding(one.kind, "confirmed", sentence, *_place(match, chains, sentence))
+                    yield finding if ruling.holds else finding.fail(ruling.right, proved=ruling.proved)
+
+
+def _is_supposed(match: re.Match[str]) -> bool:
+    """Whether the clause only supposes the claim: `if 9 is prime`, `check whether the gcd of ... is`."""
+    clause = _CLAUSE.search(match.string, max(match.start() - 60, 0), match.start())
+    return bool(clause and not _SUPPOSES.isdisjoint(clause[0].split()))
+
+
+def _place(match: re.Match[str], chains: list[Chain], sentence: Sentence) -> tuple[int, int]:
+    """From the first formula to the last, or to the sentence's edge where words are part of the claim."""
+    named = _formulas(match[0], chains)
+    start = named[0].start if _MARKS.match(match[0]) else sentence.start
+    return start, named[-1].end if len(named) > 1 else sentence.end
 
 
 def _skeleton(sentence: Sentence, chains: list[Chain]) -> str:

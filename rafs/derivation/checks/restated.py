@@ -19,7 +19,8 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
         return None
     is_offered = between.simplifies and between.gives_result
     if is_named:
-        is_offered = is_offered or between.is_bare or between.leads_on or between.mostly_transforms
+        is_offered = between.is_bare or between.leads_on or between.mostly_transforms
+        is_offered = is_offered and _is_under_way(before, chain, context)
     elif not (is_offered or (between.mostly_transforms and between.gives_result and not before.relations)):
         return None
     old, new = before.sides[-1], chain.sides[0]
@@ -48,6 +49,14 @@ def _may_carry_on(before: Chain, chain: Chain) -> bool:
         return chain.continues or chain.label.lower() == before.label.lower()
     is_equation = bool(before.relations) and bool(before.sides[0].args and before.sides[0].variables)
     return not chain.relations and not is_equation
+
+
+def _is_under_way(before: Chain, chain: Chain, context: Context) -> bool:
+    """Whether the earlier chain is working that an `=` could carry on, or a label take up again."""
+    if chain.label:  # `Total = 24 + x` and `Total = 5x` are two facts, to be equated.
+        return sum(part.op == "variable" for part in before.sides[-1].walk()) != 1
+    lead = context.trace.text[max(before.start - 12, 0) : before.start].rstrip(" $&\\([")
+    return bool(before.relations or before.continues) or lead[-1:] in ("", "\n", ":")
 
 
 def _differ(old: Node, new: Node) -> bool:

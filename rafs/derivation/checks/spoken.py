@@ -57,13 +57,13 @@ def _compares(first: Chain, negated: str, word: str, second: Chain) -> Ruling | 
 PHRASES = (
     phrase(
         "spoken",
-        "half third quarter twice square cube reciprocal",
+        "|".join(_OF_ONE),
         rf"{START}({'|'.join(_OF_ONE)}) (#) is:? (#){END}",
         _of_one,
     ),
     phrase(
         "spoken",
-        "sum product average mean",
+        "the sum of|product of|average of|mean of",
         rf"{START}the (sum|product|average|mean) of (#+) is:? (#){END}",
         _of_many,
     ),
