@@ -98,16 +98,18 @@ def test_with_no_valid_intervention_the_scorer_abstains(solver, server, kind):
 
 
 @pytest.mark.parametrize(
-    ("trace", "edited"),
+    "trace",
     [
-        ("He has 3*4=<<3*4=12>>12 apples.\nThen 12+2=<<12+2=14>>14.\n#### 14", "He has 3*4=18 apples."),
-        ("Since 3 * 4 = 12, he has 12 + 2 = 14. The answer is 14.", "Since 3 * 4 = 18, he has"),
-        ("We get $3 \\cdot 4 = 12$. Then $12 + 2 = \\boxed{14}$.", "We get $3 \\cdot 4 = 18$."),
+        "He has 3*4=<<3*4=12>>12 apples.\nThen 12+2=<<12+2=14>>14.\n#### 14",
+        "He has 3*4=$<<3*4=12.0>>12.0.\nThen 12+2=<<12+2=14>>14.\n#### 14",
+        "Since 3 * 4 = 12, he has 12 + 2 = 14. The answer is 14.",
+        "We get $3 \\cdot 4 = 12$. Then $12 + 2 = \\boxed{14}$.",
     ],
 )
-def test_the_old_value_does_not_survive_in_the_edited_opening(solver, server, trace, edited):
-    solver().score(PROBLEM, trace)
-    assert edited in prefixes(server)
+def test_the_old_value_does_not_survive_in_the_edited_opening(solver, server, trace):
+    solver(lambda held: 14).score(PROBLEM, trace)
+    [edited] = [prefix for prefix in prefixes(server) if "18" in prefix]
+    assert "12" not in edited
 
 
 def test_no_opening_gives_the_answer_away(solver, server):
