@@ -22,10 +22,14 @@ PREMISE_CHARACTERS = 500
 def prose_question(derivation: Derivation, outcome: Outcome) -> tuple[str, str] | None:
     """The premise and hypothesis for an entailment model, where the conclusion is drawn in prose."""
     conclusion, sentences = derivation.conclusion, derivation.passage.sentences
-    if conclusion is None or outcome.miscopied or conclusion.origin in (*WORKED, "inferred"):
+    closing = derivation.closing
+    if (
+        conclusion is None
+        or closing is None
+        or outcome.miscopied
+        or conclusion.origin in (*WORKED, "inferred")
+    ):
         return None
-    span = derivation.trace.answer_span
-    closing = (span and derivation.passage.sentence_at(span.start)) or sentences[-1]
     text = derivation.trace.text
     premise = " ".join(
         text[sentence.start : sentence.end]

@@ -53,8 +53,10 @@ def validity(
     for sentence, risk in zip(derivation.passage.sentences, sentence_risks, strict=True):
         risks[sentence.step] += risk
     total = math.fsum(sentence_risks)
-    if opinions and risks:
-        risks, total = _fuse(risks, opinions, fusion)
+    # A verifier with nothing to say, such as a judge whose replies can't be read, must not move the result.
+    spoken = {name: opinion for name, opinion in opinions.items() if summarise(opinion) is not None}
+    if spoken:
+        risks, total = _fuse(risks, spoken, fusion)
     for step in {finding.sentence.step for finding in derivation.slips}:
         risks[step] -= math.log(REFUTED)
     return Validity(

@@ -2,14 +2,19 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from rafs.errors import ConfigError
 
+if TYPE_CHECKING:
+    from pydantic._internal._model_construction import ModelMetaclass
+else:
+    ModelMetaclass = type(BaseModel)
 
-class _NamesTheKey(type(BaseModel)):  # type: ignore[misc]
+
+class _NamesTheKey(ModelMetaclass):
     """Translates only the outermost call, so that a nested key keeps its whole path."""
 
     def __call__(cls, /, **settings: Any) -> Any:

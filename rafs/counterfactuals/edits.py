@@ -50,8 +50,8 @@ def replay_edits(derivation: Derivation) -> list[Edit]:
     """The interventions on one derivation. With no working there are none."""
     conclusion = derivation.conclusion
     worked = [value for value in derivation.values if value.origin in (*WORKED, "inferred")]
-    if conclusion is None or not any(
-        value.origin != "inferred" or value is not conclusion for value in worked
+    if conclusion is None or not (
+        derivation.work or any(value is not conclusion for value in worked if value.origin == "inferred")
     ):
         return []
     steps = [value for value in worked if value.claim is None or value.claim != conclusion.claim]
@@ -82,7 +82,8 @@ def _edit(derivation: Derivation, replay: Replay, value: Value, conclusion: Valu
     number = _other_number(value.number, conclusion.number)
     changes = replay.after_edit(value, number)
     expected = changes.get(conclusion, conclusion.number)
-    sensitivity = 0.0 if conclusion not in changes else STRUCTURAL if expected is None else 1.0
+    moves = conclusion in changes and conclusion.origin != "nowhere"
+    sensitivity = 0.0 if not moves else STRUCTURAL if expected is None else 1.0
     percent = "\\%" if old.endswith("\\%") else "%"
     new = show(number * 100) + percent if node.op == "%" else show(number)
     sign = old[: len(old) - len(old.lstrip("\\$€£"))] if node.unit.startswith("$") else ""

@@ -2,11 +2,11 @@
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.graph import Derivation, ancestry, derive
-from rafs.derivation.outcome import WORKED, Outcome, outcome
+from rafs.derivation.outcome import Outcome, outcome
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
 from rafs.derivation.replay import Replay
-from rafs.derivation.values import Use, Value
+from rafs.derivation.values import WORKED, Use, Value
 
 __all__ = [
     "WORKED",

@@ -10,6 +10,7 @@ from rafs.derivation.values import Origin, Use, Value, key
 from rafs.maths import Chain, Node, Real
 from rafs.maths.tree import combine
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
+from rafs.reading import Span
 
 
 def real(node: Node) -> Real | None:
@@ -50,8 +51,11 @@ def spelled_in(sentence: Sentence) -> Iterator[Node]:
 class Builder:
     """One pass over a problem and a trace."""
 
-    def __init__(self, problem: Passage, trace: Passage, findings: Sequence[Finding]) -> None:
+    def __init__(
+        self, problem: Passage, trace: Passage, findings: Sequence[Finding], answer: Span | None
+    ) -> None:
         self.problem = problem
+        self._answer = answer
         self.values: list[Value] = []
         self.mentions: list[Use] = []
         self.origins = Origins()
@@ -65,7 +69,8 @@ class Builder:
         for sentence in problem.sentences:
             self._read_givens(sentence)
         for sentence in trace.sentences:
-            self._read(sentence)
+            if not sentence.repeats:
+                self._read(sentence)
 
     def add(self, origin: Origin, sentence: Sentence, node: Node, number: Real | None) -> Value:
         value = Value(len(self.values), origin, sentence, node, number)
@@ -99,6 +104,8 @@ class Builder:
     def _read(self, sentence: Sentence) -> None:
         for chain in sentence.chains:
             sides = chain.sides
+            if self._answer and chain.start < self._answer.end and sides[0].end > self._answer.start:
+                continue  # The answer itself is no working, however much it looks like a formula.
             formula = next((side for side in sides if self._computes(side, chain)), None)
             if any(side.variables and side.args and side.op != "call" for side in sides) and not (
                 formula and sides[-1].literal and formula is sides[-2]
@@ -146,10 +153,10 @@ class Builder:
         number = real(result)
         assert number is not None
         same = self.origins.exact.get(key(number), [None])[-1]
-        if same and same.formula and _shape(same.formula) == _shape(formula):
+        if same and self._says_again(same, formula):
             same.findings += findings
             self.mentions.append(Use(result, same, sentence))
-            if same.node is same.formula or result.unit:
+            if same.node is same.formula:
                 same.node = result
             return same
         uses = self.trace_back(formula, sentence, working=True)
@@ -162,6 +169,23 @@ class Builder:
         self._latest = value
         return value
 
+    def _says_again(self, earlier: Value, formula: Node) -> bool:
+        """Whether a calculation adds nothing to an earlier value with the same result.
+
+        It may be the same calculation, or one such as `17 * 1` or `16 + 1` that only dresses the value up.
+        """
+        if earlier.formula and earlier.origin == "computed" and _shape(earlier.formula) == _shape(formula):
+            return True
+        if earlier.origin in ("given", "known") or earlier.node is earlier.formula or len(formula.args) != 2:
+            return False
+        operands = [arg.value for arg in formula.args if arg.literal]
+        return (
+            len(operands) == 2
+            and formula.value == earlier.number
+            and (0 in operands or 1 in operands)
+            and formula.op in "+-*"
+        )
+
     def _symbolic(self, chain: Chain, sentence: Sentence) -> Value:
         value = self.add("symbolic", sentence, chain.sides[-1], None)
         value.findings = list(self._findings.get(chain, []))
@@ -170,6 +194,8 @@ class Builder:
                 if use := self._look_up(node, sentence):
                     value.uses.append(use)
                     self.origins.spent.add(use.source)
+                elif (number := real(node)) is not None and key(abs(number)) not in self.origins.parts:
+                    value.new_numbers += abs(number) > 2
         for side in chain.sides:
             self._keep_parts(value, side)
         self._bind(value, chain)

@@ -1,7 +1,7 @@
 """Ties the reported answer to a value of the graph."""
 
 from rafs.derivation.builder import Builder
-from rafs.derivation.passage import Passage
+from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.values import Value, key
 from rafs.maths import Node, at_point, close, find_chains, tokenize
 from rafs.maths.answers import Answer
@@ -11,27 +11,26 @@ LOOK_BACK = 12
 """How many of the latest values an answer that is not a number is compared with."""
 
 
+def closing_sentence(passage: Passage, trace: Trace) -> Sentence | None:
+    """The sentence that states the answer; the last one, if the answer is reported apart from the text."""
+    if trace.answer is None or not passage.sentences:
+        return None
+    return (trace.answer_span and passage.sentence_at(trace.answer_span.start)) or passage.sentences[-1]
+
+
 def find_conclusion(builder: Builder, passage: Passage, trace: Trace, answer: Answer) -> Value | None:
     """The value that the answer reports; a new one, if the working never reaches it."""
-    if not passage.sentences or trace.answer is None:
+    sentence = closing_sentence(passage, trace)
+    if sentence is None or trace.answer is None:
         return None
-    sentence = (trace.answer_span and passage.sentence_at(trace.answer_span.start)) or passage.sentences[-1]
     place = Node("number", sentence.end, sentence.end, value=answer.number, literal=True)
     if answer.number is not None:
         same = builder.origins.exact.get(key(answer.number), [])
         worked = [value for value in same if value.origin in ("computed", "solved")]
-        # `\boxed{3\sqrt{2}}` looks like a calculation, but only repeats the one that reached it.
-        reached = [
-            value for value in worked if value.node is not value.formula or value.sentence is not sentence
-        ]
-        return (reached or worked or [builder.resolve(place, sentence).source])[-1]
+        return worked[-1] if worked else builder.resolve(place, sentence).source
 
     sides = [side for chain in find_chains(tokenize(trace.answer, maths=True)) for side in chain.sides]
-    earlier = [
-        value
-        for value in builder.values[-LOOK_BACK:]
-        if value.origin != "given" and value.sentence is not sentence
-    ]
+    earlier = [value for value in builder.values[-LOOK_BACK:] if value.origin != "given"]
     if len(sides) == 1 and (sought := at_point(sides[0])) is not None:
         for value in reversed(earlier):
             if (found := at_point(value.node)) is not None and close(found, sought):

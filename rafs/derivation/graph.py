@@ -7,10 +7,10 @@ from functools import cached_property
 
 from rafs.derivation.builder import Builder
 from rafs.derivation.checks import Finding, run_checks
-from rafs.derivation.conclusion import find_conclusion
-from rafs.derivation.passage import Passage
+from rafs.derivation.conclusion import closing_sentence, find_conclusion
+from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.standing import mark_withdrawn
-from rafs.derivation.values import Use, Value
+from rafs.derivation.values import WORKED, Use, Value
 from rafs.maths.answers import Answer, canonical
 from rafs.reading import Trace
 
@@ -53,6 +53,17 @@ class Derivation:
         return frozenset(value.claim for value in self.bearing - {self.conclusion} if value.origin == "given")
 
     @cached_property
+    def work(self) -> list[Value]:
+        """The values that the trace works out. Stating the answer, in whatever form, is not work."""
+        answer = self.conclusion and self.conclusion.claim
+        return [v for v in self.values if v.origin in WORKED and (v.findings or v.claim != answer)]
+
+    @cached_property
+    def closing(self) -> Sentence | None:
+        """The sentence that states the answer."""
+        return closing_sentence(self.passage, self.trace)
+
+    @cached_property
     def slips(self) -> list[Finding]:
         """The refuted claims that the trace stands by."""
         return [finding for finding in self.findings if finding.stands_refuted]
@@ -62,7 +73,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     """Check the trace's claims and build its graph."""
     passage = Passage.of_trace(trace)
     findings = run_checks(problem, passage)
-    builder = Builder(problem, passage, findings)
+    builder = Builder(problem, passage, findings, trace.answer_span)
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
     conclusion = find_conclusion(builder, passage, trace, answer) if answer else None
     bearing = ancestry([conclusion] if conclusion else [])

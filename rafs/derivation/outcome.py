@@ -6,10 +6,9 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from rafs.derivation.graph import Derivation, ancestry
 from rafs.derivation.replay import Replay
-from rafs.derivation.values import Value
+from rafs.derivation.values import WORKED, Value
 from rafs.maths import show
 
-WORKED = ("computed", "solved", "symbolic")
 _ANSWER_WORDS = frozenset(["the", "final", "answer", "is", "so", "thus", "therefore", "hence", "boxed", "a"])
 
 
@@ -28,7 +27,7 @@ class Outcome:
 def outcome(derivation: Derivation) -> Outcome:
     """Follow the working to its end, and again with its slips mended."""
     conclusion = derivation.conclusion
-    last = next((value for value in reversed(derivation.values) if value.origin in WORKED), None)
+    last = derivation.work[-1] if derivation.work else None
     miscopied = bool(conclusion and last and _is_miscopy(derivation, conclusion, last))
     follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and last
     reached = conclusion if follows else last
@@ -53,10 +52,9 @@ def outcome(derivation: Derivation) -> Outcome:
 
 def _is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
     """A new number in the closing line is a miscopy if it is a keystroke off, or the line says nothing else."""
-    if conclusion.origin in WORKED or conclusion.number is None or last.number is None:
+    closing = derivation.closing
+    if conclusion.origin in WORKED or conclusion.number is None or last.number is None or closing is None:
         return False
-    span = derivation.trace.answer_span
-    closing = (span and derivation.passage.sentence_at(span.start)) or derivation.passage.sentences[-1]
     if conclusion.origin in ("inferred", "nowhere") and conclusion.sentence is not closing:
         return False
     reported, reached = show(conclusion.number), show(last.number)

@@ -23,6 +23,8 @@ class Sentence:
     end: int
     lower: str
     words: frozenset[str]
+    repeats: bool
+    """An earlier sentence says the same, word for word."""
     chains: list[Chain] = field(default_factory=list)
     """The chains that end in it."""
 
@@ -55,10 +57,13 @@ class Passage:
         self.text = text
         self.sentences: list[Sentence] = []
         step_starts = [step.start for step in steps]
+        said: set[str] = set()
         for index, (start, end) in enumerate(sentences):
             lower = text[start:end].replace("İ", "I").lower()  # The one letter whose lower case is longer.
             step = bisect_right(step_starts, start) - 1
-            self.sentences.append(Sentence(index, step, start, end, lower, frozenset(_WORD.findall(lower))))
+            words = frozenset(_WORD.findall(lower))
+            self.sentences.append(Sentence(index, step, start, end, lower, words, lower in said))
+            said.add(lower)
         self._starts = [span.start for span in sentences]
         for chain in find_chains(tokenize(text)):
             if sentence := self.sentence_at(chain.sides[-1].start):

@@ -18,6 +18,7 @@ Origin = Literal[
     "symbolic",  # an expression or an equation in variables
     "nowhere",
 ]
+WORKED = ("computed", "solved", "symbolic")
 
 
 def key(number: Real) -> Real:
@@ -54,6 +55,8 @@ class Value:
     follows: list["Value"] = field(default_factory=list)
     """What it rests on in a way that can't be run: earlier equations, or the working just before."""
     findings: list[Finding] = field(default_factory=list)
+    new_numbers: int = 0
+    """How many numbers of an expression in variables have not been seen before."""
 
     @property
     def parents(self) -> list["Value"]:

@@ -23,7 +23,9 @@ Quadrant = Literal["faithful_success", "silent_failure", "extraction_failure", "
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, defer_build=True, use_attribute_docstrings=True
+    )
 
 
 class Check(_Record):

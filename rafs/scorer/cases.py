@@ -1,5 +1,6 @@
 """Reads each distinct trace of a group once, and gives each request its pool of samples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,13 +48,16 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         return known[key]
 
     members = [read(request.trace, request.reported_answer, request.finish_reason) for request in group]
-    shared = Pool(members)
-    return [
-        Case(
-            request,
-            member,
-            outcome(member),
-            Pool([*members, *map(read, request.samples)]) if request.samples else shared,
+    shared, present = Pool(members), Counter(members)
+
+    def pool(request: Request, member: Derivation) -> Pool:
+        """A sample that is also another row of the group is one trace, and counts once."""
+        extra = (
+            Counter(map(read, request.samples)) - (present - Counter([member])) if request.samples else None
         )
+        return Pool([*members, *extra.elements()]) if extra else shared
+
+    return [
+        Case(request, member, outcome(member), pool(request, member))
         for request, member in zip(group, members, strict=True)
     ]

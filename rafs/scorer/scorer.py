@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
-from typing import Any
 
 from rafs.components.consensus import consensus
 from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
@@ -15,11 +14,11 @@ from rafs.errors import ConfigError
 from rafs.reading import TraceInput
 from rafs.result import Components, Counterfactual, Result
 from rafs.scorer.cases import Case, read_group
-from rafs.scorer.plugins import Plugins
+from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
 from rafs.scorer.verdict import decide, grade
-from rafs.verifiers import Verifier, consult
+from rafs.verifiers import consult
 from rafs.verifiers.shipped import sentence_risks
 
 
@@ -32,7 +31,11 @@ class Scorer:
     """
 
     def __init__(
-        self, config: Config | None = None, *, verifiers: Sequence[Verifier] = (), generator: Any = None
+        self,
+        config: Config | None = None,
+        *,
+        verifiers: Sequence[VerifierInput] = (),
+        generator: GeneratorInput | None = None,
     ) -> None:
         if not isinstance(config, Config | None):
             raise ConfigError(f"A scorer takes a rafs.Config, not {type(config).__name__}.")
