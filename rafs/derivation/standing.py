@@ -22,8 +22,10 @@ _REJECTS = re.compile(
     r"|\bno[,.!]|\?|\\neq?\b|≠"
 )
 _RETRACTS = re.compile(
-    r"\b(?:wait|oops|actually|mistake|error|wrong|incorrect|correction|not right|miscalculat|recalculat|sorry)"
+    r"\b(?:wait|oops|actually|mistake|error|wrong|incorrect|correction|not right"
+    r"|miscalculat|recalculat|sorry)"
 )
+_RESTARTS = re.compile(r"\b(?:wait|alternatively|(?:another|different) (?:approach|way|method)|start over)")
 
 
 def mark_withdrawn(
@@ -38,10 +40,18 @@ def mark_withdrawn(
     if not false:
         return
     reliance = _Reliance(findings, values, bearing)
+    restarts = (
+        one.start
+        for one in reversed(passage.sentences)
+        if one.end <= thinking_end and _RESTARTS.search(one.lower)
+    )
+    last_restart = next(restarts, 0)
     for finding in false:
         nearby = passage.sentences[finding.sentence.index : finding.sentence.index + REACH + 1]
         if reliance.rests_on(finding):
             finding.withdrawn = reliance.is_trial(finding) and _says(_REJECTS, nearby[:2], finding.end)
+        elif finding.end < last_restart:  # A line of thought that was dropped.
+            finding.withdrawn = True
         else:
             may_retract = finding.end < thinking_end or reliance.is_mended(finding)
             is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
@@ -82,10 +92,14 @@ class _Reliance:
     def is_trial(self, finding: Finding) -> bool:
         """A trial holds its result against a number that was already established; a slip makes a new one."""
         owner = self.owners.get(finding)
-        if owner is None or owner.number is None or owner is self.conclusion:
+        if owner is None or owner is self.conclusion or finding.link is None:
             return False
-        first = self.first[key(owner.number)]
-        return first is not owner and first.origin not in ("nowhere", "inferred") and not first.slip
+        left = finding.link.left
+        number = left.value if left.literal else owner.number
+        first = None if number is None or isinstance(number, complex) else self.first.get(key(number))
+        if first is None or first.index >= owner.index:
+            return False
+        return first.origin not in ("nowhere", "inferred") and not first.slip
 
     def is_mended(self, finding: Finding) -> bool:
         """Whether the right value turns up, or the step is done again. A claim in words has none to find."""

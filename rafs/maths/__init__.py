@@ -1,6 +1,6 @@
 """Reads and computes maths. Text is only ever parsed, never run."""
 
-from rafs.maths.arithmetic import Exact, Number, Real, close, is_exact, show
+from rafs.maths.arithmetic import Exact, Number, Real, close, is_exact, show, simplest, size
 from rafs.maths.chains import Chain, find_chains
 from rafs.maths.evaluate import Point, at_point, evaluate, probe, rerun
 from rafs.maths.grammar import parse, parse_tokens
@@ -25,5 +25,7 @@ __all__ = [
     "probe",
     "rerun",
     "show",
+    "simplest",
+    "size",
     "tokenize",
 ]

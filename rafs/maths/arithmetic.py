@@ -31,6 +31,12 @@ def is_exact(value: Number) -> bool:
     return not isinstance(value, _INEXACT)
 
 
+def size(value: Any) -> Real:
+    """The absolute value, with a type that can be compared."""
+    result: Real = abs(value)
+    return result
+
+
 def close(a: Number, b: Number, tolerance: float = NOISE) -> bool:
     """Equality: exact for rationals, and up to floating-point noise for the rest."""
     if isinstance(a, _INEXACT) or isinstance(b, _INEXACT):

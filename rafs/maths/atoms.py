@@ -23,6 +23,7 @@ _LOOKAHEAD = 6
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc", "cis"])
 _FUNCTION_LETTERS = frozenset(["f", "g", "h", "phi", "varphi", "sigma", "tau"])
+_AFTER_DIGITS = frozenset(["operator", "command", "number"])
 _COEFFICIENTS = frozenset("ABCDK")
 _LETTER_CONSTANTS = {"i": 1j, "e": math.e}
 _CONSTANTS = {"pi": math.pi, "infinity": None}
@@ -144,8 +145,13 @@ class AtomReader(ABC):
     def script(self) -> Node:
         """An exponent, a subscript or a command's argument: a group, or a single atom."""
         outer, self.in_script = self.in_script, True
-        token = self.tokens[self.at]
-        if token.text == "-":
+        token, inner = self.tokens[self.at], self.tokens[self.at + 1]
+        if token.text == "{" and inner.kind == "number" and self.tokens[self.at + 2].text == "}":
+            self.at += 1  # The commonest group of all skips the descent through the grammar.
+            node = self._number()
+            node.start, node.end = token.start, self.tokens[self.at].end
+            self.at += 1
+        elif token.text == "-":
             self.at += 1
             node = combine("neg", (self.atom(),), token.start, self.end)
         elif token.kind == "letter":
@@ -162,9 +168,11 @@ class AtomReader(ABC):
         value, places = number_value(token.text)
         node = Node("number", token.start, token.end, (), value, token.text, NO_VARIABLES, places)
         node.literal = True
-        node.ambiguous = token.text[0] == "0" and token.text[1:2].isdigit()  # A clock time, or a code.
+        if not token.text.isdigit():
+            return node
+        node.ambiguous = token.text[0] == "0" and len(token.text) > 1  # A clock time, or a code.
         following = self.tokens[self.at]
-        if self.in_script or not token.text.isdigit():
+        if self.in_script or following.kind not in _AFTER_DIGITS:
             return node
         if following.text == "_":
             self.at += 1

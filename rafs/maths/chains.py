@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rafs.maths.atoms import Unreadable
-from rafs.maths.edges import LAYOUT, ends_cleanly, is_enclosed, is_label, neighbour, starts_cleanly
+from rafs.maths.edges import (
+    LAYOUT,
+    ends_cleanly,
+    is_enclosed,
+    is_label,
+    neighbour,
+    opens_clause,
+    starts_cleanly,
+)
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
@@ -37,6 +45,8 @@ class Chain:
     """It stands inside GSM8K's `<<...>>`."""
     continues: bool = False
     """It opens with an `=` that has nothing on its left, so it carries on an earlier formula."""
+    is_clause: bool = False
+    """Its first link is made in words and fills a clause, as `6 * 7 is 42` does."""
 
     @property
     def start(self) -> int:
@@ -48,8 +58,10 @@ class Chain:
 
     def is_whole(self, link: int) -> bool:
         """Whether both sides of `relations[link]` were read in full, and in only one way."""
-        if self.sides[link].ambiguous or self.sides[link + 1].ambiguous or self.relations[link] == "is":
+        if self.sides[link].ambiguous or self.sides[link + 1].ambiguous:
             return False
+        if self.relations[link] == "is" and not (self.is_clause and link == 0):
+            return False  # `The last digit of 31^3 is 1`, `2^10 is 4 digits long`
         around = self.relations[max(link - 1, 0) : link + 2 : 2]
         if len(around) == 2 and self.relations[link] in "=≈" and all(relation in "<≤" for relation in around):
             return False  # `1/2 < x < 3/4 ≈ 0.5 < x < 0.75` compares two ranges.
@@ -110,6 +122,7 @@ class _Scanner(Parser):
             remark = self.tokens[self.at].kind == "relation"
             return None, max(self.innermost + 1 if remark else self.at, first + 1)
         last = self.at
+        is_leaf = last == first + 1 and self.tokens[first].kind == "letter"
         while relation := self._relation(chain):
             self.restart(self.at, after_relation=True)
             try:
@@ -121,7 +134,8 @@ class _Scanner(Parser):
         self.at = last
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
-        self._mark_edges(chain, first)
+        if chain.relations or not is_leaf:  # A lone letter claims nothing.
+            self._mark_edges(chain, first)
         return chain, self.at
 
     def _mark_edges(self, chain: Chain, first: int) -> None:
@@ -132,6 +146,9 @@ class _Scanner(Parser):
             if chain.relations and chain.sides[0].literal and is_label(tokens, first):
                 chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
+        if chain.relations[:1] == ["is"] and chain.sides[1].literal and not chain.sides[1].unit:
+            closes = tokens[neighbour(tokens, self.at, 1)].kind == "break"
+            chain.is_clause = closes and opens_clause(tokens, before)
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""

@@ -15,7 +15,8 @@ _PLAIN_BEFORE_OF = word_set(
     "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
     " probability"
 )
-_BEFORE_A_CLAIM = word_set("and but so since because as that then thus hence therefore have get write is")
+_BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now")
+_BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as that have get write is")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -38,12 +39,15 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     """Whether the token `before` leaves alone the formula that starts at token `first`."""
     token, earlier = tokens[before], tokens[before - 1]
     if token.kind == "words":
-        *_, other, word = ["", *token.text.lower().rsplit(maxsplit=2)]
+        phrase, _, word = token.text.rpartition(" ")
+        word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
-        return word not in _BINDING_WORDS or (word == "of" and other in _PLAIN_BEFORE_OF)
+        return word not in _BINDING_WORDS or (
+            word == "of" and phrase.rpartition(" ")[2].lower() in _PLAIN_BEFORE_OF
+        )
     if token.text in LAYOUT:  # A formula may be broken over lines.
         carries_on = token.maths and tokens[first].kind == "operator"
         return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
@@ -57,10 +61,18 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     return is_bullet or _parts_formulas(tokens, before, 1)
 
 
+def opens_clause(tokens: Sequence[Token], before: int) -> bool:
+    """Whether a clause starts after this token."""
+    token = tokens[before]
+    if token.kind == "words":
+        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
+    return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
+
+
 def is_label(tokens: Sequence[Token], first: int) -> bool:
     """Whether the number at `first` may only name something, as in `Week 2 = 35 + 35`."""
     token = tokens[first - 1]
-    return token.kind == "words" and token.text.lower().rpartition(" ")[2] not in _BEFORE_A_CLAIM
+    return token.kind == "words" and token.text.rpartition(" ")[2].lower() not in _BEFORE_A_CLAIM
 
 
 def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
@@ -76,7 +88,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
         return not (following.kind == "operator" and (following.maths or following.text == "+"))
     if token.text in (":", ",", "."):
         runs_on = following.start == token.end or (token.text == ":" and after == end)
-        return not (following.kind == "number" and runs_on)
+        is_grouped = token.text == "," and "," in last.text and len(following.text) == 3  # `4,322, 241`
+        return not (following.kind == "number" and (runs_on or is_grouped))
     if token.kind in ("break", "relation") or token.text == "!":
         return True
     if token.text == "(":

@@ -209,7 +209,8 @@ class Parser(AtomReader):
         self.spend()
         result = combine(token.text, (node,), node.start, token.end)
         if token.text == "%":
-            result.literal, result.places = node.literal, node.places + 2
+            result.literal = node.literal and node.op != "%"
+            result.places = node.places + 2 if result.literal else 0
         else:  # `5!!` is a double factorial; a prose `7!` may be an exclamation.
             result.ambiguous |= node.op == "!" or (self.after_relation and not token.maths)
         return result

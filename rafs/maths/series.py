@@ -15,7 +15,7 @@ Afford = Callable[[int], bool]
 
 
 def series_value(node: Node, afford: Afford) -> Number | None:
-    """The value of a tree with series in it, or `None` if one is endless, too long or has no plain pattern."""
+    """The value of a tree with series in it; `None` if one is endless, too long or has no plain pattern."""
     if node.value is not None or not node.args:
         return node.value
     if node.op in ("sum", "prod"):

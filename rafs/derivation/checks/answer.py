@@ -7,8 +7,7 @@ from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import rounds_to
 from rafs.derivation.passage import Sentence
-from rafs.maths import Chain, Node, Number, at_point, close, probe
-from rafs.maths.arithmetic import simplest
+from rafs.maths import Chain, Node, Number, at_point, close, probe, simplest
 from rafs.maths.series import series_value
 from rafs.maths.words import word_set
 
@@ -18,9 +17,10 @@ LOOK_BACK = 3
 """The box is looked for in this many of the last sentences."""
 MAX_RUN = 40
 _ASKS_FOR_VALUE = word_set(
-    "what is the value of evaluate compute calculate simplify expand factor find determine express your answer"
-    " as an common fraction in simplest form simplified radical lowest terms following expression product"
-    " sum completely fully and without calculator using if when given that let write exact numerical equal to"
+    "what is the value of evaluate compute calculate simplify expand factor find determine express your"
+    " answer as an common fraction in simplest form simplified radical lowest terms following expression"
+    " product sum completely fully and without calculator using if when given that let write exact"
+    " numerical equal to"
 )
 _ASKS_FOR_ROOT = _ASKS_FOR_VALUE | word_set(
     "solve for satisfies satisfy satisfying equation equations system such real number numbers solution true"
@@ -33,22 +33,18 @@ _DELIMITERS = re.compile(r"\\(?:displaystyle|left|right|q?quad|(?:begin|end)\{al
 
 def check(context: Context) -> Finding | None:
     """A finding on the first formula that is known to carry a wrong answer."""
-    if (
-        len(context.problem.text) > MAX_PROBLEM
-        or context.setting.has_own_star
-        or not (boxed := _boxed(context))
-    ):
+    if len(context.problem.text) > MAX_PROBLEM or not (boxed := _boxed(context)):
         return None
     answer, sentence = boxed
     words = set(_PROSE.findall(context.problem.text.lower()))
     chains = [chain for sentence in context.problem.sentences for chain in sentence.chains]
-    is_read = _is_all_read(context.problem.text, chains)
+    is_read = words <= _ASKS_FOR_ROOT and _is_all_read(context.problem.text, chains)
     if is_read and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
         side, sentence = _first_carrier(answer, sentence, context)
         return Finding("asked", "unchecked", sentence, side.start, side.end).fail(*right, proved=True)
     for given in context.givens:
         if wrong := _wrong_solution(given, answer, context):
-            proved = is_read and words <= _ASKS_FOR_ROOT and context.is_sure(wrong)
+            proved = is_read and context.is_sure(wrong)
             return false(wrong.link, "solution", None, proved=proved, basis=given.link)
     return None
 
@@ -111,7 +107,7 @@ def _first_carrier(answer: Node, home: Sentence, context: Context) -> tuple[Node
 
 def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation | None:
     """If the answer is among values that fail the problem's equation, the equation that first went wrong."""
-    if given.link.relation != "=" or given.name or "call" in given.operations or not context.is_sure(given):
+    if given.link.relation != "=" or given.name or "call" in given.operations:
         return None
     point = Defined(context)
     if given.gap(point) is None or point.guessed or answer.value is None:
@@ -126,7 +122,9 @@ def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation
         or given.holds(point, wrong.name or "", max(used.tolerance for used in point.used)) is not False
     ):
         return None
-    if any(part.op in ("sin", "cos", "tan") or part.unit for part in given.parts + wrong.parts):
+    if not context.is_sure(given) or any(
+        part.op in ("sin", "cos", "tan") or part.unit for part in given.parts + wrong.parts
+    ):
         return None
     while len(given.point) == 1 and wrong.is_borne_out and wrong.basis and len(wrong.basis.solutions) == 1:
         if wrong.basis.is_given or wrong.basis.point.keys() != given.point.keys():

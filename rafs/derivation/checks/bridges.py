@@ -28,11 +28,11 @@ _TRANSFORMS = word_set(
     " subtracting isolate isolating square squaring move moving cross clear clearing complete completing"
     " eliminate bring bringing take taking"
 )
-_VERBS = _SIMPLIFIES | _TRANSFORMS
+VERBS = _SIMPLIFIES | _TRANSFORMS
 _OF_EQUATION = word_set(
     "both sides side each left right hand equation inequality for from on of one everything through term"
-    " constant constants quadratic form standard root roots fraction fractions denominator denominators common"
-    " formula parentheses inside an numerator zero set equal entire again lhs rhs containing involving"
+    " constant constants quadratic form standard root roots fraction fractions denominator denominators"
+    " common formula parentheses inside an numerator zero set equal entire again lhs rhs containing involving"
     " multiplication division addition subtraction into"
 )
 _BRINGS_IN = word_set(
@@ -46,6 +46,8 @@ _MARKUP = re.compile(
 _OPENING = re.compile(r"(?:=|≈|\\approx)[\s$\\(]*$")
 _MATHS = re.compile(r"(?<!step )\b\d|\b[b-hj-rt-z]\b")
 _RESULT = re.compile(r"(?::|\b(?:to|get|gets|gives|gives us|yields|becomes|have|obtain))[^a-z0-9]*$")
+_OBJECT = re.compile(r"\b(?:solve|simplify|factor|expand|solving)(?: the \w+)?[\s$\\(]*$")
+"""In `solve the equation 2x = 6`, the formula is what is to be worked on, not what comes of the work."""
 _BREAK = re.compile(r"\n|\\\\|\\\]|\$\$")
 _WORD = re.compile(r"[a-z]{2,}")
 _RELATION = re.compile(r"[=<>≤≥≡]|\\(?:[lg]eq?|equiv|neq?|approx)\b")
@@ -100,12 +102,13 @@ class Bridge:
     def transforms(self) -> bool:
         """It says that an equation is worked on, with no help from any other."""
         rest = self.words - _LEADS_ON - _OF_EXPRESSION - _OF_EQUATION
-        return bool(rest) and rest <= _VERBS and not self.has_claim
+        return bool(rest) and rest <= VERBS and not self.has_claim and not _OBJECT.search(self.plain)
 
     @property
     def mostly_transforms(self) -> bool:
         """It names a transformation, among words that we don't know."""
-        return not self.words.isdisjoint(_VERBS) and self.words.isdisjoint(_BRINGS_IN)
+        is_named = not self.words.isdisjoint(VERBS)
+        return is_named and self.words.isdisjoint(_BRINGS_IN) and not _OBJECT.search(self.plain)
 
     @property
     def _is_only_words(self) -> bool:

@@ -23,12 +23,21 @@ def check(link: Link, context: Context) -> Finding | None:
         return confirmed(link, "identity")
     if equation.name and link.left.op == "variable" and not context.mentions(link.left.name):
         return unchecked(link, "definition")
+    if repeated := _repeated(equation, context):
+        equation.basis, equation.is_borne_out = repeated, True
+        return confirmed(link, "follows", basis=repeated.link)
     earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
     for kind, search in _SEARCHES:
         if basis := search(equation, earlier, context):
             equation.basis, equation.is_borne_out = basis, True
             return confirmed(link, kind, basis=basis.link)
     return None
+
+
+def _repeated(equation: Equation, context: Context) -> Equation | None:
+    """The latest definition, said again. It is so common that it is worth a short cut."""
+    definitions = context.definitions.get(equation.name or "")
+    return definitions[-1] if definitions and definitions[-1].values == equation.values else None
 
 
 def _multiple(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:

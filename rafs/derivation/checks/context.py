@@ -89,7 +89,7 @@ class Context:
         is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
         is_function = any(f"{name}()" in names or name in self.called for name in names)
         is_unit = any(part.unit in names for part in equation.parts)  # The first `s` of `2 s(s + 1)`
-        is_index = any(part.name == "i" for part in equation.parts) and not self.setting.is_complex
+        is_index = any(part.value == 1j for part in equation.parts) and not self.setting.is_complex
         return not (is_product or is_function or is_unit or is_index or self.setting.has_own_star)
 
     def is_modular(self, sentence: Sentence) -> bool:

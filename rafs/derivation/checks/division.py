@@ -52,7 +52,7 @@ PHRASES = (
     phrase(
         "remainder",
         "remainder",
-        rf"(?:{START}|(?=#, which))(#)(?:, which)? (?:leaves|has|gives)"
+        rf"(?=#)(?:{START}|(?=#, which))(#)(?:, which)? (?:leaves|has|gives)"
         rf" {_A_REMAINDER} (#) when divided by (#){END}",
         _leaves,
     ),

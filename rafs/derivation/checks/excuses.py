@@ -9,8 +9,8 @@ from itertools import pairwise
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.setting import BASE_WORDS, integers_in
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Number, close, is_exact, rerun
-from rafs.maths.arithmetic import apply
+from rafs.maths import Node, Number, close, is_exact, rerun, size
+from rafs.maths.arithmetic import NOISE, apply
 from rafs.maths.words import FUNCTION_WORDS, OPERATOR_WORDS, SCALES, UNITS, singular, word_set
 
 ROUGH = 0.1
@@ -30,7 +30,7 @@ class _Claim:
         self.link, self.worked, self.stated, self.context = link, worked, stated, context
         self.value: Number = worked.value
         self.claimed: Number = stated.value
-        self.gap = abs(self.value - self.claimed)
+        self.gap = size(self.value - self.claimed)
         self.ratio = apply("/", (self.claimed, self.value))
         self.parts = [*worked.walk(), *stated.walk()]
         self.words = link.sentence.words
@@ -38,7 +38,7 @@ class _Claim:
     def is_scaled(self, *scales: float) -> bool:
         """Whether the stated number is about one of these times the worked one."""
         ratio = self.ratio
-        return ratio is not None and any(abs(ratio / scale - 1) < 0.02 for scale in scales)
+        return ratio is not None and any(size(ratio / scale - 1) < 0.02 for scale in scales)
 
     def numbers_around(self) -> set[int]:
         """Those that might be the base or the modulus in use."""
@@ -66,32 +66,35 @@ def _operands(side: Node) -> list[Node]:
 
 def _aside(claim: _Claim) -> bool:
     """In the midst of a chain, one piece is worked out: `9 + 2 * 4 = 8 + 1 = 18`, `1 + 2 + 9 = 1 + 2 = 3`."""
-    link = claim.link
-    sides = link.chain.sides[link.position : link.position + 3]
+    link, sides = claim.link, claim.link.chain.sides
     if len(sides) < 3:
         return False
-    for whole, piece in pairwise(sides):
-        last_term = whole.args[1] if whole.op in ("+", "-") else whole
-        leading = [node.value for node in _operands(piece) if node.start == piece.start]
-        if last_term is not whole and not last_term.literal and last_term.value in leading:
-            return True
-    old, new = (Counter(part.value for part in side.walk() if part.op == "number") for side in sides[:2])
-    return not link.right.literal and new < old
+    for whole, piece in pairwise(sides[max(link.position - 1, 0) : link.position + 3]):
+        if whole.op in ("+", "-") and not whole.literal and not whole.args[1].literal:
+            leading = [node.value for node in _operands(piece) if node.start == piece.start]
+            if whole.args[1].value in leading:
+                return True
+    old, new = (
+        Counter(part.value for part in side.walk() if not part.args) for side in (link.left, link.right)
+    )
+    return link.right is not sides[-1] and not link.right.literal and new < old
 
 
 def _is_rounded(value: Number, stated: Node) -> bool:
     """Whether the value lies strictly between the stated number and a neighbour in its last place."""
     plain = stated.literal and stated.op != "+" and stated.value is not None
-    return plain and abs(value - (stated.value or 0)) * 10**stated.places < 1
+    return plain and size(value - (stated.value or 0)) * 10**stated.places < 1 - NOISE
 
 
 def _rounding(claim: _Claim) -> bool:
     """`7 / 2 = 4` buses, or `= 3` full boxes; a last place that is rounded up; a rough `≈`."""
     if _is_rounded(claim.value, claim.stated):
         return True
+    if claim.link.relation == "≈" and not (claim.link.left.literal or claim.link.right.literal):
+        return True  # An estimate, with numbers that are easier to work with.
     by_hand = is_exact(claim.value) and not any(part.places for part in claim.worked.walk())
-    precise = by_hand and claim.stated.literal and claim.stated.places >= 2 and abs(claim.claimed) >= 1
-    return claim.link.relation == "≈" and not precise and claim.gap <= ROUGH * abs(claim.value)
+    precise = by_hand and claim.stated.literal and claim.stated.places >= 2 and size(claim.claimed) >= 1
+    return claim.link.relation == "≈" and not precise and claim.gap <= ROUGH * size(claim.value)
 
 
 def _rounded_operands(claim: _Claim) -> bool:
@@ -105,8 +108,8 @@ def _rounded_operands(claim: _Claim) -> bool:
     for part in decimals:
         side = claim.worked if claim.worked.start <= part.start < claim.worked.end else claim.stated
         moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10**part.places)})
-        if moved is not None and side.value and abs(moved - side.value) < ROUGH * abs(side.value):
-            slack += abs(moved - side.value)
+        if moved is not None and side.value and size(moved - side.value) < ROUGH * size(side.value):
+            slack += size(moved - side.value)
     return claim.gap <= slack
 
 
@@ -138,13 +141,13 @@ def _share(claim: _Claim) -> bool:
     left, right = claim.link.left, claim.link.right
     if claim.link.position or left.value is None or right.value is None:
         return False
-    is_share = _is_stated(left) and left.op in ("/", "%") and abs(left.value) < 1
-    return is_share and (left.op == "%" or abs(right.value) >= 1)
+    is_share = _is_stated(left) and left.op in ("/", "%") and size(left.value) < 1
+    return is_share and (left.op == "%" or size(right.value) >= 1)
 
 
 def _scale(claim: _Claim) -> bool:
     """`5 * 3 = $15,000` where the work is in thousands, and `3 * 25 = $0.75` where it is in cents."""
-    if not claim.words.isdisjoint(SCALES) and claim.is_scaled(*SCALES.values()):
+    if not SCALES.keys().isdisjoint(map(singular, claim.words)) and claim.is_scaled(*SCALES.values()):
         return True
     in_dollars = [any("$" in part.unit for part in side.walk()) for side in (claim.worked, claim.stated)]
     return in_dollars == [False, True] and claim.ratio == Fraction(1, 100)
@@ -170,7 +173,8 @@ def _operator_words(claim: _Claim) -> bool:
         is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
         if not OPERATOR_WORDS.isdisjoint(words[:3] if is_last else words):
             return True
-        is_clause = not _CLAUSE_WORDS.isdisjoint(words)  # `$50 and the rest = 2 * 90`
+        # `$50 and the rest = 2 * 90`
+        is_clause = claim.link.relation != "is" and not _CLAUSE_WORDS.isdisjoint(words)
         if not is_last and (is_clause or words[0] in ("of", "more", "less", "fewer")):
             return True
     return False
@@ -253,14 +257,14 @@ def _modular(claim: _Claim) -> bool:
     if stated := [part.args[1].value for part in claim.parts if part.op == "mod"]:
         return any(isinstance(m, int) and m and claim.gap % m == 0 for m in stated)
     moduli = claim.numbers_around() | {2, 10, 12, 100, 1000}
-    is_reduced = [m for m in moduli if claim.gap % m == 0 and min(abs(claim.value), abs(claim.claimed)) < m]
+    is_reduced = [m for m in moduli if claim.gap % m == 0 and min(size(claim.value), size(claim.claimed)) < m]
     return bool(is_reduced) or any(claim.gap % m == 0 for m in claim.context.moduli(claim.link.sentence))
 
 
 def _own_notation(claim: _Claim) -> bool:
     """The problem defines `*` for itself, or `i` is an index."""
     setting = claim.context.setting
-    if any(part.name == "i" for part in claim.parts) and not setting.is_complex:
+    if any(part.value == 1j and part.name == "i" for part in claim.parts) and not setting.is_complex:
         return True
     return setting.has_own_star and any(part.op == "*" for part in claim.parts)
 

@@ -9,8 +9,7 @@ from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.excuses import excuse
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.passage import Link
-from rafs.maths import Number, close, show
-from rafs.maths.arithmetic import simplest
+from rafs.maths import Number, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
 _PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
@@ -128,7 +127,11 @@ def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
         return True
     if not operations.isdisjoint(_PERIODIC) and not _keeps_a_side(before, equation):
         return True
-    if before.name == equation.name and None not in (before.right.value, equation.right.value):
+    if (
+        before.name
+        and before.name == equation.name
+        and None not in (before.right.value, equation.right.value)
+    ):
         link = across(before.right, equation.link, equation.link.relation)
         return bool(excuse(link, link.left, link.right, context))
     return bool(equation.name) and len(before.point) == 1 and _is_restyled(before, equation)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rafs.derivation.checks.phrases import END, START, Ruling, phrase, whole
 from rafs.maths import Chain
 
-MAX_FACTORED = 10**8
+MAX_FACTORED = 10**7
 """Trial division stops at the square root of this."""
 
 
@@ -14,7 +14,7 @@ def least_factor(n: int) -> int | None:
     """The least prime factor of `n`, or `None` if `n` is under 2 or too large."""
     if not 2 <= n <= MAX_FACTORED:
         return None
-    return next((d for d in (2, *range(3, math.isqrt(n) + 1, 2)) if n % d == 0), n)
+    return next((d for d in range(2, math.isqrt(n) + 1) if n % d == 0), n)
 
 
 def _is_prime(n: int) -> bool | None:
@@ -69,7 +69,7 @@ def _coprime(first: Chain, second: Chain, negated: str) -> Ruling | None:
     return Ruling((math.gcd(a, b) == 1) != bool(negated), f"their gcd is {math.gcd(a, b)}")
 
 
-_SUBJECT = rf"(?:{START}|(?=#,? \(?which))(#)(,? \(?which)?"
+_SUBJECT = rf"(?=#)(?:{START}|(?=#,? \(?which))(#)(,? \(?which)?"
 _IS = r" is(?: indeed| also| clearly)?( not|n't)?"
 
 PHRASES = (
@@ -94,7 +94,7 @@ PHRASES = (
     phrase(
         "gcd",
         "gcd|gcf|lcm|common divisor|common factor|common multiple",
-        r"(?<!and the )(?<!of the )(?<!by the )(?<!times the )"
+        r"(?=[gl])(?<!and the )(?<!of the )(?<!by the )(?<!times the )"
         r"\b(gc[df]|lcm|greatest common (?:divisor|factor)|least common multiple)(?: \(\w+\))?"
         rf" of (#+),? (?:which )?is:? (#){END}",
         _common,
@@ -102,7 +102,7 @@ PHRASES = (
     phrase(
         "gcd",
         "coprime|relatively",
-        rf"{START}(#) and (#) are( not)? (?:coprime|relatively prime){END}",
+        rf"(?=#){START}(#) and (#) are( not)? (?:coprime|relatively prime){END}",
         _coprime,
     ),
 )

@@ -89,13 +89,13 @@ PHRASES = (
     ),
     phrase(
         "count",
-        "are",
+        "there are",
         r"\bthere are (#)(?: [a-z]+){1,6}(?::| \(|, namely) ?(#+)(?=\)|\.$|$)",
         _count_first,
     ),
     phrase(
         "count",
-        "total of|there are|which is|which gives",
+        "total of|so there|which is|which gives|which are",
         r"(?:are|:) (#+),? (?:for a total of|so there are|which (?:is|gives|are)) (#) [a-z]",
         _count_last,
     ),

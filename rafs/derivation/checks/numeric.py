@@ -8,7 +8,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.excuses import excuse
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Number, close
+from rafs.maths import Node, Number, close, size
 
 APPROXIMATE = 0.01
 """The relative error that `≈` always allows."""
@@ -53,13 +53,13 @@ def judge_values(link: Link, left: Number, right: Number, kind: str, context: Co
 def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:
     """Whether `stated` is `value` rounded, or cut short, to the places that it is written with."""
     assert stated.value is not None
-    gap = abs(value - stated.value)
-    if approximate and gap <= APPROXIMATE * abs(value):
+    gap = size(value - stated.value)
+    if approximate and gap <= APPROXIMATE * size(value):
         return True
     if not stated.literal or stated.op == "+":
         return False
     unit = Fraction(1, 10**stated.places)
-    return gap <= unit / 2 or (stated.places > 0 and gap < unit and abs(stated.value) < abs(value))
+    return gap <= unit / 2 or (stated.places > 0 and gap < unit and size(stated.value) < size(value))
 
 
 def _compare(link: Link, left: Number, right: Number, context: Context) -> Finding:

@@ -26,7 +26,7 @@ START = (
     r"|(?<=\bas )|(?<=\bthus )|(?<=\bknow that )|(?<=\bsee that )|(?<=\bnote that )|(?<=\bnotice that ))"
 )
 """Where a clause starts, so that its subject is the number itself: not `the digit sum of 24 is ...`."""
-END = r"(?=[,;:)!]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
+END = r"(?=[,;:)!?]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
 """Where a clause ends, so that nothing more is done to its last number."""
 _SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
 _CLAUSE = re.compile(r"[a-z' ]*$")

@@ -1,11 +1,11 @@
 """One quantity with two values: an expression that is carried on in the next formula, and changes there."""
 
-from rafs.derivation.checks.bridges import bridge
+from rafs.derivation.checks.bridges import VERBS, bridge
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
-from rafs.maths import Chain, Node, at_point, close
+from rafs.maths import Chain, Node, at_point, close, size
 
 
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
@@ -14,6 +14,9 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if before is None or not _may_carry_on(before, chain):
         return None
     is_named = chain.continues or bool(chain.label)
+    nearby = context.trace.sentences[max(sentence.index - 1, 0) : sentence.index + 1]
+    if not is_named and all(VERBS.isdisjoint(one.words) for one in nearby):
+        return None
     between = bridge(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
     if between is None:
         return None
@@ -24,7 +27,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     elif not (is_offered or (between.mostly_transforms and between.gives_result and not before.relations)):
         return None
     old, new = before.sides[-1], chain.sides[0]
-    if not _differ(old, new):
+    if (not old.variables and None in (old.value, new.value)) or not _differ(old, new):
         return None
     pair = Chain([old, new], [between.relation], before.whole_start and before.whole_end, chain.whole_start)
     pair.whole_end &= bool(chain.relations) or chain.whole_end
@@ -41,7 +44,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
 def _may_carry_on(before: Chain, chain: Chain) -> bool:
     """Whether the first ends on an expression still to be worked out, and the second opens with its like."""
     old, new = before.sides[-1], chain.sides[0]
-    if old.variables != new.variables or old.literal or not old.args or before.modulus or chain.modulus:
+    if old.literal or not old.args or old.variables != new.variables or before.modulus or chain.modulus:
         return False
     if not set(before.relations) <= {"=", "≈"} or (new.variables and not new.args):
         return False
@@ -55,8 +58,8 @@ def _is_under_way(before: Chain, chain: Chain, context: Context) -> bool:
     """Whether the earlier chain is working that an `=` could carry on, or a label take up again."""
     if chain.label:  # `Total = 24 + x` and `Total = 5x` are two facts, to be equated.
         return sum(part.op == "variable" for part in before.sides[-1].walk()) != 1
-    lead = context.trace.text[max(before.start - 12, 0) : before.start].rstrip(" $&\\([")
-    return bool(before.relations or before.continues) or lead[-1:] in ("", "\n", ":")
+    lead = context.trace.text[max(before.start - 12, 0) : before.start].rstrip(" &")
+    return bool(before.relations or before.continues) or lead.endswith(("\n", "\\[", "$$", "}"))
 
 
 def _differ(old: Node, new: Node) -> bool:
@@ -65,4 +68,4 @@ def _differ(old: Node, new: Node) -> bool:
     if value is None or (whole := at_point(old)) is None or close(value, whole):
         return False
     pieces = (at_point(part) for part in old.walk() if part is not old and part.args)
-    return not any(piece is not None and close(abs(piece), abs(value)) for piece in pieces)
+    return not any(piece is not None and close(size(piece), size(value)) for piece in pieces)

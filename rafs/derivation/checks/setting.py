@@ -10,7 +10,8 @@ MODULAR_WORDS = word_set(
     "mod modulo pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
 )
 _SUBSCRIPT = re.compile(r"\d_\{?\d")
-_STAR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
+_STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
+_OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
 _INTEGER = re.compile(r"\d{1,9}")
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
 MAX_MODULI = 20
@@ -23,7 +24,9 @@ class Setting:
         words, text = problem.words, problem.text
         self.has_bases = not BASE_WORDS.isdisjoint(words) or bool(_SUBSCRIPT.search(text))
         self.is_modular = not MODULAR_WORDS.isdisjoint(words) or "digit" in words or "digits" in words
-        self.has_own_star = bool({"operation", "define", "defined"} & words and _STAR.search(text))
+        self.has_own_star = bool(
+            _STAR.search(text) or ({"operation", "define", "defined"} & words and _OPERATOR.search(text))
+        )
         self.is_complex = "complex" in words or "i" in words
         self.integers = integers_in(text)
         self.moduli = moduli_in(text)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rafs.derivation.checks.phrases import END, START, Ruling, phrase
-from rafs.maths import Chain, Number, close
+from rafs.maths import Chain, Number, close, size
 from rafs.maths.arithmetic import apply
 
 _OF_ONE: dict[str, Callable[[Number], Number | None]] = {
@@ -25,7 +25,7 @@ def _states(right: Number | None, operands: list[Chain], result: Chain) -> Rulin
     stated = result.sides[0]
     if right is None or stated.value is None or any(chain.relations for chain in operands):
         return None
-    near = abs(right - stated.value) < Fraction(1, 10**stated.places) and stated.literal
+    near = size(right - stated.value) < Fraction(1, 10**stated.places) and stated.literal
     return Ruling(near or close(right, stated.value), right)
 
 
@@ -58,19 +58,19 @@ PHRASES = (
     phrase(
         "spoken",
         "|".join(_OF_ONE),
-        rf"{START}({'|'.join(_OF_ONE)}) (#) is:? (#){END}",
+        rf"\b{START}({'|'.join(_OF_ONE)}) (#) is:? (#){END}",
         _of_one,
     ),
     phrase(
         "spoken",
         "the sum of|product of|average of|mean of",
-        rf"{START}the (sum|product|average|mean) of (#+) is:? (#){END}",
+        rf"(?=the ){START}the (sum|product|average|mean) of (#+) is:? (#){END}",
         _of_many,
     ),
     phrase(
         "comparison",
         "than",
-        rf"{START}(#) is( not)? (less|smaller|greater|larger|more) than (#){END}",
+        rf"(?=#){START}(#) is( not)? (less|smaller|greater|larger|more) than (#){END}",
         _compares,
     ),
 )

@@ -4,8 +4,7 @@ from rafs.derivation.checks.context import Context, Defined
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge_values
 from rafs.derivation.passage import Link
-from rafs.maths import probe
-from rafs.maths.arithmetic import simplest
+from rafs.maths import probe, simplest
 
 
 def check(link: Link, context: Context) -> Finding | None:

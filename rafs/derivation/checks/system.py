@@ -7,15 +7,14 @@ from rafs.derivation.checks.equations import EXACT, Equation
 from rafs.derivation.checks.finding import Finding, confirmed, false
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
-from rafs.maths import Point, close, show
-from rafs.maths.arithmetic import simplest
+from rafs.maths import Point, close, show, simplest
 from rafs.maths.words import word_set
 
 MAX_UNKNOWNS = 4
 NEAR = 4
 """Sentences. A system from further back may not be the one that is meant."""
 _COMBINES = word_set(
-    "solving solve subtracting subtract adding add eliminate eliminating substituting substitute plugging plug"
+    "solving solve subtracting subtract adding add eliminate eliminating substituting substitute plugging"
 )
 _REFERS = word_set("system equation equations")
 _SUPPOSES = word_set("if when case suppose where")

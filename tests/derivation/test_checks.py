@@ -1,0 +1,74 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rafs.derivation import Passage, derive
+from rafs.reading import read_trace
+
+CASES = tomllib.loads((Path(__file__).parent / "check_cases.toml").read_text(encoding="utf-8"))
+
+
+def cases(table):
+    return [(kind, case) for kind, rows in CASES[table].items() for case in rows]
+
+
+def findings(case):
+    problem, _, trace = case.rpartition(" || ")
+    return derive(Passage.of_problem(problem), read_trace(trace)).findings
+
+
+def refuted(case):
+    return [finding for finding in findings(case) if finding.verdict == "refuted"]
+
+
+@pytest.mark.parametrize(("kind", "case"), cases("refuted"), ids=str)
+def test_a_false_claim_is_refuted_with_the_right_value(kind, case):
+    text, expected = case
+    assert [(finding.kind, finding.expected or "") for finding in refuted(text)[:1]] == [(kind, expected)]
+
+
+@pytest.mark.parametrize(("kind", "case"), cases("doubted"))
+def test_a_claim_with_a_fair_reading_is_only_doubted(kind, case):
+    last = findings(case)[-1]
+    assert (last.kind, last.verdict, last.doubted) == (kind, "unchecked", True)
+
+
+@pytest.mark.parametrize(("kind", "case"), cases("confirmed"))
+def test_a_true_claim_is_confirmed(kind, case):
+    last = findings(case)[-1]
+    assert (last.kind, last.verdict) == (kind, "confirmed")
+
+
+@pytest.mark.parametrize(("kind", "case"), cases("sound"))
+def test_a_sound_claim_is_never_refuted(kind, case):
+    assert [(finding.kind, finding.expected) for finding in refuted(case)] == []
+
+
+def test_a_confirmed_equation_names_the_one_it_follows_from():
+    first, _, last = findings("We have $2x + 6 = 14$. Also $y = 1$. Hence $x = 4$.")
+    assert last.basis is first.link
+
+
+def test_a_wrong_solution_is_blamed_on_the_first_equation_that_has_it():
+    trace = "Tidy it up as you like. One finds $2x = 10$, so $x = 5$. The answer is $\\boxed{5}$."
+    (finding,) = refuted("Solve $3x + 1 = x + 9$ for $x$. || " + trace)
+    assert trace[finding.start : finding.end] == "2x = 10"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(" * 50_000 + "1 + 1 = 3",
+        "$" + "9^{" * 5_000 + "9" + "}" * 5_000 + " = 3$",
+        "$7^{7^{7^{7}}} + 1 = 4$ and $((40!)!)! = 2$",
+        "$x^{99999} + 1 = x$, so $x^{99999^{99999}} = 2$",
+        "$\\sum_{k=1}^{999999999} k = 1$",
+        "$" + "1" * 5_000 + " + 1 = 2$",
+        "$1" + "\\%" * 200 + " + \\sqrt{2} = 1" + "\\%" * 200 + "$",
+        "\x00\ud800 = \ue000 is prime",
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_what_is_too_large_to_work_out_gives_findings_and_no_error(text):
+    assert all(finding.kind != "arithmetic" or "%" in text for finding in refuted(text))
