@@ -1,18 +1,51 @@
 """Tell whether a language model's maths reasoning supports its answer, with no reference answer."""
 
-from rafs.batch import score_traces
-from rafs.config import Config
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from rafs.errors import ConfigError, InputError, ModelError, OutputError, RafsError
-from rafs.result import Result
-from rafs.scorer import Scorer, score_trace
-from rafs.verifiers import Verifier
+
+# Importing any module of the package runs this file, so each name is loaded only once it is asked for.
+_HOMES = {
+    "Config": "config",
+    "Judge": "verifiers.judge",
+    "ModelSpec": "config",
+    "ProcessRewardModel": "verifiers.prm",
+    "Result": "result",
+    "Scorer": "scorer",
+    "Verifier": "verifiers",
+    "score_trace": "scorer",
+    "score_traces": "batch",
+}
+
+if TYPE_CHECKING:
+    from rafs.batch import score_traces
+    from rafs.config import Config, ModelSpec
+    from rafs.result import Result
+    from rafs.scorer import Scorer, score_trace
+    from rafs.verifiers import Verifier
+    from rafs.verifiers.judge import Judge
+    from rafs.verifiers.prm import ProcessRewardModel
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rafs' has no attribute '{name}'")
+        return getattr(import_module(f"rafs.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Config",
     "ConfigError",
     "InputError",
+    "Judge",
     "ModelError",
+    "ModelSpec",
     "OutputError",
+    "ProcessRewardModel",
     "RafsError",
     "Result",
     "Scorer",

@@ -1,14 +1,11 @@
-"""A real small model, real servers for it on loopback, and a mock server for faults."""
+"""A real small model, and real servers for it on loopback."""
 
 import json
-import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -17,67 +14,6 @@ from rafs.models import ModelSpec
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STARTUP_SECONDS = 300
-
-
-@pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-
-
-class MockServer(ThreadingHTTPServer):
-    """Answers with `respond(body)`: a text, a JSON value, `(status, value, headers)`, or None to hang up."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.respond = lambda body: "Hello."
-        self.bodies, self.headers, self.paths = [], [], []
-
-    def script(self, *answers):
-        """Give these answers in turn, and the last one ever after."""
-        left = list(answers)
-        self.respond = lambda body: left.pop(0) if len(left) > 1 else left[0]
-
-    def spec(self, name="mock", **settings):
-        return ModelSpec(name=name, base_url=self.url, **settings)
-
-    @staticmethod
-    def completion(text, *, finish_reason="stop", logprobs=None, **message):
-        message = {"role": "assistant", "content": text} | message
-        return {"choices": [{"message": message, "finish_reason": finish_reason, "logprobs": logprobs}]}
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.bodies.append(body)
-        self.server.headers.append(self.headers)
-        self.server.paths.append(self.path)
-        answer = self.server.respond(body)
-        if answer is None:
-            return
-        if isinstance(answer, str):
-            answer = MockServer.completion(answer)
-        status, value, headers = answer if isinstance(answer, tuple) else (200, answer, {})
-        payload = value if isinstance(value, bytes) else json.dumps(value).encode()
-        self.send_response(status)
-        for name, text in (
-            {"Content-Type": "application/json", "Content-Length": len(payload)} | headers
-        ).items():
-            self.send_header(name, text)
-        self.end_headers()
-        self.wfile.write(payload)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server():
-    with MockServer() as mock:
-        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
-        yield mock
-        mock.shutdown()
 
 
 @pytest.fixture(scope="session")
@@ -101,13 +37,12 @@ def transformers_serve(small_folder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def llama_cpp(small_folder, tmp_path_factory):
+def llama_cpp(program, small_folder, tmp_path_factory):
     """It gives log-probabilities, and continues a closing assistant turn."""
-    if not (program := shutil.which("llama-server")):
-        pytest.skip("llama.cpp's llama-server is not on PATH")
+    llama = program("llama-server")
     folder = tmp_path_factory.mktemp("llama")
     _write_gguf(small_folder, folder / "model.gguf")
-    with _serving([program, "-m", folder / "model.gguf", "-c", "4096", "-np", "4", "-t", "1"], folder) as url:
+    with _serving([llama, "-m", folder / "model.gguf", "-c", "4096", "-np", "4", "-t", "1"], folder) as url:
         yield ModelSpec(name="smollm2", base_url=url)
 
 

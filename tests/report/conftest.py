@@ -1,5 +1,4 @@
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -41,9 +40,10 @@ def scored(tmp_path):
 
 # Playwright keeps an event loop running, which must be gone before other modules' tests start theirs.
 @pytest.fixture(scope="module")
-def browser():
+def browser(program):
+    chromium = program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture

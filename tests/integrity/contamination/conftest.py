@@ -6,7 +6,6 @@ import pytest
 from typer.testing import CliRunner
 
 from rafs.cli import build_app
-from tests.models.conftest import _own_cache, server  # noqa: F401
 
 GOLD = """\
 if not self.entries:

@@ -6,6 +6,8 @@ import pytest
 from rafs.errors import ConfigError
 from rafs.integrity.seal import SealError, run_sealed
 
+pytestmark = pytest.mark.needs("git", "bwrap")
+
 EVERY_OBJECT = "git cat-file --batch-all-objects --batch | tr -cd '[:print:]\\n'"
 
 

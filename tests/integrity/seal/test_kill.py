@@ -6,6 +6,8 @@ import pytest
 
 from rafs.integrity.seal import SealError, run_sealed
 
+pytestmark = pytest.mark.needs("git", "bwrap", "squid", "socat")
+
 WORK = "echo first > code.py; git commit -qam First; echo second > code.py; echo ready; sleep 600"
 
 

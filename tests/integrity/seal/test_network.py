@@ -3,6 +3,8 @@ import pytest
 from rafs.errors import ConfigError
 from rafs.integrity.seal import run_sealed
 
+pytestmark = pytest.mark.needs("git", "bwrap", "squid", "socat", "curl")
+
 CURL = "curl -sf --max-time 10"
 
 

@@ -1,1 +1,0 @@
-from tests.models.conftest import server  # noqa: F401
