@@ -45,33 +45,49 @@ def summarise(opinion: Opinion) -> float | None:
     return math.exp(MINIMUM_SHARE * min(logs) + (1 - MINIMUM_SHARE) * sum(logs) / len(logs)) if logs else None
 
 
-def validity(
-    derivation: Derivation, sentence_risks: Sequence[float], opinions: Mapping[str, Opinion], fusion: Fusion
-) -> Validity:
+@dataclass(frozen=True, slots=True)
+class Testimony:
+    """What the verifiers and the exact checks say of one trace. Calibration weighs it in many ways."""
+
+    risks: list[float]
+    """The shipped verifier's, for each step."""
+    total: float
+    """Their sum, taken over sentences so that it owes nothing to where the steps divide."""
+    opinions: Mapping[str, Opinion]
+    """A verifier with nothing to say, such as a judge whose replies can't be read, is left out."""
+    refuted: frozenset[int]
+
+    @classmethod
+    def of(
+        cls, derivation: Derivation, sentence_risks: Sequence[float], opinions: Mapping[str, Opinion]
+    ) -> "Testimony":
+        risks = [0.0] * len(derivation.trace.steps)
+        for sentence, risk in zip(derivation.passage.sentences, sentence_risks, strict=True):
+            risks[sentence.step] += risk
+        spoken = {name: opinion for name, opinion in opinions.items() if summarise(opinion) is not None}
+        refuted = frozenset(finding.sentence.step for finding in derivation.slips)
+        return cls(risks, math.fsum(sentence_risks), spoken, refuted)
+
+    @property
+    def odds(self) -> dict[str, float]:
+        """Each verifier's log-odds that the whole trace is valid."""
+        others = {name: log_odds(summarise(opinion) or 0) for name, opinion in self.opinions.items()}
+        return {Fusion.SHIPPED: log_odds(math.exp(-self.total)), **others}
+
+
+def validity(testimony: Testimony, fusion: Fusion) -> Validity:
     """Join the shipped verifier's risks with other verifiers' opinions and with the exact checks."""
-    risks = [0.0] * len(derivation.trace.steps)
-    for sentence, risk in zip(derivation.passage.sentences, sentence_risks, strict=True):
-        risks[sentence.step] += risk
-    total = math.fsum(sentence_risks)
-    # A verifier with nothing to say, such as a judge whose replies can't be read, must not move the result.
-    spoken = {name: opinion for name, opinion in opinions.items() if summarise(opinion) is not None}
-    if spoken:
-        risks, total = _fuse(risks, spoken, fusion)
-    for step in {finding.sentence.step for finding in derivation.slips}:
-        risks[step] -= math.log(REFUTED)
-    return Validity(
-        [math.exp(-risk) for risk in risks], math.exp(-total) * (REFUTED if derivation.slips else 1)
-    )
+    risks, total = _fuse(testimony, fusion) if testimony.opinions else (testimony.risks, testimony.total)
+    steps = [math.exp(-risk) * (REFUTED if at in testimony.refuted else 1) for at, risk in enumerate(risks)]
+    return Validity(steps, math.exp(-total) * (REFUTED if testimony.refuted else 1))
 
 
-def _fuse(risks: list[float], opinions: Mapping[str, Opinion], fusion: Fusion) -> tuple[list[float], float]:
+def _fuse(testimony: Testimony, fusion: Fusion) -> tuple[list[float], float]:
     """Weigh the verifiers' log-odds for the whole trace, then share the risk out as they do."""
-    weights = fusion.weights_for(list(opinions))
-    odds = fusion.bias + weights[Fusion.SHIPPED] * log_odds(math.exp(-sum(risks)))
-    blame = [max(weights[Fusion.SHIPPED], _FLOOR) * (risk + _FLOOR) for risk in risks]
-    for name, opinion in opinions.items():
-        if (summary := summarise(opinion)) is not None:
-            odds += weights[name] * log_odds(summary)
+    weights = fusion.weights_for(list(testimony.opinions))
+    odds = fusion.bias + sum(weights[name] * one for name, one in testimony.odds.items())
+    blame = [max(weights[Fusion.SHIPPED], _FLOOR) * (risk + _FLOOR) for risk in testimony.risks]
+    for name, opinion in testimony.opinions.items():
         for step, probability in enumerate(opinion):
             if probability is not None:
                 blame[step] -= max(weights[name], 0) * math.log(max(probability, _FLOOR))

@@ -7,7 +7,7 @@ from itertools import islice
 from rafs.components.consensus import consensus
 from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
 from rafs.components.support import entailment, prose_question, support
-from rafs.components.validity import Validity, validity
+from rafs.components.validity import Testimony, Validity, validity
 from rafs.config import Config, Preset
 from rafs.counterfactuals import replay_edits
 from rafs.errors import ConfigError
@@ -17,7 +17,7 @@ from rafs.scorer.cases import Case, read_group
 from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
-from rafs.scorer.verdict import decide, grade
+from rafs.scorer.verdict import caveats, decide, grade
 from rafs.verifiers import consult
 from rafs.verifiers.shipped import sentence_risks
 
@@ -63,38 +63,44 @@ class Scorer:
 
         Models are batched over the whole call, so pass a few hundred traces at a time.
         """
-        cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
-        results = self._results(cases)
+        results = (result for result, _ in self.examine(groups))
         return [list(islice(results, len(group))) for group in groups]
 
-    def _results(self, cases: list[Case]) -> Iterator[Result]:
+    @property
+    def plugged_in(self) -> tuple[str, ...]:
+        """The models in use that the shipped thresholds don't know."""
+        return self._plugins.plugged_in
+
+    def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, Testimony]]:
+        """Each trace's result in turn, with what each verifier said of it."""
+        cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
-        validities, entailed, prose = self._validities(cases), self._entailments(cases), self._prose(cases)
-        for at, case in enumerate(cases):
+        testimonies, entailed, prose = self._testimonies(cases), self._entailments(cases), self._prose(cases)
+        for at, (case, testimony) in enumerate(zip(cases, testimonies, strict=True)):
+            valid = validity(testimony, self.config.fusion)
             counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
             components = {
-                "validity": validities[at].overall if case.derivation.passage.sentences else None,
+                "validity": valid.overall if case.derivation.passage.sentences else None,
                 "support": support(entailed[at], counterfactuals),
                 "consensus": consensus(case.derivation, case.pool),
                 "stability": stability(case.derivation, case.pool, prose),
             }
             rounded = {name: value and round(value, DIGITS) for name, value in components.items()}
             interventions = len((observed or edits)[at])
-            yield self._result(case, validities[at], Components(**rounded), counterfactuals, interventions)
+            silent = [one.name for one in self._plugins.verifiers if one.name not in testimony.opinions]
+            yield (
+                self._result(case, valid, Components(**rounded), counterfactuals, interventions, silent),
+                testimony,
+            )
 
-    def _validities(self, cases: list[Case]) -> list[Validity]:
+    def _testimonies(self, cases: list[Case]) -> list[Testimony]:
         risks = sentence_risks([(case.derivation, case.pool) for case in cases])
         verifiers = self._plugins.verifiers
         traces = [(case.request.problem, case.steps) for case in cases] if verifiers else []
         opinions = {verifier.name: consult(verifier, traces) for verifier in verifiers}
         return [
-            validity(
-                case.derivation,
-                risks[at],
-                {name: of[at] for name, of in opinions.items()},
-                self.config.fusion,
-            )
+            Testimony.of(case.derivation, risks[at], {name: of[at] for name, of in opinions.items()})
             for at, case in enumerate(cases)
         ]
 
@@ -117,13 +123,15 @@ class Scorer:
         components: Components,
         counterfactuals: list[Counterfactual],
         interventions: int,
+        silent: list[str],
     ) -> Result:
+        calibrated = self.plugged_in == tuple(sorted(self.config.calibrated_for))
         verdict = decide(case, valid, components, interventions, self.config)
         correct, quadrant = grade(case, verdict)
         return Result(
             score=verdict.score,
             decision=verdict.decision,
-            reasons=verdict.reasons,
+            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=calibrated),
             failure=verdict.failure,
             suspect_step=verdict.suspect_step,
             problem=case.request.problem,
@@ -137,7 +145,7 @@ class Scorer:
             answer_correct=correct,
             quadrant=quadrant,
             models=self._plugins.names,
-            calibrated=self._plugins.plugged_in == self.config.calibrated_for,
+            calibrated=calibrated,
         )
 
 

@@ -56,6 +56,14 @@ def decide(
     return Verdict(score, "review", failure, None, [reason, shortfall])
 
 
+def caveats(silent: list[str], *, calibrated: bool) -> list[str]:
+    """Reasons to trust a verdict less: verifiers that had no opinion, and thresholds set for other models."""
+    reasons = [f"The verifier '{name}' had no opinion of this trace, and was left out." for name in silent]
+    if not calibrated:
+        reasons.append("The thresholds were not calibrated for the models in use: run `rafs calibrate`.")
+    return reasons
+
+
 def grade(case: Case, verdict: Verdict) -> tuple[bool | None, Quadrant | None]:
     """Whether the answer is right, and the paper's quadrant. This is all that gold is used for."""
     gold = "" if case.request.gold is None else gold_answer(case.request.gold)
