@@ -1,5 +1,7 @@
 """Thresholds and fusion weights from labelled traces."""
 
 from rafs.calibration.bound import accept_threshold, flawed_needed
+from rafs.calibration.labels import Label, read_labelled
+from rafs.calibration.settings import Calibration, calibrate
 
-__all__ = ["accept_threshold", "flawed_needed"]
+__all__ = ["Calibration", "Label", "accept_threshold", "calibrate", "flawed_needed", "read_labelled"]

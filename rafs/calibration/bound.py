@@ -6,8 +6,11 @@ distribution of the scores. So `k` is the largest count that keeps this under `1
 """
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from decimal import ROUND_FLOOR, Decimal
+
+from scipy.special import bdtr
 
 from rafs.errors import ConfigError, InputError
 
@@ -30,36 +33,47 @@ def flawed_needed(*, rate: float = RATE, confidence: float = CONFIDENCE) -> int:
     return math.ceil(math.log1p(-confidence) / math.log1p(-rate))
 
 
-def check_enough_flawed(count: int, *, rate: float, confidence: float) -> None:
-    """Refuse a bound that so few traces can't give."""
-    if count < (needed := flawed_needed(rate=rate, confidence=confidence)):
+def check_enough_flawed(problems: Sequence[Hashable], *, rate: float, confidence: float) -> None:
+    """Refuse a bound that so few flawed traces can't give. `problems` holds each one's problem."""
+    count, needed = _independent(problems), flawed_needed(rate=rate, confidence=confidence)
+    if count < needed:
+        shared = f", which count as {count:,} because they share problems" if count < len(problems) else ""
         raise InputError(
             f"Too few labels: a false-accept rate of {100 * rate:g}% at {100 * confidence:g}% confidence"
-            f" needs {needed:,} flawed traces, and there are {count:,}."
-            f" Label {needed - count:,} more, or allow a higher rate."
+            f" needs {needed:,} flawed traces of different problems, and there are {len(problems):,}{shared}."
+            " Label more, or allow a higher rate."
         )
 
 
 def accept_threshold(
-    flawed_scores: Sequence[float], *, rate: float = RATE, confidence: float = CONFIDENCE
+    flawed_scores: Sequence[float],
+    *,
+    rate: float = RATE,
+    confidence: float = CONFIDENCE,
+    problems: Sequence[Hashable] | None = None,
 ) -> float:
     """The lowest threshold that, with this confidence, accepts at most `rate` of new flawed traces.
 
     A trace that can't be accepted at any threshold, such as a refuted one, counts as a score of 0.
+    `problems` holds each trace's problem, where some share one and so are not independent.
 
     >>> accept_threshold(range(100))
     96.01
     """
-    from scipy.stats import binom
-
-    count = len(flawed_scores)
-    check_enough_flawed(count, rate=rate, confidence=confidence)
+    problems = range(len(flawed_scores)) if problems is None else problems
+    check_enough_flawed(problems, rate=rate, confidence=confidence)
     if not all(0 <= score <= TOP_SCORE for score in flawed_scores):
         raise InputError(f"Scores must lie between 0 and {TOP_SCORE}.")
-    passing = int((binom.cdf(range(1, count), count, rate) <= 1 - confidence).sum())
-    rejected = float(sorted(flawed_scores, reverse=True)[passing])
+    count = _independent(problems)
+    passing = int((bdtr(range(1, count), count, rate) <= 1 - confidence).sum())
+    rejected = float(sorted(flawed_scores, reverse=True)[passing * len(flawed_scores) // count])
     if rejected == TOP_SCORE:
         raise InputError(
             f"No threshold holds false accepts to {100 * rate:g}%: too many flawed traces score {TOP_SCORE}."
         )
     return float(Decimal(str(rejected)).quantize(RESOLUTION, ROUND_FLOOR) + RESOLUTION)
+
+
+def _independent(problems: Sequence[Hashable]) -> int:
+    """Kish's effective sample size, in the worst case that a problem's traces all pass or fail together."""
+    return len(problems) ** 2 // sum(size**2 for size in Counter(problems).values()) if len(problems) else 0

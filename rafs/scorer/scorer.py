@@ -71,6 +71,11 @@ class Scorer:
         """The models in use that the shipped thresholds don't know."""
         return self._plugins.plugged_in
 
+    @property
+    def verifier_names(self) -> list[str]:
+        """The plugged-in verifiers, as `Fusion.weights` names them."""
+        return [verifier.name for verifier in self._plugins.verifiers]
+
     def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, Testimony]]:
         """Each trace's result in turn, with what each verifier said of it."""
         cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
@@ -88,7 +93,7 @@ class Scorer:
             }
             rounded = {name: value and round(value, DIGITS) for name, value in components.items()}
             interventions = len((observed or edits)[at])
-            silent = [one.name for one in self._plugins.verifiers if one.name not in testimony.opinions]
+            silent = [name for name in self.verifier_names if name not in testimony.opinions]
             yield (
                 self._result(case, valid, Components(**rounded), counterfactuals, interventions, silent),
                 testimony,

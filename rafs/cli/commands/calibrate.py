@@ -1,0 +1,95 @@
+"""`rafs calibrate`: fit the thresholds, and the mix of verifiers, to labelled traces."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
+
+
+def _column(holds: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns")
+
+
+def _given(**options: str | None) -> Any:
+    return {role: name for role, name in options.items() if name is not None}
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="Labelled traces, in any format that `rafs score` reads.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The settings to write, as TOML; - is standard output.")
+    ] = Path("-"),
+    rate: Annotated[float, typer.Option(help="The largest share of flawed traces to accept.")] = 0.07,
+    confidence: Annotated[float, typer.Option(help="How sure it must be that the rate holds.")] = 0.9,
+    preset: Annotated[
+        Literal["default", "fast"] | None,
+        typer.Option(help="fast loads no neural model.", show_default="default"),
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE.toml", help="Settings to start from. Options override them.")
+    ] = None,
+    group: Annotated[
+        bool, typer.Option(help="Use rows with the same problem as each other's samples.")
+    ] = True,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For text that is not Unicode, such as cp1252.")
+    ] = None,
+    verifier: Verifier = None,
+    judge: Judge = None,
+    generator: Generator = None,
+    samples: Samples = None,
+    allow_shared_family: AllowSharedFamily = False,
+    label_column: Annotated[str | None, _column("the first wrong step, from 0, or -1 for none")] = None,
+    valid_column: Annotated[str | None, _column("whether the reasoning is valid")] = None,
+    flawed_column: Annotated[str | None, _column("whether the reasoning is flawed")] = None,
+    problem_column: Annotated[str | None, _column("the problem")] = None,
+    trace_column: Annotated[str | None, _column("the trace")] = None,
+    samples_column: Annotated[str | None, _column("other traces of the problem")] = None,
+    model_column: Annotated[str | None, _column("the model that wrote the trace")] = None,
+    reported_answer_column: Annotated[str | None, _column("the model's answer, if kept apart")] = None,
+    finish_reason_column: Annotated[str | None, _column("the reason that the model stopped")] = None,
+) -> None:
+    """Set the thresholds from your own labels, and fit the mix of any verifiers that you name.
+
+    Pass the file that it writes to `rafs score --config`.
+    """
+    from rafs.batch.writer import check_target, replacing
+    from rafs.calibration import calibrate, read_labelled
+    from rafs.config import Config
+
+    settings = Config.from_toml(config) if config else Config()
+    settings = with_models(
+        settings.replace(preset=preset) if preset else settings,
+        verifier=verifier,
+        judge=judge,
+        generator=generator,
+        samples=samples,
+        allow_shared_family=allow_shared_family,
+    )
+    inputs = [file, config] if config else [file]
+    if to_file := str(output) != "-":
+        check_target(output, inputs=inputs)
+    traces = read_labelled(
+        file,
+        labels=_given(label=label_column, valid=valid_column, flawed=flawed_column),
+        columns=_given(
+            problem=problem_column,
+            trace=trace_column,
+            samples=samples_column,
+            model=model_column,
+            reported_answer=reported_answer_column,
+            finish_reason=finish_reason_column,
+        ),
+        group=group,
+        encoding=encoding,
+    )
+    calibration = calibrate(traces, settings, rate=rate, confidence=confidence, progress=True)
+    if to_file:
+        with replacing(output, inputs=inputs) as stream:
+            stream.write(calibration.to_toml().encode())
+        print(calibration)
+    else:
+        sys.stdout.write(calibration.to_toml())
