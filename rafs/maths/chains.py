@@ -91,6 +91,13 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
     return sorted(chains, key=lambda chain: chain.end)
 
 
+def _may_name(side: Node) -> bool:
+    """A number, or a range such as the `1-2` of `Weeks 1-2`."""
+    if side.op != "-" or not isinstance(side.value, int) or side.value >= 0:
+        return side.literal
+    return side.args[0].end + 1 == side.args[1].start
+
+
 class _Scanner(Parser):
     def scan(self) -> list[Chain]:
         tokens = self.tokens
@@ -143,7 +150,7 @@ class _Scanner(Parser):
         before = neighbour(tokens, first - 1, -1)
         if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
             chain.whole_start = starts_cleanly(tokens, before, first)
-            if chain.relations and chain.sides[0].literal and is_label(tokens, first):
+            if chain.relations and _may_name(chain.sides[0]) and is_label(tokens, first):
                 chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
         if chain.relations[:1] == ["is"] and chain.sides[1].literal and not chain.sides[1].unit:

@@ -51,6 +51,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text in LAYOUT:  # A formula may be broken over lines.
         carries_on = token.maths and tokens[first].kind == "operator"
         return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
+    if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
+        return False  # `14, 400`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
         return _parts_formulas(tokens, before, 1) or not (
             token.maths or token.end == tokens[before + 1].start

@@ -227,7 +227,8 @@ class Parser(AtomReader):
         if self.at > first:
             words = " ".join([token.text for token in self.tokens[first : self.at]]).lower()
             node.unit = f"{node.unit} {words}".strip()
-            if attached and _may_be_product(self.tokens[first]):
+            hides_number = self.tokens[first].maths and any(map(str.isdigit, words))  # `2\text{ 6 cm}`
+            if hides_number or (attached and _may_be_product(self.tokens[first])):
                 node.ambiguous = True
 
     def _unit_word(self) -> bool:
@@ -236,7 +237,8 @@ class Parser(AtomReader):
             is_operator = token.text in _SPELLED_OPERATORS or token.text == "of"
             width = 0 if is_operator and self._operand_follows() else 1
         elif token.kind == "letter":
-            width = int(token.text.lower() in UNITS and not token.maths and not self.touches())
+            is_unit = token.text.lower() in UNITS and not token.maths and not self.touches()
+            width = int(is_unit and not self._led_into())  # Not the `s` of `80 and s = 3`.
         elif token.text == "/":
             named = following.text.lower() in UNITS and self.tokens[self.at - 1].kind in ("words", "letter")
             width = 2 * (following.kind == "words" or (following.kind == "letter" and named))
@@ -252,7 +254,7 @@ class Parser(AtomReader):
 def _may_be_product(token: Token) -> bool:
     """Of what touches a number: `2kg` has a unit, but `2xy` and `2(Width)` are products."""
     if token.text == "(":
-        return not token.maths
+        return True
     if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
         return False
     word = token.text.split()[0].lower()

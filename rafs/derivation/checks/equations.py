@@ -101,6 +101,8 @@ class Equation:
     def ratio_to(self, other: "Equation") -> Any:
         """The constant by which the other equation multiplies into this one, if there is one."""
         (a, b), (c, d) = self.gaps, other.gaps
+        if b is None or d is None:  # The second point is outside a domain, so only a plain rewriting shows.
+            return 1.0 if a and close(a, c) else None
         return a / c if a and b and c and d and abs(a * d - b * c) < 1e-8 * abs(a * d) else None
 
     @property

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.setting import BASE_WORDS, integers_in
+from rafs.derivation.checks.setting import integers_in, names_a_base
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, is_exact, rerun, size
 from rafs.maths.arithmetic import NOISE, apply
@@ -17,6 +17,8 @@ ROUGH = 0.1
 """An `≈` that is off by less than this share is rough, not wrong."""
 MAX_DECIMALS = 12
 """With more decimals than this in one claim, any gap is put down to their rounding."""
+MAX_SEARCHED = 1000
+"""Characters of the sentence that are searched for the name of a base."""
 _DEGREES = 180 / math.pi
 _CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _NAMED_BASES = frozenset([2, 3, 8, 16])
@@ -133,7 +135,10 @@ def _is_stated(node: Node) -> bool:
 def _label(claim: _Claim) -> bool:
     """`4 subjects = 186 + 62`, `1/4 cup = 16 / 4`: the left side names what is counted."""
     left, right = claim.link.left, claim.link.right
-    return _is_stated(left) and not right.literal and any(part.unit.strip("$°") for part in left.walk())
+    if right.literal or not any(part.unit.strip("$°") for part in left.walk()):
+        return False
+    only_counts = all(part.op in ("+", "number") for part in left.walk())  # `1 red + 2 blue = 20 + 40`
+    return _is_stated(left) or (only_counts and not any(part.unit for part in right.walk()))
 
 
 def _share(claim: _Claim) -> bool:
@@ -229,7 +234,7 @@ def _left_to_right(claim: _Claim) -> bool:
 
 def _other_base(claim: _Claim) -> bool:
     """The problem works in another base, and the claim holds with one side, or both, read in it."""
-    if not claim.context.setting.has_bases and BASE_WORDS.isdisjoint(claim.words):
+    if not claim.context.setting.has_bases and not names_a_base(claim.link.sentence.lower[:MAX_SEARCHED]):
         return False
     if any(part.places for part in claim.parts):
         return True

@@ -9,7 +9,7 @@ from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.excuses import excuse
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.passage import Link
-from rafs.maths import Number, close, show, simplest
+from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
 _PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
@@ -80,7 +80,8 @@ def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
     if before.point.keys() == equation.point.keys():
         verdicts.append(shares_solution(before, equation, context))
         if not (before.solutions or equation.solutions):
-            return _keeps_a_side(before, equation) or _is_shifted(before, equation)
+            has_signs = not (before.operations | equation.operations).isdisjoint("±∓")
+            return not has_signs and (_keeps_a_side(before, equation) or _is_shifted(before, equation))
     return False in verdicts and True not in verdicts
 
 
@@ -91,31 +92,30 @@ def _keeps_a_side(before: Equation, equation: Equation) -> bool:
 
 
 def _is_shifted(before: Equation, equation: Equation) -> bool:
-    """Whether the two differ only in a constant term."""
+    """Whether one is a multiple of the other but for its constant term."""
     (a, b), (c, d) = before.gaps, equation.gaps
-    return (
-        b is not None and d is not None and not close(a, b) and (close(a - b, c - d) or close(a - b, d - c))
-    )
+    e, f = (one.gap(Point(2, sign=1)) for one in (before, equation))
+    if None in (b, d, e, f) or close(a, b) or close(c, d):
+        return False
+    return close((a - b) * (c - f), (a - e) * (c - d), 1e-7)
 
 
 def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
-    """Whether the words say that the equation comes from the one before, and from nothing else.
-
-    With several unknowns, a mere `so` may draw on other equations, and two in a row may be a system.
-    """
+    """Whether the words and the layout say that the equation comes from the one before, and nothing else."""
     if before.point.keys() != equation.point.keys():
         return False
     is_explicit = between.transforms or (between.has_arrow and between.leads_on)
-    if len(before.point) > 1:
-        are_plain = len(before.link.chain.sides) == len(equation.link.chain.sides) == 2
-        return is_explicit and (are_plain or bool(before.name))
-    if is_explicit:
+    is_next = between.restates or (between.is_bare and between.has_break)
+    is_likely = between.mostly_transforms and not between.has_claim
+    if len(before.point) == 1 and before.solutions and equation.solutions:
+        is_trial = bool(equation.name) and "solving" not in between.words
+        return is_explicit or is_next or between.leads_on or (is_likely and not is_trial)
+    # With more unknowns, a mere `so` may draw on other equations, and two in a row may be a system.
+    if not (before.name or len(before.link.chain.sides) == len(equation.link.chain.sides) == 2):
+        return False
+    if is_explicit or (is_likely and _keeps_a_side(before, equation) and not equation.name):
         return True
-    if not (before.solutions and equation.solutions):
-        return between.mostly_transforms and _is_shifted(before, equation)
-    if between.mostly_transforms and not between.has_claim:  # Among other words, `x = 0` may be a trial.
-        return not equation.name or "solving" in between.words
-    return between.leads_on or between.restates or (between.is_bare and between.has_break)
+    return (between.mostly_transforms or (is_next and before.is_borne_out)) and _is_shifted(before, equation)
 
 
 def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
@@ -125,7 +125,8 @@ def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True
-    if not operations.isdisjoint(_PERIODIC) and not _keeps_a_side(before, equation):
+    is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
+    if not operations.isdisjoint(_PERIODIC) and not is_plain:
         return True
     if (
         before.name

@@ -85,8 +85,8 @@ def _ties(other: Equation, equation: Equation) -> bool:
     """Whether the earlier equation might make this one true, in a way that we have not tried."""
     if other.link.relation not in "=≈" or other.left.op == "call" or other.link.chain is equation.link.chain:
         return False
-    if other.point.keys() == equation.point.keys() and len(other.point) == 1 and other.solutions:
-        return False
+    if len(equation.point) == 1 and (other.name or (len(other.point) == 1 and other.solutions)):
+        return False  # Its solutions were tried, or it only gives one unknown in terms of others.
     return other.name is None or other.name in equation.point
 
 

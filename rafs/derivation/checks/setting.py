@@ -3,13 +3,15 @@
 import re
 
 from rafs.derivation.passage import Passage
-from rafs.maths.words import word_set
+from rafs.maths.words import CARDINALS, word_set
 
-BASE_WORDS = word_set("base bases binary octal hexadecimal ternary")
 MODULAR_WORDS = word_set(
     "mod modulo pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
 )
-_SUBSCRIPT = re.compile(r"\d_\{?\d")
+_BASE = re.compile(
+    r"\d_\{?\w|binary|ternary|octal|hexadecimal|(?:what|which|number|another|some|that|this|same) base"
+    rf"|bases?[\s${{}}\\(-]{{1,5}}(?:\d|[b-z]\b|{'|'.join(CARDINALS)})"
+)
 _STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
 _OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
 _INTEGER = re.compile(r"\d{1,9}")
@@ -22,7 +24,7 @@ class Setting:
 
     def __init__(self, problem: Passage) -> None:
         words, text = problem.words, problem.text
-        self.has_bases = not BASE_WORDS.isdisjoint(words) or bool(_SUBSCRIPT.search(text))
+        self.has_bases = names_a_base(text.lower())
         self.is_modular = not MODULAR_WORDS.isdisjoint(words) or "digit" in words or "digits" in words
         self.has_own_star = bool(
             _STAR.search(text) or ({"operation", "define", "defined"} & words and _OPERATOR.search(text))
@@ -30,6 +32,11 @@ class Setting:
         self.is_complex = "complex" in words or "i" in words
         self.integers = integers_in(text)
         self.moduli = moduli_in(text)
+
+
+def names_a_base(lower: str) -> bool:
+    """Whether the text speaks of a number base, as against the base of a triangle."""
+    return bool(_BASE.search(lower))
 
 
 def moduli_in(text: str) -> set[int]:
