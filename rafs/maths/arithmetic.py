@@ -37,14 +37,14 @@ def size(value: Any) -> Real:
     return result
 
 
-def close(a: Number, b: Number, tolerance: float = NOISE) -> bool:
+def close(a: Any, b: Any, tolerance: float = NOISE) -> bool:
     """Equality: exact for rationals, and up to floating-point noise for the rest."""
     if isinstance(a, _INEXACT) or isinstance(b, _INEXACT):
-        return abs(a - b) <= tolerance * max(abs(a), abs(b), 1e-3)
-    return a == b
+        return bool(abs(a - b) <= tolerance * max(abs(a), abs(b), 1e-3))
+    return bool(a == b)
 
 
-def _add(a: Number, b: Number) -> Number:
+def _add(a: Any, b: Any) -> Any:
     total = a + b
     if isinstance(total, _INEXACT) and abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
         raise ArithmeticError("cancellation has left only noise")
@@ -155,11 +155,14 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 def apply(name: str, arguments: Sequence[Number]) -> Number | None:
     """The operation's value, or `None` where it is unknown, undefined or too large."""
-    if name not in OPERATIONS:
-        return None
     try:
         value: Number = OPERATIONS[name](*arguments)
-    except (ArithmeticError, TypeError, ValueError):  # TypeError: such as the factorial of a fraction.
+    except (
+        ArithmeticError,
+        KeyError,
+        TypeError,
+        ValueError,
+    ):  # TypeError: such as the factorial of a fraction.
         return None
     if isinstance(value, int):
         return value if value.bit_length() <= MAX_BITS else None
@@ -190,6 +193,6 @@ def show(value: Number) -> str:
         return f"{value.real:.6g}{value.imag:+.6g}i"
     if isinstance(value, float):
         return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.12g}"
-    if value.denominator > 1 and 10**6 % value.denominator == 0 and abs(value) < 10**9:
+    if value.denominator > 1 and 10**6 % value.denominator == 0 and size(value) < 10**9:
         return f"{float(value):.6f}".rstrip("0")
     return str(value)

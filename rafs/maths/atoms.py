@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from rafs.maths.arguments import in_radians, parted
 from rafs.maths.arithmetic import Exact
 from rafs.maths.symbols import CLOSING
 from rafs.maths.tokens import Token
@@ -156,7 +157,7 @@ class AtomReader(ABC):
             node = combine("neg", (self.atom(),), token.start, self.end)
         elif token.kind == "letter":
             self.at += 1
-            node = self._letter(token.text, token.start, token.end)
+            node = self.letter(token.text, token.start, token.end)
         else:
             node = self.atom()
         self.in_script = outer
@@ -226,9 +227,9 @@ class AtomReader(ABC):
             self.touches() or (following.maths and token.text in _FUNCTION_LETTERS)
         ):
             return self._call(token, name)
-        return self._letter(name, token.start, self.tokens[self.at - 1].end)
+        return self.letter(name, token.start, self.tokens[self.at - 1].end)
 
-    def _letter(self, name: str, start: int, end: int) -> Node:
+    def letter(self, name: str, start: int, end: int) -> Node:
         """A variable, or a constant. `i` and `e` can also be variables, which the checks allow for."""
         if name in _LETTER_CONSTANTS and name not in self.indices:
             return Node("constant", start, end, (), _LETTER_CONSTANTS[name], name, ambiguous=name == "e")
@@ -236,7 +237,7 @@ class AtomReader(ABC):
 
     def _call(self, token: Token, name: str) -> Node:
         """`f(3)` and `C(5, 2)` are calls, `x(x + 1)` is a product, and `p(3)` may be either."""
-        letter = self._letter(name, token.start, self.end)
+        letter = self.letter(name, token.start, self.end)
         inside = self.atom()
         args = inside.args if inside.op == "tuple" else (inside,)
         if name == "C" and len(args) == 2:
@@ -365,9 +366,9 @@ class AtomReader(ABC):
         elif exponent and exponent.value == -1 and name in _TRIGONOMETRIC:
             name, exponent = "arc" + name, None
         elif name in _TRIGONOMETRIC:
-            args = (_in_radians(inside),)
+            args = (in_radians(inside),)
         elif name in ("gcd", "lcm", "min", "max"):
-            args = tuple(number for arg in args for number in _parted(arg))
+            args = tuple(number for arg in args for number in parted(arg))
             ambiguous |= any("," in part.name for arg in args for part in arg.walk())
         self.spend()
         node = combine(name, args, token.start, self.end)
@@ -382,27 +383,3 @@ class AtomReader(ABC):
         following = self.tokens[self.at]
         node.ambiguous |= following.text in ("/", "(") or following.kind == "command"
         return node
-
-
-def _in_radians(angle: Node) -> Node:
-    """`sin 30` states no unit. It is taken for degrees, but is ambiguous."""
-    parts = list(angle.walk())
-    in_degrees = any(part.unit.startswith(("°", "deg")) for part in parts)
-    if not in_degrees and (angle.variables or any(part.name == "pi" for part in parts)):
-        return angle
-    is_large = isinstance(angle.value, int) and abs(angle.value) > 2 * math.pi
-    node = combine("radians", (angle,), angle.start, angle.end) if in_degrees or is_large else angle
-    node.ambiguous |= bool(angle.variables) or not in_degrees
-    return node
-
-
-def _parted(number: Node) -> list[Node]:
-    """In `gcd(100,120)`, the comma parts two numbers. It could still mark thousands."""
-    first, _, second = number.name.partition(",")
-    if number.op != "number" or not (first.isdigit() and second.isdigit() and second[0] != "0"):
-        return [number]
-    middle = number.start + len(first)
-    return [
-        Node("number", start, end, (), int(digits), digits, ambiguous=True, literal=True)
-        for digits, start, end in ((first, number.start, middle), (second, middle + 1, number.end))
-    ]

@@ -104,13 +104,23 @@ class _Scanner(Parser):
         chains = []
         at = 0
         while tokens[at].start >= 0:
-            if tokens[at].kind in STARTS_ATOM or (tokens[at].text == "-" and self._is_sign(at)):
+            token = tokens[at]
+            if token.kind == "letter" and self._stands_alone(at):
+                chains.append(Chain([self.letter(token.text, token.start, token.end)]))
+                at += 2
+            elif token.kind in STARTS_ATOM or (token.text == "-" and self._is_sign(at)):
                 chain, at = self._chain(at)
                 if chain:
                     chains.append(chain)
             else:
                 at += 1
         return chains
+
+    def _stands_alone(self, at: int) -> bool:
+        """A letter that is only mentioned, as in `the value of $x$ is`. It is common, and claims nothing."""
+        tokens = self.tokens
+        is_wrapped = tokens[at - 1].kind == tokens[at + 1].kind == "delimiter"
+        return is_wrapped and (tokens[at + 2].kind == "words" or tokens[at + 2].text in (",", "."))
 
     def _is_sign(self, at: int) -> bool:
         """A minus sign, as against a bullet or a dash."""
@@ -129,7 +139,6 @@ class _Scanner(Parser):
             remark = self.tokens[self.at].kind == "relation"
             return None, max(self.innermost + 1 if remark else self.at, first + 1)
         last = self.at
-        is_leaf = last == first + 1 and self.tokens[first].kind == "letter"
         while relation := self._relation(chain):
             self.restart(self.at, after_relation=True)
             try:
@@ -141,8 +150,7 @@ class _Scanner(Parser):
         self.at = last
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
-        if chain.relations or not is_leaf:  # A lone letter claims nothing.
-            self._mark_edges(chain, first)
+        self._mark_edges(chain, first)
         return chain, self.at
 
     def _mark_edges(self, chain: Chain, first: int) -> None:
@@ -163,10 +171,9 @@ class _Scanner(Parser):
 
     def _relation(self, chain: Chain) -> str:
         """Pass over the relation that comes next, even on a new line, and name it."""
-        at = neighbour(self.tokens, self.at, 1)
-        while self.tokens[at].text in LAYOUT:
-            at = neighbour(self.tokens, at + 1, 1)
-        token = self.tokens[at]
+        at = self.at
+        while (token := self.tokens[at]).kind == "delimiter" or token.text in LAYOUT:
+            at += 1
         is_quote = token.text == ">" and self.tokens[at - 1].text == "\n"
         if token.kind == "relation" and not is_quote:
             self.at = neighbour(self.tokens, at + 1, 1)

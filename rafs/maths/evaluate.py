@@ -1,13 +1,17 @@
 """Runs a tree: exactly with values for its variables or its numbers, or quickly at an arbitrary point."""
 
 import cmath
+import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from rafs.maths.arithmetic import Number, apply
 from rafs.maths.tree import Node
+
+_PLAIN: dict[str, Callable[..., Any]] = {"^": pow, "sin": math.sin, "cos": math.cos}
+"""Operations that need none of the care of `apply` when their first argument is a positive float."""
 
 
 def evaluate(node: Node, bindings: Mapping[str, Number]) -> Number | None:
@@ -93,6 +97,8 @@ def _probe(node: Node, point: Point) -> Any:
         return value if type(value) is complex else float(value)  # type: ignore[arg-type]
     if op == "*":
         return _probe(node.args[0], point) * _probe(node.args[1], point)
+    if op == "neg":
+        return -_probe(node.args[0], point)
     if op == "+" or op == "-":
         a, b = _probe(node.args[0], point), _probe(node.args[1], point)
         total = a + b if op == "+" else a - b
@@ -110,6 +116,8 @@ def _probe_other(node: Node, point: Point) -> Any:
         return point.call(node.name, values)
     if node.op in ("±", "∓") and point.sign:
         return sum(values[:-1]) + values[-1] * point.sign * (1 if node.op == "±" else -1)
+    if node.op in _PLAIN and type(values[0]) is float and values[0] > 0:
+        return _PLAIN[node.op](*values)
     if node.op == "sqrt":
         root = cmath.sqrt(values[0]) * (-1 if node in point.flips else 1)
         return root if root.imag else root.real

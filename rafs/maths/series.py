@@ -67,7 +67,7 @@ def _stepped(head: list[Node], tail: list[Node], afford: Afford) -> list[Number 
     if len({tuple(part.op for part in tree) for tree in trees}) > 1:
         return None
     columns = {
-        column[0]: [Fraction(part.value) for part in column]  # type: ignore[arg-type]
+        column[0]: [Fraction(part.value) for part in column]
         for column in zip(*trees, strict=True)
         if column[0].op == "number"
     }

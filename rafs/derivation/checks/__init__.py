@@ -1,8 +1,7 @@
 """Exact checks. Each kind is one module, and one line in a table below."""
 
 from bisect import insort
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
 
 from rafs.derivation.checks import (
     answer,
@@ -66,26 +65,32 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     findings: list[Finding] = []
     for sentence in trace.sentences:
         if sentence.chains:
-            findings += _check_sentence(sentence, context)
+            _check_sentence(sentence, context, findings)
     identity.settle(findings, context)
-    if not any(finding.verdict == "refuted" for finding in findings) and (wrong := answer.check(context)):
+    if wrong := answer.check(context, findings):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
     return findings
 
 
-def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
+def _check_sentence(sentence: Sentence, context: Context, findings: list[Finding]) -> None:
     links = context.trace.links(sentence)
+    has_number = False
     for chain in sentence.chains:
+        first = chain.sides[0]
+        has_number = has_number or chain.sides[-1].value is not None
+        if first.op == "variable" and not chain.relations:
+            continue
         if context.previous and (finding := restated.check(chain, sentence, context)):
-            yield finding
-        for link in islice(links, len(chain.relations)):
-            yield _judge(link, context)
-            _remember(link, context)
-        if chain.relations or (chain.sides[0].args and not chain.sides[0].literal):
+            findings.append(finding)
+        for _ in chain.relations:
+            findings.append(_judge(link := next(links), context))
+            if chain.sides[0].variables or link.left.variables or link.right.variables:
+                _remember(link, context)
+        if chain.relations or (first.args and not first.literal):
             context.previous = chain
-    if not PHRASES.words.isdisjoint(sentence.words):
-        yield from PHRASES.find(sentence)
+    if has_number and not PHRASES.words.isdisjoint(sentence.words):
+        findings += PHRASES.find(sentence)
 
 
 def _judge(link: Link, context: Context) -> Finding:

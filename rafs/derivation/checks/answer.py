@@ -1,6 +1,7 @@
 """Holds the boxed answer against the problem itself: its expression, or its equations."""
 
 import re
+from collections.abc import Sequence
 
 from rafs.derivation.checks.context import Context, Defined
 from rafs.derivation.checks.equations import Equation
@@ -16,6 +17,8 @@ MAX_PROBLEM = 400
 LOOK_BACK = 3
 """The box is looked for in this many of the last sentences."""
 MAX_RUN = 40
+"""Sentences through which a wrong answer is followed back."""
+MAX_GIVENS = 10
 _ASKS_FOR_VALUE = word_set(
     "what is the value of evaluate compute calculate simplify expand factor find determine express your"
     " answer as an common fraction in simplest form simplified radical lowest terms following expression"
@@ -31,8 +34,14 @@ _UNREAD = re.compile(r"[=<>|!]|\\[a-z]")
 _DELIMITERS = re.compile(r"\\(?:displaystyle|left|right|q?quad|(?:begin|end)\{align\*?\})")
 
 
-def check(context: Context) -> Finding | None:
-    """A finding on the first formula that is known to carry a wrong answer."""
+def check(context: Context, findings: Sequence[Finding]) -> Finding | None:
+    """A finding on the first formula that is known to carry a wrong answer, unless it is refuted already."""
+    wrong = _wrong_answer(context)
+    refuted = (finding for finding in findings if finding.verdict == "refuted")
+    return None if wrong and any(finding.sentence is wrong.sentence for finding in refuted) else wrong
+
+
+def _wrong_answer(context: Context) -> Finding | None:
     if len(context.problem.text) > MAX_PROBLEM or not (boxed := _boxed(context)):
         return None
     answer, sentence = boxed
@@ -42,7 +51,7 @@ def check(context: Context) -> Finding | None:
     if is_read and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
         side, sentence = _first_carrier(answer, sentence, context)
         return Finding("asked", "unchecked", sentence, side.start, side.end).fail(*right, proved=True)
-    for given in context.givens:
+    for given in context.givens[:MAX_GIVENS]:
         if wrong := _wrong_solution(given, answer, context):
             proved = is_read and context.is_sure(wrong)
             return false(wrong.link, "solution", None, proved=proved, basis=given.link)

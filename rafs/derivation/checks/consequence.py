@@ -27,7 +27,7 @@ def check(link: Link, context: Context) -> Finding | None:
         equation.basis, equation.is_borne_out = repeated, True
         return confirmed(link, "follows", basis=repeated.link)
     earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
-    for kind, search in _SEARCHES:
+    for kind, search in _SEARCHES if earlier else ():
         if basis := search(equation, earlier, context):
             equation.basis, equation.is_borne_out = basis, True
             return confirmed(link, kind, basis=basis.link)
@@ -105,15 +105,13 @@ def _always_holds(other: Equation, equation: Equation, context: Context) -> bool
 
 def _combined(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
     """It is a sum of multiples of two earlier equations."""
-    pool = [other for other in earlier if len(other.point) > 1 and other.gaps[1] is not None][:MAX_COMBINED]
-    if len(pool) < 2 or equation.gaps[1] is None:
-        return None
+    pool = [other for other in earlier if len(other.point) > 1][:MAX_COMBINED]
     third: dict[Equation, complex | None] = {}
     for first, second in combinations(pool, 2):
         if not first.variables ^ second.variables <= equation.variables <= first.variables | second.variables:
             continue
         (a, b), (c, d), (x, y) = first.gaps, second.gaps, equation.gaps
-        if close(a * d, b * c):
+        if None in (b, d, y) or close(a * d, b * c):
             continue
         for one in (first, second, equation):
             if one not in third:

@@ -238,7 +238,8 @@ def _other_base(claim: _Claim) -> bool:
         return False
     if any(part.places for part in claim.parts):
         return True
-    for base in _NAMED_BASES | claim.numbers_around():
+    is_marked = any(part.op == "base" for part in claim.parts)
+    for base in claim.numbers_around() | (frozenset() if is_marked else _NAMED_BASES):
         worked = {claim.value, _read_in(claim.worked, base)} - {None}
         if worked & {claim.claimed, _read_in(claim.stated, base)}:
             return True

@@ -95,8 +95,8 @@ PHRASES = (
     ),
     phrase(
         "count",
-        "total of|so there|which is|which gives|which are",
-        r"(?:are|:) (#+),? (?:for a total of|so there are|which (?:is|gives|are)) (#) [a-z]",
+        "for a total of|so there are|, which gives",
+        r"(?:are|:) (#+),? (?:for a total of|so there are|which gives) (#) [a-z]",
         _count_last,
     ),
     phrase(

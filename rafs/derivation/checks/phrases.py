@@ -76,17 +76,15 @@ class Phrasebook:
 
     def find(self, sentence: Sentence) -> Iterator[Finding]:
         """A finding for each claim in the sentence that a phrase can rule on."""
-        cues = (cue for word in self.words & sentence.words for cue in self.cues[word])
-        cued = sorted({index for text, index in cues if text in sentence.lower})
-        chains = (
-            [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
-            if cued
-            else []
-        )
-        if not any(chain.sides[-1].value is not None for chain in chains):
+        lower = sentence.lower
+        cued = {
+            index for word in self.words & sentence.words for cue, index in self.cues[word] if cue in lower
+        }
+        if not cued:
             return
+        chains = [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
         text = _skeleton(sentence, chains)
-        for one in (self.phrases[index] for index in cued):
+        for one in (self.phrases[index] for index in sorted(cued)):
             for match in one.pattern.finditer(text):
                 ruling = one.rule(*(_argument(group, chains) for group in match.groups("")))
                 if ruling and (ruling.holds or not _is_supposed(match)):

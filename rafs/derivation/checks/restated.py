@@ -11,7 +11,7 @@ from rafs.maths import Chain, Node, at_point, close, size
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     """Hold the chain's first side against the last side of the chain before."""
     before = context.previous
-    if before is None or not _may_carry_on(before, chain):
+    if before is None or before.sides[-1].literal or not _may_carry_on(before, chain):
         return None
     is_named = chain.continues or bool(chain.label)
     nearby = context.trace.sentences[max(sentence.index - 1, 0) : sentence.index + 1]
@@ -44,7 +44,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
 def _may_carry_on(before: Chain, chain: Chain) -> bool:
     """Whether the first ends on an expression still to be worked out, and the second opens with its like."""
     old, new = before.sides[-1], chain.sides[0]
-    if old.literal or not old.args or old.variables != new.variables or before.modulus or chain.modulus:
+    if not old.args or old.variables != new.variables or before.modulus or chain.modulus:
         return False
     if not set(before.relations) <= {"=", "≈"} or (new.variables and not new.args):
         return False
