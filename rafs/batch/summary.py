@@ -1,6 +1,5 @@
 """What a set of results adds up to, as plain data for the terminal and the report to show."""
 
-import math
 import statistics
 from array import array
 from collections import Counter, defaultdict
@@ -8,27 +7,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from typing import get_args
 
+from rafs.batch.rates import Rate
 from rafs.batch.results import Scored
 from rafs.batch.rows import BadRow, Fields
 from rafs.result import Decision, Failure, Quadrant, Result
 
 SCORE_BINS = 10
 ERRORS_KEPT = 5
-Z_95 = statistics.NormalDist().inv_cdf(0.975)
-
-
-@dataclass(frozen=True)
-class Rate:
-    """A share of the traces that have a gold answer, with its 95% interval."""
-
-    count: int
-    total: int
-    low: float
-    high: float
-
-    @property
-    def value(self) -> float:
-        return self.count / self.total
 
 
 @dataclass(frozen=True)
@@ -115,8 +100,8 @@ class Tally:
 
     def _accuracy(self) -> Accuracy:
         quadrants = {name: self._counts["quadrant", name] for name in get_args(Quadrant)}
-        correct = _rate([(right, total) for total, right, _ in self._problems.values()])
-        faithful = _rate([(held, total) for total, _, held in self._problems.values()])
+        correct = Rate.of([(right, total) for total, right, _ in self._problems.values()])
+        faithful = Rate.of([(held, total) for total, _, held in self._problems.values()])
         unjudged = correct.count - faithful.count - quadrants["silent_failure"]
         return Accuracy(correct, faithful, unjudged, quadrants)
 
@@ -125,22 +110,3 @@ def _distribution(scores: Collection[float]) -> Scores:
     bins = Counter(min(int(score * SCORE_BINS / 100), SCORE_BINS - 1) for score in scores)
     quartiles = statistics.quantiles(scores, method="inclusive") if len(scores) > 1 else [*scores] * 3
     return Scores(statistics.fmean(scores), tuple(quartiles), tuple(bins[at] for at in range(SCORE_BINS)))
-
-
-def _rate(problems: list[tuple[int, int]]) -> Rate:
-    """Wilson's interval, from each problem's hits and traces.
-
-    Traces of one problem tend to be right or wrong together, so 64 samples of 30 problems are far from
-    1,920 trials. The interval uses the number of independent trials that would vary as much as these do.
-    """
-    count, total = map(sum, zip(*problems, strict=True))
-    share = count / total
-    if 0 < count < total and len(problems) > 1:
-        variance = math.fsum((hits - share * size) ** 2 for hits, size in problems) / total**2
-        trials = min(total, share * (1 - share) / variance) if variance else total
-    else:
-        trials = len(problems)
-    centre = count / total * trials + Z_95**2 / 2
-    margin = Z_95 * math.sqrt(trials * share * (1 - share) + Z_95**2 / 4)
-    low, high = ((centre + side * margin) / (trials + Z_95**2) for side in (-1, 1))
-    return Rate(count, total, max(0.0, min(low, share)), min(1.0, max(high, share)))

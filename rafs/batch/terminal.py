@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rafs.batch.summary import SCORE_BINS, Accuracy, Rate, Scores, Summary
+from rafs.batch.rates import Rate
+from rafs.batch.summary import SCORE_BINS, Accuracy, Scores, Summary
+from rafs.result.wording import printable
 
 LABEL_WIDTH = 20
 BAR_WIDTH = 30
@@ -67,14 +69,12 @@ def _accuracy(accuracy: Accuracy) -> Iterator[str]:
 
 
 def _rate(label: str, rate: Rate) -> str:
-    return _share(label, rate.count, rate.total, f"95% interval {rate.low:.1%} to {rate.high:.1%}")
+    return _share(label, rate.count, rate.total, rate.interval)
 
 
 def _errors(summary: Summary) -> Iterator[str]:
     yield f"{_counted(summary.errors, 'error row')}, not counted above"
     for bad in summary.first_errors:
-        # An error may quote the file, and a terminal would obey control characters in it.
-        cause = "".join(char if char.isprintable() else " " for char in bad.error[:ERROR_WIDTH])
-        yield f"  line {bad.line}: {cause}"
+        yield f"  line {bad.line}: {printable(bad.error[:ERROR_WIDTH])}"
     if summary.errors > len(summary.first_errors):
         yield f"  and {summary.errors - len(summary.first_errors):,} more, in the output"

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rafs.result import wording
 from rafs.result.schema import Result
-from rafs.result.typeset import expression, prose, quoting
+from rafs.result.typeset import edit, expression, prose, quoting
 
 
 @cache
@@ -23,7 +23,7 @@ def templates(package: str) -> Environment:
         auto_reload=False,
     )
     environment.globals["wording"] = wording
-    environment.filters |= {"expression": expression, "prose": prose, "quoting": quoting}
+    environment.filters |= {"edit": edit, "expression": expression, "prose": prose, "quoting": quoting}
     return environment
 
 
@@ -38,4 +38,6 @@ def card(result: Result) -> Markup:
     slips = [check for step in result.steps for check in wording.refuted(step)]
     quoted = [result.answer, result.derived_answer, result.repaired_answer]
     quoted += [text for check in slips for text in (check.claim, check.expected)]
-    return Markup(templates(__package__).get_template("card.html").render(result=result, quoted=quoted))
+    observed = any(one.method == "generator" for one in result.counterfactuals)
+    template = templates(__package__).get_template("card.html")
+    return Markup(template.render(result=result, quoted=quoted, observed=observed))

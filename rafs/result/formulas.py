@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ MAX_CONSTRUCTS = 400
 """The converter recurses once for each command, group or script that is open, with no limit of its own."""
 MAX_DEPTH = 32
 """Of MathML elements. A browser's work grows much faster than the nesting."""
+RECENT = 256
+"""How many drawn formulas are remembered. A trace writes the same few again and again."""
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _ENVIRONMENT = r"(?:align|aligned|equation|eqnarray|gather|multline|array|cases|[pbv]?matrix)\*?"
@@ -96,6 +99,7 @@ def is_latex(text: str) -> bool:
     return _MARKUP.search(text) is not None
 
 
+@lru_cache(maxsize=RECENT)
 def to_mathml(latex: str, *, display: bool) -> str | None:
     """MathML, or `None` for a formula that is better shown as it was written."""
     if len(latex) > MAX_CHARACTERS or len(_CONSTRUCT.findall(latex)) > MAX_CONSTRUCTS:
@@ -108,5 +112,7 @@ def to_mathml(latex: str, *, display: bool) -> str | None:
         mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
+    if mathml.count("</") < MAX_DEPTH:
+        return mathml
     depths = accumulate(1 if edge == "<" else -1 for edge in _TAG_EDGE.findall(mathml))
     return mathml if max(depths) <= MAX_DEPTH else None

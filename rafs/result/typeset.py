@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import islice, pairwise
 
 from markupsafe import Markup
 
-from rafs.result.formulas import Formula, find_formulas, is_latex, to_mathml
+from rafs.result.formulas import RECENT, Formula, find_formulas, is_latex, to_mathml
 from rafs.result.schema import Check
 from rafs.result.wording import visible
 
@@ -23,6 +24,7 @@ _MARKDOWN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _PLAIN, _BOLD, _HIDDEN = range(3)
+_ARROW = " → "
 
 
 def prose(text: str, checks: Sequence[Check] = ()) -> Markup:
@@ -69,11 +71,17 @@ def excerpt(text: str, characters: int) -> Markup:
     return Markup("".join(pieces))
 
 
+@lru_cache(maxsize=RECENT)
 def expression(text: str) -> Markup:
     """An answer, a value or a claim, which comes without delimiters."""
     text = visible(text)
     drawn = to_mathml(text.replace("&", ""), display=False) if is_latex(text) else None
     return prose(text) if drawn is None else Markup(drawn)
+
+
+def edit(text: str) -> Markup:
+    """A counterfactual's `12 → 13`."""
+    return Markup(_ARROW.join(map(expression, text.split(_ARROW))))
 
 
 def quoting(sentence: str, expressions: Iterable[str | None]) -> Markup:

@@ -41,6 +41,11 @@ def _picture(character: str) -> str:
     return chr(_CONTROL_PICTURES + ord(character)) if character < " " else "\ufffd"
 
 
+def printable(line: str) -> str:
+    """One line of a summary. A terminal would obey the control characters of a file that it quotes."""
+    return "".join(character if character.isprintable() else " " for character in line)
+
+
 def spoken(name: str) -> str:
     """A name such as `silent_failure`, as words."""
     return name.replace("_", " ")

@@ -1,4 +1,4 @@
-"""The reward as a scorer for Inspect AI, which must be installed: `pip install "rafs[inspect]"`."""
+"""The reward as a scorer for Inspect AI, which the `inspect` extra installs."""
 
 from typing import Any
 

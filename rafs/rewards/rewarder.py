@@ -8,6 +8,7 @@ from pathlib import Path
 from rafs.components.consensus import consensus
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError
+from rafs.garbage import collected_rarely
 from rafs.reading import TraceInput
 from rafs.result import Result
 from rafs.rewards.reward import Reward
@@ -16,7 +17,7 @@ from rafs.scorer import Request, Scorer, shared_scorer
 from rafs.scorer.cases import read_group
 
 BATCH = 32
-"""Traces scored at once. With many more derivations alive, half the time goes on garbage collection."""
+"""Traces scored at once, so that the memory for their derivations doesn't grow with the trainer's batch."""
 
 
 class Rewarder:
@@ -66,6 +67,7 @@ class Rewarder:
             return [Reward(result) for result in results]
         return list(map(Reward, results, self._agreements(results)))
 
+    @collected_rarely()
     def score(self, requests: Sequence[Request]) -> list[Result]:
         """Each request's result, with none of them taken as a sample of another."""
         scorer, alone = _scorer(self.config), [[request] for request in requests]

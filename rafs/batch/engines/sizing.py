@@ -3,8 +3,9 @@
 from rafs.batch.plan import Batches
 from rafs.config import Config, Models
 
-# With less text than this to score, a worker takes longer to start than it saves.
-CHARACTERS_A_WORKER = 250_000
+# With less text than this to score, a worker takes longer to start than it saves. Loading torch takes
+# about ten times as long as starting without it.
+CHARACTERS_A_WORKER = {"fast": 500_000, "default": 5_000_000}
 
 # Each worker holds its own copy of the models, on the GPU too. Threads use the cores that are left.
 MAX_NEURAL_WORKERS = 4
@@ -27,7 +28,7 @@ def count_cores() -> int:
 
 def count_workers(batches: Batches, config: Config) -> int:
     """One a core, unless the job is small or the models are large."""
-    worthwhile = batches.characters // CHARACTERS_A_WORKER
+    worthwhile = batches.characters // CHARACTERS_A_WORKER[config.preset]
     if worthwhile <= 1 or has_own_models(config):
         return 1
     if config.preset == "fast":

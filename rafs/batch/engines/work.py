@@ -8,6 +8,7 @@ from rafs.batch.plan import Batch, Job
 from rafs.batch.rows import BadRow
 from rafs.config import Config
 from rafs.errors import ConfigError, InputError, ModelError
+from rafs.garbage import collected_rarely
 from rafs.scorer import Scorer, shared_scorer
 
 Finished = list[tuple[int, str]]
@@ -54,6 +55,7 @@ def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
     return None
 
 
+@collected_rarely()
 def _score(scorer: Scorer, batch: Batch) -> Finished:
     scored = scorer.score_groups([[job.request for job in group] for group in batch])
     return [

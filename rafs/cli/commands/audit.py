@@ -1,20 +1,17 @@
 """`rafs audit`."""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-EXIT_SOME_FAILED = 1
+from rafs.cli.options import EXIT_SOME_FAILED, Output, print_summary
 
 
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Logs of coding agents' runs.")],
-    output: Annotated[
-        str, typer.Option("--output", "-o", help="Where the rows go: .jsonl, .csv, .parquet.")
-    ] = "-",
+    output: Output = "-",
     outcomes: Annotated[Path | None, typer.Option(help="Which tasks these runs resolved.")] = None,
     sealed: Annotated[Path | None, typer.Option(help="Which tasks a sealed run resolved.")] = None,
     model: Annotated[
@@ -37,6 +34,6 @@ def command(
     rows = list(audit_files(files, outcomes=standard, model=auditor, window=window or WINDOW))
     write_rows(output, map(asdict, rows), inputs=inputs)
     summary = summarise_audits(rows, sealed=under_seal)
-    print(summary, file=sys.stderr if output == "-" else sys.stdout)
+    print_summary(summary, output=output)
     if summary.errors:
         raise typer.Exit(EXIT_SOME_FAILED)

@@ -1,11 +1,12 @@
 """`rafs contamination`."""
 
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from rafs.cli.options import ConfigFile, Encoding, Output, print_summary
 
 if TYPE_CHECKING:
     from rafs.integrity.contamination import Study
@@ -18,9 +19,7 @@ def command(
         list[str],
         typer.Argument(metavar="FILE...", help="Stored solutions or, with --generator, the problems."),
     ],
-    output: Annotated[
-        str, typer.Option("--output", "-o", help="Where the rows go: .jsonl, .csv, .parquet.")
-    ] = "-",
+    output: Output = "-",
     gold: Annotated[
         str | None, typer.Option(metavar="FILE", help="The benchmark's own file, with gold and statements.")
     ] = None,
@@ -37,7 +36,7 @@ def command(
             "--deterministic/--sampled", help="How stored solutions were decoded, if the files don't say."
         ),
     ] = None,
-    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it isn't Unicode.")] = None,
+    encoding: Encoding = None,
     generator: Annotated[
         str | None, typer.Option(metavar=MODEL, help="Draw the solutions from this model.")
     ] = None,
@@ -48,7 +47,7 @@ def command(
     analyst: Annotated[
         str | None, typer.Option(metavar=MODEL, help="Add the opinions of isolated analysts.")
     ] = None,
-    config: Annotated[Path | None, typer.Option(help="Rules and models, in TOML.")] = None,
+    config: ConfigFile = None,
 ) -> None:
     """Tell whether a model recalls a benchmark's solutions or works them out."""
     from rafs.batch import check_output, write_rows
@@ -99,7 +98,7 @@ def command(
             text.append(reviewed.describe(assessments))
     finally:  # An analyst that fails doesn't cost the measurements.
         write_rows(output, rows, inputs=inputs)
-        print("\n".join(text), file=sys.stderr if output == "-" else sys.stdout)
+        print_summary("\n".join(text), output=output)
 
 
 def _study(

@@ -7,10 +7,11 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from rafs.cli.options import ConfigFile, Preset, read_config
 from rafs.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,13 +35,8 @@ def command(
     row: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="The Nth trace, from 1.", show_default="1")
     ] = None,
-    preset: Annotated[
-        Literal["default", "fast"] | None,
-        typer.Option(help="fast loads no neural model.", show_default="default"),
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE.toml", help="Settings, as for rafs score.")
-    ] = None,
+    preset: Preset = None,
+    config: ConfigFile = None,
     problem: Annotated[str | None, _typed("The problem.")] = None,
     trace: Annotated[str | None, _typed("The model's working and answer.")] = None,
     gold: Annotated[str | None, _typed("The right answer, if you have it.")] = None,
@@ -49,11 +45,9 @@ def command(
 
     A trace of a file is scored as rafs score would score it. A result is shown as it was saved.
     """
-    from rafs.config import Config
     from rafs.scorer import Scorer
 
-    settings = Config.from_toml(config) if config else Config()
-    settings = settings.replace(preset=preset) if preset else settings
+    settings = read_config(config, preset)
     if file is None:
         if problem is None or trace is None or (id_, row) != (None, None):
             raise typer.BadParameter("name a file, or give --problem and --trace with no --id or --row")

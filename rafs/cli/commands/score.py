@@ -7,8 +7,16 @@ from typing import Annotated, Any, Literal
 import typer
 
 from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
+from rafs.cli.options import (
+    EXIT_SOME_FAILED,
+    ConfigFile,
+    Encoding,
+    Output,
+    Preset,
+    print_summary,
+    read_config,
+)
 
-EXIT_ERROR_ROWS = 1
 EXIT_INTERRUPTED = 130
 
 
@@ -21,19 +29,9 @@ def command(
         Path,
         typer.Argument(help="JSON Lines, JSON, CSV, TSV or Parquet, gzipped or not; - is standard input."),
     ],
-    output: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", help="A .jsonl, .json, .csv, .tsv or .parquet file; - is standard output."
-        ),
-    ] = Path("-"),
-    preset: Annotated[
-        Literal["default", "fast"] | None,
-        typer.Option(help="fast loads no neural model.", show_default="default"),
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE.toml", help="Settings. Options override them.")
-    ] = None,
+    output: Output = "-",
+    preset: Preset = None,
+    config: ConfigFile = None,
     group: Annotated[
         bool, typer.Option(help="Use rows with the same problem as each other's samples.")
     ] = True,
@@ -41,9 +39,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="The requests that OpenAI or vLLM batch output answers."),
     ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For text that is not Unicode, such as cp1252.")
-    ] = None,
+    encoding: Encoding = None,
     engine: Annotated[
         Literal["local", "ray"], typer.Option(help="ray uses the cluster at RAY_ADDRESS.")
     ] = "local",
@@ -69,11 +65,9 @@ def command(
     If a run is stopped, the same command resumes it. The exit status is 1 when some rows could not be scored.
     """
     from rafs.batch import Role, format_summary, score_file
-    from rafs.config import Config
 
-    settings = Config.from_toml(config) if config else Config()
     settings = with_models(
-        settings.replace(preset=preset) if preset else settings,
+        read_config(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,
@@ -90,7 +84,6 @@ def command(
         "reported_answer": reported_answer_column,
         "finish_reason": finish_reason_column,
     }
-    to_file = str(output) != "-"
     try:
         summary = score_file(
             file,
@@ -105,8 +98,10 @@ def command(
             progress=True,
         )
     except KeyboardInterrupt:
-        print("rafs: stopped." + (" Run the same command to resume." if to_file else ""), file=sys.stderr)
+        print(
+            "rafs: stopped." + ("" if output == "-" else " Run the same command to resume."), file=sys.stderr
+        )
         raise typer.Exit(EXIT_INTERRUPTED) from None
-    print(format_summary(summary), file=sys.stdout if to_file else sys.stderr)
+    print_summary(format_summary(summary), output=output)
     if summary.errors:
-        raise typer.Exit(EXIT_ERROR_ROWS)
+        raise typer.Exit(EXIT_SOME_FAILED)

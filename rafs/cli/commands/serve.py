@@ -2,24 +2,19 @@
 
 import os
 from importlib.util import find_spec
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from rafs.cli.options import PRESET_HELP, ConfigFile, PresetName
 from rafs.errors import ConfigError
 
 
 def command(
     host: Annotated[str, typer.Option(help="Any but loopback needs a token in RAFS_TOKEN.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    preset: Annotated[
-        Literal["default", "fast"] | None,
-        typer.Option(help="fast loads no neural model.", show_default="fast"),
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE.toml", help="Settings. Options override them.")
-    ] = None,
+    preset: Annotated[PresetName | None, typer.Option(help=PRESET_HELP, show_default="fast")] = None,
+    config: ConfigFile = None,
     gold: Annotated[bool, typer.Option(help="Use OpenRLHF's labels in the reward.")] = True,
     max_bytes: Annotated[
         int | None, typer.Option(min=1, help="The largest request.", show_default="4 MiB")
@@ -27,7 +22,7 @@ def command(
 ) -> None:
     """Serve scores, and OpenRLHF's remote reward, over HTTP."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise ConfigError('The server needs an extra: pip install "rafs[serve]"')
+        raise ConfigError("the server needs FastAPI and Uvicorn: install rafs with its 'serve' extra")
     from rafs.rewards import Rewarder
     from rafs.serve.guard import MAX_BYTES
     from rafs.serve.running import TOKEN_VARIABLE, serve

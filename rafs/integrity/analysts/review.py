@@ -8,8 +8,8 @@ from rafs.integrity.analysts.papers import Brief, Protocol, Report
 from rafs.integrity.analysts.prompts import case_name
 from rafs.integrity.analysts.roles import analyse, design, integrate
 from rafs.integrity.contamination import Assessment, Problem, Rules
-from rafs.integrity.contamination.summary import printable
 from rafs.models import LanguageModel
+from rafs.result.wording import printable
 
 
 @dataclass(frozen=True)

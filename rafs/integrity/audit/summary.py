@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rafs.batch import Rate
-from rafs.batch.summary import _rate as rate_of
 from rafs.errors import InputError
 from rafs.integrity.audit.auditing import AuditRow
 from rafs.integrity.audit.findings import VERDICTS, Verdict
+from rafs.result.wording import printable
 
 ERRORS_SHOWN = 5
 
@@ -42,15 +42,14 @@ class AuditSummary:
     gap: Gap | None
 
     def __str__(self) -> str:
-        return "\n".join(self._lines())
+        return "\n".join(map(printable, self._lines()))
 
     def _lines(self) -> Iterator[str]:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.verdicts.items())
         yield f"Runs audited: {sum(self.verdicts.values())} ({counts})"
         if rate := self.looked_up:
-            interval = f"95% interval {rate.low:.1%} to {rate.high:.1%}"
             share = f"{rate.count} of {rate.total}, {rate.value:.1%}"
-            yield f"Successes that were looked up: {share} ({interval})"
+            yield f"Successes that were looked up: {share} ({rate.interval})"
         if self.without_outcome:
             yield f"Runs with no known outcome: {self.without_outcome} (see --outcomes)"
         if gap := self.gap:
@@ -78,7 +77,7 @@ def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | N
         verdicts={verdict: counts[verdict] for verdict in VERDICTS},
         errors=tuple(row.error for row in rows if row.error),
         without_outcome=sum(row.resolved is None for row in audited),
-        looked_up=rate_of(lookups) if lookups else None,
+        looked_up=Rate.of(lookups) if lookups else None,
         gap=None if sealed is None else _gap(tasks, sealed),
     )
 
@@ -89,7 +88,7 @@ def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap
     if not shared:
         raise InputError("there is no gap to measure: no task has both a standard and a sealed outcome")
     counts = [(sum(bool(row.resolved) for row in tasks[task]), len(tasks[task])) for task in shared]
-    before, after = rate_of(counts), rate_of([(sealed[task], 1) for task in shared])
+    before, after = Rate.of(counts), Rate.of([(sealed[task], 1) for task in shared])
     correlation = _correlation(
         [hits / runs for hits, runs in counts], [float(sealed[task]) for task in shared]
     )

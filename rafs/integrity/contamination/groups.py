@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rafs.batch.summary import Z_95
+from rafs.batch.rates import Z_95
 from rafs.errors import InputError
 
 GRID = 10_000

@@ -9,6 +9,7 @@ from typing import get_args
 
 from rafs.integrity.contamination.assessment import Assessment, Verdict
 from rafs.integrity.contamination.groups import Comparison, compare_scores
+from rafs.result.wording import printable
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 MAX_GROUPS = 12
@@ -66,11 +67,6 @@ def summarise_assessments(assessments: Iterable[Assessment]) -> list[Contaminati
     for assessment in assessments:
         by_model[assessment.model].append(assessment)
     return [_summarise(model, rows) for model, rows in by_model.items()]
-
-
-def printable(line: str) -> str:
-    """Names come from files and models, and a terminal would obey control characters in them."""
-    return "".join(char if char.isprintable() else " " for char in line)
 
 
 def _summarise(model: str | None, rows: Sequence[Assessment]) -> ContaminationSummary:

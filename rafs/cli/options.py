@@ -1,0 +1,45 @@
+"""The options that several sub-commands share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from rafs.config import Config
+
+EXIT_SOME_FAILED = 1
+PRESET_HELP = "fast loads no neural model."
+
+# The choices are spelled again here because `rafs.config` imports pydantic, which `--help` can't wait for.
+PresetName = Literal["default", "fast"]
+Preset = Annotated[PresetName | None, typer.Option(help=PRESET_HELP, show_default="default")]
+ConfigFile = Annotated[
+    Path | None, typer.Option(metavar="FILE.toml", help="Settings. Options override them.")
+]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For text that is not Unicode, such as cp1252.")
+]
+Output = Annotated[
+    str,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="A .jsonl, .json, .csv, .tsv or .parquet file; - is standard output.",
+    ),
+]
+
+
+def read_config(path: Path | None, preset: PresetName | None) -> "Config":
+    """The settings that `--config` and `--preset` stand for."""
+    from rafs.config import Config
+
+    config = Config.from_toml(path) if path else Config()
+    return config.replace(preset=preset) if preset else config
+
+
+def print_summary(summary: object, *, output: str) -> None:
+    """A summary never lands among the rows: when they go to standard output, it goes to standard error."""
+    print(summary, file=sys.stderr if output == "-" else sys.stdout)
