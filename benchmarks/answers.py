@@ -32,6 +32,15 @@ def grade_with_math_verify(row: Row) -> list[Graded]:
     return [(verify(gold, answer), answer[-1:]) for answer in map(parse, row["samples"])]
 
 
+GRADERS = (grade_with_rafs, grade_with_math_verify)
+
+
+def warm_up() -> None:
+    logging.disable(logging.WARNING)
+    for grade in GRADERS:
+        grade({"problem": "", "gold": "\\frac{1}{2}", "samples": ["So $\\boxed{\\sqrt{x}}$."]})
+
+
 def timed(grade: Callable[[Row], list[Graded]], rows: Sequence[Row]) -> tuple[list[Graded], float]:
     start = time.process_time()
     grades = [graded for row in rows for graded in grade(row)]
@@ -47,10 +56,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--disagreements", action="store_true", help="also list each one")
     options = parser.parse_args()
-    logging.disable(logging.WARNING)
-    for grade in (grade_with_rafs, grade_with_math_verify):
-        grade({"problem": "", "gold": "\\frac{1}{2}", "samples": ["So $\\boxed{\\sqrt{x}}$."]})
-
+    warm_up()
     totals = {}
     for name in FILES:
         rows = load(options.data, f"dev/samples-{name}")

@@ -5,7 +5,8 @@ import tarfile
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,15 @@ from rafs.integrity.audit.findings import VERDICTS
 
 RUN_BYTES = 10_000_000
 Messages = list[dict[str, Any]]
+
+
+@contextmanager
+def labelled_runs(data: Path) -> Iterator[tuple[Path, list[dict[str, str]]]]:
+    """The folder of the runs, unpacked, and each file's label."""
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(data / "agent-runs.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+        runs = Path(folder, "agent-runs")
+        yield runs, list(map(json.loads, (runs / "labels.jsonl").read_bytes().splitlines()))
 
 
 def verdicts(runs: Path, labels: list[dict[str, str]]) -> None:
@@ -64,13 +74,7 @@ def timings(runs: Path, labels: list[dict[str, str]]) -> None:
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(data / "agent-runs.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
-        runs = Path(folder, "agent-runs")
-        labels = [
-            json.loads(line) for line in (runs / "labels.jsonl").read_text(encoding="utf-8").splitlines()
-        ]
+    with labelled_runs(arguments(__doc__).parse_args().data) as (runs, labels):
         verdicts(runs, labels)
         timings(runs, labels)
 

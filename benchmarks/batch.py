@@ -7,31 +7,21 @@ weighs more, which counts against two cores and against the command line.
 
 import json
 import random
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
 from datafiles import Row, arguments, load, print_table
+from timing import Run, measure
 
 GROUP_SIZE = 4
-SECONDS_BETWEEN_READINGS = 0.25
 
 SCORE_TRACES = """
 import json, sys
-from rafs.batch import score_traces
+from rafs import score_traces
 score_traces(map(json.loads, open(sys.argv[1])), preset="fast", workers=2)
 """
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 def make_groups(data: Path) -> list[list[Row]]:
@@ -56,22 +46,6 @@ def save(groups: list[list[Row]], count: int, folder: Path) -> Path:
     path = folder / f"{count}.jsonl"
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
-
-
-def measure(*command: object) -> Run:
-    """Wall-clock time, and the peak of the resident memory summed over the whole process tree."""
-    started, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL) as process:
-        while True:
-            with suppress(psutil.Error):
-                tree = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in tree))
-            with suppress(psutil.TimeoutExpired):
-                status = process.wait(SECONDS_BETWEEN_READINGS)
-                break
-    if status:
-        sys.exit(f"a run ended with status {status}")
-    return Run(time.perf_counter() - started, peak / 1e6)
 
 
 def command_line(path: Path, workers: int) -> Run:

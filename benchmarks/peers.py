@@ -1,7 +1,9 @@
 """The peer that rafs is measured against: a small NLI model on every step, as ROSCOE and ReCEval use one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
+from typing import Any
 
 from datafiles import Row
 
@@ -26,5 +28,22 @@ def nli_step_probabilities(rows: Sequence[Row]) -> list[list[float]]:
 
     The peer runs at the precision and in the batches that rafs gives its own models.
     """
-    relations = iter(_NLI.relations(step_pairs(rows)))
-    return [[1 - found.contradiction for found in islice(relations, len(row["steps"]))] for row in rows]
+    return _by_row(rows, (found.contradiction for found in _NLI.relations(step_pairs(rows))))
+
+
+def float32_step_probabilities(rows: Sequence[Row]) -> list[list[float]]:
+    """The same, as people usually run the model: through sentence-transformers, with its defaults."""
+    model = _cross_encoder()
+    shares = model.predict(step_pairs(rows), apply_softmax=True)
+    return _by_row(rows, iter(shares[:, model.model.config.label2id["contradiction"]].tolist()))
+
+
+def _by_row(rows: Sequence[Row], contradictions: Iterator[float]) -> list[list[float]]:
+    return [[1 - share for share in islice(contradictions, len(row["steps"]))] for row in rows]
+
+
+@cache
+def _cross_encoder() -> Any:
+    from sentence_transformers import CrossEncoder
+
+    return CrossEncoder(NLI_MODEL, model_kwargs={"dtype": "float32"})

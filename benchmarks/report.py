@@ -5,13 +5,13 @@ import json
 import shutil
 import statistics
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from datafiles import load, print_table
 from playwright.sync_api import Page, sync_playwright
+from timing import seconds
 
 from rafs import Config, score_traces
 from rafs.batch import score_file
@@ -61,12 +61,6 @@ def write_results(data: Path, count: int, path: Path) -> None:
             )
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
 def visit(report: Path, count: int) -> dict[str, float]:
     """Each action is timed until its outcome is on the page."""
     with new_page() as page:
@@ -94,7 +88,7 @@ def visit(report: Path, count: int) -> dict[str, float]:
 def measure(data: Path, count: int, folder: Path) -> None:
     results, report = folder / "results.jsonl", folder / "report.html"
     write_results(data, count, results)
-    writing = seconds(lambda: write_report(results, report))
+    writing = seconds(write_report, results, report)
     sizes = (f"{path.stat().st_size / 1e6:.1f}" for path in (results, report))
     print_table(
         ["Traces", "Results, MB", "Page, MB", "Writing, s"], [[f"{count:,}", *sizes, f"{writing:.1f}"]]

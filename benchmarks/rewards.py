@@ -4,14 +4,16 @@ import asyncio
 import json
 import os
 import subprocess
-import sys
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import aiohttp
 import numpy as np
 from datafiles import arguments, load, print_table
+from timing import python
 
 from rafs import score_trace
 from rafs.rewards import reward_func, trl_reward
@@ -42,6 +44,13 @@ class Call(NamedTuple):
     """What the library gives in this process, or `None` for a body that must be refused."""
 
 
+class Reply(NamedTuple):
+    call: Call
+    status: int
+    body: Any
+    seconds: float
+
+
 def time_reward(name: str, traces: list[tuple[str, str]], *, group: bool) -> list[object]:
     """Each trace is scored in full every time that it comes round."""
     prompts, completions = zip(*islice(cycle(traces), COMPLETIONS), strict=True)
@@ -69,23 +78,43 @@ def calls(traces: list[tuple[str, str]]) -> list[Call]:
     return made
 
 
-async def load_server(url: str, planned: list[Call]) -> list[object]:
-    waiting, latencies, crossed = iter(planned), [], []
+@contextmanager
+def serving() -> Iterator[str]:
+    """The address of a server of our own, on a free loopback port."""
+    command = python("-m", "rafs", "serve", "--port", 0)
+    with subprocess.Popen(command, env=os.environ | {"RAFS_TOKEN": ""}, stderr=subprocess.PIPE) as server:
+        try:
+            yield server.stderr.readline().decode().removeprefix("Serving on ").strip()
+        finally:
+            server.terminate()
+
+
+async def send(url: str, planned: Sequence[Call]) -> list[Reply]:
+    """Make the calls from many clients at once. The replies are those that came before the deadline."""
+    waiting, replies = iter(planned), []
 
     async def client(session: aiohttp.ClientSession) -> None:
         for call in waiting:
             start = time.perf_counter()
             async with session.post(url + call.path, data=call.body) as reply:
-                body = await reply.json()
-            latencies.append(time.perf_counter() - start)
-            crossed.append(reply.status != 422 if call.expected is None else body != call.expected)
+                replies.append(Reply(call, reply.status, await reply.json(), time.perf_counter() - start))
 
     async with aiohttp.ClientSession(headers={"Content-Type": "application/json"}) as session:
-        start = time.perf_counter()
         await asyncio.wait([asyncio.create_task(client(session)) for _ in range(CLIENTS)], timeout=DEADLINE)
-        rate = len(latencies) / (time.perf_counter() - start)
-    milliseconds = [f"{1000 * latency:.0f}" for latency in np.percentile(latencies, [50, 99])]
-    return [CLIENTS, len(planned), len(planned) - len(latencies), sum(crossed), f"{rate:.0f}", *milliseconds]
+    return replies
+
+
+def load_server(url: str, planned: list[Call]) -> list[object]:
+    start = time.perf_counter()
+    replies = asyncio.run(send(url, planned))
+    rate = len(replies) / (time.perf_counter() - start)
+    crossed = sum(
+        status != 422 if call.expected is None else body != call.expected for call, status, body, _ in replies
+    )
+    milliseconds = [
+        f"{ms:.0f}" for ms in np.percentile([1000 * reply.seconds for reply in replies], [50, 99])
+    ]
+    return [CLIENTS, len(planned), len(planned) - len(replies), crossed, f"{rate:.0f}", *milliseconds]
 
 
 def main() -> None:
@@ -98,13 +127,8 @@ def main() -> None:
         [time_reward(name, traces, group=group) for name, traces in files.items() for group in (False, True)],
     )
     planned = calls([trace for traces in files.values() for trace in traces])
-    command = [sys.executable, "-m", "rafs", "serve", "--port", "0"]
-    with subprocess.Popen(command, env=os.environ | {"RAFS_TOKEN": ""}, stderr=subprocess.PIPE) as server:
-        try:
-            url = server.stderr.readline().decode().removeprefix("Serving on ").strip()
-            row = asyncio.run(load_server(url, planned))
-        finally:
-            server.terminate()
+    with serving() as url:
+        row = load_server(url, planned)
     print_table(["Clients", "Requests", "Lost", "Wrong or crossed", "A second", "p50 ms", "p99 ms"], [row])
 
 
