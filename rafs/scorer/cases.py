@@ -9,6 +9,9 @@ from rafs.errors import InputError
 from rafs.reading import TraceInput, read_trace
 from rafs.scorer.request import Request, check_sample_count
 
+MAX_PROBLEM_READING = 20_000_000
+"""Each trace's graph holds the problem's givens, so the problem's characters count once for each trace."""
+
 
 @dataclass(slots=True, eq=False)
 class Case:
@@ -33,6 +36,7 @@ def read_group(group: Sequence[Request]) -> list[Case]:
     if len({" ".join(request.problem.split()) for request in group}) > 1:
         raise InputError("The traces of one group must share their problem.")
     problem = group[0].problem
+    _check_reading(problem, len(group) + max(len(request.samples) for request in group))
     passage = Passage.of_problem(problem)
     known: dict[tuple[str | None, ...], Derivation] = {}
 
@@ -48,16 +52,26 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         return known[key]
 
     members = [read(request.trace, request.reported_answer, request.finish_reason) for request in group]
-    shared, present = Pool(members), Counter(members)
+    present = Counter(members)
+    pools: dict[frozenset[tuple[Derivation, int]], Pool] = {}
 
     def pool(request: Request, member: Derivation) -> Pool:
         """A sample that is also another row of the group is one trace, and counts once."""
-        extra = (
-            Counter(map(read, request.samples)) - (present - Counter([member])) if request.samples else None
-        )
-        return Pool([*members, *extra.elements()]) if extra else shared
+        samples = Counter(map(read, request.samples))
+        extra = +Counter({one: count - present[one] + (one is member) for one, count in samples.items()})
+        if (key := frozenset(extra.items())) not in pools:
+            pools[key] = Pool([*members, *extra.elements()])
+        return pools[key]
 
     return [
         Case(request, member, outcome(member), pool(request, member))
         for request, member in zip(group, members, strict=True)
     ]
+
+
+def _check_reading(problem: str, traces: int) -> None:
+    if len(problem) * traces > MAX_PROBLEM_READING:
+        raise InputError(
+            f"A problem of {len(problem):,} characters can have at most"
+            f" {MAX_PROBLEM_READING // len(problem):,} traces and samples, not {traces:,}."
+        )
