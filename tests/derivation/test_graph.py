@@ -1,0 +1,89 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rafs.derivation import Passage, Replay, derive, outcome
+from rafs.reading import read_trace
+
+PROBLEM = "A baker has 7 trays of 13 rolls. She sells 35 rolls. How many rolls are left?"
+TRACE = "She has 7 * 13 = 91 rolls. Then 91 - 35 = 56 are left. The answer is 56."
+
+
+def graph(trace, problem=PROBLEM):
+    return derive(Passage.of_problem(problem), read_trace(trace, problem=problem))
+
+
+def value(derivation, number):
+    return next(one for one in derivation.values if one.number == number)
+
+
+def answer_after(derivation, old, new):
+    changes = Replay(derivation, derivation.bearing).after_edit(value(derivation, old), new)
+    return changes.get(derivation.conclusion, "unmoved")
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace", "number", "origin"),
+    [
+        (PROBLEM, TRACE, 13, "given"),
+        (PROBLEM, TRACE, 91, "computed"),
+        ("Ann has nineteen cats.", "19 + 19 = 38.", 19, "given"),
+        ("How many minutes are in 3 hours?", "3 * 60 = 180.", 60, "known"),
+        ("Ann has 3 cats.", "3 * 60 = 180.", 60, "nowhere"),
+        (PROBLEM, "She has 91 rolls.", 91, "inferred"),
+        ("Solve 3x + 5 = 26.", "$3x = 21$, so $x = 7$.", 7, "solved"),
+        ("Find its area. [asy]draw((0,0)--(47,0));[/asy]", "47 * 2 = 94.", 47, "nowhere"),
+    ],
+)
+def test_each_value_has_an_origin(problem, trace, number, origin):
+    assert value(graph(trace, problem), number).origin == origin
+
+
+def test_the_answer_rests_on_its_working_and_not_on_an_aside():
+    derivation = graph("Note that 400 + 500 = 900. " + TRACE)
+    assert derivation.conclusion is value(derivation, 56)
+    assert [parent.number for parent in derivation.conclusion.parents] == [91, 35]
+    assert {one.number for one in derivation.bearing} == {7, 13, 35, 91, 56}
+
+
+def test_two_wordings_make_the_same_claims():
+    latex = "\\[ 13 \\times 7 = 91 \\]\n\n\\[ 91 - 35 = 56.0 \\]\n\n\\boxed{56}"
+    assert graph(latex).claims == graph(TRACE).claims == {91, 56}
+
+
+def test_replay_moves_only_what_depends_on_the_edit():
+    derivation = graph(TRACE)
+    replay = Replay(derivation, derivation.bearing)
+    for old, new, moved in [(7, 10, {7: 10, 91: 130, 56: 95}), (35, 1, {35: 1, 56: 90})]:
+        changes = replay.after_edit(value(derivation, old), new)
+        assert {one.number: number for one, number in changes.items()} == moved
+
+
+def test_an_edit_that_cancels_leaves_the_answer_alone():
+    assert answer_after(graph("7 * 13 = 91. Then 91 / 7 + 35 = 48. The answer is 48."), 13, 14) == 49
+    assert (
+        answer_after(graph("7 * 13 = 91. Then 91 * 0 + 35 + 7 = 42. The answer is 42."), 13, 14) == "unmoved"
+    )
+
+
+def test_replay_keeps_the_rounding_that_was_written():
+    derivation = graph("22 / 7 = 3.14. The answer is 3.14.", "Divide 22 by 7.")
+    assert answer_after(derivation, 22, 30) == Fraction("4.29")
+
+
+def test_an_edit_that_cannot_be_run_has_no_expected_answer():
+    assert answer_after(graph("91 / 7 = 13. The answer is 13.", "Divide 91 by 7."), 7, 0) is None
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(st.integers(11, 19), st.integers(21, 29), st.integers(41, 59), st.integers(1, 9), st.integers(0, 9))
+def test_mending_the_slips_gives_the_true_answer(trays, rolls, sold, first, second):
+    baked = trays * rolls + first
+    left = baked - sold + second
+    problem = f"There are {trays} trays of {rolls} rolls, and {sold} are sold. How many are left?"
+    trace = f"{trays} * {rolls} = {baked}. Then {baked} - {sold} = {left}. The answer is {left}."
+    found = outcome(graph(trace, problem))
+    assert (found.derived, found.repaired) == (str(left), str(trays * rolls - sold))
+    assert not found.survives_repair

@@ -1,0 +1,64 @@
+import subprocess
+import sys
+
+import pytest
+
+from rafs import Config, Scorer, score_trace, score_traces
+from rafs.errors import ModelError
+
+PROBLEM = "Ann is taller than Ben. Ben is taller than Cal. Who is the shortest?"
+STORY = "Ann is taller than Ben, and Ben is taller than Cal. So Cal is shorter than both of the others."
+RETOLD = "Ben stands above Cal, and Ann stands above Ben. That puts Cal below everybody else."
+UNRELATED = "The harvest came late that year. Rain had flooded all the lower fields."
+ENDING = " Therefore the shortest is \\boxed{\\text{Cal}}."
+TOLERANCE = 0.1
+
+
+def test_fast_imports_no_model_library():
+    script = """
+import sys
+import rafs
+assert not {"numpy", "scipy", "sympy"} & sys.modules.keys()
+rafs.score_trace("Solve 2x + 6 = 14.", "2x = 8. So x = 4.", ["It is plainly so. It is 4."], preset="fast")
+assert not {"torch", "transformers", "sentence_transformers", "huggingface_hub"} & sys.modules.keys()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+
+
+def test_default_names_its_models_and_leaves_arithmetic_to_the_exact_checks():
+    result = score_trace("Take 9 from 6 times 7.", "6 * 7 = 44.\n\n44 - 9 = 33.\n\nThe answer is 33.")
+    assert (result.failure, result.suspect_step, result.calibrated) == ("silent_failure", 0, True)
+    assert result.models == {"nli": Config().models.nli, "embedding": Config().models.embedding}
+
+
+def test_default_reads_whether_a_conclusion_in_prose_follows():
+    def support(conclusion):
+        trace = f"Ann has 3 * 4 = 12 cats. Ann also owns seventeen small dogs. {conclusion}"
+        return score_trace("Ann has 3 baskets of 4 cats. How many dogs has she?", trace).components.support
+
+    assert support("So Ann owns \\boxed{17} dogs.") > support("So Ann owns \\boxed{59} dogs.")
+
+
+def test_default_tells_a_retold_story_from_an_unrelated_one():
+    retold, unrelated = (
+        score_trace(PROBLEM, STORY + ENDING, [other + ENDING]).components.stability
+        for other in (RETOLD, UNRELATED)
+    )
+    by_words = score_trace(PROBLEM, STORY + ENDING, [RETOLD + ENDING], preset="fast").components.stability
+    assert retold > max(unrelated, by_words)
+
+
+def test_default_is_the_same_alone_and_in_a_batch():
+    traces = [story + ENDING for story in (STORY, RETOLD, UNRELATED)]
+    alone = score_trace(PROBLEM, traces[0], traces[:0:-1])
+    batched = score_traces([{"problem": PROBLEM, "trace": trace} for trace in traces], workers=1)[0]
+    assert batched.score == pytest.approx(alone.score, abs=TOLERANCE) and batched.decision == alone.decision
+
+
+@pytest.mark.parametrize("role", ["nli", "embedding"])
+def test_a_model_that_cannot_be_loaded_is_an_error_every_time(tmp_path, role):
+    scorer = Scorer(Config(models={role: str(tmp_path)}))
+    for _ in range(2):
+        with pytest.raises(ModelError, match=tmp_path.name):
+            scorer.score(PROBLEM, STORY + ENDING, [RETOLD + ENDING])
