@@ -32,7 +32,7 @@ Output = Annotated[
 ]
 
 
-def read_config(path: Path | None, preset: PresetName | None) -> "Config":
+def chosen_settings(path: Path | None, preset: PresetName | None) -> "Config":
     """The settings that `--config` and `--preset` stand for."""
     from rafs.config import Config
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from rafs.cli.options import ConfigFile, Preset, read_config
+from rafs.cli.options import ConfigFile, Preset, chosen_settings
 from rafs.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def command(
     """
     from rafs.scorer import Scorer
 
-    settings = read_config(config, preset)
+    settings = chosen_settings(config, preset)
     if file is None:
         if problem is None or trace is None or (id_, row) != (None, None):
             raise typer.BadParameter("name a file, or give --problem and --trace with no --id or --row")

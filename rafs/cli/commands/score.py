@@ -13,8 +13,8 @@ from rafs.cli.options import (
     Encoding,
     Output,
     Preset,
+    chosen_settings,
     print_summary,
-    read_config,
 )
 
 EXIT_INTERRUPTED = 130
@@ -67,7 +67,7 @@ def command(
     from rafs.batch import Role, format_summary, score_file
 
     settings = with_models(
-        read_config(config, preset),
+        chosen_settings(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,
