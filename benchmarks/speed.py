@@ -4,6 +4,7 @@ Times are wall-clock, so run it on a quiet machine. The traces are real model ou
 """
 
 import asyncio
+import compileall
 import json
 import subprocess
 import tempfile
@@ -23,6 +24,7 @@ from inspect_ai.scorer import Target
 from inspect_ai.solver import TaskState
 from timing import measure, python, seconds
 
+import rafs
 from rafs import Config, score_trace, score_traces
 from rafs.batch import score_file, write_rows
 from rafs.integrity.audit import audit_files
@@ -220,6 +222,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--scale", type=float, default=1, help="the share of each input to use")
     options = parser.parse_args()
+    compileall.compile_dir(Path(rafs.__file__).parent, quiet=1)  # An installed package has its bytecode.
     data, scale = options.data, options.scale
     everything = [row for name in rewards.FILES for row in load(data, name)]
     rows = spread(everything, len(everything) * scale)
