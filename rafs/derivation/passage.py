@@ -76,7 +76,7 @@ class Passage:
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
         """The problem without its Asymptote drawings, whose coordinates are not givens."""
-        return cls.of_trace(read_trace(_DRAWING.sub(" ", problem)))
+        return cls.of_trace(read_trace(_DRAWING.sub(" [drawing] ", problem)))
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -19,7 +19,7 @@ from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
 from rafs.scorer.verdict import caveats, decide, grade
 from rafs.verifiers import consult
-from rafs.verifiers.shipped import sentence_risks
+from rafs.verifiers.shipped import shipped_verifier
 
 
 class Scorer:
@@ -100,7 +100,7 @@ class Scorer:
             )
 
     def _testimonies(self, cases: list[Case]) -> list[Testimony]:
-        risks = sentence_risks([(case.derivation, case.pool) for case in cases])
+        risks = shipped_verifier().sentence_risks([(case.derivation, case.pool) for case in cases])
         verifiers = self._plugins.verifiers
         traces = [(case.request.problem, case.steps) for case in cases] if verifiers else []
         opinions = {verifier.name: consult(verifier, traces) for verifier in verifiers}

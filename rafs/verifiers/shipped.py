@@ -1,13 +1,80 @@
-"""The verifier that ships with the package."""
+"""The verifier that ships with the package: boosted trees and a linear model over the evidence.
 
-from collections.abc import Sequence
+It gives each sentence a risk: minus the logarithm of the probability that the sentence is valid, given
+that those before it are. A trace is judged alone first, and then again in the light of its samples.
+"""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rafs.derivation import Derivation, Pool
+from rafs.verifiers.evidence import Evidence, gather
+from rafs.verifiers.evidence.samples import Crowd, Route
+from rafs.verifiers.forest import Forest
 
-PRIOR_RISK = 0.1
+WEIGHTS = Path(__file__).parent / "weights"
+BASE_LOG_RISK = -2.7
+LOG_RISK_RANGE = (-12.0, 1.5)
+OMISSION_SHARE = 0.3
+"""A pairing of the whole trace is felt by every sentence, so each feels it less."""
 
 
-def sentence_risks(traces: Sequence[tuple[Derivation, Pool]]) -> list[list[float]]:
-    """For each sentence, minus the logarithm of the probability that it is valid: as yet, a flat prior."""
-    counts = [len(derivation.passage.sentences) for derivation, _ in traces]
-    return [[PRIOR_RISK / count for _ in range(count)] for count in counts]
+@dataclass(frozen=True)
+class ShippedVerifier:
+    alone: Forest
+    pairings: Mapping[str, float]
+    with_samples: Forest
+
+    @classmethod
+    def load(cls, folder: Path) -> "ShippedVerifier":
+        pairings = json.loads((folder / "pairings.json").read_text(encoding="utf-8"))
+        return cls(Forest.load(folder / "alone.npz"), pairings, Forest.load(folder / "with_samples.npz"))
+
+    def save(self, folder: Path) -> None:
+        self.alone.save(folder / "alone.npz")
+        self.with_samples.save(folder / "with_samples.npz")
+        (folder / "pairings.json").write_text(json.dumps(self.pairings, separators=",:"), encoding="utf-8")
+
+    def sentence_risks(self, traces: Sequence[tuple[Derivation, Pool]]) -> list[list[float]]:
+        """The risks of each trace. A trace that serves many pools is weighed once."""
+        members = dict.fromkeys(member for pool in {pool for _, pool in traces} for member in pool.members)
+        alone = {member: self._weigh(gather(member)) for member in members}
+        routes: dict[Derivation, Route] = {}
+        crowds: dict[Pool, Crowd] = {}
+        for pool in {pool for _, pool in traces if len(pool) > 1}:
+            routes |= {member: Route.of(member) for member in pool.members if member not in routes}
+            totals = [math.fsum(alone[member]) for member in pool.members]
+            crowds[pool] = Crowd([routes[member] for member in pool.members], totals)
+        return [
+            self._compare(crowds[pool], routes[member], alone[member]) if pool in crowds else alone[member]
+            for member, pool in traces
+        ]
+
+    def _weigh(self, evidence: Evidence) -> list[float]:
+        weight = self.pairings.get
+        shared = BASE_LOG_RISK + OMISSION_SHARE * sum([weight(name, 0.0) for name in evidence.omissions])
+        words = [shared + sum([weight(name, 0.0) for name in names]) for names in evidence.pairings]
+        return risks_of(self.alone.predict(self.alone.columns.table(evidence.rows, evidence.shared)) + words)
+
+    def _compare(self, crowd: Crowd, route: Route, risks: list[float]) -> list[float]:
+        table = self.with_samples.columns.table(*crowd.compare(route, risks))
+        return risks_of(np.log(risks) + self.with_samples.predict(table))
+
+
+def risks_of(log_risks: NDArray[np.float64]) -> list[float]:
+    """Bounded, because the models are never certain: only an exact check is."""
+    low, high = LOG_RISK_RANGE
+    return [math.exp(min(max(value, low), high)) for value in log_risks.tolist()]
+
+
+@cache
+def shipped_verifier() -> ShippedVerifier:
+    """The weights in the package, read on first use."""
+    return ShippedVerifier.load(WEIGHTS)
