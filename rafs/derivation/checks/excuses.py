@@ -17,7 +17,9 @@ ROUGH = 0.1
 """An `≈` that is off by less than this share is rough, not wrong."""
 MAX_DECIMALS = 12
 """With more decimals than this in one claim, any gap is put down to their rounding."""
-MAX_SEARCHED = 1000
+SEARCH_COST = 100
+"""What it takes from the allowance to try each base, or each modulus, that is named."""
+MAX_SEARCHED = 300
 """Characters of the sentence that are searched for the name of a base."""
 _DEGREES = 180 / math.pi
 _CLAUSE_WORDS = word_set("and or but so then is are was were which")
@@ -236,7 +238,7 @@ def _other_base(claim: _Claim) -> bool:
     """The problem works in another base, and the claim holds with one side, or both, read in it."""
     if not claim.context.setting.has_bases and not names_a_base(claim.link.sentence.lower[:MAX_SEARCHED]):
         return False
-    if any(part.places for part in claim.parts):
+    if any(part.places for part in claim.parts) or not claim.context.afford(SEARCH_COST):
         return True
     is_marked = any(part.op == "base" for part in claim.parts)
     for base in claim.numbers_around() | (frozenset() if is_marked else _NAMED_BASES):
@@ -262,6 +264,8 @@ def _modular(claim: _Claim) -> bool:
         return is_exact(claim.gap) and isinstance(claim.claimed, int)
     if stated := [part.args[1].value for part in claim.parts if part.op == "mod"]:
         return any(isinstance(m, int) and m and claim.gap % m == 0 for m in stated)
+    if not claim.context.afford(SEARCH_COST):
+        return True
     moduli = claim.numbers_around() | {2, 10, 12, 100, 1000}
     is_reduced = [m for m in moduli if claim.gap % m == 0 and min(size(claim.value), size(claim.claimed)) < m]
     return bool(is_reduced) or any(claim.gap % m == 0 for m in claim.context.moduli(claim.link.sentence))
