@@ -10,22 +10,19 @@ from rafs.batch import BadRow, Columns, TraceRow, read_traces
 from rafs.batch.cells import as_value
 from rafs.batch.columns import COLUMNS_LISTED, look_up
 from rafs.batch.reader import describe
-from rafs.batch.rows import plain_name
+from rafs.batch.rows import is_blank, plain_name
 from rafs.errors import InputError
 
 Kind = Literal["label", "valid", "flawed"]
 """A `label` is the first wrong step or -1. The other two answer yes or no. Any of them may be a word."""
 
 NO_WRONG_STEP = -1
-_KINDS: dict[str, Kind] = {
-    plain_name(name): kind
-    for kind, names in {
-        "label": "label first_error first_wrong_step",
-        "valid": "valid is_valid",
-        "flawed": "flawed is_flawed",
-    }.items()
-    for name in names.split()
+_NAMES: dict[Kind, str] = {
+    "label": "label first_error first_wrong_step",
+    "valid": "valid is_valid",
+    "flawed": "flawed is_flawed",
 }
+_KINDS = {plain_name(name): kind for kind, names in _NAMES.items() for name in names.split()}
 _FLAWED_WORDS = dict.fromkeys(["flawed", "invalid", "incorrect", "wrong"], True) | dict.fromkeys(
     ["valid", "clean", "correct"], False
 )
@@ -95,8 +92,8 @@ def _with_labels(traces: list[TraceRow], named: Mapping[Kind, str]) -> list[Labe
 
 
 def _label_column(traces: list[TraceRow], named: Mapping[Kind, str]) -> tuple[Kind, str]:
-    if unknown := named.keys() - _KINDS.values():
-        raise InputError(f"'{min(unknown)}' is not a kind of label. The kinds are: label, valid, flawed")
+    if unknown := named.keys() - _NAMES.keys():
+        raise InputError(f"'{min(unknown)}' is not a kind of label. The kinds are: {', '.join(_NAMES)}")
     names = {plain_name(name): name for trace in traces for name in trace.fields}
     usual = [(_KINDS[plain], name) for plain, name in names.items() if plain in _KINDS]
     found = [
@@ -136,9 +133,10 @@ def _label(cell: Any, kind: Kind, trace: TraceRow) -> Label:
         return Label(bool(cell) == (kind == "flawed"))
     if type(cell) is not int or cell < NO_WRONG_STEP:
         raise InputError(f"but a label is the first wrong step, -1, 'valid' or 'flawed'. {_YES_OR_NO}")
+    if is_blank(steps := trace.request.trace):  # Such as a spreadsheet's row of totals.
+        raise InputError("but the trace is empty")
     if cell == NO_WRONG_STEP:
         return Label(False)
-    steps = trace.request.trace
     if not isinstance(steps, list) or not all(isinstance(step, str) for step in steps):
         return Label(True)
     if cell >= len(steps):
