@@ -119,17 +119,17 @@ def test_a_link_leads_to_the_suspect_step_of_a_long_trace(visit, scored):
 
 
 def test_runs_stand_side_by_side(visit, scored, examples):
-    mended = examples[0] | {"trace": "8 * 7 = 56.\n\n56 - 19 = 37.\n\nThe answer is 37."}
-    page = visit(scored(examples, "before/out.jsonl"), scored([*examples[:0:-1], mended], "after/out.jsonl"))
+    bare = examples[0] | {"trace": "The answer is 37."}
+    page = visit(scored(examples, "before/out.jsonl"), scored([*examples[:0:-1], bare], "after/out.jsonl"))
     expect(page.locator(".comparison [scope=col]")).to_have_text(["A before/out.jsonl", "B after/out.jsonl"])
     page.click("#rows >> text=tickets-b")
     expect(page.locator("#pane .name")).to_have_text(["tickets-b", "tickets-b"])
     page.click("text=Runs differ")
     expect_listed(page, "Arolls", "Brolls")
-    expect(page.locator("#pane header .pill")).to_have_text(["review", "accept"])
+    expect(page.locator("#pane header .pill")).to_have_text(["review", "abstain"])
     left, right = (card.bounding_box() for card in page.locator(".rafs-card").all())
     assert left["x"] + left["width"] <= right["x"]
-    page.click("[data-run='1'] button[data-value=accept]")
+    page.click("[data-run='1'] button[data-value=abstain]")
     expect_listed(page, "Brolls")
 
 
