@@ -1,7 +1,8 @@
 """Telling right answers from wrong: stored PRM scores alone, rafs alone, and the two fused.
 
 The fusion is fitted as `rafs calibrate` fits it, and every trace is scored by a fit on other problems.
-Intervals come from resampling problems.
+The last row leaves out refutations and the other components, which also mark down right answers that come
+from flawed work. Intervals come from resampling problems.
 """
 
 from collections.abc import Sequence
@@ -14,11 +15,11 @@ from rafs import Config, Scorer
 from rafs.calibration import Label
 from rafs.calibration.examples import Example, problem_key
 from rafs.calibration.fusion import cross_fitted, fit_fusion
-from rafs.components.validity import summarise
+from rafs.components.validity import REFUTED, summarise
 from rafs.scorer import Request
 
 RESAMPLES = 1000
-FUSED = "Fused, cross-validated"
+PRM = "PRM, its worst step"
 
 
 class StoredScores:
@@ -54,17 +55,19 @@ def scores(
         for request, (result, testimony) in zip(requests, together, strict=True)
     ]
     stored = [steps for row in rows for steps in row["prm_step_scores"]]
+    fused = cross_fitted(examples, config.weights)
     return examples, {
-        "PRM, its worst step": [min(steps) for steps in stored],
+        PRM: [min(steps) for steps in stored],
         "PRM, worst step and geometric mean": [summarise(steps) for steps in stored],
         "rafs": [result.score for result in alone],
         "Fused, equal weights": [result.score for result, _ in together],
-        FUSED: [one.score for one in cross_fitted(examples, config.weights)],
+        "Fused, cross-validated": [one.score for one in fused],
+        "Its verifiers' mix alone": [one.validity / (REFUTED if one.refuted else 1) for one in fused],
     }
 
 
 def table(examples: Sequence[Example], methods: dict[str, list[float]]) -> list[list[str]]:
-    """Each method's AUROC, and how far the fused score is ahead of it on the same resamples."""
+    """Each method's AUROC, and how far it is ahead of the PRM on the same resamples."""
     right = [not one.label.flawed for one in examples]
     problems, owner = np.unique([one.problem.hex() for one in examples], return_inverse=True)
     even = np.ones(len(problems))
@@ -79,7 +82,7 @@ def table(examples: Sequence[Example], methods: dict[str, list[float]]) -> list[
         return f"{figures[0]:.3f} ({low:.3f} to {high:.3f})"
 
     return [
-        [name, show(area), "" if name == FUSED else show(areas[FUSED] - area)] for name, area in areas.items()
+        [name, show(area), "" if name == PRM else show(area - areas[PRM])] for name, area in areas.items()
     ]
 
 
@@ -91,9 +94,11 @@ def main() -> None:
     for grouped in (False, True):
         examples, methods = scores(rows, Config(preset=options.preset), grouped=grouped)
         wrong = sum(one.label.flawed for one in examples)
+        silent = sum(bool(one.testimony.refuted) and not one.label.flawed for one in examples)
         print(f"{'With' if grouped else 'Without'} samples: {len(examples)} traces, {wrong} wrong.")
+        print(f"{silent} right answers come with a refuted claim.")
         print(f"Fitted on all: {fit_fusion(examples)}\n")
-        print_table(["Method", "AUROC (95% interval)", "Lead of the fused score"], table(examples, methods))
+        print_table(["Method", "AUROC (95% interval)", "Lead over the PRM"], table(examples, methods))
 
 
 if __name__ == "__main__":
