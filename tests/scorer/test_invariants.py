@@ -180,7 +180,13 @@ def calls(problem, trace, samples):
 @pytest.mark.parametrize("grown", ["problem", "trace", "samples"])
 @pytest.mark.parametrize(
     "line",
-    ["Then {0} + 7 = {1}.\n\n", "{0} + 8 = {1}, and ", "$x + {0} = {1}$\n\n", "Box {0} holds {1} pens. "],
+    [
+        "Then {0} + 7 = {1}.\n\n",
+        "{0} + 8 = {1}, and ",
+        "{0} + 7 = ",
+        "$x + {0} = {1}$\n\n",
+        "Box {0} holds {1} pens. ",
+    ],
 )
 def test_work_grows_no_faster_than_the_text(grown, line):
     def work(count):
