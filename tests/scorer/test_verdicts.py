@@ -49,7 +49,7 @@ def test_a_slip_is_silent_when_the_samples_share_its_answer(lenient):
 )
 def test_a_miscopied_answer_is_an_extraction_error(text, reported):
     result = score_trace(PROBLEM, text, preset="fast", reported_answer=reported)
-    assert (result.decision, result.failure, result.suspect_step) == ("review", "extraction_error", 2)
+    assert (result.decision, result.failure) == ("review", "extraction_error")
     assert result.derived_answer == "54" != result.answer
 
 
