@@ -54,8 +54,9 @@ def mark_withdrawn(
             finding.withdrawn = True
         else:
             may_retract = finding.end < thinking_end or reliance.is_mended(finding)
+            may_reject = may_retract or reliance.is_traceable(finding)
             is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
-            finding.withdrawn = is_retracted or _says(_REJECTS, nearby[:2], finding.end)
+            finding.withdrawn = is_retracted or (may_reject and _says(_REJECTS, nearby[:2], finding.end))
 
 
 class _Reliance:
@@ -101,12 +102,16 @@ class _Reliance:
             return False
         return first.origin not in ("nowhere", "inferred") and not first.slip
 
+    def is_traceable(self, finding: Finding) -> bool:
+        """Whether the graph would show any use of the claim. It follows numbers better than algebra."""
+        owner = self.owners.get(finding)
+        return owner is not None and (owner.number is not None or finding.kind == "substitution")
+
     def is_mended(self, finding: Finding) -> bool:
-        """Whether the right value turns up, or the step is done again. A claim in words has none to find."""
+        """Whether the right value turns up, or the step is done again."""
         right = finding.value
-        if right is None or isinstance(right, complex):
-            return True
-        return key(right) in self.last or self._is_replaced(finding)
+        is_found = right is not None and not isinstance(right, complex) and key(right) in self.last
+        return is_found or self._is_replaced(finding)
 
     def _is_replaced(self, finding: Finding) -> bool:
         """Whether a right equation is drawn from the same source, and the work goes on from that one."""

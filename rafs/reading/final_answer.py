@@ -34,6 +34,7 @@ _MATHS_WORDS = frozenset([*RESERVED, "or", "and", "inf"])
 _ROOT = r"(?:\$|\\\( ?)?\b[a-z] ?= ?[^\s=,]{1,40}+(?: \\\))?"
 _ALTERNATIVES = re.compile(rf"{_ROOT}(?:,? or {_ROOT}){{1,8}}$")
 _VERDICT = re.compile(rf"(?:yes|no|true|false)(?=[,.!]|$)|{_CHOICE}", re.IGNORECASE)
+_ASKS_A_VALUE = re.compile(r"\b(?:how (?:many|much)|what|find|calculate|compute)\b", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -91,7 +92,9 @@ def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
             text, max(sentence.start, sentence.end - MAX_SENTENCE), sentence.end
         ):
             return unwrapped(text, Span(*roots.span()))
-        value = stated_value(text, sentence, problem) or _verdict(text, phrase)
+        value = stated_value(text, sentence, problem)
+        if not _ASKS_A_VALUE.search(problem):  # Or `Yes, that fits.` would pass for the answer.
+            value = value or _verdict(text, phrase)
         if first_word(text, sentence) in PLANNING and "=" not in text[sentence.start : sentence.end]:
             return None
         if value:
