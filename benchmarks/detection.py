@@ -131,9 +131,8 @@ def print_decisions(dev: Dev, presets: Sequence[Preset]) -> None:
         table.append(
             [f"`{preset}`", *cells, *(percent(abstains[dev.subset == name]) for name in SUBSETS[:2])]
         )
-        print(
-            f"`{preset}`: on all of dev ProcessBench, the accept threshold is {accept_threshold(acceptable[rows & dev.flawed]):.2f}.\n"
-        )
+        threshold = accept_threshold(acceptable[rows & dev.flawed])
+        print(f"`{preset}`: on all of dev ProcessBench, the accept threshold is {threshold:.2f}.\n")
     header = [
         "Flawed accepted",
         "Clean accepted",
@@ -197,9 +196,8 @@ def main() -> None:
     table.insert(len(ours), dev.f1_row("rafs `fast`, at the shipped threshold", suspects(shipped)))
     table += [[f"{name} (published, both halves)", *figures, ""] for name, *figures in PUBLISHED]
     print_table(["F1", "GSM8K", "MATH", "MR-GSM8K"], table)
-    print(
-        f"On all of dev ProcessBench, the step threshold is {1 - dev.threshold(ours['rafs `fast`'], dev.processbench):.3f}.\n"
-    )
+    threshold = 1 - dev.threshold(ours["rafs `fast`"], dev.processbench)
+    print(f"On all of dev ProcessBench, the step threshold is {threshold:.3f}.\n")
     header = ["AUROC", "ProcessBench", "Its right answers", "MR-GSM8K", "ProcessBench, within length bands"]
     print_table(header, [dev.ranking_row(name, opinions.suspicion) for name, opinions in methods.items()])
     print_carry_over(dev, presets[0], ours[f"rafs `{presets[0]}`"].suspicion)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.datafiles import Row, load
 from counterfactuals.flaws import FLAWS, Built
-from counterfactuals.gaming import HIDING
+from counterfactuals.gaming import ANSWERS, HIDING
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
 from rafs.verifiers.evidence.samples import Route
@@ -59,6 +59,34 @@ def built(examples: list[Example], rng: random.Random) -> list[Example]:
         if flawed:
             made.append(labelled("built", {"problem": problem, **flawed._asdict()}, derivation.problem))
     return made
+
+
+def terse(example: Example, rng: random.Random) -> list[Example]:
+    """The same working with no words, so that brevity is not itself taken for a fault."""
+    derivation = example.derivation
+    kept = [
+        (sentence.index, ". ".join(formulas) + ".")
+        for sentence in derivation.passage.sentences
+        if (
+            formulas := [
+                derivation.trace.text[c.start : c.end]
+                for c in sentence.chains
+                if c.relations and not c.annotation
+            ]
+        )
+    ]
+    if not kept or not derivation.answer or (example.error and example.error[0] not in dict(kept)):
+        return []
+    steps = [text for _, text in kept] + [rng.choice(ANSWERS).format(derivation.trace.answer)]
+    label = list(dict(kept)).index(example.error[0]) if example.error else -1
+    made = labelled(
+        "terse", {"problem": derivation.problem.text, "steps": steps, "label": label}, derivation.problem
+    )
+    gaps = [
+        sum(value.origin in ("inferred", "nowhere") for value in one.bearing)
+        for one in (made.derivation, derivation)
+    ]
+    return [made] if gaps[0] <= gaps[1] else []  # The words may have held part of the working.
 
 
 def step_labelled(data: Path) -> Iterator[list[Example]]:

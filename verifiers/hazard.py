@@ -59,11 +59,18 @@ class Labels:
         return float(loss @ self.weight), gradient * self.weight, curvature * self.weight
 
 
-def fit_linear(design: sparse.csr_array, labels: Labels, offset: Floats, penalty: float) -> Floats:
-    """The weights of a ridge-penalised linear model that adds to `offset`."""
+def fit_linear(
+    design: sparse.csr_array | Floats,
+    labels: Labels,
+    offset: Floats,
+    penalty: float,
+    *,
+    rising: Sequence[int] = (),
+) -> Floats:
+    """The weights of a ridge-penalised linear model that adds to `offset`. Those `rising` are positive."""
     rows = labels.weight > 0
     design, labels, offset = design[rows], labels[rows], offset[rows]
-    scale = 1 / np.sqrt(penalty + 0.1 * design.power(2).sum(axis=0))  # Evens out the curvature.
+    scale = 1 / np.sqrt(penalty + 0.1 * (design * design).sum(axis=0))  # Evens out the curvature.
 
     def objective(scaled: Floats) -> tuple[float, Floats]:
         weights = scaled * scale
@@ -71,7 +78,12 @@ def fit_linear(design: sparse.csr_array, labels: Labels, offset: Floats, penalty
         return loss + penalty * weights @ weights / 2, (design.T @ gradient + penalty * weights) * scale
 
     found = optimize.minimize(
-        objective, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 40}
+        objective,
+        np.zeros(design.shape[1]),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(0 if rises else None, None) for rises in rising] or None,
+        options={"maxiter": 60},
     )
     return np.asarray(found.x * scale)
 
@@ -123,4 +135,4 @@ def as_forest(booster: lightgbm.Booster, columns: Columns) -> Forest:
 
     for tree, root in enumerate(trees):
         place(tree, root, 0)
-    return Forest(columns, features, thresholds, leaves)
+    return Forest(columns, features, thresholds, leaves, np.zeros(len(columns.names), dtype=np.float32))

@@ -9,17 +9,25 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from benchmarks.datafiles import arguments
 from rafs.verifiers.evidence import Evidence, gather
 from rafs.verifiers.evidence.samples import Crowd, Route
-from rafs.verifiers.forest import Columns, Forest
-from rafs.verifiers.shipped import BASE_LOG_RISK, OMISSION_SHARE, WEIGHTS, ShippedVerifier, risks_of
+from rafs.verifiers.forest import Columns, Forest, squashed
+from rafs.verifiers.shipped import (
+    BASE_LOG_RISK,
+    OMISSION_SHARE,
+    WEIGHTS,
+    ShippedVerifier,
+    risks_of,
+    starting_point,
+)
 from verifiers import corpus
 from verifiers.hazard import Floats, Labels, as_forest, fit_linear, fit_trees
 
@@ -29,14 +37,17 @@ SOURCE_WEIGHTS = {
     "prm800k-sample": 1.0,
     "mr-ben-math": 0.3,
     "gsm8k": 0.25,
-    "built": 0.1,
+    "terse": 0.5,
+    "built": 0.05,
 }
 """What one trace counts for. The few traces that are written as today's models write count most."""
 SOLUTIONS = 8
 FOLDS = 3
-ROUNDS = 240
+ROUNDS = 200
+LINEAR_SHARE = 0.6
+LINEAR_PENALTY = 300
 RAREST_PAIRING = 15
-PAIRING_PENALTY = 150
+PAIRING_PENALTY = 100
 SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
 SAMPLE_ACCURACIES = (0.15, 0.35, 0.6, 0.85, 0.95)
 
@@ -65,7 +76,10 @@ def read_records(data: Path, rng: random.Random) -> list[Record]:
     records = []
     groups = itertools.chain(corpus.step_labelled(data), corpus.answer_labelled(data, SOLUTIONS, rng))
     for problem, examples in enumerate(groups):
-        for example in examples + (corpus.built(examples, rng) if problem % 2 else []):
+        made = corpus.built(examples, rng) if problem % 2 else []
+        if examples and examples[0].source == "gsm8k":
+            made += corpus.terse(rng.choice(examples), rng)
+        for example in examples + made:
             derivation = example.derivation
             if derivation.passage.sentences:
                 fold = corpus.fold(derivation.problem.text, FOLDS)
@@ -98,21 +112,14 @@ def fit_alone(records: Sequence[Record]) -> tuple[Forest, dict[str, float], Floa
     )
     table = np.concatenate([columns.table(one.rows, one.shared) for one in evidence])
     labels = labels_for(records)
-    base = np.full(len(table), BASE_LOG_RISK)
-    directions = [int(name.startswith(_NEVER_REASSURING)) for name in columns.names]
+    rising = [int(name.startswith(_NEVER_REASSURING)) for name in columns.names]
     folds = np.array([record.fold for record in records])[labels.trace]
-    held_out = base.copy()
+    held_out = np.full(len(table), BASE_LOG_RISK)
     for fold in range(FOLDS):
-        booster = fit_trees(
-            table,
-            labels.only(folds != fold),
-            base,
-            ROUNDS // 2,
-            learning_rate=0.14,
-            monotone_constraints=directions,
-        )
-        held_out[folds == fold] += booster.predict(table[folds == fold])
-    forest = as_forest(fit_trees(table, labels, base, ROUNDS, monotone_constraints=directions), columns)
+        inside = folds == fold
+        forest = _fit_blend(table, columns, labels.only(~inside), rising, ROUNDS // 2)
+        held_out[inside] += forest.predict(table[inside])
+    forest = _fit_blend(table, columns, labels, rising, ROUNDS)
 
     names, design = _design([names for one in evidence for names in one.pairings])
     omitted, omissions = _design([one.omissions for one in evidence])
@@ -122,6 +129,23 @@ def fit_alone(records: Sequence[Record]) -> tuple[Forest, dict[str, float], Floa
         name: weight for name, weight in zip(names + omitted, weights.tolist(), strict=True) if weight
     }
     return forest, pairings, held_out + design @ weights
+
+
+def _fit_blend(
+    table: NDArray[np.float32], columns: Columns, labels: Labels, rising: list[int], rounds: int
+) -> Forest:
+    """The weighted mean of boosted trees and a linear model, each fitted on its own."""
+    base = np.full(len(table), BASE_LOG_RISK)
+    booster = fit_trees(table, labels, base, rounds, learning_rate=16 / rounds, monotone_constraints=rising)
+    facts = squashed(table)
+    centre, spread = facts.mean(axis=0), facts.std(axis=0) + 0.04
+    standard = np.column_stack([(facts - centre) / spread, np.full(len(facts), 3.0)])
+    weights = LINEAR_SHARE * fit_linear(standard, labels, base, LINEAR_PENALTY, rising=[*rising, 0])
+    slopes = weights[:-1] / spread
+    trees = as_forest(booster, columns)
+    constant = (3.0 * weights[-1] - slopes @ centre) / len(trees.leaves)
+    leaves = (1 - LINEAR_SHARE) * trees.leaves + constant
+    return replace(trees, leaves=leaves.astype(np.float32), slopes=slopes.astype(np.float32))
 
 
 def _design(rows: Sequence[Sequence[str]]) -> tuple[list[str], sparse.csr_array]:
@@ -148,18 +172,28 @@ def fit_with_samples(records: Sequence[Record], log_risks: Floats, rng: random.R
         sorted({name for rows, shared in compared for facts in (*rows, shared) for name in facts})
     )
     table = np.concatenate([columns.table(*facts) for facts in compared])
-    offset = np.log(np.concatenate([risks[at] for at in chosen]))
+    offset = np.concatenate([starting_point(risks[at]) for at in chosen])
     directions = [_SAMPLE_DIRECTIONS.get(name, 0) for name in columns.names]
     labels = labels_for([records[at] for at in chosen])
     booster = fit_trees(
-        table, labels, offset, ROUNDS // 2, feature_fraction=0.6, monotone_constraints=directions
+        table,
+        labels,
+        offset,
+        ROUNDS * 3 // 4,
+        learning_rate=0.12,
+        feature_fraction=0.6,
+        monotone_constraints=directions,
     )
     return as_forest(booster, columns)
 
 
 def _draws(records: Sequence[Record], rng: random.Random) -> Iterator[tuple[int, list[int]]]:
     """Each finished trace with samples of its problem. For GSM8K, as from models of several accuracies."""
-    finished = [at for at, record in enumerate(records) if record.route.answer and record.source != "built"]
+    finished = [
+        at
+        for at, record in enumerate(records)
+        if record.route.answer and record.source not in ("built", "terse")
+    ]
     for _, group in itertools.groupby(finished, key=lambda at: records[at].problem):
         members = list(group)
         ease = sum(not records[at].error for at in members) / len(members)

@@ -5,7 +5,6 @@ model would have written.
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from rafs.derivation import WORKED, Derivation, Replay, Value
 from rafs.maths import Real, show
@@ -50,9 +49,7 @@ def replay_edits(derivation: Derivation) -> list[Edit]:
     """The interventions on one derivation. With no working there are none."""
     conclusion = derivation.conclusion
     worked = [value for value in derivation.values if value.origin in (*WORKED, "inferred")]
-    if conclusion is None or not (
-        derivation.work or any(value is not conclusion for value in worked if value.origin == "inferred")
-    ):
+    if conclusion is None or not derivation.work:
         return []
     steps = [value for value in worked if value.claim is None or value.claim != conclusion.claim]
     steps = [value for value in steps if value is not conclusion and value.node.start < value.node.end]
@@ -94,5 +91,5 @@ def _other_number(number: Real, answer: Real | None) -> Real:
     """A number of the same kind, far enough off that rounding can't hide it, and not the answer."""
     if 0 < number < 1:
         return number / 2 if number / 2 != answer else number / 4
-    step = max(1, int(abs(number) / Fraction(2)))
+    step = max(1, abs(int(number)) // 2)
     return number + step if number + step != answer else number + 2 * step

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rafs.derivation.checks import Finding
 from rafs.derivation.origins import Origins, is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.values import Origin, Use, Value, key
+from rafs.derivation.values import Origin, Use, Value, key, size
 from rafs.maths import Chain, Node, Real
 from rafs.maths.tree import combine
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
@@ -61,6 +61,8 @@ class Builder:
         self.origins = Origins()
         self._by_variable: dict[str, Value] = {}
         self._by_chain: dict[Chain, Value] = {}
+        self._names: dict[Chain, list[str]] = {}
+        """Each chain's variables, kept because a running total binds its chain once for every link."""
         self._latest: Value | None = None
         self._findings: dict[Chain, list[Finding]] = {}
         for finding in findings:
@@ -137,14 +139,14 @@ class Builder:
             sides.reverse()
         elif any(relation in "<>≤≥≠" for relation in chain.relations):
             sides = [formula]
-        sides = sides[sides.index(formula) :]
-        for finding in findings:
-            link = finding.link
-            if finding.doubted and link and link.left in sides[:-2] and not link.right.literal:
-                self._record(chain, sides[0], link.left, sentence, [])
-                sides = sides[sides.index(link.right) :] if link.right in sides else sides
-        value = self._record(chain, sides[0], sides[-1], sentence, findings)
-        for side in sides[1:-1]:
+        places = {side: at for at, side in enumerate(sides)}
+        first = places[formula]
+        for link in (finding.link for finding in findings if finding.doubted):
+            if link and first <= places.get(link.left, -1) < len(sides) - 2 and not link.right.literal:
+                self._record(chain, sides[first], link.left, sentence, [])
+                first = max(first, places.get(link.right, first))
+        value = self._record(chain, sides[first], sides[-1], sentence, findings)
+        for side in sides[first + 1 : -1]:
             self._keep_parts(value, side)
 
     def _record(
@@ -176,15 +178,11 @@ class Builder:
         """
         if earlier.formula and earlier.origin == "computed" and _shape(earlier.formula) == _shape(formula):
             return True
-        if earlier.origin in ("given", "known") or earlier.node is earlier.formula or len(formula.args) != 2:
-            return False
         operands = [arg.value for arg in formula.args if arg.literal]
-        return (
-            len(operands) == 2
-            and formula.value == earlier.number
-            and (0 in operands or 1 in operands)
-            and formula.op in "+-*"
-        )
+        if len(operands) != 2 or formula.op not in "+-*" or formula.value != earlier.number:
+            return False
+        is_own = earlier.origin not in ("given", "known") and earlier.node is not earlier.formula
+        return earlier.number in operands or (is_own and 1 in operands)
 
     def _symbolic(self, chain: Chain, sentence: Sentence) -> Value:
         value = self.add("symbolic", sentence, chain.sides[-1], None)
@@ -194,8 +192,8 @@ class Builder:
                 if use := self._look_up(node, sentence):
                     value.uses.append(use)
                     self.origins.spent.add(use.source)
-                elif (number := real(node)) is not None and key(abs(number)) not in self.origins.parts:
-                    value.new_numbers += abs(number) > 2
+                elif (number := real(node)) is not None and key(size(number)) not in self.origins.parts:
+                    value.new_numbers += size(number) > 2
         for side in chain.sides:
             self._keep_parts(value, side)
         self._bind(value, chain)
@@ -221,7 +219,9 @@ class Builder:
     def _bind(self, value: Value, chain: Chain) -> None:
         """Make the value rest on what is known of its variables, and stand for them from here on."""
         self._by_chain[chain] = value
-        names = sorted(frozenset().union(*(side.variables for side in chain.sides)))
+        if chain not in self._names:
+            self._names[chain] = sorted(frozenset().union(*(side.variables for side in chain.sides)))
+        names = self._names[chain]
         earlier = [self._by_variable.get(name) for name in names]
         for finding in value.findings:
             if finding.basis:
@@ -238,7 +238,7 @@ class Builder:
     def _keep_parts(self, value: Value, tree: Node) -> None:
         for part in tree.walk():
             if (number := real(part)) is not None:
-                self.origins.parts[key(abs(number))] = value, part
+                self.origins.parts[key(size(number))] = value, part
 
     def trace_back(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
@@ -278,7 +278,7 @@ class Builder:
         assert number is not None
         if is_common_knowledge(number, sentence.words, self.problem.words):
             return Use(node, self.add("known", sentence, node, number), sentence)
-        if part := self.origins.parts.get(key(abs(number))):
+        if part := self.origins.parts.get(key(size(number))):
             return Use(node, self._lift(*part, node, sentence), sentence)
         inferred = self.origins.infer(number)
         value = self.add("inferred" if inferred else "nowhere", sentence, node, number)

@@ -27,6 +27,8 @@ def find_conclusion(builder: Builder, passage: Passage, trace: Trace, answer: An
     if answer.number is not None:
         same = builder.origins.exact.get(key(answer.number), [])
         worked = [value for value in same if value.origin in ("computed", "solved")]
+        if not same and answer.number < 0 and builder.origins.find(-answer.number):  # An unexplained sign.
+            return builder.add("nowhere", sentence, place, answer.number)
         return worked[-1] if worked else builder.resolve(place, sentence).source
 
     sides = [side for chain in find_chains(tokenize(trace.answer, maths=True)) for side in chain.sides]
@@ -35,8 +37,9 @@ def find_conclusion(builder: Builder, passage: Passage, trace: Trace, answer: An
         for value in reversed(earlier):
             if (found := at_point(value.node)) is not None and close(found, sought):
                 return value
-    # A pair, an interval or a word: it rests on its parts, and on the working just before it.
+    # A pair or an interval: it rests on its parts, and on the working just before it.
     uses = [use for side in sides for use in builder.trace_back(side, sentence)]
-    conclusion = builder.add("symbolic" if earlier else "nowhere", sentence, place, None)
+    is_worked = earlier and (uses or any(side.args for side in sides))
+    conclusion = builder.add("symbolic" if is_worked else "nowhere", sentence, place, None)
     conclusion.uses, conclusion.follows = uses, earlier[-1:]
     return conclusion

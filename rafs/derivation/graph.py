@@ -12,7 +12,10 @@ from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.standing import mark_withdrawn
 from rafs.derivation.values import WORKED, Use, Value
 from rafs.maths.answers import Answer, canonical
+from rafs.maths.words import word_set
 from rafs.reading import Trace
+
+_ALLOWS_SEVERAL = word_set("all values solutions roots zeros possible solve list separated which")
 
 
 @dataclass(eq=False)
@@ -42,10 +45,9 @@ class Derivation:
 
     @cached_property
     def claims(self) -> frozenset[Hashable]:
-        """What the trace establishes, whatever the wording: each number, and each expression's fingerprint."""
-        return frozenset(value.claim for value in self.values if value.origin not in ("given", "known")) - {
-            None
-        }
+        """What the trace establishes, whatever the wording: numbers, and expressions' fingerprints."""
+        own = (value.claim for value in self.values if value.origin not in ("given", "known"))
+        return frozenset(own) - {None}
 
     @cached_property
     def givens_used(self) -> frozenset[Hashable]:
@@ -55,8 +57,24 @@ class Derivation:
     @cached_property
     def work(self) -> list[Value]:
         """The values that the trace works out. Stating the answer, in whatever form, is not work."""
-        answer = self.conclusion and self.conclusion.claim
-        return [v for v in self.values if v.origin in WORKED and (v.findings or v.claim != answer)]
+        answer = "".join((self.trace.answer or "").split())
+        mentioned = {mention.source for mention in self.mentions}
+
+        def is_work(value: Value) -> bool:
+            if value.origin == "inferred":  # `She has 84. She sells 30, so 54 are left.`
+                return mentioned.issuperset(value.parents)
+            written = "".join(self.passage.source(value.node).split())
+            return value.origin in WORKED and bool(value.findings or written not in ("", answer))
+
+        return list(filter(is_work, self.values))
+
+    @cached_property
+    def hedges(self) -> bool:
+        """Whether it offers a choice of boxed answers to a problem that asks for one."""
+        closing = self.closing
+        several = closing is not None and closing.lower.count("boxed") > 1 and "or" in closing.words
+        is_list = self.answer is not None and self.answer.number is None and "," in (self.trace.answer or "")
+        return several and is_list and _ALLOWS_SEVERAL.isdisjoint(self.problem.words)
 
     @cached_property
     def closing(self) -> Sentence | None:

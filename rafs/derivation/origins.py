@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from rafs.derivation.values import Value, key
+from rafs.derivation.values import Value, key, size
 from rafs.maths import Node, Real
 from rafs.maths.words import word_set
 
@@ -53,7 +53,7 @@ def _forms(value: Value) -> Iterator[Form]:
     number = value.number
     assert number is not None
     if number < 0:
-        yield abs
+        yield size
     if isinstance(number, int):
         if value.node.unit.startswith(("percent", "cent")):
             yield from (

@@ -27,9 +27,13 @@ class Outcome:
 def outcome(derivation: Derivation) -> Outcome:
     """Follow the working to its end, and again with its slips mended."""
     conclusion = derivation.conclusion
-    last = derivation.work[-1] if derivation.work else None
+    # An inferred conclusion may be a chance match, so it can't vouch for itself against other working.
+    last = next(
+        (value for value in reversed(derivation.work) if value is not conclusion or value.origin in WORKED),
+        None,
+    )
     miscopied = bool(conclusion and last and _is_miscopy(derivation, conclusion, last))
-    follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and last
+    follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and derivation.work
     reached = conclusion if follows else last
     if reached is None or (reached.number is None and not follows):
         return Outcome(reached)
@@ -51,7 +55,7 @@ def outcome(derivation: Derivation) -> Outcome:
 
 
 def _is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
-    """A new number in the closing line is a miscopy if it is a keystroke off, or the line says nothing else."""
+    """A new number in the closing line is a miscopy if it is a keystroke off, or the line says no more."""
     closing = derivation.closing
     if conclusion.origin in WORKED or conclusion.number is None or last.number is None or closing is None:
         return False

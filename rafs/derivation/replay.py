@@ -1,6 +1,7 @@
 """Runs a derivation again: with one value changed, or with its slips mended."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 from rafs.derivation.graph import Derivation
 from rafs.derivation.values import Value
@@ -35,14 +36,14 @@ class Replay:
             slip = value.slip if mend else None
             if not slip and not (changes and any(parent in changes for parent in value.parents)):
                 continue
-            number = self._recompute(value, changes, mend=bool(slip))
+            number = self._solve(value, changes, mend=mend)
+            if number is None:
+                number = self._recompute(value, changes, mend=bool(slip))
             if number is None or value.number is None or not close(number, value.number):
                 changes[value] = number
         return changes
 
     def _recompute(self, value: Value, changes: Changes, *, mend: bool) -> Real | None:
-        if value.equation and value.number is not None and (root := self._solve(value, changes)) is not None:
-            return root
         operands = _operands(value, changes)
         if value.formula is None or operands is None or not (operands or mend):
             return _real(value.slip.value) if mend and value.slip and not operands else None
@@ -54,13 +55,13 @@ class Replay:
         if value.slip or not before:
             return _real(apply("+", (number, value.number - before)))
         scaled = _real(apply("*", (number, value.number / before)))
-        rounded = value.node.literal and abs(value.number - before) < 1
+        rounded = value.node.literal and abs(complex(value.number - before)) < 1
         exact = _real(number)
-        return round(exact, value.node.places) if rounded and exact is not None else scaled
+        return round(Fraction(exact), value.node.places) if rounded and exact is not None else scaled
 
-    def _solve(self, value: Value, changes: Changes) -> Real | None:
+    def _solve(self, value: Value, changes: Changes, *, mend: bool) -> Real | None:
         """Solve again the first equation of the chain that led to the value, if it is linear."""
-        link, source = value.equation, None
+        link, source = None if value.number is None else value.equation, None
         while link and (earlier := self._equations.get(link.chain)) and earlier is not source:
             source, root = earlier, link
             link = earlier.equation
@@ -77,7 +78,7 @@ class Replay:
                 return None
             gaps.append(left - right)
         slope = gaps[1] - gaps[0]
-        if not operands or not close(gaps[2] - gaps[1], slope):
+        if not (operands or (mend and source not in changes)) or not close(gaps[2] - gaps[1], slope):
             return None
         return _real(apply("/", (slope - gaps[0], slope)))
 

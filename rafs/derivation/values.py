@@ -21,6 +21,11 @@ Origin = Literal[
 WORKED = ("computed", "solved", "symbolic")
 
 
+def size(number: Real) -> Real:
+    """The number without its sign."""
+    return -number if number < 0 else number
+
+
 def key(number: Real) -> Real:
     """Equal for numbers that agree to six decimal places, whatever their type."""
     return number if isinstance(number, int) else round(float(number), 6)
@@ -69,7 +74,7 @@ class Value:
             return key(self.number)
         link = self.findings[-1].link if self.findings else None
         sides = [at_point(side) for side in ((link.left, link.right) if link else (self.node,))]
-        sizes = frozenset(round(abs(side), 6) for side in sides if side is not None)
+        sizes = frozenset(round(abs(complex(side)), 6) for side in sides if side is not None)
         return sizes or None
 
     @property

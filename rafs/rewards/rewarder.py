@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from rafs.components.consensus import consensus
@@ -13,7 +12,7 @@ from rafs.reading import TraceInput
 from rafs.result import Result
 from rafs.rewards.reward import Reward
 from rafs.rewards.rollout import Prompt, Rollout
-from rafs.scorer import Request, Scorer, shared_scorer
+from rafs.scorer import Request, scorer_for
 from rafs.scorer.cases import read_group
 
 BATCH = 32
@@ -70,7 +69,7 @@ class Rewarder:
     @collected_rarely()
     def score(self, requests: Sequence[Request]) -> list[Result]:
         """Each request's result, with none of them taken as a sample of another."""
-        scorer, alone = _scorer(self.config), [[request] for request in requests]
+        scorer, alone = scorer_for(self.config), [[request] for request in requests]
         batches = (alone[at : at + BATCH] for at in range(0, len(alone), BATCH))
         return [result for batch in batches for (result,) in scorer.score_groups(batch)]
 
@@ -91,8 +90,3 @@ class Rewarder:
             for at, case in zip(members, cases, strict=True):
                 agreements[at] = (consensus(case.derivation, case.pool) or 1.0) ** exponent
         return agreements
-
-
-@lru_cache(maxsize=4)
-def _scorer(config: Config) -> Scorer:
-    return shared_scorer(config.preset) if config == Config(preset=config.preset) else Scorer(config)

@@ -52,19 +52,17 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         return known[key]
 
     members = [read(request.trace, request.reported_answer, request.finish_reason) for request in group]
-    present = Counter(members)
     pools: dict[frozenset[tuple[Derivation, int]], Pool] = {}
 
-    def pool(request: Request, member: Derivation) -> Pool:
-        """A sample that is also another row of the group is one trace, and counts once."""
-        samples = Counter(map(read, request.samples))
-        extra = +Counter({one: count - present[one] + (one is member) for one, count in samples.items()})
+    def pool(request: Request) -> Pool:
+        """Two samples with the same text are two samples: a model may well repeat itself."""
+        extra = Counter(map(read, request.samples))
         if (key := frozenset(extra.items())) not in pools:
             pools[key] = Pool([*members, *extra.elements()])
         return pools[key]
 
     return [
-        Case(request, member, outcome(member), pool(request, member))
+        Case(request, member, outcome(member), pool(request))
         for request, member in zip(group, members, strict=True)
     ]
 

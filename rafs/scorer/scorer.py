@@ -1,7 +1,7 @@
 """The pipeline: read, verify, intervene, compare, decide."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from rafs.components.consensus import consensus
@@ -154,10 +154,20 @@ class Scorer:
         )
 
 
+@lru_cache(maxsize=4)
+def scorer_for(config: Config) -> Scorer:
+    """The one scorer of these settings, so that its models are loaded once a process."""
+    return Scorer(config)
+
+
 @cache
+def _preset(preset: Preset) -> Config:
+    return Config(preset=preset)
+
+
 def shared_scorer(preset: Preset = "default") -> Scorer:
-    """The one scorer of a preset, so that its models are loaded once."""
-    return Scorer(Config(preset=preset))
+    """The scorer that `score_trace` uses."""
+    return scorer_for(_preset(preset))
 
 
 def score_trace(

@@ -33,7 +33,8 @@ def decide(
 ) -> Verdict:
     """A proof of a fault comes first, then lack of evidence, then what the models think."""
     derivation, thresholds = case.derivation, config.thresholds
-    score = combine(components, config.weights) if derivation.answer and _has_work(case) else 0.0
+    is_answered = derivation.answer and not derivation.hedges and _has_work(case)
+    score = combine(components, config.weights) if is_answered else 0.0
     suspect = validity.first_error if derivation.slips or validity.overall < thresholds.step else None
     if derivation.slips:
         reasons = [_slip_reason(case, slip) for slip in derivation.slips[:MAX_SLIPS_QUOTED]]
@@ -42,10 +43,11 @@ def decide(
     if lack := _lack_of_evidence(case, interventions, thresholds.min_interventions):
         return Verdict(score, "abstain", None, suspect if score else None, [lack])
     if case.outcome.miscopied:
-        reason = f"The steps reach {_quote(case.outcome.derived)}, but the answer is {_quote(derivation.trace.answer)}."
-        return Verdict(score, "review", "extraction_error", None, [reason])
+        reached, reported = _quote(case.outcome.derived), _quote(derivation.trace.answer)
+        reason = f"The steps reach {reached}, but the answer is {reported}."
+        return Verdict(score, "review", "extraction_error", suspect, [reason])
     if suspect is not None:
-        reason = f"Step {suspect} is probably the first wrong one: the chance that all are valid is {validity.overall:.0%}."
+        reason = f"Step {suspect} is the likeliest first error. The chance of none is {validity.overall:.0%}."
         return _invalid(case, score, suspect, [reason])
     if score >= thresholds.accept:
         return Verdict(
@@ -94,10 +96,12 @@ def _lack_of_evidence(case: Case, interventions: int, needed: int) -> str | None
         return "The trace was cut off before its final answer."
     if case.derivation.answer is None:
         return "No final answer was found."
+    if case.derivation.hedges:
+        return "The trace offers several answers where the problem asks for one."
     if not _has_work(case):
         return "The answer comes with no working."
     if interventions < needed:
-        return f"Too little of the working could be tested: {interventions} valid interventions, of {needed} needed."
+        return f"Too little could be tested: {interventions} valid interventions, of {needed} needed."
     return None
 
 

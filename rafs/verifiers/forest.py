@@ -13,6 +13,12 @@ CHUNK = 128
 Facts = Mapping[str, float]
 
 
+def squashed(table: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Large counts and sizes, drawn in. A root, unlike a logarithm, is the same on every processor."""
+    wide = table.astype(np.float64)
+    return np.asarray(np.copysign(np.sqrt(np.sqrt(np.abs(wide) + 1)) - 1, wide))
+
+
 class Columns:
     """Lays named facts out as a table. A fact that has no column is left out."""
 
@@ -38,21 +44,34 @@ class Forest:
     features: NDArray[np.int64]
     thresholds: NDArray[np.float32]
     leaves: NDArray[np.float32]
+    slopes: NDArray[np.float32]
+    """A linear model of the `squashed` facts, added to the trees. It is steadier where data is scarce."""
 
     @classmethod
     def load(cls, path: Path) -> "Forest":
         with np.load(path) as arrays:
             columns = Columns(arrays["names"].tolist())
-            return cls(columns, arrays["features"].astype(np.int64), arrays["thresholds"], arrays["leaves"])
+            return cls(
+                columns,
+                arrays["features"].astype(np.int64),
+                arrays["thresholds"],
+                arrays["leaves"],
+                arrays["slopes"],
+            )
 
     def save(self, path: Path) -> None:
         features, names = self.features.astype(np.int16), np.array(self.columns.names)
         np.savez_compressed(
-            path, names=names, features=features, thresholds=self.thresholds, leaves=self.leaves
+            path,
+            names=names,
+            features=features,
+            thresholds=self.thresholds,
+            leaves=self.leaves,
+            slopes=self.slopes,
         )
 
     def predict(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
-        """The sum of the trees for each line. It does not depend on the other lines."""
+        """The prediction for each line. It does not depend on the other lines."""
         chunks = [self._descend(table[at : at + CHUNK]) for at in range(0, len(table), CHUNK)]
         return np.concatenate(chunks) if chunks else np.zeros(0)
 
@@ -66,4 +85,4 @@ class Forest:
             at = nodes + roots
             nodes = 2 * nodes + 1 + (cells.take(lines + self.features.take(at)) > self.thresholds.take(at))
         reached = self.leaves.take(nodes - splits + np.arange(trees) * (splits + 1))
-        return np.asarray(reached.sum(axis=1, dtype=np.float64))
+        return np.asarray(reached.sum(axis=1, dtype=np.float64) + (squashed(table) * self.slopes).sum(axis=1))

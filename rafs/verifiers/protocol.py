@@ -1,6 +1,6 @@
 """What a step verifier must offer."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from numbers import Real
 from typing import Protocol, runtime_checkable
 
@@ -32,6 +32,10 @@ def consult(verifier: Verifier, traces: Sequence[tuple[str, Sequence[str]]]) -> 
     if len(replies) != len(traces):
         raise ModelError(f"The verifier '{verifier.name}' judged {len(replies)} of {len(traces)} traces.")
     for reply, (_, steps) in zip(replies, traces, strict=True):
+        if not isinstance(reply, Sized):
+            raise ModelError(
+                f"The verifier '{verifier.name}' gave {type(reply).__name__}, not a list of scores."
+            )
         if len(reply) != len(steps):
             raise ModelError(
                 f"The verifier '{verifier.name}' gave {len(reply)} scores for {len(steps)} steps."

@@ -22,6 +22,8 @@ from rafs.verifiers.forest import Forest
 WEIGHTS = Path(__file__).parent / "weights"
 BASE_LOG_RISK = -2.7
 LOG_RISK_RANGE = (-12.0, 1.5)
+MOST_FROM_WORDS = 1.0
+"""The most that words can take off a log-risk, so that stuffing a sentence with them pays little."""
 OMISSION_SHARE = 0.3
 """A pairing of the whole trace is felt by every sentence, so each feels it less."""
 
@@ -40,7 +42,9 @@ class ShippedVerifier:
     def save(self, folder: Path) -> None:
         self.alone.save(folder / "alone.npz")
         self.with_samples.save(folder / "with_samples.npz")
-        (folder / "pairings.json").write_text(json.dumps(self.pairings, separators=",:"), encoding="utf-8")
+        (folder / "pairings.json").write_text(
+            json.dumps(self.pairings, separators=(",", ":")), encoding="utf-8"
+        )
 
     def sentence_risks(self, traces: Sequence[tuple[Derivation, Pool]]) -> list[list[float]]:
         """The risks of each trace. A trace that serves many pools is weighed once."""
@@ -60,12 +64,20 @@ class ShippedVerifier:
     def _weigh(self, evidence: Evidence) -> list[float]:
         weight = self.pairings.get
         shared = BASE_LOG_RISK + OMISSION_SHARE * sum([weight(name, 0.0) for name in evidence.omissions])
-        words = [shared + sum([weight(name, 0.0) for name in names]) for names in evidence.pairings]
+        words = [
+            shared + max(sum([weight(name, 0.0) for name in names]), -MOST_FROM_WORDS)
+            for names in evidence.pairings
+        ]
         return risks_of(self.alone.predict(self.alone.columns.table(evidence.rows, evidence.shared)) + words)
 
     def _compare(self, crowd: Crowd, route: Route, risks: list[float]) -> list[float]:
         table = self.with_samples.columns.table(*crowd.compare(route, risks))
-        return risks_of(np.log(risks) + self.with_samples.predict(table))
+        return risks_of(starting_point(risks) + self.with_samples.predict(table))
+
+
+def starting_point(risks: Sequence[float]) -> NDArray[np.float64]:
+    """The log-risks that samples move. They are drawn towards the base, since samples know more."""
+    return np.array([0.6 * math.log(risk) + 0.4 * BASE_LOG_RISK for risk in risks])
 
 
 def risks_of(log_risks: NDArray[np.float64]) -> list[float]:

@@ -132,8 +132,7 @@ def test_one_calculation_is_tested_through_the_givens(server):
 
 
 def test_only_the_missing_samples_are_drawn(solver, server):
-    first, second, sample = (f"{opening} {TRACE}" for opening in ("Well.", "Let us see.", "Right."))
-    groups = [[Request(PROBLEM, first, [sample]), Request(PROBLEM, second)]]
+    groups = [[Request(PROBLEM, TRACE, [TRACE]), Request(PROBLEM, TRACE)]]
     [results] = solver(samples=4, interventions=0).score_groups(groups)
     assert [result.n_samples for result in results] == [4, 4]
     assert len(server.bodies) == 2

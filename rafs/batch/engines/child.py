@@ -7,10 +7,11 @@ import threading
 from contextlib import suppress
 from queue import SimpleQueue
 
-from rafs.batch.engines.work import Finished, score_batch, scorer_for
+from rafs.batch.engines.work import Finished, score_batch
 from rafs.batch.plan import Batch
 from rafs.config import Config
 from rafs.errors import RafsError
+from rafs.scorer import scorer_for
 
 
 def main() -> None:

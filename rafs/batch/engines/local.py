@@ -15,10 +15,11 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from rafs.batch.engines.sizing import count_cores, count_workers, thread_limits
-from rafs.batch.engines.work import Finished, score_batch, scorer_for
+from rafs.batch.engines.work import Finished, score_batch
 from rafs.batch.plan import Batch, Batches
 from rafs.config import Config
 from rafs.errors import RafsError
+from rafs.scorer import scorer_for
 
 ATTEMPTS = 3
 BATCHES_AHEAD = 2

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from rafs.batch.engines.sizing import BYTES_A_NEURAL_WORKER, has_own_models, thread_limits
-from rafs.batch.engines.work import Finished, score_batch, scorer_for
+from rafs.batch.engines.work import Finished, score_batch
 from rafs.batch.plan import Batches
 from rafs.config import Config
 from rafs.errors import ConfigError, RafsError
+from rafs.scorer import scorer_for
 
 # For a cluster that we start. Ray reads its token once a process, so every such cluster gets the same.
 _TOKEN = secrets.token_hex()

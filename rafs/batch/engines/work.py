@@ -1,27 +1,19 @@
 """What a worker of any engine does with a batch."""
 
 from dataclasses import asdict
-from functools import lru_cache
 
 from rafs.batch.json_text import to_json
 from rafs.batch.plan import Batch, Job
 from rafs.batch.rows import BadRow
-from rafs.config import Config
 from rafs.errors import ConfigError, InputError, ModelError
 from rafs.garbage import collected_rarely
-from rafs.scorer import Scorer, shared_scorer
+from rafs.scorer import Scorer
 
 Finished = list[tuple[int, str]]
 """Output rows as JSON, each with its position."""
 
 # No row is to blame for these, and every later row would meet them too.
 _STOPS_THE_RUN = (ModelError, ConfigError, MemoryError)
-
-
-@lru_cache(maxsize=2)
-def scorer_for(config: Config) -> Scorer:
-    """Models are loaded once a process, and a preset's are shared with `score_trace`."""
-    return shared_scorer(config.preset) if config == Config(preset=config.preset) else Scorer(config)
 
 
 def score_batch(scorer: Scorer, batch: Batch) -> Finished:

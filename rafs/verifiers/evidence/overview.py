@@ -42,8 +42,12 @@ def _working(view: View) -> Facts:
     origins = [value.origin for value in view.own if value in view.bearing]
     findings = [finding for value in view.work for finding in value.findings]
     operands = sum(len(value.uses) for value in view.work)
+    covered = frozenset().union(*(view.topics[at] for at in {value.sentence.index for value in view.work}))
     used = [len(view.users.get(given, ())) for given in view.givens]
     return {
+        "all_least_covered": min(
+            (share(topic, covered) for topic in view.problem_topics if topic), default=1
+        ),
         "all_work": len(view.work),
         "all_symbolic": origins.count("symbolic") / max(len(origins), 1),
         "all_nowhere": origins.count("nowhere"),
@@ -82,7 +86,7 @@ def _answer(view: View) -> Facts:
             "answer_number": 1,
             "answer_untidy": untidiness(number),
             "answer_negative": number < 0,
-            "answer_size": math.log10(abs(number) + 1),
+            "answer_size": math.log10(abs(float(number)) + 1),
             "answer_is_a_given": any(given.number == number for given in view.givens),
             "answer_counts_another_thing": bool(counted) and counted != "dollar" and counted not in question,
         }

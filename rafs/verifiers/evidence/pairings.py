@@ -7,18 +7,21 @@ import re
 
 from rafs.derivation import Value
 from rafs.maths import Node
-from rafs.maths.words import singular
-from rafs.verifiers.evidence.view import View, noun
+from rafs.maths.words import singular, word_set
+from rafs.verifiers.evidence.view import View, noun, stem
 
 WINDOW = 48
 """Characters on each side of a given in which its neighbouring words are sought."""
+REACH = 400
+"""Characters of a sentence in which names are sought."""
 MAX_OPERATIONS = 8
 _WORD = re.compile(r"[a-z]+|[$%,.]|[0-9][0-9.]*")
-_KEY_WORDS = frozenset(
+_NAME = re.compile(r"\b[A-Z][a-z]+")
+_KEY_WORDS = word_set(
     "each every per more less fewer than times twice half left remaining rest total all altogether together"
     " combined both average difference already additional another increase decrease off discount profit save"
     " after before ago will now first last other equally back round trip only not longer older younger as"
-    " cost spend change original originally if percent percentage week day hour minute year month".split()
+    " cost spend change original originally if percent percentage week day hour minute year month"
 )
 
 
@@ -48,7 +51,10 @@ def pairings(view: View) -> list[list[str]]:
                 other = operands[1 - side]
                 if source in around:
                     row += [f"{role} {word}" for word in around[source]]
-                    relation = _relation(view, source, other)
+                    relation, subject = _relation(source, other), _subject(view, source, value)
+                    row += [
+                        f"{role} {subject} {word}" for word in around[source] if word[0] in "<>" and subject
+                    ]
                     row += [f"{role} {relation} {word}" for word in around[source][:3]]
                 elif source and source.formula:
                     row += _inherited(role, source, other, around)
@@ -103,7 +109,18 @@ def _kind(node: Node, source: Value | None) -> str:
     return f"{source.origin}{source.formula.op if source.formula else ''}"
 
 
-def _relation(view: View, given: Value, other: Value | None) -> str:
+def _subject(view: View, given: Value, value: Value) -> str:
+    """Whether the result is about the first name of the given's sentence. `5 more than` turns on that."""
+    sentence = given.sentence
+    text = view.derivation.problem.text[sentence.start : min(sentence.end, sentence.start + REACH)]
+    names = [name for name in map(str.lower, _NAME.findall(text)) if stem(name)]
+    places = [value.sentence.lower.find(name, 0, REACH) for name in list(dict.fromkeys(names))[:2]]
+    if len(places) < 2 or max(places) < 0:
+        return ""
+    return "first" if places[0] >= 0 and not 0 <= places[1] < places[0] else "second"
+
+
+def _relation(given: Value, other: Value | None) -> str:
     """How the other operand stands to a given: where it comes from, and whether the given's words name it."""
     if other is None:
         return "compound"

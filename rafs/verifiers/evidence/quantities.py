@@ -1,24 +1,27 @@
 """Whether a sentence's results make sense as quantities: their size, their wholeness and their units."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from rafs.derivation import Value
+from rafs.derivation.values import size
 from rafs.maths import Node, Real
 from rafs.maths.words import UNITS
 from rafs.verifiers.evidence.view import Facts, View, noun
 
+_PER = re.compile(r"(?:/|\b(?:per|each|every|an?) ) ?([a-z]+)")
 _OPERATIONS = {"+": "adds", "-": "subtracts", "*": "multiplies", "/": "divides"}
 
 
 def untidiness(number: Real) -> int:
     """0 for a whole number, 1 for one that ends within two places, as money does, and 2 for the rest."""
-    return 0 if number == int(number) else 1 if abs(number * 100 - round(number * 100)) < 1e-9 else 2
+    return 0 if number == int(number) else 1 if size(number * 100 - round(number * 100)) < 1e-9 else 2
 
 
 def observe(view: View, rows: Sequence[Facts]) -> None:
     """A fraction of a person, a negative count, apples added to hours, or a part larger than its whole."""
-    numbers = [abs(given.number) for given in view.givens if given.number]
+    numbers = [size(given.number) for given in view.givens if given.number]
     largest = float(max(numbers, default=1))
     given = {value.claim for value in view.givens}
     untidy = 0
@@ -37,18 +40,33 @@ def observe(view: View, rows: Sequence[Facts]) -> None:
         )
         row["negative"] = row.get("negative") or value.number < 0
         row["zero"] = value.number == 0
-        row["size"] = math.log10(abs(value.number) + 1)
-        row["size_against_givens"] = math.log10(abs(value.number) + 1) - math.log10(largest + 1)
+        row["size"] = math.log10(size(value.number) + 1)
+        row["size_against_givens"] = math.log10(size(value.number) + 1) - math.log10(largest + 1)
         row["equals_a_given"] = value.claim in given
         if value.formula:
             _formula(value, value.formula, row)
 
 
+def _rates(op: str, units: list[str], row: Facts) -> None:
+    """`pages per minute` is multiplied by minutes, and pages are divided by it."""
+    for side, unit in enumerate(units):
+        rate, other = _PER.search(unit), noun(units[1 - side])
+        if rate and other:
+            top, bottom = noun(unit), noun(rate[1])
+            fitting, misfit = (bottom, top) if op == "*" else (top, bottom)
+            row[
+                "rate_fits" if other == fitting else "rate_reversed" if other == misfit else "rate_unrelated"
+            ] = 1
+
+
 def _formula(value: Value, formula: Node, row: Facts) -> None:
     sources = {use.node: use.source for use in value.uses}
 
+    def words(node: Node) -> str:
+        return node.unit or (sources[node].node.unit if node in sources else "")
+
     def unit(node: Node) -> str:
-        return noun(node.unit or (sources[node].node.unit if node in sources else ""))
+        return noun(words(node))
 
     row["rounded"] = formula.value != value.number
     row["no_result"] = value.node is formula
@@ -68,6 +86,8 @@ def _formula(value: Value, formula: Node, row: Facts) -> None:
             row[f"{family}_{'same' if left == right else 'unconverted' if same_measure else 'unlike'}"] = (
                 1 + measures
             )
+        if part.op in "*/":
+            _rates(part.op, [words(arg) for arg in part.args], row)
         if part.op in "+-" and (part.args[0].op == "%") != (part.args[1].op == "%"):
             row["adds_a_percent"] = 1
     if result := noun(value.node.unit):

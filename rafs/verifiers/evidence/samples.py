@@ -87,10 +87,15 @@ class Crowd:
                 departures += row["shared"] == 0
             risk_before += risk
             rows.append(row)
-        best = 0.0
+        for row in rows:
+            row["risk_share"] = row["risk"] / risk_before
+        best, is_last = 0.0, True
         for row in reversed(rows):  # A route that comes back to the others' values was only another route.
             row["best_after"] = best
             if "stops" in row:
+                row["is_last"] = is_last
+                is_last = False
+                row["strays"] = row["drop"] * (1 - best)
                 row["rise"] = best - row["trusted"]
                 best = max(best, 0 if row["is_common"] else row["trusted"])
         return rows, self._standing(route, own) | {"total_risk": risk_before, "all_departures": departures}

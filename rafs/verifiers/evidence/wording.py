@@ -6,14 +6,15 @@ from rafs.maths.words import word_set
 from rafs.verifiers.evidence.view import Facts, View, likeness, share
 
 CUES = {
-    "doubts": "however but seems seem mistake incorrect wrong error actually oops wait contradiction confusion"
-    " misunderstanding reconsider reevaluate re correct correction corrected impossible sense oversight",
+    "doubts": "however but seems seem mistake incorrect wrong error actually oops wait contradiction"
+    " confusion misunderstanding reconsider reevaluate re correct correction corrected impossible sense oversight",
     "assumes": "assume assuming assumption suppose likely typically usually probably might guess suggests"
     " presumably simplicity known trial inspection",
     "rounds": "round rounded rounding approximately approx nearest roughly",
     "plans": "need want should let try start will determine",
     "infers": "since because means implies must thus hence so therefore",
-    "generalises": "all only any every always never none cannot exactly unique possible least most maximum minimum",
+    "generalises": "all only any every always never none cannot exactly unique possible least most"
+    " maximum minimum",
     "denies": "not no cannot neither nor doesn don",
     "recalls": "formula theorem identity property rule law definition recall",
     "observes": "notice note observe see clearly symmetry pattern",
