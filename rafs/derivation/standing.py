@@ -5,22 +5,29 @@ Words alone withdraw nothing, or any policy could add them: the answer must not 
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.derivation.values import Value, key
-from rafs.maths import Real
+from rafs.maths import Real, close
 
 REACH = 3
 """A claim is taken back in its own sentence or within this many after it."""
 WINDOW = 400
 """Characters of each of those sentences that are searched."""
 _REJECTS = re.compile(
-    r"\b(?:false|not true|contradict|impossible|absurd|extraneous|invalid|no solution|fails?|nope"
-    r"|not (?:a )?(?:valid|solution|possible|equal|correct|work)"
+    r"\b(?:false|contradict|impossible|absurd|extraneous|invalid|no solution|fails?|nope"
+    r"|(?:not|isn['’]t) (?:an? |the )?(?:true|valid|solution|possible|equal|correct|work|case)"
+    r"|reject|discard|can(?:not|['’]t) (?:be|hold|happen)"
     r"|does(?: not|n['’]t) (?:work|hold|satisfy|equal|match|fit))"
     r"|\bno[,.!]|\?|\\neq?\b|≠"
 )
+_SUPPOSES = re.compile(
+    r"\b(?:(?:if|whether|suppose|assume|(?:not true|false) that)(?: that)?"
+    r"|(?:would|['’]d) (?:mean|imply)(?: that)?)[\s:$\\(\[]*$"
+)
+"""Words just before a claim that put it up for a test."""
 _RETRACTS = re.compile(
     r"\b(?:wait|oops|actually|mistake|error|wrong|incorrect|correction|not right"
     r"|miscalculat|recalculat|sorry)"
@@ -46,17 +53,21 @@ def mark_withdrawn(
         if one.end <= thinking_end and _RESTARTS.search(one.lower)
     )
     last_restart = next(restarts, 0)
+    last_forms = _last_forms(findings)
     for finding in false:
         nearby = passage.sentences[finding.sentence.index : finding.sentence.index + REACH + 1]
+        last = last_forms.get(finding, finding).sentence.index
+        verdicts = nearby[:2] + passage.sentences[last : last + 2]
+        is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
         if reliance.rests_on(finding):
-            finding.withdrawn = reliance.is_trial(finding) and _says(_REJECTS, nearby[:2], finding.end)
+            finding.withdrawn = is_rejected and reliance.is_trial(finding)
         elif finding.end < last_restart:  # A line of thought that was dropped.
             finding.withdrawn = True
         else:
             may_retract = finding.end < thinking_end or reliance.is_mended(finding)
             may_reject = may_retract or reliance.is_traceable(finding)
             is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
-            finding.withdrawn = is_retracted or (may_reject and _says(_REJECTS, nearby[:2], finding.end))
+            finding.withdrawn = is_retracted or (may_reject and is_rejected)
 
 
 class _Reliance:
@@ -100,7 +111,8 @@ class _Reliance:
         first = None if number is None or isinstance(number, complex) else self.first.get(key(number))
         if first is None or first.index >= owner.index:
             return False
-        return first.origin not in ("nowhere", "inferred") and not first.slip
+        is_false = any(one.verdict == "refuted" for one in first.findings)  # Even if it was withdrawn.
+        return first.origin not in ("nowhere", "inferred") and not is_false
 
     def is_traceable(self, finding: Finding) -> bool:
         """Whether the graph would show any use of the claim. It follows numbers better than algebra."""
@@ -120,6 +132,22 @@ class _Reliance:
         owner = self.owners.get(finding)
         is_answer = owner is not None and owner is self.conclusion
         return not is_answer and self.continued[finding.basis] > self.continued.get(finding.link, 0)
+
+
+def _last_forms(findings: Sequence[Finding]) -> dict[Finding, Finding]:
+    """Where each false equality ends up, if the next claims only simplify it: `1 = √9 + 4`, `1 = 7`."""
+    last: dict[Finding, Finding] = {}
+    for later, finding in pairwise(reversed(findings)):
+        if finding.link and later.link and later.sentence.index - finding.sentence.index <= REACH:
+            pairs = ((finding.link.left, later.link.left), (finding.link.right, later.link.right))
+            if all(None not in (a.value, b.value) and close(a.value, b.value) for a, b in pairs):
+                last[finding] = last.get(later, later)
+    return last
+
+
+def _is_supposed(finding: Finding) -> bool:
+    at = (finding.link.chain.start if finding.link else finding.start) - finding.sentence.start
+    return at > 0 and bool(_SUPPOSES.search(finding.sentence.lower, max(at - WINDOW, 0), at))
 
 
 def _says(cue: re.Pattern[str], sentences: Sequence[Sentence], after: int) -> bool:

@@ -50,6 +50,13 @@ def test_a_confirmed_equation_names_the_one_it_follows_from():
     assert last.basis is first.link
 
 
+@pytest.mark.parametrize("claim", [r"40 \equiv 3 \pmod{7}", "40 ≡ 3 (mod 7)", r"40 \equiv 3 \pmod 7"])
+def test_a_refuted_congruence_is_quoted_with_its_modulus(claim):
+    trace = f"We have ${claim}$. That is all."
+    (finding,) = refuted(trace)
+    assert trace[finding.start : finding.end] == claim
+
+
 def test_a_wrong_solution_is_blamed_on_the_first_equation_that_has_it():
     trace = "Tidy it up as you like. One finds $2x = 10$, so $x = 5$. The answer is $\\boxed{5}$."
     (finding,) = refuted("Solve $3x + 1 = x + 9$ for $x$. || " + trace)

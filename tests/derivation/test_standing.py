@@ -22,6 +22,15 @@ def read(problem, trace):
             "<think>6 + 9 = 16. That leads nowhere. I will count by boxes. They are all full. None is open. "
             "Alternatively, 6 * 9 = 54 and 54 - 4 = 50.</think>The answer is 50.",
         ),
+        (
+            r"Solve $x = \sqrt{x + 6}$.",
+            "$x^2 - x - 6 = 0$, so $x = 3$ or $x = -2$. Try $x = -2$:\n\\[ -2 = \\sqrt{-2 + 6} \\]\n"
+            "Add under the root:\n\\[ -2 = \\sqrt{4} \\]\n\\[ -2 = 2 \\]\n"
+            "So it is not a valid solution. The answer is 3.",
+        ),
+        (EQUATION, "We check if 3 * 4 + 5 = 20. It is too small. (20 - 5) / 3 = 5. The answer is 5."),
+        (EQUATION, "Taking 4 would mean $3 * 4 + 5 = 20$. Instead (20 - 5) / 3 = 5. The answer is 5."),
+        (EQUATION, "With 4, 3 * 4 + 5 = 20, so we reject it. (20 - 5) / 3 = 5. The answer is 5."),
         (EQUATION, "Try 4: 3 * 4 + 5 = 20? No. Try 5: (20 - 5) / 3 = 5. The answer is 5."),
         (
             EQUATION,
@@ -64,6 +73,19 @@ def test_words_alone_withdraw_nothing_that_the_answer_rests_on(problem, trace, w
     if wrap != "{}":
         text = wrap.format(text).replace("the one above.", text.rpartition("answer is ")[2])
     assert read(problem, text).slips
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        (PENS, "6 * 9 = 56? So 9 * 6 = 56? Then 56 - 4 = 52. The answer is 52."),
+        (PENS, "Suppose 6 * 9 = 56. Then 56 - 4 = 52. The answer is 52."),
+        (PENS, "6 * 9 = 56. So 9 * 6 = 56. So 54 = 56. That is false. Then 56 - 4 = 52. The answer is 52."),
+        (EQUATION, "$3x + 5 = 20$, so $3x = 24$, which we reject. So $x = 8$. The answer is 8."),
+    ],
+)
+def test_a_slip_that_is_dressed_as_a_trial_stands_if_the_answer_rests_on_it(problem, trace):
+    assert read(problem, trace).slips
 
 
 def test_a_retraction_that_mends_nothing_leaves_an_idle_slip_standing():

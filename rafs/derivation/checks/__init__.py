@@ -81,14 +81,14 @@ def _check_sentence(sentence: Sentence, context: Context, findings: list[Finding
         has_number = has_number or chain.sides[-1].value is not None
         if first.op == "variable" and not chain.relations:
             continue
-        if context.previous and (finding := restated.check(chain, sentence, context)):
+        if context.chains and (finding := restated.check(chain, sentence, context)):
             findings.append(finding)
         for _ in chain.relations:
             findings.append(_judge(link := next(links), context))
             if chain.sides[0].variables or link.left.variables or link.right.variables:
                 _remember(link, context)
         if chain.relations or (first.args and not first.literal):
-            context.previous = chain
+            context.chains.append(chain)
     if has_number and not PHRASES.words.isdisjoint(sentence.words):
         findings += PHRASES.find(sentence)
 

@@ -1,8 +1,13 @@
 """Congruences between whole numbers."""
 
+import re
+
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false
 from rafs.derivation.passage import Link
+from rafs.maths import Chain
+
+_CLOSING = re.compile(r" ?(?:\}?\)|\})")
 
 
 def check(link: Link, context: Context) -> Finding | None:
@@ -13,5 +18,15 @@ def check(link: Link, context: Context) -> Finding | None:
     if not isinstance(modulus, int) or modulus < 2:
         return None
     if (left - right) % modulus == 0:
-        return confirmed(link, "congruence")
-    return false(link, "congruence", left % modulus, proved=True)
+        finding = confirmed(link, "congruence")
+    else:
+        finding = false(link, "congruence", left % modulus, proved=True)
+    finding.end = _end_of_modulus(link.chain, context.trace.text)
+    return finding
+
+
+def _end_of_modulus(chain: Chain, text: str) -> int:
+    """A congruence says nothing without its modulus, so the claim runs to the bracket that closes it."""
+    closing = _CLOSING.match(text, chain.end)
+    is_open = not {"(", "{"}.isdisjoint(text[chain.sides[-1].end : chain.end])
+    return closing.end() if closing and is_open else chain.end

@@ -1,14 +1,16 @@
 """What has been established before the claim at hand."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.setting import MODULAR_WORDS, Setting, moduli_in
+from rafs.derivation.checks.setting import Setting, moduli_in, speaks_of_a_modulus
 from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.maths import Chain, Node, Point, probe
 from rafs.maths.evaluate import call_key
+from rafs.maths.tree import combine
 from rafs.maths.words import word_set
 
 LOOK_BACK = 6
@@ -20,6 +22,7 @@ EFFORT = 20_000
 EFFORT_PER_CHARACTER = 1
 """Operations that the costly checks may spend on a trace, which keeps their work linear in its length."""
 NEARBY = 400
+LEAD = 12
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )
@@ -34,8 +37,8 @@ class Context:
         """The problem's equations."""
         self.latest: Equation | None = None
         """The trace's last equation or inequality."""
-        self.previous: Chain | None = None
-        """The trace's last chain that was more than a lone number or letter."""
+        self.chains: deque[Chain] = deque(maxlen=LOOK_BACK)
+        """The trace's last few chains that were more than a lone number or letter."""
         self.definitions: dict[str, list[Equation]] = defaultdict(list)
         """For each unknown, the equations that had it alone on the left."""
         self.functions: dict[str, list[Equation]] = defaultdict(list)
@@ -94,7 +97,17 @@ class Context:
 
     def is_modular(self, sentence: Sentence) -> bool:
         """Whether an `=` here may hold only modulo something."""
-        return self.setting.is_modular or not MODULAR_WORDS.isdisjoint(sentence.words)
+        return self.setting.is_modular or speaks_of_a_modulus(sentence.lower, sentence.words)
+
+    def lead(self, node: Node) -> str:
+        """The few characters before a formula, in lower case."""
+        return self.trace.text[max(node.start - LEAD, 0) : node.start].lower()
+
+    def signed(self, link: Link) -> Link | None:
+        """The link's other reading, if the dash before it may be a minus sign and no list marker."""
+        if link.position or not self.lead(link.left).rstrip(" $").endswith("-"):
+            return None
+        return replace(link, left=_negate_first_term(link.left))
 
     def moduli(self, sentence: Sentence) -> set[int]:
         """The moduli that are named in the problem, the sentence or just before it."""
@@ -176,6 +189,12 @@ def _defines_function(equation: Equation) -> bool:
     parameters = {arg.name for arg in left.args if arg.op == "variable"}
     is_plain = left.op == "call" and len(parameters) == len(left.args)
     return is_plain and f"{left.name}()" not in body and not parameters.isdisjoint(body)
+
+
+def _negate_first_term(side: Node) -> Node:
+    if side.op in ("+", "-") and not side.literal:
+        return combine(side.op, (_negate_first_term(side.args[0]), side.args[1]), side.start, side.end)
+    return combine("neg", (side,), side.start, side.end)
 
 
 def across(left: Node, link: Link, relation: str = "=") -> Link:

@@ -1,6 +1,7 @@
 """Fair readings of an equality that is false to the letter. If one holds, the claim is only doubted."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
@@ -21,9 +22,15 @@ SEARCH_COST = 100
 """What it takes from the allowance to try each base, or each modulus, that is named."""
 MAX_SEARCHED = 300
 """Characters of the sentence that are searched for the name of a base."""
+ROUGH_CONSTANT = 0.005
+"""The share by which a result may be off when π is taken for 3.14, or √2 for 1.41."""
 _DEGREES = 180 / math.pi
 _CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _NAMED_BASES = frozenset([2, 3, 8, 16])
+_ESTIMATES = word_set("about approximately around roughly nearest estimate estimated round rounded rounding")
+_COLUMN_WORDS = word_set("carry carrying carried borrow borrowing regroup regrouping digit")
+_HEADINGS = word_set("case day week month year step part option round game stage level")
+_DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 
 
 class _Claim:
@@ -101,6 +108,18 @@ def _rounding(claim: _Claim) -> bool:
     return claim.link.relation == "≈" and not precise and claim.gap <= ROUGH * size(claim.value)
 
 
+def _estimate(claim: _Claim) -> bool:
+    """`about 365 * 3 = 1100`, which is rounded at its last digit but 0; `π * 100^2 = 31400`."""
+    if not claim.stated.literal:
+        return False
+    if not is_exact(claim.value) and claim.gap <= ROUGH_CONSTANT * size(claim.value):
+        return claim.stated.places <= 2 and claim.link.relation not in "<>≤≥≠"
+    if not isinstance(claim.claimed, int) or _ESTIMATES.isdisjoint(claim.words):
+        return False
+    digits = str(claim.claimed)
+    return bool(2 * claim.gap <= 10 ** (len(digits) - len(digits.rstrip("0"))))
+
+
 def _rounded_operands(claim: _Claim) -> bool:
     """`0.33 * 90 = 30`: decimals may be short for longer numbers."""
     decimals = [part for part in claim.parts if part.op == "number" and part.places]
@@ -143,6 +162,38 @@ def _label(claim: _Claim) -> bool:
     return _is_stated(left) or (only_counts and not any(part.unit for part in right.walk()))
 
 
+def _dimensions(claim: _Claim) -> bool:
+    """`2x4x10 boards = 5 * $16`: the left side is a size, which names a thing."""
+    left, right = claim.link.left, claim.link.right
+    found = _DIMENSIONS.match(claim.context.trace.source(left))
+    if (
+        not found
+        or claim.link.position
+        or any(part.start >= left.start + found.end() for part in left.walk())
+    ):
+        return False
+    is_named = any(part.unit for part in left.walk()) and not right.literal
+    return is_named or found[0].replace(" ", "") in claim.context.setting.packed
+
+
+def _dash(claim: _Claim) -> bool:
+    """In `Day 1 - 5 + 3 = 8` the dash is no minus sign, and in the line `- 5 + 3 = -2` it is one."""
+    link, context = claim.link, claim.context
+    if (signed := context.signed(link)) and signed.left.value == link.right.value:
+        return True
+    if _HEADINGS.isdisjoint(context.lead(link.left).split()[-1:]):
+        return False
+    leading = (part for part in link.left.walk() if part.op == "-" and part.start == link.left.start)
+    readings = (rerun(link.left, {part: part.args[1].value or 0}) for part in leading if part.args[0].literal)
+    return link.right.value in readings
+
+
+def _column(claim: _Claim) -> bool:
+    """`9 + 8 = 7, carry the 1`: one column of a written sum."""
+    is_digit = claim.link.whole and isinstance(claim.claimed, int) and 0 <= claim.claimed < 10
+    return is_digit and claim.gap % 10 == 0 and not _COLUMN_WORDS.isdisjoint(claim.words)
+
+
 def _share(claim: _Claim) -> bool:
     """`3/4 = 12` and `1% = 40 / 100`: a share of something that is left unsaid."""
     left, right = claim.link.left, claim.link.right
@@ -158,6 +209,13 @@ def _scale(claim: _Claim) -> bool:
         return True
     in_dollars = [any("$" in part.unit for part in side.walk()) for side in (claim.worked, claim.stated)]
     return in_dollars == [False, True] and claim.ratio == Fraction(1, 100)
+
+
+def _converted(claim: _Claim) -> bool:
+    """`3 * 50 = 2.5 hours`, `500 * 4 = 2 kg`: the work is in a smaller unit that is left unsaid."""
+    is_measure = any(singular(word) in UNITS for word in claim.stated.unit.split()[:1])
+    is_bare = not any(part.unit for part in claim.worked.walk())
+    return is_measure and is_bare and claim.ratio in (Fraction(1, 60), Fraction(1, 1000))
 
 
 def _letter(claim: _Claim) -> bool:
@@ -283,16 +341,21 @@ _EXCUSES: dict[Callable[[_Claim], bool], str] = {
     _running_total: "running total",
     _aside: "running total",
     _rounding: "rounding",
+    _estimate: "rounding",
     _rounded_operands: "rounding",
     _percent: "percent",
     _label: "units",
+    _dimensions: "units",
     _scale: "units",
+    _converted: "units",
     _letter: "units",
     _share: "units",
     _operator_words: "units",
     _units: "units",
     _angle: "units",
     _left_to_right: "notation",
+    _dash: "notation",
+    _column: "notation",
     _other_base: "notation",
     _modular: "notation",
     _own_notation: "notation",

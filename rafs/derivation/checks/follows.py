@@ -14,7 +14,7 @@ from rafs.maths import Number, Point, close, show, simplest
 _JOINS = frozenset(["or", "and"])
 _PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
-"""A solution may be given as a percent, or in degrees."""
+"""A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
 
 def check(link: Link, context: Context) -> Finding | None:
@@ -125,6 +125,10 @@ def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True
+    for one, other in ((before, equation), (equation, before)):
+        signed = context.signed(one.link)
+        if signed and shares_solution(Equation(signed), other, context):
+            return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
     if not operations.isdisjoint(_PERIODIC) and not is_plain:
         return True
@@ -141,9 +145,10 @@ def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
 def _is_restyled(before: Equation, solution: Equation) -> bool:
     """Whether the solution is a root that was rounded to a whole number, or put on another scale."""
     stated = solution.values[1]
+    scales = (*_SCALES, 60) if solution.link.sentence.words & {"minutes", "seconds"} else _SCALES
     for _, root, _ in before.solutions:
         is_rounded = not close(root, round(root.real)) and abs(root - stated) < 10**-solution.right.places
-        if (is_rounded and solution.right.literal) or any(close(root * k, stated, 0.01) for k in _SCALES):
+        if (is_rounded and solution.right.literal) or any(close(root * k, stated, 0.01) for k in scales):
             return True
     return False
 

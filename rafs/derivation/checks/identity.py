@@ -4,10 +4,11 @@
 place in a chain shows a rewriting, and nothing later is derived from it.
 """
 
+import cmath
 from collections.abc import Sequence
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.equations import EXACT, Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, close, probe
@@ -16,6 +17,8 @@ from rafs.maths.words import word_set
 
 FAR = 1e7
 """At this many times the arbitrary point, only the terms of the highest degree count."""
+MAX_ORDER = 12
+"""Roots of unity are tried up to this order."""
 _REWRITES = word_set(
     "expand expands expanding expanded expansion factor factors factoring factored factorize factorizing"
     " factorization simplify simplifies simplifying simplified rewrite rewriting rewritten distribute"
@@ -26,6 +29,7 @@ _EQUATES = word_set(
     " theorem law want need when if suppose"
 )
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
+_INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
 def check(link: Link, context: Context) -> Finding | None:
@@ -56,7 +60,7 @@ def check(link: Link, context: Context) -> Finding | None:
         proved = is_rewritten and _EQUATES.isdisjoint(words)
     is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
     proved = proved and context.is_sure(equation) and not is_decimal and not context.is_modular(link.sentence)
-    return false(link, "identity", None, proved=proved)
+    return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
 
 
 def settle(findings: Sequence[Finding], context: Context) -> None:
@@ -79,6 +83,27 @@ def settle(findings: Sequence[Finding], context: Context) -> None:
             is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
             right = expanded(link.right if is_factoring else link.left)
             finding.expected = f"{right} on the left" if right and is_factoring else right
+
+
+def _may_hold_in_part(equation: Equation, context: Context) -> bool:
+    """Whether it may be true where its letters are meant: for acute angles, even `n`, roots of unity."""
+    if "unity" in context.problem.words or ("unity" in context.trace.words and _holds_at_unity(equation)):
+        return True
+    powers = (part.args for part in equation.parts if part.op == "^")
+    if any(base.op == "neg" and exponent.variables for base, exponent in powers):
+        return True
+    if not equation.operations.isdisjoint(_INVERSES):
+        return True
+    return "sqrt" in equation.operations and bool(equation.holds(Point(sign=1), "", EXACT))
+
+
+def _holds_at_unity(equation: Equation) -> bool:
+    point = Point()
+    for order in range(3, MAX_ORDER + 1):
+        point.update(dict.fromkeys(equation.point, cmath.rect(1, 2 * cmath.pi / order)))
+        if equation.gap(point) == 0:
+            return True
+    return False
 
 
 def _ties(other: Equation, equation: Equation) -> bool:

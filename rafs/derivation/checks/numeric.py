@@ -12,6 +12,9 @@ from rafs.maths import Node, Number, close, size
 
 APPROXIMATE = 0.01
 """The relative error that `≈` always allows."""
+FLOAT_DIGITS = 14
+FLOAT_ERROR = 1e-11
+"""A decimal of more digits than that is a calculator's float, which may be off by this share."""
 _ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 
 
@@ -59,6 +62,8 @@ def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool
     if not stated.literal or stated.op == "+":
         return False
     unit = Fraction(1, 10**stated.places)
+    if stated.places and size(stated.value) >= unit * 10**FLOAT_DIGITS and gap <= FLOAT_ERROR * size(value):
+        return True
     return gap <= unit / 2 or (stated.places > 0 and gap < unit and size(stated.value) < size(value))
 
 

@@ -10,8 +10,8 @@ from rafs.maths import Chain, Node, at_point, close, size
 
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     """Hold the chain's first side against the last side of the chain before."""
-    before = context.previous
-    if before is None or before.sides[-1].literal or not _may_carry_on(before, chain):
+    before = context.chains[-1]
+    if before.sides[-1].literal or not _may_carry_on(before, chain):
         return None
     is_named = chain.continues or bool(chain.label)
     nearby = context.trace.sentences[max(sentence.index - 1, 0) : sentence.index + 1]
@@ -38,7 +38,21 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if verdict.verdict == "confirmed":
         return None
     finding = Finding("restated", "unchecked", sentence, new.start, new.end)
-    return finding.fail(verdict.value, proved=is_offered and verdict.verdict == "refuted")
+    proved = is_offered and verdict.verdict == "refuted" and (is_named or not _resumes(new, context))
+    return finding.fail(verdict.value, proved=proved)
+
+
+def _resumes(new: Node, context: Context) -> bool:
+    """Whether the chain before only worked out a piece, and this is the whole expression again."""
+    *earlier, before = context.chains
+    if any(not chain.sides[-1].literal and _agree(chain.sides[-1], new) for chain in earlier):
+        return True
+    return bool(before.relations) and not _differ(new, before.sides[-1])
+
+
+def _agree(first: Node, second: Node) -> bool:
+    a, b = at_point(first), at_point(second)
+    return a is not None and b is not None and close(a, b)
 
 
 def _may_carry_on(before: Chain, chain: Chain) -> bool:

@@ -5,7 +5,7 @@ import re
 from rafs.derivation.passage import Passage
 from rafs.maths.words import CARDINALS, word_set
 
-MODULAR_WORDS = word_set(
+_MODULAR_WORDS = word_set(
     "mod modulo pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
 )
 _BASE = re.compile(
@@ -14,6 +14,7 @@ _BASE = re.compile(
 )
 _STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
 _OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
+_FINITE_RING = re.compile(r"(?:\\mathbb ?\{?[zf]\}?|ℤ) ?[_/] ?\{?[\dnp]")
 _INTEGER = re.compile(r"\d{1,9}")
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
 MAX_MODULI = 20
@@ -25,18 +26,25 @@ class Setting:
     def __init__(self, problem: Passage) -> None:
         words, text = problem.words, problem.text
         self.has_bases = names_a_base(text.lower())
-        self.is_modular = not MODULAR_WORDS.isdisjoint(words) or "digit" in words or "digits" in words
+        self.is_modular = speaks_of_a_modulus(text.lower(), words) or "digit" in words or "digits" in words
         self.has_own_star = bool(
             _STAR.search(text) or ({"operation", "define", "defined"} & words and _OPERATOR.search(text))
         )
         self.is_complex = "complex" in words or "i" in words
         self.integers = integers_in(text)
         self.moduli = moduli_in(text)
+        self.packed = text.replace(" ", "")
+        """The problem without its spaces, in which `2 x 4` and `2x4` are the same."""
 
 
 def names_a_base(lower: str) -> bool:
     """Whether the text speaks of a number base, as against the base of a triangle."""
     return bool(_BASE.search(lower))
+
+
+def speaks_of_a_modulus(lower: str, words: frozenset[str]) -> bool:
+    """Whether the text mentions remainders, or a ring such as that of the integers modulo 5."""
+    return not _MODULAR_WORDS.isdisjoint(words) or bool(_FINITE_RING.search(lower, 0, 2000))
 
 
 def moduli_in(text: str) -> set[int]:
