@@ -1,4 +1,4 @@
-"""Rebuilds the shipped verifier's weights from the data folder: `python -m verifiers.train DATA`.
+"""Rebuilds the shipped verifier's weights from the data folder: `python verifiers/train.py DATA`.
 
 It reads only `train/`, and is seeded.
 """
@@ -7,6 +7,7 @@ import gc
 import itertools
 import math
 import random
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import corpus
+from hazard import Floats, Labels, as_forest, fit_linear, fit_trees
 
 from benchmarks.datafiles import arguments
 from rafs.verifiers.evidence import Evidence, gather
@@ -28,15 +34,13 @@ from rafs.verifiers.shipped import (
     risks_of,
     starting_point,
 )
-from verifiers import corpus
-from verifiers.hazard import Floats, Labels, as_forest, fit_linear, fit_trees
 
 SOURCE_WEIGHTS = {
     "processbench-olympiadbench": 8.0,
     "processbench-omnimath": 8.0,
     "prm800k-sample": 1.0,
     "mr-ben-math": 0.3,
-    "gsm8k": 0.25,
+    "gsm8k": 0.2,
     "terse": 0.5,
     "built": 0.05,
 }
@@ -44,12 +48,12 @@ SOURCE_WEIGHTS = {
 SOLUTIONS = 8
 FOLDS = 3
 ROUNDS = 200
-LINEAR_SHARE = 0.6
-LINEAR_PENALTY = 300
+LINEAR_SHARE = 0.55
+LINEAR_PENALTY = 800
 RAREST_PAIRING = 15
 PAIRING_PENALTY = 100
 SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
-SAMPLE_ACCURACIES = (0.15, 0.35, 0.6, 0.85, 0.95)
+SAMPLE_ACCURACIES = (0.02, 0.08, 0.2, 0.4, 0.7, 0.9, 0.97)
 
 _NEVER_REASSURING = ("later_", "idle_", "all_dead_ends", "answer_not_last", "doubted", "refuted", "withdrawn")
 """More of these can only raise a risk, so that no text which is added to a trace lowers one."""

@@ -14,18 +14,18 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Weights(Settings):
     """Exponents of the geometric mean, rescaled to sum to 1 over the components that were measured."""
 
-    validity: float = Field(default=0.6, gt=0)
+    validity: float = Field(default=0.7, gt=0)
     support: float = Field(default=0.15, gt=0)
-    consensus: float = Field(default=0.2, ge=0)
+    consensus: float = Field(default=0.1, ge=0)
     stability: float = Field(default=0.05, ge=0)
 
 
 class Thresholds(Settings):
     """Where the decisions change."""
 
-    accept: float = Field(default=85, ge=0, le=100)
+    accept: float = Field(default=77, ge=0, le=100)
     """The lowest score that is accepted."""
-    step: Share = 0.5
+    step: Share = 0.55
     """A trace whose validity falls under this has a suspect step."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""

@@ -71,13 +71,18 @@ class ShippedVerifier:
         return risks_of(self.alone.predict(self.alone.columns.table(evidence.rows, evidence.shared)) + words)
 
     def _compare(self, crowd: Crowd, route: Route, risks: list[float]) -> list[float]:
-        table = self.with_samples.columns.table(*crowd.compare(route, risks))
-        return risks_of(starting_point(risks) + self.with_samples.predict(table))
+        """Samples are heeded as far as they agree with one another, so that weak ones do no harm."""
+        rows, shared = crowd.compare(route, risks)
+        moved = starting_point(risks) + self.with_samples.predict(
+            self.with_samples.columns.table(rows, shared)
+        )
+        heed = max(shared["agreeing_share"], shared["rival_share"]) ** 2
+        return risks_of(heed * moved + (1 - heed) * np.array([math.log(risk) for risk in risks]))
 
 
 def starting_point(risks: Sequence[float]) -> NDArray[np.float64]:
     """The log-risks that samples move. They are drawn towards the base, since samples know more."""
-    return np.array([0.6 * math.log(risk) + 0.4 * BASE_LOG_RISK for risk in risks])
+    return np.array([0.8 * math.log(risk) + 0.2 * BASE_LOG_RISK for risk in risks])
 
 
 def risks_of(log_risks: NDArray[np.float64]) -> list[float]:

@@ -43,6 +43,8 @@ def _operands(view: View, value: Value, row: Facts) -> None:
     if value.origin == "symbolic":
         return
     real = [source for source in sources if source.origin != "known"]
+    if view.unused and any(source.origin == "nowhere" for source in sources):
+        row["replaces_given"] = any(given.node.op != "spelled" for given in view.unused)
     row["operand_twice"] = len(real) - len(set(real))
     row["operand_reworded"] = sum(use.via is not None for use in value.uses)
     here = view.topics[value.sentence.index]

@@ -7,7 +7,8 @@ from rafs.verifiers.evidence.view import Facts, View, likeness, share
 
 CUES = {
     "doubts": "however but seems seem mistake incorrect wrong error actually oops wait contradiction"
-    " confusion misunderstanding reconsider reevaluate re correct correction corrected impossible sense oversight",
+    " confusion misunderstanding reconsider reevaluate re correct correction corrected"
+    " impossible sense oversight",
     "assumes": "assume assuming assumption suppose likely typically usually probably might guess suggests"
     " presumably simplicity known trial inspection",
     "rounds": "round rounded rounding approximately approx nearest roughly",
