@@ -26,9 +26,9 @@ def auprc(flawed: np.ndarray, suspicion: np.ndarray) -> float:
 
 
 def ablations(results: Sequence[Result]) -> dict[str, list[float]]:
-    """Suspicion by the score, by each component alone, and by the score with each held at 1."""
+    """Suspicion by the score, by each component alone, and by the score with each held at 1; no cap."""
     weights = Config().weights
-    found = {"The score": [-result.score for result in results]}
+    found = {"The score": [-combine(result.components, weights) for result in results]}
     for name in COMPONENTS:
         values = [getattr(result.components, name) for result in results]
         if any(value is not None for value in values):

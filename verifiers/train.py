@@ -42,7 +42,7 @@ SOURCE_WEIGHTS = {
     "mr-ben-math": 0.3,
     "gsm8k": 0.2,
     "terse": 0.5,
-    "built": 0.05,
+    "built": 0.25,
 }
 """What one trace counts for. The few traces that are written as today's models write count most."""
 SOLUTIONS = 8
@@ -109,7 +109,7 @@ def labels_for(records: Sequence[Record]) -> Labels:
 
 
 def fit_alone(records: Sequence[Record]) -> tuple[Forest, dict[str, float], Floats]:
-    """The trees, the linear model that corrects them, and each sentence's log-risk out of fold."""
+    """The forest, the pairings that correct it, and each sentence's log-risk, with the forest out of fold."""
     evidence = [record.evidence for record in records]
     columns = Columns(
         sorted({name for one in evidence for facts in (*one.rows, one.shared) for name in facts})

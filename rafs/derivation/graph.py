@@ -66,7 +66,8 @@ class Derivation:
             written = "".join(self.passage.source(value.node).split())
             return value.origin in WORKED and bool(value.findings or written not in ("", answer))
 
-        return list(filter(is_work, self.values))
+        work = list(filter(is_work, self.values))
+        return [] if work == [self.conclusion] and work[0].origin == "solved" else work  # A lone `x = 4`.
 
     @cached_property
     def hedges(self) -> bool:

@@ -116,7 +116,7 @@ class Origins:
                 continue
             needs = ("+", target - a), ("-", a - target), ("*", target / a), ("/", a / target)
             for op, b in needs:
-                second = recent.get(round(b, 6))
+                second = recent.get(key(b))
                 if second is not None and (second is not first or op == "*"):
                     return op, first, second
         return None

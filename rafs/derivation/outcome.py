@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from rapidfuzz.distance import DamerauLevenshtein
 
 from rafs.derivation.graph import Derivation, ancestry
+from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.replay import Replay
 from rafs.derivation.values import WORKED, Value
-from rafs.maths import show
+from rafs.maths import Real, show
+from rafs.maths.arithmetic import apply
+from rafs.maths.words import FUNCTION_WORDS, word_set
 
-_ANSWER_WORDS = frozenset(["the", "final", "answer", "is", "so", "thus", "therefore", "hence", "boxed", "a"])
+_ANSWER_WORDS = word_set("the final answer is so thus therefore hence boxed a")
+_CHECKS = word_set("check checking verify verifying verification confirm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +31,7 @@ class Outcome:
 def outcome(derivation: Derivation) -> Outcome:
     """Follow the working to its end, and again with its slips mended."""
     conclusion = derivation.conclusion
-    # An inferred conclusion may be a chance match, so it can't vouch for itself against other working.
-    last = next(
-        (value for value in reversed(derivation.work) if value is not conclusion or value.origin in WORKED),
-        None,
-    )
+    last = _last_result(derivation)
     miscopied = bool(conclusion and last and _is_miscopy(derivation, conclusion, last))
     follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and derivation.work
     reached = conclusion if follows else last
@@ -54,17 +54,42 @@ def outcome(derivation: Derivation) -> Outcome:
     )
 
 
+def _last_result(derivation: Derivation) -> Value | None:
+    """The end of the working, before any check of it. An inferred answer may be a chance match: not that."""
+    work = [v for v in derivation.work if v is not derivation.conclusion or v.origin in WORKED]
+    results = [value for value in work if _CHECKS.isdisjoint(value.sentence.words)] or work
+    return results[-1] if results else None
+
+
 def _is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
-    """A new number in the closing line is a miscopy if it is a keystroke off, or the line says no more."""
+    """A new number at the close is a miscopy if it is a keystroke off, or its line says nothing more."""
     closing = derivation.closing
     if conclusion.origin in WORKED or conclusion.number is None or last.number is None or closing is None:
         return False
-    if conclusion.origin in ("inferred", "nowhere") and conclusion.sentence is not closing:
+    if _is_conversion(derivation, conclusion.number, last.number) or _counts_another_thing(conclusion, last):
+        return False
+    is_new = conclusion.origin in ("inferred", "nowhere")
+    said = [mention.sentence.index for mention in derivation.mentions if mention.source is last]
+    ended = max([last.sentence.index, *said])
+    if is_new and conclusion.sentence.index <= last.sentence.index and conclusion.sentence is not closing:
         return False
     reported, reached = show(conclusion.number), show(last.number)
-    near = (
-        min(len(reported), len(reached)) > 1
-        and DamerauLevenshtein.distance(reported, reached, score_cutoff=1) == 1
-    )
-    bare = closing.words <= _ANSWER_WORDS and closing.index - last.sentence.index <= 1
-    return bare or (near and conclusion.origin == "nowhere")
+    one_key = DamerauLevenshtein.distance(reported, reached, score_cutoff=1) == 1
+    if one_key and min(len(reported), len(reached)) > 1 and conclusion.origin == "nowhere":
+        return conclusion.sentence.index - ended <= 1 or conclusion.sentence is closing
+    is_bare = closing.words <= _ANSWER_WORDS and closing.index - ended <= 1
+    return is_bare and (conclusion.sentence is closing or not is_new)
+
+
+def _counts_another_thing(first: Value, second: Value) -> bool:
+    """Such as `17 small dogs` after `12 cats`."""
+    ours, theirs = (set(value.node.unit.split()) - FUNCTION_WORDS for value in (first, second))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _is_conversion(derivation: Derivation, first: Real, second: Real) -> bool:
+    """Whether the two may be one quantity in two units, as 120 minutes and 2 hours are."""
+    low, high = sorted((first, second))
+    factor = apply("/", (high, low))
+    words = derivation.problem.words, derivation.passage.words
+    return isinstance(factor, int) and factor > 2 and is_common_knowledge(factor, *words)

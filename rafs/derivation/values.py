@@ -27,8 +27,11 @@ def size(number: Real) -> Real:
 
 
 def key(number: Real) -> Real:
-    """Equal for numbers that agree to six decimal places, whatever their type."""
-    return number if isinstance(number, int) else round(float(number), 6)
+    """Equal for numbers that agree to six decimal places and five digits, whatever their type."""
+    if isinstance(number, int):
+        return number
+    near = float(number)
+    return round(near, 6) if abs(near) >= 0.01 else float(f"{near:.4e}")
 
 
 @dataclass(slots=True, eq=False)
