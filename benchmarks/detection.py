@@ -122,7 +122,7 @@ def print_decisions(dev: Dev, presets: Sequence[Preset]) -> None:
         acceptable = np.array([result.score * (result.decision == "accept") for result in results])
         abstains = np.array([result.decision == "abstain" for result in results])
         chosen = np.array(
-            [accept_threshold(acceptable[rows & dev.flawed & (dev.folds != fold)]) for fold in range(FOLDS)]
+            [accept_threshold(acceptable[dev.flawed & (dev.folds != fold)]) for fold in range(FOLDS)]
         )
         accepted = acceptable >= chosen[dev.folds]
         cells = [
@@ -131,8 +131,8 @@ def print_decisions(dev: Dev, presets: Sequence[Preset]) -> None:
         table.append(
             [f"`{preset}`", *cells, *(percent(abstains[dev.subset == name]) for name in SUBSETS[:2])]
         )
-        threshold = accept_threshold(acceptable[rows & dev.flawed])
-        print(f"`{preset}`: on all of dev ProcessBench, the accept threshold is {threshold:.2f}.\n")
+        threshold = accept_threshold(acceptable[dev.flawed])
+        print(f"`{preset}`: on all the labelled dev rows, the accept threshold is {threshold:.2f}.\n")
     header = [
         "Flawed accepted",
         "Clean accepted",

@@ -25,7 +25,7 @@ class Thresholds(Settings):
 
     accept: float = Field(default=77, ge=0, le=100)
     """The lowest score that is accepted."""
-    step: Share = 0.55
+    step: Share = 0.5
     """A trace whose validity falls under this has a suspect step."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""
