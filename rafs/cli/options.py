@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -30,6 +30,11 @@ Output = Annotated[
         help="A .jsonl, .json, .csv, .tsv or .parquet file; - is standard output.",
     ),
 ]
+
+
+def column(holds: str) -> Any:
+    """An option that names one of the input's columns."""
+    return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns")
 
 
 def chosen_settings(path: Path | None, preset: PresetName | None) -> "Config":

@@ -1,6 +1,6 @@
 """What a step verifier must offer."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Protocol, runtime_checkable
 
@@ -32,7 +32,7 @@ def consult(verifier: Verifier, traces: Sequence[tuple[str, Sequence[str]]]) -> 
     if len(replies) != len(traces):
         raise ModelError(f"The verifier '{verifier.name}' judged {len(replies)} of {len(traces)} traces.")
     for reply, (_, steps) in zip(replies, traces, strict=True):
-        if not isinstance(reply, Sized):
+        if not isinstance(reply, Collection):
             raise ModelError(
                 f"The verifier '{verifier.name}' gave {type(reply).__name__}, not a list of scores."
             )

@@ -2,15 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
-
-
-def _column(holds: str) -> Any:
-    return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns")
+from rafs.cli.options import ConfigFile, Encoding, Preset, chosen_settings, column
 
 
 def _given(**options: str | None) -> Any:
@@ -24,33 +21,26 @@ def command(
     ] = Path("-"),
     rate: Annotated[float, typer.Option(help="The largest share of flawed traces to accept.")] = 0.07,
     confidence: Annotated[float, typer.Option(help="How sure it must be that the rate holds.")] = 0.9,
-    preset: Annotated[
-        Literal["default", "fast"] | None,
-        typer.Option(help="fast loads no neural model.", show_default="default"),
-    ] = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE.toml", help="Settings to start from. Options override them.")
-    ] = None,
+    preset: Preset = None,
+    config: ConfigFile = None,
     group: Annotated[
         bool, typer.Option(help="Use rows with the same problem as each other's samples.")
     ] = True,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For text that is not Unicode, such as cp1252.")
-    ] = None,
+    encoding: Encoding = None,
     verifier: Verifier = None,
     judge: Judge = None,
     generator: Generator = None,
     samples: Samples = None,
     allow_shared_family: AllowSharedFamily = False,
-    label_column: Annotated[str | None, _column("the first wrong step, from 0, or -1 for none")] = None,
-    valid_column: Annotated[str | None, _column("whether the reasoning is valid")] = None,
-    flawed_column: Annotated[str | None, _column("whether the reasoning is flawed")] = None,
-    problem_column: Annotated[str | None, _column("the problem")] = None,
-    trace_column: Annotated[str | None, _column("the trace")] = None,
-    samples_column: Annotated[str | None, _column("other traces of the problem")] = None,
-    model_column: Annotated[str | None, _column("the model that wrote the trace")] = None,
-    reported_answer_column: Annotated[str | None, _column("the model's answer, if kept apart")] = None,
-    finish_reason_column: Annotated[str | None, _column("the reason that the model stopped")] = None,
+    label_column: Annotated[str | None, column("the first wrong step, from 0, or -1 for none")] = None,
+    valid_column: Annotated[str | None, column("whether the reasoning is valid")] = None,
+    flawed_column: Annotated[str | None, column("whether the reasoning is flawed")] = None,
+    problem_column: Annotated[str | None, column("the problem")] = None,
+    trace_column: Annotated[str | None, column("the trace")] = None,
+    samples_column: Annotated[str | None, column("other traces of the problem")] = None,
+    model_column: Annotated[str | None, column("the model that wrote the trace")] = None,
+    reported_answer_column: Annotated[str | None, column("the model's answer, if kept apart")] = None,
+    finish_reason_column: Annotated[str | None, column("the reason that the model stopped")] = None,
 ) -> None:
     """Set the thresholds from your own labels, and fit the mix of any verifiers that you name.
 
@@ -58,11 +48,9 @@ def command(
     """
     from rafs.batch.writer import check_target, replacing
     from rafs.calibration import calibrate, read_labelled
-    from rafs.config import Config
 
-    settings = Config.from_toml(config) if config else Config()
     settings = with_models(
-        settings.replace(preset=preset) if preset else settings,
+        chosen_settings(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,14 +14,11 @@ from rafs.cli.options import (
     Output,
     Preset,
     chosen_settings,
+    column,
     print_summary,
 )
 
 EXIT_INTERRUPTED = 130
-
-
-def _column(holds: str) -> Any:
-    return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns")
 
 
 def command(
@@ -51,14 +48,14 @@ def command(
     generator: Generator = None,
     samples: Samples = None,
     allow_shared_family: AllowSharedFamily = False,
-    problem_column: Annotated[str | None, _column("the problem")] = None,
-    trace_column: Annotated[str | None, _column("the trace")] = None,
-    samples_column: Annotated[str | None, _column("other traces of the problem")] = None,
-    gold_column: Annotated[str | None, _column("the right answer")] = None,
-    id_column: Annotated[str | None, _column("the row's id")] = None,
-    model_column: Annotated[str | None, _column("the model that wrote the trace")] = None,
-    reported_answer_column: Annotated[str | None, _column("the model's answer, if kept apart")] = None,
-    finish_reason_column: Annotated[str | None, _column("the reason that the model stopped")] = None,
+    problem_column: Annotated[str | None, column("the problem")] = None,
+    trace_column: Annotated[str | None, column("the trace")] = None,
+    samples_column: Annotated[str | None, column("other traces of the problem")] = None,
+    gold_column: Annotated[str | None, column("the right answer")] = None,
+    id_column: Annotated[str | None, column("the row's id")] = None,
+    model_column: Annotated[str | None, column("the model that wrote the trace")] = None,
+    reported_answer_column: Annotated[str | None, column("the model's answer, if kept apart")] = None,
+    finish_reason_column: Annotated[str | None, column("the reason that the model stopped")] = None,
 ) -> None:
     """Score every trace of a file, and sum up the results.
 
