@@ -33,6 +33,8 @@ class Derivation:
     answer: Answer | None
     conclusion: Value | None
     """The value that the answer reports."""
+    written: int
+    """How many of the values were there before the answer was tied to them."""
     bearing: set[Value]
     """The conclusion, and all that it rests on."""
 
@@ -66,8 +68,15 @@ class Derivation:
             written = "".join(self.passage.source(value.node).split())
             return value.origin in WORKED and bool(value.findings or written not in ("", answer))
 
-        work = list(filter(is_work, self.values))
-        return [] if work == [self.conclusion] and work[0].origin == "solved" else work  # A lone `x = 4`.
+        work = list(filter(is_work, self.values[: self.written]))
+        return [] if len(work) == 1 and self._only_states(work[0]) else work
+
+    def _only_states(self, value: Value) -> bool:
+        """A lone `x = 4` or `x^2 + y^2 = 13` is an answer, where `(x + 1)^2 = x^2 + 2x + 1` is working."""
+        if value.origin == "solved":
+            return value is self.conclusion
+        rewrites = any(finding.kind == "identity" or finding.stands_refuted for finding in value.findings)
+        return value.origin == "symbolic" and not rewrites and len(self.passage.sentences) == 1
 
     @cached_property
     def hedges(self) -> bool:
@@ -94,11 +103,21 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     findings = run_checks(problem, passage)
     builder = Builder(problem, passage, findings, trace.answer_span)
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
+    written = len(builder.values)
     conclusion = find_conclusion(builder, passage, trace, answer) if answer else None
     bearing = ancestry([conclusion] if conclusion else [])
     mark_withdrawn(findings, passage, builder.values, bearing, trace.thinking_end)
     return Derivation(
-        problem, trace, passage, findings, builder.values, builder.mentions, answer, conclusion, bearing
+        problem,
+        trace,
+        passage,
+        findings,
+        builder.values,
+        builder.mentions,
+        answer,
+        conclusion,
+        written,
+        bearing,
     )
 
 

@@ -61,6 +61,14 @@ def test_an_answer_that_looks_like_a_formula_is_still_bare(trace):
     assert (result.decision, result.score) == ("abstain", 0)
 
 
+@pytest.mark.parametrize("trace", [r"\boxed{(-6, 2)}", "The answer is 2, -6.", "#### x^2 + y^2 = 40"])
+def test_a_compound_answer_is_still_bare(trace):
+    result = score_trace(
+        "Find the circle on which $2x + 6y = 0$ has a chord of length 4.", trace, preset="fast"
+    )
+    assert (result.decision, result.score) == ("abstain", 0)
+
+
 def test_a_choice_of_boxes_earns_nothing_where_one_answer_is_asked_for():
     result = score_trace(JARS, rf"{WORK} The answer is \boxed{{22}} or \boxed{{30}}.", preset="fast")
     assert (result.decision, result.score) == ("abstain", 0)
