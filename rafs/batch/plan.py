@@ -13,7 +13,7 @@ from rafs.scorer import MAX_SAMPLES, Request
 
 # Enough for models to fill their own batches, and little enough to lose to a kill.
 BATCH_TRACES = 128
-BATCH_CHARACTERS = 200_000
+BATCH_CHARACTERS = 100_000
 
 
 class Job(NamedTuple):
