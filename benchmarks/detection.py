@@ -203,6 +203,14 @@ def main() -> None:
     print_carry_over(dev, presets[0], ours[f"rafs `{presets[0]}`"].suspicion)
     print_decisions(dev, presets)
     print_calibration(dev, shipped)
+    faulted = suspects(shipped) >= 0
+    kinds = {
+        "Clean": ~dev.flawed,
+        "Flawed": dev.flawed,
+        "Flawed, with a right answer": dev.flawed & dev.right,
+    }
+    table = [[name, percent(faulted[dev.processbench & rows])] for name, rows in kinds.items()]
+    print_table(["ProcessBench traces", "With a suspect step at the shipped threshold, %"], table)
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def access_rules(hosts: Sequence[str]) -> str:
         found = _HOST.fullmatch(host.lower())
         if found is None or not 0 < int(found[2] or 1) < 2**16:
             raise ConfigError(
-                f"can't allow {host!r}: write a host as pypi.org, .debian.org or localhost:8000"
+                f"can't allow {host!r}: write a host as example.org, .example.org or localhost:8000"
             )
         rules += [
             f"acl host{number} dstdomain -n {found[1]}",
