@@ -71,6 +71,15 @@ def test_a_kill_while_the_output_is_written_loses_nothing(long_run, out, start):
     assert (out.read_bytes(), list(out.parent.iterdir())) == (long_run[1], [out])
 
 
+@pytest.fixture
+def _interruptible():
+    """A shell's background job ignores Ctrl-C, and its children would inherit that."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("_interruptible")
 def test_ctrl_c_stops_cleanly_and_the_run_resumes(long_run, out, start, wait_until_saved):
     process = start(2)
     assert wait_until_saved(process, out, len(long_run[1]) // 3)

@@ -42,8 +42,10 @@ def test_sound_work_is_accepted():
     assert score_trace(PENS, SOUND, preset="fast").decision == "accept"
 
 
-def test_a_value_from_nowhere_makes_its_step_the_suspect():
-    assert score_trace(PENS, FROM_NOWHERE, preset="fast").suspect_step == 1
+def test_a_value_from_nowhere_is_reviewed_and_its_step_is_the_least_probable():
+    result = score_trace(PENS, FROM_NOWHERE, preset="fast")
+    assert result.decision == "review"
+    assert min(result.steps, key=lambda step: step.probability) is result.steps[1]
 
 
 def test_samples_show_where_a_trace_leaves_the_others():
