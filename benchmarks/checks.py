@@ -48,7 +48,7 @@ def main() -> None:
         rows = load(options.data, name)
         flawed, clean = ([row for row in rows if (row["label"] >= 0) == wrong] for wrong in (True, False))
         hits = (
-            bool(derivation.slips) and derivation.slips[0].sentence.step == row["label"]
+            bool(derivation.refuted_claims) and derivation.refuted_claims[0].sentence.step == row["label"]
             for row, derivation in zip(flawed, derivations(flawed), strict=True)
         )
         table.append(["The first standing refutation is the first error", name, share(hits), target])
@@ -66,7 +66,7 @@ def main() -> None:
         for row, derivation in zip(rows, derivations(rows), strict=True)
         if derivation.trace.answer and equivalent(derivation.trace.answer, row["gold"])
     )
-    standing = share(bool(derivation.slips) for derivation in right)
+    standing = share(bool(derivation.refuted_claims) for derivation in right)
     table.append(
         ["Right long traces with a standing refutation", "dev/long-think-aime24", standing, "at most 10%"]
     )

@@ -51,7 +51,7 @@ class Draft:
         """
         derivation = self.derivation
         moved = {value: number for value, number in changes.items() if number is not None}
-        if not derivation.bearing.isdisjoint(changes.keys() - moved.keys()):
+        if not derivation.answer_ancestors.isdisjoint(changes.keys() - moved.keys()):
             return None
         pairs = {(value.number, moved.get(value, value.number)) for value in derivation.values}
         for use in [*derivation.mentions, *(use for value in derivation.values for use in value.uses)]:

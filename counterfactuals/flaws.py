@@ -48,7 +48,7 @@ class Attempt(NamedTuple):
     steps: list[str]
     label: int
     answer: Real
-    slips: frozenset[int] = frozenset()
+    refuted_claims: frozenset[int] = frozenset()
     """The only steps that may hold false arithmetic."""
 
 
@@ -62,7 +62,7 @@ def carried_slip(draft: Draft, rng: Random) -> Iterator[Attempt]:
         for number in _near_misses(value.number, rng):
             changes = draft.replay.after_edit(value, number)
             for attempt in _carry(draft, changes, after=_result_start(value)):
-                yield attempt._replace(slips=frozenset([attempt.label]))
+                yield attempt._replace(refuted_claims=frozenset([attempt.label]))
 
 
 def cancelling_slips(draft: Draft, rng: Random) -> Iterator[Attempt]:
@@ -73,8 +73,8 @@ def cancelling_slips(draft: Draft, rng: Random) -> Iterator[Attempt]:
         for second in _shuffled([later for later in results if later in changes and later is not value], rng):
             between = {moved: number for moved, number in changes.items() if moved.index < second.index}
             if patches := draft.renumber(between, after=_result_start(value)):
-                slips = frozenset([value.sentence.step, second.sentence.step])
-                yield Attempt(draft.patched(patches), value.sentence.step, conclusion.number, slips)
+                refuted_claims = frozenset([value.sentence.step, second.sentence.step])
+                yield Attempt(draft.patched(patches), value.sentence.step, conclusion.number, refuted_claims)
 
 
 def misread_given(draft: Draft, rng: Random) -> Iterator[Attempt]:
@@ -155,7 +155,7 @@ def _builder(attempts: Attempts) -> Builder:
             built = Draft(problem, attempt.steps)
             answer = built.derivation.answer
             reported = answer and answer.number is not None and key(answer.number) == key(attempt.answer)
-            if reported and built.false_steps <= attempt.slips:
+            if reported and built.false_steps <= attempt.refuted_claims:
                 return Built(attempt.steps, attempt.label)
         return None
 
@@ -206,7 +206,11 @@ def _without_sentence(draft: Draft, value: Value, changes: Changes) -> Iterator[
 
 def _bearing(draft: Draft) -> list[Value]:
     derivation = draft.derivation
-    return [value for value in derivation.values if value in derivation.bearing and value.number is not None]
+    return [
+        value
+        for value in derivation.values
+        if value in derivation.answer_ancestors and value.number is not None
+    ]
 
 
 def _results(draft: Draft) -> list[Value]:

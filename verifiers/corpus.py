@@ -12,7 +12,7 @@ from counterfactuals.flaws import FLAWS, Built
 from counterfactuals.gaming import ANSWERS, HIDING
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
-from rafs.verifiers.evidence.samples import Route
+from rafs.verifiers.features.samples import ValuePath
 
 STEP_LABELLED = ("processbench-olympiadbench", "processbench-omnimath", "prm800k-sample", "mr-ben-math")
 
@@ -83,7 +83,7 @@ def terse(example: Example, rng: random.Random) -> list[Example]:
         "terse", {"problem": derivation.problem.text, "steps": steps, "label": label}, derivation.problem
     )
     gaps = [
-        sum(value.origin in ("inferred", "nowhere") for value in one.bearing)
+        sum(value.origin in ("inferred", "nowhere") for value in one.answer_ancestors)
         for one in (made.derivation, derivation)
     ]
     return [made] if gaps[0] <= gaps[1] else []  # The words may have held part of the working.
@@ -117,8 +117,8 @@ def answer_labelled(data: Path, most: int, rng: random.Random) -> Iterator[list[
 
         reference = [references[row["problem"]]] if row["problem"] in references else []
         right = read(reference, 1) + read(row["right"], most if row["wrong"] else 1 + most // 6)
-        valid = [member for member in right if not member.slips and member.answer]
-        sound = frozenset().union(*(Route.of(member).passed for member in valid))
+        valid = [member for member in right if not member.refuted_claims and member.answer]
+        sound = frozenset().union(*(ValuePath.of(member).passed for member in valid))
         wrong = [member for member in read(row["wrong"], most) if member.answer and valid]
         yield [Example("gsm8k", member, []) for member in valid] + [
             Example("gsm8k", member, [_first_departure(member, sound)]) for member in wrong
@@ -137,9 +137,9 @@ def _first_departure(derivation: Derivation, sound: frozenset[object]) -> int:
         ):
             redeemed.update(use.source for use in value.uses)
     astray = [value for value in own if value.claim not in sound and value not in redeemed]
-    astray = [value for value in astray if value in derivation.bearing] or astray
+    astray = [value for value in astray if value in derivation.answer_ancestors] or astray
     places = [value.sentence.index for value in astray[:1]] + [
-        slip.sentence.index for slip in derivation.slips
+        refutation.sentence.index for refutation in derivation.refuted_claims
     ]
     assert derivation.conclusion is not None
     last = derivation.conclusion

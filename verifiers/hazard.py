@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
-from rafs.verifiers.forest import Columns, Forest
+from rafs.verifiers.boosted_trees import BoostedTrees, Columns
 
 DEPTH = 6
 
@@ -115,7 +115,7 @@ def fit_trees(
     return lightgbm.train(settings, lightgbm.Dataset(table[rows]), rounds)
 
 
-def as_forest(booster: lightgbm.Booster, columns: Columns) -> Forest:
+def as_forest(booster: lightgbm.Booster, columns: Columns) -> BoostedTrees:
     """The trees, each filled out to a complete one. A leaf above the last level sends everything left."""
     trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     splits = 2**DEPTH - 1
@@ -135,4 +135,4 @@ def as_forest(booster: lightgbm.Booster, columns: Columns) -> Forest:
 
     for tree, root in enumerate(trees):
         place(tree, root, 0)
-    return Forest(columns, features, thresholds, leaves, np.zeros(len(columns.names), dtype=np.float32))
+    return BoostedTrees(columns, features, thresholds, leaves, np.zeros(len(columns.names), dtype=np.float32))

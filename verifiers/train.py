@@ -23,17 +23,17 @@ import corpus
 from hazard import Floats, Labels, as_forest, fit_linear, fit_trees
 
 from benchmarks.datafiles import arguments
-from rafs.verifiers.evidence import Evidence, gather
-from rafs.verifiers.evidence.samples import Crowd, Route
-from rafs.verifiers.forest import Columns, Forest, squashed
-from rafs.verifiers.shipped import (
+from rafs.verifiers.boosted_trees import BoostedTrees, Columns, squashed
+from rafs.verifiers.builtin import (
     BASE_LOG_RISK,
     OMISSION_SHARE,
     WEIGHTS,
-    ShippedVerifier,
+    BuiltinVerifier,
     risks_of,
     starting_point,
 )
+from rafs.verifiers.features import Evidence, gather
+from rafs.verifiers.features.samples import SampleStats, ValuePath
 
 SOURCE_WEIGHTS = {
     "processbench-olympiadbench": 8.0,
@@ -72,7 +72,7 @@ class Record:
     fold: int
     error: list[int]
     evidence: Evidence
-    route: Route
+    route: ValuePath
 
 
 def read_records(data: Path, rng: random.Random) -> list[Record]:
@@ -89,7 +89,12 @@ def read_records(data: Path, rng: random.Random) -> list[Record]:
                 fold = corpus.fold(derivation.problem.text, FOLDS)
                 records.append(
                     Record(
-                        example.source, problem, fold, example.error, gather(derivation), Route.of(derivation)
+                        example.source,
+                        problem,
+                        fold,
+                        example.error,
+                        gather(derivation),
+                        ValuePath.of(derivation),
                     )
                 )
     return records
@@ -108,7 +113,7 @@ def labels_for(records: Sequence[Record]) -> Labels:
     )
 
 
-def fit_alone(records: Sequence[Record]) -> tuple[Forest, dict[str, float], Floats]:
+def fit_alone(records: Sequence[Record]) -> tuple[BoostedTrees, dict[str, float], Floats]:
     """The forest, the pairings that correct it, and each sentence's log-risk, with the forest out of fold."""
     evidence = [record.evidence for record in records]
     columns = Columns(
@@ -137,7 +142,7 @@ def fit_alone(records: Sequence[Record]) -> tuple[Forest, dict[str, float], Floa
 
 def _fit_blend(
     table: NDArray[np.float32], columns: Columns, labels: Labels, rising: list[int], rounds: int
-) -> Forest:
+) -> BoostedTrees:
     """The weighted mean of boosted trees and a linear model, each fitted on its own."""
     base = np.full(len(table), BASE_LOG_RISK)
     booster = fit_trees(table, labels, base, rounds, learning_rate=16 / rounds, monotone_constraints=rising)
@@ -162,14 +167,14 @@ def _design(rows: Sequence[Sequence[str]]) -> tuple[list[str], sparse.csr_array]
     return names, sparse.csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), len(names)))
 
 
-def fit_with_samples(records: Sequence[Record], log_risks: Floats, rng: random.Random) -> Forest:
+def fit_with_samples(records: Sequence[Record], log_risks: Floats, rng: random.Random) -> BoostedTrees:
     """Trees that move each sentence's risk by what other samples of its problem say."""
     ends = np.cumsum([len(record.route.stops) for record in records])[:-1]
     risks = [risks_of(part) for part in np.split(log_risks, ends)]
     chosen, compared = [], []
     for own, samples in _draws(records, rng):
         members = [own, *samples]
-        crowd = Crowd([records[at].route for at in members], [math.fsum(risks[at]) for at in members])
+        crowd = SampleStats([records[at].route for at in members], [math.fsum(risks[at]) for at in members])
         chosen.append(own)
         compared.append(crowd.compare(records[own].route, risks[own]))
     columns = Columns(
@@ -225,7 +230,7 @@ def main() -> None:
     print(dict(Counter(record.source for record in records)))
     alone, pairings, log_risks = fit_alone(records)
     options.output.mkdir(parents=True, exist_ok=True)
-    ShippedVerifier(alone, pairings, fit_with_samples(records, log_risks, random.Random(0))).save(
+    BuiltinVerifier(alone, pairings, fit_with_samples(records, log_risks, random.Random(0))).save(
         options.output
     )
 

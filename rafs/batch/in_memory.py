@@ -13,7 +13,7 @@ from rafs.batch.rows import BadRow, python_rows
 from rafs.batch.traces import traces_of
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError, InputError, RafsError
-from rafs.garbage import collected_rarely
+from rafs.gc_tuning import infrequent_gc
 from rafs.result import Result
 from rafs.scorer import Scorer
 
@@ -59,7 +59,7 @@ def score_traces(
         if scorer is None
         else (score_batch(scorer, batch) for batch in batches.items)
     )
-    with closing(finished), collected_rarely():
+    with closing(finished), infrequent_gc():
         results = {position: _result(row) for batch in finished for position, row in batch}
     return [results[position] for position in range(len(results))]
 

@@ -8,7 +8,7 @@ from rafs.batch.progress import progress_meter
 from rafs.batch.rows import digest
 from rafs.calibration.labels import Label, Labelled
 from rafs.components.combine import combine
-from rafs.components.validity import Testimony, validity
+from rafs.components.validity import VerifierOutputs, validity
 from rafs.config import Config, Fusion, Weights
 from rafs.result import Components
 from rafs.scorer import Request, Scorer
@@ -33,7 +33,7 @@ class Example:
 
     label: Label
     problem: bytes
-    testimony: Testimony
+    testimony: VerifierOutputs
     components: Components
     acceptable: bool
     """Whether only the thresholds stand between it and `accept`."""

@@ -1,11 +1,12 @@
 """Stability: whether the traces that share an answer also share their reasons."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 
 from rafs.derivation import Derivation, Pool
 from rafs.maths.words import FUNCTION_WORDS
 from rafs.models import Embedder, Entailment
+from rafs.similarity import dice
 
 SAME_GIVENS = 0.7
 """The similarity of two routes from the same givens that share no value on the way: two valid methods."""
@@ -43,16 +44,11 @@ def compare_prose(pairs: Sequence[Pair], embedder: Embedder, nli: Entailment) ->
 def _similarity(first: Derivation, second: Derivation, prose: Mapping[Pair, float]) -> float:
     if _is_prose(first) or _is_prose(second):
         words = (member.passage.words - FUNCTION_WORDS for member in (first, second))
-        return prose[first, second] if (first, second) in prose else _overlap(*words)
+        return prose[first, second] if (first, second) in prose else dice(*words, empty=1.0)
     answer = {first.conclusion and first.conclusion.claim}
-    route = _overlap(first.claims - answer, second.claims - answer)
-    givens = SAME_GIVENS * _overlap(first.givens_used, second.givens_used)
+    route = dice(first.claims - answer, second.claims - answer, empty=1.0)
+    givens = SAME_GIVENS * dice(first.givens_used, second.givens_used, empty=1.0)
     return givens + (1 - givens) * route
-
-
-def _overlap(first: Set[Hashable], second: Set[Hashable]) -> float:
-    """Dice's coefficient."""
-    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 1.0
 
 
 def _is_prose(derivation: Derivation) -> bool:

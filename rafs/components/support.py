@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rafs.derivation import WORKED, Derivation, Outcome
+from rafs.derivation import WORKED, Derivation, DerivedAnswer
 from rafs.result import Counterfactual
 
 UNMEASURED = 0.1
@@ -19,14 +19,14 @@ MAX_GAPS = 4
 PREMISE_CHARACTERS = 500
 
 
-def prose_question(derivation: Derivation, outcome: Outcome) -> tuple[str, str] | None:
+def prose_question(derivation: Derivation, derived: DerivedAnswer) -> tuple[str, str] | None:
     """The premise and hypothesis for an entailment model, where the conclusion is drawn in prose."""
     conclusion, sentences = derivation.conclusion, derivation.passage.sentences
     closing = derivation.closing
     if (
         conclusion is None
         or closing is None
-        or outcome.miscopied
+        or derived.miscopied
         or conclusion.origin in (*WORKED, "inferred")
     ):
         return None
@@ -38,13 +38,13 @@ def prose_question(derivation: Derivation, outcome: Outcome) -> tuple[str, str] 
     return (premise[-PREMISE_CHARACTERS:], text[closing.start : closing.end]) if premise else None
 
 
-def entailment(derivation: Derivation, outcome: Outcome, from_prose: float | None) -> float:
+def entailment(derivation: Derivation, derived: DerivedAnswer, from_prose: float | None) -> float:
     """How surely the answer follows from the working, taking the working as valid."""
-    if outcome.miscopied:
+    if derived.miscopied:
         return MISCOPIED
-    if derivation.conclusion is None or outcome.reached is not derivation.conclusion:
+    if derivation.conclusion is None or derived.reached is not derivation.conclusion:
         return UNREACHED if from_prose is None else UNMEASURED + (MOST_FROM_PROSE - UNMEASURED) * from_prose
-    gaps = sum(value.origin in ("inferred", "nowhere") for value in derivation.bearing)
+    gaps = sum(value.origin in ("inferred", "nowhere") for value in derivation.answer_ancestors)
     return GAP ** min(gaps, MAX_GAPS)
 
 

@@ -53,12 +53,12 @@ def replay_edits(derivation: Derivation) -> list[Edit]:
         return []
     steps = [value for value in worked if value.claim is None or value.claim != conclusion.claim]
     steps = [value for value in steps if value is not conclusion and value.node.start < value.node.end]
-    pivotal = [value for value in steps if value in derivation.bearing] or steps[-1:]
+    pivotal = [value for value in steps if value in derivation.answer_ancestors] or steps[-1:]
     used = dict.fromkeys(use.source for value in worked for use in value.uses)
     givens = [value for value in used if value.origin == "given" and value.number is not None]
     if not pivotal and not givens:  # A sum of its own making, such as `3 + 4 = 7` with no problem.
         pivotal = [value for value in used if value is not conclusion and value.origin != "given"]
-    replay = Replay(derivation, derivation.bearing)
+    replay = Replay(derivation, derivation.answer_ancestors)
     chosen = _spread(givens, MAX_GIVEN_EDITS) + _spread(pivotal, MAX_STEP_EDITS)
     return [_edit(derivation, replay, value, conclusion) for value in chosen]
 
@@ -74,7 +74,7 @@ def _edit(derivation: Derivation, replay: Replay, value: Value, conclusion: Valu
     node = value.node
     old = (derivation.problem if value.origin == "given" else derivation.passage).source(node)
     if value.number is None:
-        sensitivity = STRUCTURAL if value in derivation.bearing else 0.0
+        sensitivity = STRUCTURAL if value in derivation.answer_ancestors else 0.0
         return Edit(value, node.start, node.end, old, f"{old} + 1", None, sensitivity)
     number = _other_number(value.number, conclusion.number)
     changes = replay.after_edit(value, number)

@@ -1,8 +1,8 @@
 """Reads a trace into a graph of values that can be checked, run again, and compared with others."""
 
 from rafs.derivation.checks import Finding
+from rafs.derivation.derived_answer import DerivedAnswer, derived_answer
 from rafs.derivation.graph import Derivation, ancestry, derive
-from rafs.derivation.outcome import Outcome, outcome
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
 from rafs.derivation.replay import Replay
@@ -11,8 +11,8 @@ from rafs.derivation.values import WORKED, Use, Value
 __all__ = [
     "WORKED",
     "Derivation",
+    "DerivedAnswer",
     "Finding",
-    "Outcome",
     "Passage",
     "Pool",
     "Replay",
@@ -21,5 +21,5 @@ __all__ = [
     "Value",
     "ancestry",
     "derive",
-    "outcome",
+    "derived_answer",
 ]

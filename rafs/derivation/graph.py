@@ -9,7 +9,7 @@ from rafs.derivation.builder import Builder
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.standing import mark_withdrawn
+from rafs.derivation.retractions import mark_withdrawn
 from rafs.derivation.values import WORKED, Use, Value
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
@@ -35,7 +35,7 @@ class Derivation:
     """The value that the answer reports."""
     written: int
     """How many of the values were there before the answer was tied to them."""
-    bearing: set[Value]
+    answer_ancestors: set[Value]
     """The conclusion, and all that it rests on."""
 
     @cached_property
@@ -54,7 +54,9 @@ class Derivation:
     @cached_property
     def givens_used(self) -> frozenset[Hashable]:
         """The givens from which the answer is worked out."""
-        return frozenset(value.claim for value in self.bearing - {self.conclusion} if value.origin == "given")
+        return frozenset(
+            value.claim for value in self.answer_ancestors - {self.conclusion} if value.origin == "given"
+        )
 
     @cached_property
     def work(self) -> list[Value]:
@@ -92,7 +94,7 @@ class Derivation:
         return closing_sentence(self.passage, self.trace)
 
     @cached_property
-    def slips(self) -> list[Finding]:
+    def refuted_claims(self) -> list[Finding]:
         """The refuted claims that the trace stands by."""
         return [finding for finding in self.findings if finding.stands_refuted]
 
@@ -105,8 +107,8 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
     written = len(builder.values)
     conclusion = find_conclusion(builder, passage, trace, answer) if answer else None
-    bearing = ancestry([conclusion] if conclusion else [])
-    mark_withdrawn(findings, passage, builder.values, bearing, trace.thinking_end)
+    answer_ancestors = ancestry([conclusion] if conclusion else [])
+    mark_withdrawn(findings, passage, builder.values, answer_ancestors, trace.thinking_end)
     return Derivation(
         problem,
         trace,
@@ -117,7 +119,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
         answer,
         conclusion,
         written,
-        bearing,
+        answer_ancestors,
     )
 
 

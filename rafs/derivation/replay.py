@@ -15,51 +15,51 @@ Changes = dict[Value, Real | None]
 class Replay:
     """The `bearing` part of a derivation, ready to be run many times."""
 
-    def __init__(self, derivation: Derivation, bearing: set[Value]) -> None:
-        self.values = [value for value in derivation.values if value in bearing]
+    def __init__(self, derivation: Derivation, answer_ancestors: set[Value]) -> None:
+        self.values = [value for value in derivation.values if value in answer_ancestors]
         self._equations = {
             finding.link.chain: value for value in self.values for finding in value.findings if finding.link
         }
 
     def after_edit(self, edited: Value, number: Real) -> Changes:
         """What moves when one value is replaced."""
-        return self._run({edited: number}, mend=False)
+        return self._run({edited: number}, repair=False)
 
-    def mended(self) -> Changes:
+    def repaired(self) -> Changes:
         """What moves when every refuted claim is given its right value."""
-        return self._run({}, mend=True)
+        return self._run({}, repair=True)
 
-    def _run(self, changes: Changes, *, mend: bool) -> Changes:
+    def _run(self, changes: Changes, *, repair: bool) -> Changes:
         for value in self.values:
             if value in changes:
                 continue
-            slip = value.slip if mend else None
-            if not slip and not (changes and any(parent in changes for parent in value.parents)):
+            refutation = value.refutation if repair else None
+            if not refutation and not (changes and any(parent in changes for parent in value.parents)):
                 continue
-            number = self._solve(value, changes, mend=mend)
+            number = self._solve(value, changes, repair=repair)
             if number is None:
-                number = self._recompute(value, changes, mend=bool(slip))
+                number = self._recompute(value, changes, repair=bool(refutation))
             if number is None or value.number is None or not close(number, value.number):
                 changes[value] = number
         return changes
 
-    def _recompute(self, value: Value, changes: Changes, *, mend: bool) -> Real | None:
+    def _recompute(self, value: Value, changes: Changes, *, repair: bool) -> Real | None:
         operands = _operands(value, changes)
-        if value.formula is None or operands is None or not (operands or mend):
-            return _real(value.slip.value) if mend and value.slip and not operands else None
+        if value.formula is None or operands is None or not (operands or repair):
+            return _real(value.refutation.value) if repair and value.refutation and not operands else None
         number = rerun(value.formula, operands)
         before = value.formula.value
-        if number is None or mend or before is None or value.number is None or close(before, value.number):
+        if number is None or repair or before is None or value.number is None or close(before, value.number):
             return _real(number)
         # The stated result differs from its formula, by rounding, a change of unit or a slip. Keep that.
-        if value.slip or not before:
+        if value.refutation or not before:
             return _real(apply("+", (number, value.number - before)))
         scaled = _real(apply("*", (number, value.number / before)))
         rounded = value.node.literal and abs(complex(value.number - before)) < 1
         exact = _real(number)
         return round(Fraction(exact), value.node.places) if rounded and exact is not None else scaled
 
-    def _solve(self, value: Value, changes: Changes, *, mend: bool) -> Real | None:
+    def _solve(self, value: Value, changes: Changes, *, repair: bool) -> Real | None:
         """Solve again the first equation of the chain that led to the value, if it is linear."""
         link, source = None if value.number is None else value.equation, None
         while link and (earlier := self._equations.get(link.chain)) and earlier is not source:
@@ -78,7 +78,7 @@ class Replay:
                 return None
             gaps.append(left - right)
         slope = gaps[1] - gaps[0]
-        if not (operands or (mend and source not in changes)) or not close(gaps[2] - gaps[1], slope):
+        if not (operands or (repair and source not in changes)) or not close(gaps[2] - gaps[1], slope):
             return None
         return _real(apply("/", (slope - gaps[0], slope)))
 

@@ -81,6 +81,6 @@ class Value:
         return sizes or None
 
     @property
-    def slip(self) -> Finding | None:
+    def refutation(self) -> Finding | None:
         """The refutation of its working, if there is one."""
         return next((finding for finding in self.findings if finding.stands_refuted), None)

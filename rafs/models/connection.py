@@ -12,7 +12,7 @@ from rafs.config import ModelSpec
 from rafs.errors import ConfigError, ModelError
 
 Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
+T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 QUOTED_CHARACTERS = 400
@@ -72,13 +72,11 @@ class Connection:
             raise ModelError(self.describe("did not answer with a JSON object", answer))
         return answer
 
-    def each(
-        self, work: Callable[[Job], Outcome], jobs: Sequence[Job]
-    ) -> Generator[tuple[Job, Outcome], None, None]:
+    def each(self, work: Callable[[Job], T], jobs: Sequence[Job]) -> Generator[tuple[Job, T], None, None]:
         """Yield outcomes as they arrive. A failure starts no more jobs, and waits for those in flight."""
         failures: list[Exception] = []
 
-        def attempt(job: Job) -> list[tuple[Job, Outcome]]:
+        def attempt(job: Job) -> list[tuple[Job, T]]:
             try:
                 return [] if failures else [(job, work(job))]
             except Exception as error:

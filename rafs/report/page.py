@@ -14,7 +14,7 @@ from rafs.batch.progress import Meter, progress_meter
 from rafs.batch.reader import describe
 from rafs.batch.summary import SCORE_BINS
 from rafs.errors import InputError, OutputError
-from rafs.garbage import collected_rarely
+from rafs.gc_tuning import infrequent_gc
 from rafs.report.traces import BLOCK_TRACES, UNJUDGED, Traces
 from rafs.result.card import card_style, templates
 from rafs.result.wording import visible
@@ -33,7 +33,7 @@ class Run:
     summary: Summary
 
 
-@collected_rarely()
+@infrequent_gc()
 def write_report(
     results: str | Path | Sequence[str | Path], output: str | Path, *, progress: bool = False
 ) -> None:

@@ -3,6 +3,7 @@
 from rafs.result.schema import (
     SCHEMA_VERSION,
     Check,
+    CheckVerdict,
     Components,
     Counterfactual,
     Decision,
@@ -10,12 +11,12 @@ from rafs.result.schema import (
     Quadrant,
     Result,
     Step,
-    Verdict,
 )
 
 __all__ = [
     "SCHEMA_VERSION",
     "Check",
+    "CheckVerdict",
     "Components",
     "Counterfactual",
     "Decision",
@@ -23,5 +24,4 @@ __all__ = [
     "Quadrant",
     "Result",
     "Step",
-    "Verdict",
 ]

@@ -35,9 +35,9 @@ def card_style() -> str:
 
 def card(result: Result) -> Markup:
     """The verdict, the steps with their checks, the components and the counterfactuals."""
-    slips = [check for step in result.steps for check in wording.refuted(step)]
+    refuted_claims = [check for step in result.steps for check in wording.refuted(step)]
     quoted = [result.answer, result.derived_answer, result.repaired_answer]
-    quoted += [text for check in slips for text in (check.claim, check.expected)]
+    quoted += [text for check in refuted_claims for text in (check.claim, check.expected)]
     observed = any(one.method == "generator" for one in result.counterfactuals)
     template = templates(__package__).get_template("card.html")
     return Markup(template.render(result=result, quoted=quoted, observed=observed))

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 SCHEMA_VERSION = 1
 
-Verdict = Literal["confirmed", "refuted", "unchecked"]
+CheckVerdict = Literal["confirmed", "refuted", "unchecked"]
 Decision = Literal["accept", "review", "abstain"]
 Failure = Literal[
     "invalid_step",
@@ -32,7 +32,7 @@ class Check(_Record):
     """One mathematical claim, and what exact arithmetic says of it."""
 
     claim: str
-    verdict: Verdict
+    verdict: CheckVerdict
     expected: str | None = None
     """The right value, for a refuted claim."""
     start: int

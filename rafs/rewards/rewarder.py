@@ -7,7 +7,7 @@ from pathlib import Path
 from rafs.components.consensus import consensus
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError
-from rafs.garbage import collected_rarely
+from rafs.gc_tuning import infrequent_gc
 from rafs.reading import TraceInput
 from rafs.result import Result
 from rafs.rewards.reward import Reward
@@ -66,7 +66,7 @@ class Rewarder:
             return [Reward(result) for result in results]
         return list(map(Reward, results, self._agreements(results)))
 
-    @collected_rarely()
+    @infrequent_gc()
     def score(self, requests: Sequence[Request]) -> list[Result]:
         """Each request's result, with none of them taken as a sample of another."""
         scorer, alone = scorer_for(self.config), [[request] for request in requests]

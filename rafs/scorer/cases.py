@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rafs.derivation import Derivation, Outcome, Passage, Pool, derive, outcome
+from rafs.derivation import Derivation, DerivedAnswer, Passage, Pool, derive, derived_answer
 from rafs.errors import InputError
 from rafs.reading import TraceInput, read_trace
 from rafs.scorer.request import Request, check_sample_count
@@ -19,7 +19,7 @@ class Case:
 
     request: Request
     derivation: Derivation
-    outcome: Outcome
+    derived: DerivedAnswer
     pool: Pool
 
     @property
@@ -62,7 +62,7 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         return pools[key]
 
     return [
-        Case(request, member, outcome(member), pool(request))
+        Case(request, member, derived_answer(member), pool(request))
         for request, member in zip(group, members, strict=True)
     ]
 

@@ -7,7 +7,7 @@ from itertools import islice
 from rafs.components.consensus import consensus
 from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
 from rafs.components.support import entailment, prose_question, support
-from rafs.components.validity import Testimony, Validity, validity
+from rafs.components.validity import Validity, VerifierOutputs, validity
 from rafs.config import Config, Preset
 from rafs.counterfactuals import replay_edits
 from rafs.errors import ConfigError
@@ -18,8 +18,8 @@ from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
 from rafs.scorer.verdict import caveats, decide, grade
-from rafs.verifiers import consult
-from rafs.verifiers.shipped import shipped_verifier
+from rafs.verifiers import run_verifier
+from rafs.verifiers.builtin import builtin_verifier
 
 
 class Scorer:
@@ -76,7 +76,7 @@ class Scorer:
         """The plugged-in verifiers, as `Fusion.weights` names them."""
         return [verifier.name for verifier in self._plugins.verifiers]
 
-    def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, Testimony]]:
+    def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, VerifierOutputs]]:
         """Each trace's result in turn, with what each verifier said of it."""
         cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
         edits = [replay_edits(case.derivation) for case in cases]
@@ -99,20 +99,20 @@ class Scorer:
                 testimony,
             )
 
-    def _testimonies(self, cases: list[Case]) -> list[Testimony]:
-        risks = shipped_verifier().sentence_risks([(case.derivation, case.pool) for case in cases])
+    def _testimonies(self, cases: list[Case]) -> list[VerifierOutputs]:
+        risks = builtin_verifier().sentence_risks([(case.derivation, case.pool) for case in cases])
         verifiers = self._plugins.verifiers
         traces = [(case.request.problem, case.steps) for case in cases] if verifiers else []
-        opinions = {verifier.name: consult(verifier, traces) for verifier in verifiers}
+        opinions = {verifier.name: run_verifier(verifier, traces) for verifier in verifiers}
         return [
-            Testimony.of(case.derivation, risks[at], {name: of[at] for name, of in opinions.items()})
+            VerifierOutputs.of(case.derivation, risks[at], {name: of[at] for name, of in opinions.items()})
             for at, case in enumerate(cases)
         ]
 
     def _entailments(self, cases: list[Case]) -> list[float]:
-        questions = {case: pair for case in cases if (pair := prose_question(case.derivation, case.outcome))}
+        questions = {case: pair for case in cases if (pair := prose_question(case.derivation, case.derived))}
         replies = dict(zip(questions, self._plugins.entails(list(questions.values())), strict=True))
-        return [entailment(case.derivation, case.outcome, replies.get(case)) for case in cases]
+        return [entailment(case.derivation, case.derived, replies.get(case)) for case in cases]
 
     def _prose(self, cases: list[Case]) -> dict[Pair, float]:
         embedder, nli = self._plugins.embedder, self._plugins.nli
@@ -145,8 +145,8 @@ class Scorer:
             n_samples=len(case.pool),
             counterfactuals=counterfactuals,
             answer=case.derivation.trace.answer,
-            derived_answer=case.outcome.derived,
-            repaired_answer=case.outcome.repaired,
+            derived_answer=case.derived.text,
+            repaired_answer=case.derived.repaired,
             answer_correct=correct,
             quadrant=quadrant,
             models=self._plugins.names,

@@ -16,11 +16,11 @@ REFUTED_CAP = 24.0
 WEAK: dict[Failure, float] = {"unsupported_answer": 0.6, "no_consensus": 0.4, "unstable_reasoning": 0.35}
 """A component under this is named as the failure of a trace that is not accepted."""
 MAX_QUOTE = 120
-MAX_SLIPS_QUOTED = 3
+MAX_REFUTATIONS_QUOTED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Assessment:
     score: float
     decision: Decision
     failure: Failure | None
@@ -30,32 +30,37 @@ class Verdict:
 
 def decide(
     case: Case, validity: Validity, components: Components, interventions: int, config: Config
-) -> Verdict:
+) -> Assessment:
     """A proof of a fault comes first, then lack of evidence, then what the models think."""
     derivation, thresholds = case.derivation, config.thresholds
     is_answered = derivation.answer and not derivation.hedges and _has_work(case)
     score = combine(components, config.weights) if is_answered else 0.0
-    suspect = validity.first_error if derivation.slips or validity.overall < thresholds.step else None
-    if derivation.slips:
-        reasons = [_slip_reason(case, slip) for slip in derivation.slips[:MAX_SLIPS_QUOTED]]
-        suspect = min(derivation.slips[0].sentence.step, suspect or 0)
+    suspect = (
+        validity.first_error if derivation.refuted_claims or validity.overall < thresholds.step else None
+    )
+    if derivation.refuted_claims:
+        reasons = [
+            _refutation_reason(case, refutation)
+            for refutation in derivation.refuted_claims[:MAX_REFUTATIONS_QUOTED]
+        ]
+        suspect = min(derivation.refuted_claims[0].sentence.step, suspect or 0)
         return _invalid(case, min(score, REFUTED_CAP), suspect, reasons)
     if lack := _lack_of_evidence(case, interventions, thresholds.min_interventions):
-        return Verdict(score, "abstain", None, suspect if score else None, [lack])
-    if case.outcome.miscopied:
-        reached, reported = _quote(case.outcome.derived), _quote(derivation.trace.answer)
+        return Assessment(score, "abstain", None, suspect if score else None, [lack])
+    if case.derived.miscopied:
+        reached, reported = _quote(case.derived.text), _quote(derivation.trace.answer)
         reason = f"The steps reach {reached}, but the answer is {reported}."
-        return Verdict(score, "review", "extraction_error", suspect, [reason])
+        return Assessment(score, "review", "extraction_error", suspect, [reason])
     if suspect is not None:
         reason = f"Step {suspect} is the likeliest first error. The chance of none is {validity.overall:.0%}."
         return _invalid(case, score, suspect, [reason])
     if score >= thresholds.accept:
-        return Verdict(
+        return Assessment(
             score, "accept", None, None, ["No fault was found, and the answer follows from the steps."]
         )
     failure, reason = _weakest(case, components)
     shortfall = f"The score, {score:.1f}, is under the threshold of {thresholds.accept:g}."
-    return Verdict(score, "review", failure, None, [reason, shortfall])
+    return Assessment(score, "review", failure, None, [reason, shortfall])
 
 
 def caveats(silent: list[str], *, calibrated: bool) -> list[str]:
@@ -66,7 +71,7 @@ def caveats(silent: list[str], *, calibrated: bool) -> list[str]:
     return reasons
 
 
-def grade(case: Case, verdict: Verdict) -> tuple[bool | None, Quadrant | None]:
+def grade(case: Case, verdict: Assessment) -> tuple[bool | None, Quadrant | None]:
     """Whether the answer is right, and the paper's quadrant. This is all that gold is used for."""
     gold = "" if case.request.gold is None else gold_answer(case.request.gold)
     if not gold:
@@ -77,7 +82,7 @@ def grade(case: Case, verdict: Verdict) -> tuple[bool | None, Quadrant | None]:
             return True, None
         faulty = verdict.failure in ("invalid_step", "silent_failure", "extraction_error")
         return True, "silent_failure" if faulty else "faithful_success"
-    derived = case.outcome.derived if case.derivation.answer else None
+    derived = case.derived.text if case.derivation.answer else None
     reached = derived is not None and canonical(derived, case.request.problem) == right
     return False, "extraction_failure" if reached else "overt_failure"
 
@@ -88,7 +93,7 @@ def _has_work(case: Case) -> bool:
     prose = (
         s for s in case.derivation.passage.sentences if len(s.words) > 3 and answer.lower() not in s.lower
     )
-    return case.outcome.reached is not None or any(prose)
+    return case.derived.reached is not None or any(prose)
 
 
 def _lack_of_evidence(case: Case, interventions: int, needed: int) -> str | None:
@@ -105,17 +110,17 @@ def _lack_of_evidence(case: Case, interventions: int, needed: int) -> str | None
     return None
 
 
-def _invalid(case: Case, score: float, suspect: int, reasons: list[str]) -> Verdict:
+def _invalid(case: Case, score: float, suspect: int, reasons: list[str]) -> Assessment:
     answer, pool = case.derivation.answer, case.pool
-    if answer and case.outcome.survives_repair:
+    if answer and case.derived.survives_repair:
         reasons.append("The answer stays the same when the slips are mended, so it hides them.")
     elif answer and pool.answers[answer] == pool.modal_count > 1:
         reasons.append("The answer agrees with the other samples, so it hides the fault.")
     else:
-        if case.derivation.slips and case.outcome.repaired:
-            reasons.append(f"With the slips mended, the steps give {_quote(case.outcome.repaired)}.")
-        return Verdict(score, "review", "invalid_step", suspect, reasons)
-    return Verdict(score, "review", "silent_failure", suspect, reasons)
+        if case.derivation.refuted_claims and case.derived.repaired:
+            reasons.append(f"With the slips mended, the steps give {_quote(case.derived.repaired)}.")
+        return Assessment(score, "review", "invalid_step", suspect, reasons)
+    return Assessment(score, "review", "silent_failure", suspect, reasons)
 
 
 def _weakest(case: Case, components: Components) -> tuple[Failure | None, str]:
@@ -139,10 +144,10 @@ def _weakest(case: Case, components: Components) -> tuple[Failure | None, str]:
     return None, f"No fault was found, but the chance that every step is valid is {components.validity:.0%}."
 
 
-def _slip_reason(case: Case, slip: Finding) -> str:
-    claim = _quote(case.derivation.trace.text[slip.start : slip.end])
-    right = f": the right value is {_quote(slip.expected)}" if slip.expected else ""
-    return f"Step {slip.sentence.step} claims {claim}, which is false{right}."
+def _refutation_reason(case: Case, refutation: Finding) -> str:
+    claim = _quote(case.derivation.trace.text[refutation.start : refutation.end])
+    right = f": the right value is {_quote(refutation.expected)}" if refutation.expected else ""
+    return f"Step {refutation.sentence.step} claims {claim}, which is false{right}."
 
 
 def _quote(text: str | None) -> str:

@@ -1,5 +1,5 @@
 """Step verifiers: the one that ships in the package, and those that users plug in."""
 
-from rafs.verifiers.protocol import Opinion, Verifier, consult
+from rafs.verifiers.protocol import StepProbabilities, Verifier, run_verifier
 
-__all__ = ["Opinion", "Verifier", "consult"]
+__all__ = ["StepProbabilities", "Verifier", "run_verifier"]

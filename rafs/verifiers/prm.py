@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rafs.config import VerifierSpec
 from rafs.models import Cache
 from rafs.models.runtime import Lazy, context_length
-from rafs.verifiers.prm_layout import Format, Layout
+from rafs.verifiers.prm_layout import Layout, PrmFormat
 from rafs.verifiers.prm_served import ServedHead, served_format
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class ProcessRewardModel:
 
 def _load(spec: VerifierSpec) -> tuple[Layout, "LocalHead | None"]:
     checkpoint = spec.tokenizer or spec.name
-    form: Format
+    form: PrmFormat
     if spec.base_url:
         head, form = None, spec.format or served_format(checkpoint)
     else:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from rafs.errors import ModelError
 from rafs.models.tokens import Encoder
 
-Format = Literal["qwen", "skywork", "tokens"]
+PrmFormat = Literal["qwen", "skywork", "tokens"]
 
 QWEN_SEPARATOR = "<extra_0>"
 QWEN_SYSTEM = "Please reason step by step, and put your final answer within \\boxed{}."
@@ -29,7 +29,7 @@ class Window(NamedTuple):
 class Layout:
     """Lays traces out as one kind of model was trained to see them."""
 
-    def __init__(self, checkpoint: str, form: Format, *, separator: str, context: int) -> None:
+    def __init__(self, checkpoint: str, form: PrmFormat, *, separator: str, context: int) -> None:
         self._encoder = Encoder(checkpoint, reserved=[QWEN_SEPARATOR])
         self._form = form
         self.context = context

@@ -9,10 +9,10 @@ from transformers import AutoModel, AutoModelForTokenClassification
 
 from rafs.errors import ModelError
 from rafs.models.runtime import batches, config_file, load_pretrained, read_config
-from rafs.verifiers.prm_layout import Format, Window
+from rafs.verifiers.prm_layout import PrmFormat, Window
 
 # The linear layers of each known head, which a ReLU joins.
-_HEADS: dict[Format, tuple[str, ...]] = {"qwen": ("score.0", "score.2"), "skywork": ("v_head.summary",)}
+_HEADS: dict[PrmFormat, tuple[str, ...]] = {"qwen": ("score.0", "score.2"), "skywork": ("v_head.summary",)}
 _VALID_LABELS = {"correct", "valid", "good", "positive", "true", "+"}
 
 
@@ -21,7 +21,7 @@ class LocalHead:
 
     def __init__(self, name: str) -> None:
         config = read_config(name)
-        self.format: Format = "tokens"
+        self.format: PrmFormat = "tokens"
         self._layers: list[tuple[torch.Tensor, torch.Tensor]] = []
         if any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or ()):
             self._model = load_pretrained(AutoModelForTokenClassification, name)
@@ -60,7 +60,7 @@ class LocalHead:
         return shares.tolist()
 
 
-def _read_head(name: str, device: torch.device) -> tuple[Format, list[tuple[torch.Tensor, torch.Tensor]]]:
+def _read_head(name: str, device: torch.device) -> tuple[PrmFormat, list[tuple[torch.Tensor, torch.Tensor]]]:
     tensors = {key: tensor.to(device, torch.float32) for key, tensor in _head_tensors(name).items()}
     for form, layers in _HEADS.items():
         if all(f"{layer}.{part}" in tensors for layer in layers for part in ("weight", "bias")):

@@ -9,13 +9,13 @@ from rafs.errors import ConfigError, ModelError
 from rafs.models import Cache
 from rafs.models.connection import Connection
 from rafs.models.runtime import read_config
-from rafs.verifiers.prm_layout import Format, Window
+from rafs.verifiers.prm_layout import PrmFormat, Window
 
 ROUNDING = 0.02
 """How far two probabilities in half precision may be from summing to 1."""
 
 # Words in a checkpoint's name or architecture that give its format away.
-_CLUES: dict[str, Format] = {
+_CLUES: dict[str, PrmFormat] = {
     "skywork": "skywork",
     "fortokenclassification": "tokens",
     "forprocessrewardmodel": "qwen",
@@ -23,7 +23,7 @@ _CLUES: dict[str, Format] = {
 }
 
 
-def served_format(checkpoint: str) -> Format:
+def served_format(checkpoint: str) -> PrmFormat:
     """The format of a checkpoint whose weights are on the server, and so can't be looked at."""
     described = f"{checkpoint} {read_config(checkpoint).get('architectures')}".lower()
     for clue, form in _CLUES.items():

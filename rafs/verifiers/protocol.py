@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from rafs.errors import ModelError
 
-Opinion = list[float | None]
+StepProbabilities = list[float | None]
 """For each step, the probability that it is valid, or `None` for no opinion."""
 
 
@@ -25,7 +25,7 @@ class Verifier(Protocol):
         ...
 
 
-def consult(verifier: Verifier, traces: Sequence[tuple[str, Sequence[str]]]) -> list[Opinion]:
+def run_verifier(verifier: Verifier, traces: Sequence[tuple[str, Sequence[str]]]) -> list[StepProbabilities]:
     """The verifier's opinion of each trace. A reply of the wrong shape is an error, never a verdict."""
     batch = getattr(verifier, "verify_batch", None)
     replies = batch(traces) if batch else [verifier.verify(*trace) for trace in traces]

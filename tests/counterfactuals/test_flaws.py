@@ -40,7 +40,7 @@ KINDS = {  # Whether the arithmetic is false, and whether the answer stays right
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("kind", FLAWS)
 def test_each_flaw_is_what_its_name_says(kind, style):
-    original, (slips, stays_right) = STYLES[style], KINDS[kind]
+    original, (refuted_claims, stays_right) = STYLES[style], KINDS[kind]
     built = [FLAWS[kind](PROBLEM, original, Random(seed)) for seed in range(12)]
     assert len({tuple(steps) for steps, _ in built}) > 1
     for steps, label in built:
@@ -50,7 +50,7 @@ def test_each_flaw_is_what_its_name_says(kind, style):
         ]
         assert steps[:label] == original[:label]
         assert steps[label] not in original
-        assert refuted[:1] == ([label] if slips else [])
+        assert refuted[:1] == ([label] if refuted_claims else [])
         assert result.answer_correct == stays_right
         if kind == "carried_slip":
             assert (refuted, result.repaired_answer) == ([label], "1200")

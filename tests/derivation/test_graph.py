@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rafs.derivation import Passage, Replay, derive, outcome
+from rafs.derivation import Passage, Replay, derive, derived_answer
 from rafs.reading import read_trace
 
 PROBLEM = "A baker has 7 trays of 13 rolls. She sells 35 rolls. How many rolls are left?"
@@ -20,7 +20,7 @@ def value(derivation, number):
 
 
 def answer_after(derivation, old, new):
-    changes = Replay(derivation, derivation.bearing).after_edit(value(derivation, old), new)
+    changes = Replay(derivation, derivation.answer_ancestors).after_edit(value(derivation, old), new)
     return changes.get(derivation.conclusion, "unmoved")
 
 
@@ -45,7 +45,7 @@ def test_the_answer_rests_on_its_working_and_not_on_an_aside():
     derivation = graph("Note that 400 + 500 = 900. " + TRACE)
     assert derivation.conclusion is value(derivation, 56)
     assert [parent.number for parent in derivation.conclusion.parents] == [91, 35]
-    assert {one.number for one in derivation.bearing} == {7, 13, 35, 91, 56}
+    assert {one.number for one in derivation.answer_ancestors} == {7, 13, 35, 91, 56}
 
 
 def test_two_wordings_make_the_same_claims():
@@ -55,7 +55,7 @@ def test_two_wordings_make_the_same_claims():
 
 def test_replay_moves_only_what_depends_on_the_edit():
     derivation = graph(TRACE)
-    replay = Replay(derivation, derivation.bearing)
+    replay = Replay(derivation, derivation.answer_ancestors)
     for old, new, moved in [(7, 10, {7: 10, 91: 130, 56: 95}), (35, 1, {35: 1, 56: 90})]:
         changes = replay.after_edit(value(derivation, old), new)
         assert {one.number: number for one, number in changes.items()} == moved
@@ -84,6 +84,6 @@ def test_mending_the_slips_gives_the_true_answer(trays, rolls, sold, first, seco
     left = baked - sold + second
     problem = f"There are {trays} trays of {rolls} rolls, and {sold} are sold. How many are left?"
     trace = f"{trays} * {rolls} = {baked}. Then {baked} - {sold} = {left}. The answer is {left}."
-    found = outcome(graph(trace, problem))
-    assert (found.derived, found.repaired) == (str(left), str(trays * rolls - sold))
+    found = derived_answer(graph(trace, problem))
+    assert (found.text, found.repaired) == (str(left), str(trays * rolls - sold))
     assert not found.survives_repair

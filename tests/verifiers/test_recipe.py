@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rafs.derivation import Passage, Pool, derive
 from rafs.reading import read_trace
-from rafs.verifiers.shipped import ShippedVerifier
+from rafs.verifiers.builtin import BuiltinVerifier
 
 RECIPE = Path(__file__).parents[2] / "verifiers/train.py"
 LABELLED = ("processbench-olympiadbench", "processbench-omnimath", "prm800k-sample", "mr-ben-math")
@@ -61,7 +61,7 @@ def test_the_recipe_learns_its_data_and_gives_the_same_weights_twice(tmp_path):
     for name in ("first", "second"):
         subprocess.run([sys.executable, RECIPE, tmp_path, "--output", tmp_path / name], check=True)
         traces = [(right, Pool([right])), (wrong, Pool([wrong])), (wrong, Pool([wrong, right]))]
-        risks.append(ShippedVerifier.load(tmp_path / name).sentence_risks(traces))
+        risks.append(BuiltinVerifier.load(tmp_path / name).sentence_risks(traces))
 
     assert risks[0] == risks[1]
     sound, flawed, _ = risks[0]

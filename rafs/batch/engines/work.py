@@ -6,7 +6,7 @@ from rafs.batch.json_text import to_json
 from rafs.batch.plan import Batch, Job
 from rafs.batch.rows import BadRow
 from rafs.errors import ConfigError, InputError, ModelError
-from rafs.garbage import collected_rarely
+from rafs.gc_tuning import infrequent_gc
 from rafs.scorer import Scorer
 
 Finished = list[tuple[int, str]]
@@ -47,7 +47,7 @@ def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
     return None
 
 
-@collected_rarely()
+@infrequent_gc()
 def _score(scorer: Scorer, batch: Batch) -> Finished:
     scored = scorer.score_groups([[job.request for job in group] for group in batch])
     return [

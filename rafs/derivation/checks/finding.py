@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Number, show
-from rafs.result import Verdict
+from rafs.result import CheckVerdict
 
 
 @dataclass(slots=True, eq=False)
@@ -12,7 +12,7 @@ class Finding:
     """The verdict on one claim. `refuted` is a proof: a claim that only looks false is `doubted`."""
 
     kind: str
-    verdict: Verdict
+    verdict: CheckVerdict
     sentence: Sentence
     start: int
     end: int

@@ -2,11 +2,11 @@
 
 import math
 
-from rafs.derivation.checks.bridges import Bridge, bridge
+from rafs.derivation.checks.alternative_readings import excuse
+from rafs.derivation.checks.connectives import Bridge, bridge
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.excuses import excuse
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest

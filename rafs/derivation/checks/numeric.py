@@ -4,8 +4,8 @@ import operator
 from dataclasses import replace
 from fractions import Fraction
 
+from rafs.derivation.checks.alternative_readings import excuse
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.excuses import excuse
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, size

@@ -1,6 +1,6 @@
 """One quantity with two values: an expression that is carried on in the next formula, and changes there."""
 
-from rafs.derivation.checks.bridges import VERBS, bridge
+from rafs.derivation.checks.connectives import VERBS, bridge
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge

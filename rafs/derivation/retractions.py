@@ -39,14 +39,14 @@ def mark_withdrawn(
     findings: Sequence[Finding],
     passage: Passage,
     values: Sequence[Value],
-    bearing: set[Value],
+    answer_ancestors: set[Value],
     thinking_end: int,
 ) -> None:
     """Set `withdrawn` on the false claims that are trials, or slips that the trace mends."""
     false = [finding for finding in findings if finding.verdict == "refuted" or finding.doubted]
     if not false:
         return
-    reliance = _Reliance(findings, values, bearing)
+    reliance = _Reliance(findings, values, answer_ancestors)
     restarts = (
         one.start
         for one in reversed(passage.sentences)
@@ -73,11 +73,13 @@ def mark_withdrawn(
 class _Reliance:
     """What the graph, as against the words, shows of each false claim."""
 
-    def __init__(self, findings: Sequence[Finding], values: Sequence[Value], bearing: set[Value]) -> None:
-        self.bearing = bearing
+    def __init__(
+        self, findings: Sequence[Finding], values: Sequence[Value], answer_ancestors: set[Value]
+    ) -> None:
+        self.answer_ancestors = answer_ancestors
         self.owners = {finding: value for value in values for finding in value.findings}
-        self.sentences = {value.sentence for value in bearing}
-        self.conclusion = max(bearing, key=lambda value: value.index, default=None)
+        self.sentences = {value.sentence for value in answer_ancestors}
+        self.conclusion = max(answer_ancestors, key=lambda value: value.index, default=None)
         self.first: dict[Real, Value] = {}
         self.last: dict[Real, Value] = {}
         for value in values:
@@ -99,7 +101,7 @@ class _Reliance:
         if self._is_replaced(finding):
             return False
         owner = self.owners.get(finding)
-        return owner in self.bearing if owner else finding.sentence in self.sentences
+        return owner in self.answer_ancestors if owner else finding.sentence in self.sentences
 
     def is_trial(self, finding: Finding) -> bool:
         """A trial holds its result against a number that was already established; a slip makes a new one."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rafs.derivation import Derivation
-from rafs.verifiers.evidence import claims, overview, provenance, quantities, wording
-from rafs.verifiers.evidence.pairings import omissions, pairings
-from rafs.verifiers.evidence.view import Facts, View
+from rafs.verifiers.features import claims, overview, provenance, quantities, wording
+from rafs.verifiers.features.cross_features import omissions, pairings
+from rafs.verifiers.features.view import Features, View
 
-__all__ = ["Evidence", "Facts", "gather"]
+__all__ = ["Evidence", "Features", "gather"]
 
-OBSERVERS: tuple[Callable[[View, Sequence[Facts]], None], ...] = (
+EXTRACTORS: tuple[Callable[[View, Sequence[Features]], None], ...] = (
     claims.observe,
     provenance.observe,
     quantities.observe,
@@ -21,9 +21,9 @@ OBSERVERS: tuple[Callable[[View, Sequence[Facts]], None], ...] = (
 
 @dataclass(slots=True)
 class Evidence:
-    rows: list[Facts]
+    rows: list[Features]
     """One a sentence."""
-    shared: Facts
+    shared: Features
     pairings: list[list[str]]
     """One list a sentence."""
     omissions: list[str]
@@ -32,7 +32,7 @@ class Evidence:
 def gather(derivation: Derivation) -> Evidence:
     """Everything that the learned verifier knows of one trace."""
     view = View(derivation)
-    rows: list[Facts] = [{} for _ in view.sentences]
-    for observe in OBSERVERS:
+    rows: list[Features] = [{} for _ in view.sentences]
+    for observe in EXTRACTORS:
         observe(view, rows)
     return Evidence(rows, overview.describe(view, rows), pairings(view), omissions(view))

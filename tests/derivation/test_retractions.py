@@ -39,7 +39,7 @@ def read(problem, trace):
     ],
 )
 def test_a_trial_or_a_mended_slip_does_not_stand(problem, trace):
-    assert read(problem, trace).slips == []
+    assert read(problem, trace).refuted_claims == []
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_words_alone_withdraw_nothing_that_the_answer_rests_on(problem, trace, w
     text = trace.format(words)
     if wrap != "{}":
         text = wrap.format(text).replace("the one above.", text.rpartition("answer is ")[2])
-    assert read(problem, text).slips
+    assert read(problem, text).refuted_claims
 
 
 @pytest.mark.parametrize(
@@ -85,9 +85,9 @@ def test_words_alone_withdraw_nothing_that_the_answer_rests_on(problem, trace, w
     ],
 )
 def test_a_slip_that_is_dressed_as_a_trial_stands_if_the_answer_rests_on_it(problem, trace):
-    assert read(problem, trace).slips
+    assert read(problem, trace).refuted_claims
 
 
 def test_a_retraction_that_mends_nothing_leaves_an_idle_slip_standing():
     trace = "6 + 9 = 16. Oops. Anyway 6 * 9 = 54 and 54 - 4 = 50. The answer is 50."
-    assert [slip.expected for slip in read(PENS, trace).slips] == ["15"]
+    assert [slip.expected for slip in read(PENS, trace).refuted_claims] == ["15"]

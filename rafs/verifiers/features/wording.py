@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from rafs.maths.words import word_set
-from rafs.verifiers.evidence.view import Facts, View, likeness, share
+from rafs.similarity import coverage, dice
+from rafs.verifiers.features.view import Features, View
 
 CUES = {
     "doubts": "however but seems seem mistake incorrect wrong error actually oops wait contradiction"
@@ -31,7 +32,7 @@ _CARRIED = ("confirmed", "unchecked", "symbolic", "computed", "nowhere", "new_nu
 _CUE_WORDS = frozenset(_CUE_OF)
 
 
-def observe(view: View, rows: Sequence[Facts]) -> None:
+def observe(view: View, rows: Sequence[Features]) -> None:
     """Position is counted in working that bears on the answer, so that padding can't shift it."""
     question = view.problem_topics[-1] if view.problem_topics else frozenset()
     done = 0
@@ -42,18 +43,21 @@ def observe(view: View, rows: Sequence[Facts]) -> None:
         row["length"] = sentence.end - sentence.start
         row["formulas"] = len(sentence.chains)
         row["longest_formula"] = max((chain.end - chain.start for chain in sentence.chains), default=0)
-        row["from_problem"] = share(here, view.problem_topic)
+        row["from_problem"] = coverage(here, view.problem_topic)
         row["new_words"] = len(here - view.problem_topic)
-        row["copies_problem"] = max((likeness(here, topic) for topic in view.problem_topics[-12:]), default=0)
-        row["answers_question"] = share(question, here)
+        row["copies_problem"] = max((dice(here, topic) for topic in view.problem_topics[-12:]), default=0)
+        row["answers_question"] = coverage(question, here)
         row["work_before"] = done
         done += sum(
-            value in view.bearing and value.origin != "known" for value in view.values[sentence.index]
+            value in view.answer_ancestors and value.origin != "known"
+            for value in view.values[sentence.index]
         )
         row["closing"] = not ANSWER_WORDS.isdisjoint(sentence.words) or "####" in sentence.lower
-    previous: Facts = {}
+    previous: Features = {}
     for sentence, row in zip(view.sentences, rows, strict=True):
-        if not sentence.repeats and any(value in view.bearing for value in view.values[sentence.index]):
+        if not sentence.repeats and any(
+            value in view.answer_ancestors for value in view.values[sentence.index]
+        ):
             row.update({f"after_{name}": previous[name] for name in _CARRIED if name in previous})
             previous = row
     if view.finished:

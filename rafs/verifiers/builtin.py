@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rafs.derivation import Derivation, Pool
-from rafs.verifiers.evidence import Evidence, gather
-from rafs.verifiers.evidence.samples import Crowd, Route
-from rafs.verifiers.forest import Forest
+from rafs.verifiers.boosted_trees import BoostedTrees
+from rafs.verifiers.features import Evidence, gather
+from rafs.verifiers.features.samples import SampleStats, ValuePath
 
 WEIGHTS = Path(__file__).parent / "weights"
 BASE_LOG_RISK = -2.7
@@ -29,15 +29,17 @@ OMISSION_SHARE = 0.3
 
 
 @dataclass(frozen=True)
-class ShippedVerifier:
-    alone: Forest
+class BuiltinVerifier:
+    alone: BoostedTrees
     pairings: Mapping[str, float]
-    with_samples: Forest
+    with_samples: BoostedTrees
 
     @classmethod
-    def load(cls, folder: Path) -> "ShippedVerifier":
+    def load(cls, folder: Path) -> "BuiltinVerifier":
         pairings = json.loads((folder / "pairings.json").read_text(encoding="utf-8"))
-        return cls(Forest.load(folder / "alone.npz"), pairings, Forest.load(folder / "with_samples.npz"))
+        return cls(
+            BoostedTrees.load(folder / "alone.npz"), pairings, BoostedTrees.load(folder / "with_samples.npz")
+        )
 
     def save(self, folder: Path) -> None:
         self.alone.save(folder / "alone.npz")
@@ -50,12 +52,12 @@ class ShippedVerifier:
         """The risks of each trace. A trace that serves many pools is weighed once."""
         members = dict.fromkeys(member for pool in {pool for _, pool in traces} for member in pool.members)
         alone = {member: self._weigh(gather(member)) for member in members}
-        routes: dict[Derivation, Route] = {}
-        crowds: dict[Pool, Crowd] = {}
+        routes: dict[Derivation, ValuePath] = {}
+        crowds: dict[Pool, SampleStats] = {}
         for pool in {pool for _, pool in traces if len(pool) > 1}:
-            routes |= {member: Route.of(member) for member in pool.members if member not in routes}
+            routes |= {member: ValuePath.of(member) for member in pool.members if member not in routes}
             totals = [math.fsum(alone[member]) for member in pool.members]
-            crowds[pool] = Crowd([routes[member] for member in pool.members], totals)
+            crowds[pool] = SampleStats([routes[member] for member in pool.members], totals)
         return [
             self._compare(crowds[pool], routes[member], alone[member]) if pool in crowds else alone[member]
             for member, pool in traces
@@ -70,14 +72,16 @@ class ShippedVerifier:
         ]
         return risks_of(self.alone.predict(self.alone.columns.table(evidence.rows, evidence.shared)) + words)
 
-    def _compare(self, crowd: Crowd, route: Route, risks: list[float]) -> list[float]:
+    def _compare(self, crowd: SampleStats, route: ValuePath, risks: list[float]) -> list[float]:
         """Samples are heeded as far as they agree with one another, so that weak ones do no harm."""
         rows, shared = crowd.compare(route, risks)
         moved = starting_point(risks) + self.with_samples.predict(
             self.with_samples.columns.table(rows, shared)
         )
-        heed = max(shared["agreeing_share"], shared["rival_share"]) ** 2
-        return risks_of(heed * moved + (1 - heed) * np.array([math.log(risk) for risk in risks]))
+        sample_weight = max(shared["agreeing_share"], shared["rival_share"]) ** 2
+        return risks_of(
+            sample_weight * moved + (1 - sample_weight) * np.array([math.log(risk) for risk in risks])
+        )
 
 
 def starting_point(risks: Sequence[float]) -> NDArray[np.float64]:
@@ -92,6 +96,6 @@ def risks_of(log_risks: NDArray[np.float64]) -> list[float]:
 
 
 @cache
-def shipped_verifier() -> ShippedVerifier:
+def builtin_verifier() -> BuiltinVerifier:
     """The weights in the package, read on first use."""
-    return ShippedVerifier.load(WEIGHTS)
+    return BuiltinVerifier.load(WEIGHTS)

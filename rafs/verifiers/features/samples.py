@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rafs.derivation import Derivation
 from rafs.derivation.values import key
-from rafs.verifiers.evidence.view import Facts
+from rafs.verifiers.features.view import Features
 
 COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
@@ -16,7 +16,7 @@ _VOTE = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class ValuePath:
     """The values that a trace passes through."""
 
     answer: Hashable
@@ -28,12 +28,14 @@ class Route:
     """The share of its values that are not numbers."""
 
     @classmethod
-    def of(cls, derivation: Derivation) -> "Route":
+    def of(cls, derivation: Derivation) -> "ValuePath":
         stops: list[list[Hashable]] = [[] for _ in derivation.passage.sentences]
         passed = set(derivation.claims)
         own = [value for value in derivation.values if value.origin not in ("given", "known")]
         for value in own:
-            if value.claim is not None and (value in derivation.bearing or not derivation.bearing):
+            if value.claim is not None and (
+                value in derivation.answer_ancestors or not derivation.answer_ancestors
+            ):
                 stops[value.sentence.index].append(value.claim)
             for part in value.formula.walk() if value.formula else ():
                 if part.args and part.value is not None and not isinstance(part.value, complex):
@@ -42,10 +44,10 @@ class Route:
         return cls(derivation.answer, stops, frozenset(passed), symbolic)
 
 
-class Crowd:
+class SampleStats:
     """The routes of a trace and its samples. Each sample is trusted as far as it looks valid on its own."""
 
-    def __init__(self, routes: Sequence[Route], risks: Sequence[float]) -> None:
+    def __init__(self, routes: Sequence[ValuePath], risks: Sequence[float]) -> None:
         self.size = len(routes)
         self.trust = sum(map(_trust, risks))
         self.values: Counter[Hashable] = Counter()
@@ -62,11 +64,11 @@ class Crowd:
         self._most_trusted = self.trusted_answers.most_common(2)
         self._agreed = {value for value, count in self.values.items() if count > max(self.size / 2, 1)}
 
-    def compare(self, route: Route, risks: Sequence[float]) -> tuple[list[Facts], Facts]:
+    def compare(self, route: ValuePath, risks: Sequence[float]) -> tuple[list[Features], Features]:
         """Evidence on one of the routes, from all the others: a row for each sentence, and shared facts."""
         own, others = _trust(math.fsum(risks)), self.size - 1
         trust = self.trust - own
-        rows: list[Facts] = []
+        rows: list[Features] = []
         lowest, departures, risk_before = 1.0, 0, 0.0
         for stops, risk in zip(route.stops, risks, strict=True):
             row = {
@@ -100,7 +102,7 @@ class Crowd:
                 best = max(best, 0 if row["is_common"] else row["trusted"])
         return rows, self._standing(route, own) | {"total_risk": risk_before, "all_departures": departures}
 
-    def _standing(self, route: Route, own: int) -> Facts:
+    def _standing(self, route: ValuePath, own: int) -> Features:
         others, trust = self.size - 1, self.trust - own
         agreeing = max(self.answers[route.answer] - 1, 0)
         backing = max(self.trusted_answers[route.answer] - own, 0)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rafs.verifiers.evidence.view import Facts, View
+from rafs.verifiers.features.view import Features, View
 
 
-def observe(view: View, rows: Sequence[Facts]) -> None:
+def observe(view: View, rows: Sequence[Features]) -> None:
     """Counts by verdict and kind. A doubt is no proof, but it is evidence."""
     for finding in view.derivation.findings:
         row = rows[finding.sentence.index]

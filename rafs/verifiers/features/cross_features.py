@@ -8,7 +8,7 @@ import re
 from rafs.derivation import Value
 from rafs.maths import Node
 from rafs.maths.words import singular, word_set
-from rafs.verifiers.evidence.view import View, noun, stem
+from rafs.verifiers.features.view import View, noun, stem
 
 WINDOW = 48
 """Characters on each side of a given in which its neighbouring words are sought."""
@@ -32,7 +32,7 @@ def pairings(view: View) -> list[list[str]]:
     around = {given: _neighbours(given) for given in view.givens[:32]}
     rows = [[*sorted(sentence.words)] for sentence in view.sentences]
     for value in view.own:
-        if value.formula is None or value not in view.bearing:
+        if value.formula is None or value not in view.answer_ancestors:
             continue
         row = rows[value.sentence.index]
         sources = {use.node: use for use in value.uses}
@@ -73,7 +73,9 @@ def omissions(view: View) -> list[str]:
         return []
     names = [f"unused {word}" for given in view.unused for word in _neighbours(given)]
     operations = {part.op for value in view.work if value.formula for part in value.formula.walk()}
-    constants = [value.number for value in view.own if value.origin == "known" and value in view.bearing]
+    constants = [
+        value.number for value in view.own if value.origin == "known" and value in view.answer_ancestors
+    ]
     words = view.derivation.problem.words
     for word in sorted(_KEY_WORDS.intersection(map(singular, words)) | (words & _KEY_WORDS)):
         names += [f"lacks {op} {word}" for op in "+-*/" if op not in operations]

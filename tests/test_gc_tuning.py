@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rafs import InputError, score_traces
-from rafs.garbage import collected_rarely
+from rafs.gc_tuning import infrequent_gc
 from rafs.rewards import Rewarder
 
 
@@ -24,6 +24,6 @@ def test_scoring_on_many_threads_leaves_the_collector_as_it_was(threshold):
 
 
 def test_so_does_an_error(threshold):
-    with pytest.raises(InputError), collected_rarely():
+    with pytest.raises(InputError), infrequent_gc():
         raise InputError("bad")
     assert gc.get_threshold() == threshold

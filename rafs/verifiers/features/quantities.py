@@ -8,7 +8,7 @@ from rafs.derivation import Value
 from rafs.derivation.values import size
 from rafs.maths import Node, Real
 from rafs.maths.words import UNITS
-from rafs.verifiers.evidence.view import Facts, View, noun
+from rafs.verifiers.features.view import Features, View, noun
 
 _PER = re.compile(r"(?:/|\b(?:per|each|every|an?) ) ?([a-z]+)")
 _OPERATIONS = {"+": "adds", "-": "subtracts", "*": "multiplies", "/": "divides"}
@@ -19,7 +19,7 @@ def untidiness(number: Real) -> int:
     return 0 if number == int(number) else 1 if size(number * 100 - round(number * 100)) < 1e-9 else 2
 
 
-def observe(view: View, rows: Sequence[Facts]) -> None:
+def observe(view: View, rows: Sequence[Features]) -> None:
     """A fraction of a person, a negative count, apples added to hours, or a part larger than its whole."""
     numbers = [size(given.number) for given in view.givens if given.number]
     largest = float(max(numbers, default=1))
@@ -34,7 +34,7 @@ def observe(view: View, rows: Sequence[Facts]) -> None:
         counted = noun(value.node.unit)
         row["untidy"] = max(row.get("untidy", 0), mess)
         row["first_untidy"] = max(row.get("first_untidy", 0), mess - untidy)
-        untidy = max(untidy, mess) if value in view.bearing else untidy
+        untidy = max(untidy, mess) if value in view.answer_ancestors else untidy
         row["fraction_of_a_thing"] = row.get("fraction_of_a_thing") or bool(
             mess and counted and counted not in UNITS
         )
@@ -47,7 +47,7 @@ def observe(view: View, rows: Sequence[Facts]) -> None:
             _formula(value, value.formula, row)
 
 
-def _rates(op: str, units: list[str], row: Facts) -> None:
+def _rates(op: str, units: list[str], row: Features) -> None:
     """`pages per minute` is multiplied by minutes, and pages are divided by it."""
     for side, unit in enumerate(units):
         rate, other = _PER.search(unit), noun(units[1 - side])
@@ -59,7 +59,7 @@ def _rates(op: str, units: list[str], row: Facts) -> None:
             ] = 1
 
 
-def _formula(value: Value, formula: Node, row: Facts) -> None:
+def _formula(value: Value, formula: Node, row: Features) -> None:
     sources = {use.node: use.source for use in value.uses}
 
     def words(node: Node) -> str:

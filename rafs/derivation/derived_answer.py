@@ -17,10 +17,10 @@ _CHECKS = word_set("check checking verify verifying verification confirm")
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class DerivedAnswer:
     reached: Value | None
     """The value that the working ends on."""
-    derived: str | None = None
+    text: str | None = None
     repaired: str | None = None
     miscopied: bool = False
     """The working reaches one number and the trace reports another."""
@@ -28,7 +28,7 @@ class Outcome:
     """The answer is known to stay the same when the slips are mended."""
 
 
-def outcome(derivation: Derivation) -> Outcome:
+def derived_answer(derivation: Derivation) -> DerivedAnswer:
     """Follow the working to its end, and again with its slips mended."""
     conclusion = derivation.conclusion
     last = _last_result(derivation)
@@ -36,20 +36,20 @@ def outcome(derivation: Derivation) -> Outcome:
     follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and derivation.work
     reached = conclusion if follows else last
     if reached is None or (reached.number is None and not follows):
-        return Outcome(reached)
+        return DerivedAnswer(reached)
     derived = derivation.trace.answer if follows or reached.number is None else show(reached.number)
-    slips = derivation.slips
-    if not slips:
-        return Outcome(reached, derived, derived, miscopied)
-    bearing = ancestry([reached])
-    changes = Replay(derivation, bearing).mended()
+    refuted_claims = derivation.refuted_claims
+    if not refuted_claims:
+        return DerivedAnswer(reached, derived, derived, miscopied)
+    answer_ancestors = ancestry([reached])
+    changes = Replay(derivation, answer_ancestors).repaired()
     if reached in changes:
         number = changes[reached]
-        return Outcome(reached, derived, None if number is None else show(number), miscopied)
+        return DerivedAnswer(reached, derived, None if number is None else show(number), miscopied)
     # Nothing moved. That is a finding only if the graph holds the slips, or has no gaps that could hide them.
-    held = {finding for value in bearing for finding in value.findings}.issuperset(slips)
-    sure = held or all(value.origin in ("given", "known", "computed") for value in bearing)
-    return Outcome(
+    held = {finding for value in answer_ancestors for finding in value.findings}.issuperset(refuted_claims)
+    sure = held or all(value.origin in ("given", "known", "computed") for value in answer_ancestors)
+    return DerivedAnswer(
         reached, derived, derived if sure else None, miscopied, survives_repair=sure and bool(follows)
     )
 

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from rafs.derivation import WORKED, Value
-from rafs.verifiers.evidence.view import MAX_GIVENS, Facts, View, likeness, noun, share
+from rafs.similarity import coverage, dice
+from rafs.verifiers.features.view import MAX_GIVENS, Features, View, noun
 
 MAX_COMPARED = 6
 
 
-def observe(view: View, rows: Sequence[Facts]) -> None:
+def observe(view: View, rows: Sequence[Features]) -> None:
     """Origins, dead ends, givens that are dropped or used twice, and quantities that change their value."""
     seen: list[Value] = view.givens[:MAX_GIVENS]
     for index, row in enumerate(rows):
         for value in view.values[index]:
-            idle = value not in view.bearing and value.claim not in view.reached
+            idle = value not in view.answer_ancestors and value.claim not in view.reached
             name = f"{'idle_' if idle else ''}{value.origin}"
             row[name] = row.get(name, 0) + 1
             if value.new_numbers:
@@ -35,7 +36,7 @@ def observe(view: View, rows: Sequence[Facts]) -> None:
         ]
 
 
-def _operands(view: View, value: Value, row: Facts) -> None:
+def _operands(view: View, value: Value, row: Features) -> None:
     sources = [use.source for use in value.uses]
     for source in sources:
         name = f"uses_{source.origin}"
@@ -56,7 +57,7 @@ def _operands(view: View, value: Value, row: Facts) -> None:
         row[f"{kind}_used_in_all"] = max(row.get(f"{kind}_used_in_all", 0), len(users))
         if source.sentence is not value.sentence:
             row[f"{kind}_off_topic"] = max(
-                row.get(f"{kind}_off_topic", 0), 1 - likeness(here, view.topic_of(source))
+                row.get(f"{kind}_off_topic", 0), 1 - dice(here, view.topic_of(source))
             )
         # An operand that is already inside another operand is counted twice, or undone.
         inside = [other for other in users[:MAX_COMPARED] if other in real and other.formula]
@@ -70,7 +71,7 @@ def _operands(view: View, value: Value, row: Facts) -> None:
         row["beside_unused"] = sum(given.sentence.index in places for given in view.unused)
 
 
-def _mentions(view: View, index: int, row: Facts, seen: list[Value]) -> None:
+def _mentions(view: View, index: int, row: Features, seen: list[Value]) -> None:
     """A number that is called something other than it was, or a quantity that had another number."""
     here = view.topics[index]
     for mention in view.mentions[index][:MAX_COMPARED]:
@@ -83,15 +84,15 @@ def _mentions(view: View, index: int, row: Facts, seen: list[Value]) -> None:
         if source in view.unused:
             row["mentions_unused"] = 1
         if counted and not view.values[index]:
-            own = likeness(here, view.topic_of(source))
+            own = dice(here, view.topic_of(source))
             rivals = [v for v in seen if v.number != source.number and noun(v.node.unit) == counted]
-            best = max((likeness(here, view.topic_of(rival)) for rival in rivals), default=0.0)
+            best = max((dice(here, view.topic_of(rival)) for rival in rivals), default=0.0)
             row["restated"] = max(row.get("restated", 0), best - own)
             row["mention_off_topic"] = max(row.get("mention_off_topic", 0), 1 - own)
 
 
-def _dropped(view: View, index: int, row: Facts) -> None:
+def _dropped(view: View, index: int, row: Features) -> None:
     """How far the sentence is about a given that the answer never uses."""
     here = view.topics[index]
-    row["about_unused"] = max(share(view.topic_of(given), here) for given in view.unused)
+    row["about_unused"] = max(coverage(view.topic_of(given), here) for given in view.unused)
     row["names_unused"] = any(noun(given.node.unit) in here for given in view.unused)

@@ -8,7 +8,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @contextmanager
-def collected_rarely() -> Iterator[None]:
+def infrequent_gc() -> Iterator[None]:
     """For work on many traces, of which the collector would otherwise take a third.
 
     It is slowed and not stopped, because the caller's other threads may make cycles meanwhile. Only a

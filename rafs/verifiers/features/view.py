@@ -7,7 +7,7 @@ from functools import lru_cache
 from rafs.derivation import WORKED, Derivation, Use, Value
 from rafs.maths.words import FUNCTION_WORDS, UNITS, singular, word_set
 
-Facts = dict[str, float]
+Features = dict[str, float]
 """Evidence by name. What is left out is zero."""
 
 MAX_GIVENS = 16
@@ -49,33 +49,25 @@ class View:
         self.problem_topic: frozenset[str] = frozenset().union(*self.problem_topics)
         self.givens = [v for v in derivation.values if v.origin == "given" and v.number is not None]
         self.own = [value for value in derivation.values if value.origin != "given"]
-        self.bearing = derivation.bearing if self.finished else set(derivation.values)
-        self.work = [value for value in self.own if value.origin in WORKED and value in self.bearing]
+        self.answer_ancestors = derivation.answer_ancestors if self.finished else set(derivation.values)
+        self.work = [value for value in self.own if value.origin in WORKED and value in self.answer_ancestors]
 
         self.values: list[list[Value]] = [[] for _ in self.sentences]
         self.mentions: list[list[Use]] = [[] for _ in self.sentences]
         self.users: dict[Value, list[Value]] = defaultdict(list)
         for value in self.own:
             self.values[value.sentence.index].append(value)
-            if value in self.bearing:
+            if value in self.answer_ancestors:
                 for source in dict.fromkeys(use.source for use in value.uses):
                     self.users[source].append(value)
         for mention in derivation.mentions:
             self.mentions[mention.sentence.index].append(mention)
 
-        self.reached: set[Hashable] = {value.claim for value in self.bearing if value.number is not None}
+        self.reached: set[Hashable] = {
+            value.claim for value in self.answer_ancestors if value.number is not None
+        }
         self.unused = [given for given in self.givens if given.claim not in self.reached][:MAX_GIVENS]
 
     def topic_of(self, value: Value) -> frozenset[str]:
         """What the sentence that introduces a value is about."""
         return (self.problem_topics if value.origin == "given" else self.topics)[value.sentence.index]
-
-
-def share(part: frozenset[str], whole: frozenset[str]) -> float:
-    """How much of `part` is in `whole`."""
-    return len(part & whole) / len(part) if part else 0.0
-
-
-def likeness(first: frozenset[str], second: frozenset[str]) -> float:
-    """Dice's coefficient."""
-    return 2 * len(first & second) / (len(first) + len(second)) if first else 0.0

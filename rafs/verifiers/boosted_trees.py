@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 CHUNK = 128
 """Rows that go down the trees together: few enough to stay in the processor's cache."""
 
-Facts = Mapping[str, float]
+Features = Mapping[str, float]
 
 
 def squashed(table: NDArray[np.float32]) -> NDArray[np.float64]:
@@ -26,7 +26,7 @@ class Columns:
         self.names = list(names)
         self._index = {name: at for at, name in enumerate(self.names)}
 
-    def table(self, rows: Sequence[Facts], shared: Facts) -> NDArray[np.float32]:
+    def table(self, rows: Sequence[Features], shared: Features) -> NDArray[np.float32]:
         """One line a row, each with the `shared` facts as well."""
         width, index = len(self.names) + 1, self._index.get  # Unknown facts go to a spare last column.
         table = np.zeros((len(rows), width), dtype=np.float32)
@@ -37,7 +37,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Forest:
+class BoostedTrees:
     """Complete binary trees, one a row, with the children of node `i` at `2i + 1` and `2i + 2`."""
 
     columns: Columns
@@ -48,7 +48,7 @@ class Forest:
     """A linear model of the `squashed` facts, added to the trees. It is steadier where data is scarce."""
 
     @classmethod
-    def load(cls, path: Path) -> "Forest":
+    def load(cls, path: Path) -> "BoostedTrees":
         with np.load(path) as arrays:
             columns = Columns(arrays["names"].tolist())
             return cls(

@@ -4,18 +4,19 @@ import math
 from collections.abc import Sequence
 
 from rafs.derivation import WORKED
-from rafs.verifiers.evidence.quantities import untidiness
-from rafs.verifiers.evidence.view import Facts, View, noun, share
+from rafs.similarity import coverage
+from rafs.verifiers.features.quantities import untidiness
+from rafs.verifiers.features.view import Features, View, noun
 
 _ECHOED = ("refuted", "doubted", "doubts", "assumes", "nowhere")
 """Trouble that shows later often starts earlier."""
 
 
-def describe(view: View, rows: Sequence[Facts]) -> Facts:
+def describe(view: View, rows: Sequence[Features]) -> Features:
     """The kind of problem, and how the working as a whole meets it."""
     problem = view.derivation.problem
     numbers = [given.number for given in view.givens if given.number is not None]
-    facts: Facts = {
+    facts: Features = {
         "finished": view.finished,
         "problem_latex": problem.text.count("\\") + problem.text.count("^"),
         "problem_variables": sum(
@@ -38,15 +39,15 @@ def describe(view: View, rows: Sequence[Facts]) -> Facts:
     return facts
 
 
-def _working(view: View) -> Facts:
-    origins = [value.origin for value in view.own if value in view.bearing]
+def _working(view: View) -> Features:
+    origins = [value.origin for value in view.own if value in view.answer_ancestors]
     findings = [finding for value in view.work for finding in value.findings]
     operands = sum(len(value.uses) for value in view.work)
     covered = frozenset().union(*(view.topics[at] for at in {value.sentence.index for value in view.work}))
     used = [len(view.users.get(given, ())) for given in view.givens]
     return {
         "all_least_covered": min(
-            (share(topic, covered) for topic in view.problem_topics if topic), default=1
+            (coverage(topic, covered) for topic in view.problem_topics if topic), default=1
         ),
         "all_work": len(view.work),
         "all_symbolic": origins.count("symbolic") / max(len(origins), 1),
@@ -68,14 +69,14 @@ def _working(view: View) -> Facts:
     }
 
 
-def _answer(view: View) -> Facts:
+def _answer(view: View) -> Features:
     """Whether the answer is reached, is a sensible number, and is of what the question asks for."""
     conclusion = view.derivation.conclusion
     assert conclusion is not None
     question = view.problem_topics[-1] if view.problem_topics else frozenset()
-    facts: Facts = {
+    facts: Features = {
         f"answer_{conclusion.origin}": 1,
-        "answer_on_topic": share(question, view.topic_of(conclusion)),
+        "answer_on_topic": coverage(question, view.topic_of(conclusion)),
     }
     facts["answer_not_last"] = any(
         value.origin in WORKED and value.index > conclusion.index for value in view.own
