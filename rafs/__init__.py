@@ -10,10 +10,12 @@ _HOMES = {
     "Config": "config",
     "Judge": "verifiers.judge",
     "ModelSpec": "config",
+    "ParsedTrace": "verifiers",
     "ProcessRewardModel": "verifiers.prm",
     "Result": "result",
     "Scorer": "scorer",
     "Verifier": "verifiers",
+    "VerifierOutput": "verifiers",
     "score_trace": "scorer",
     "score_traces": "batch",
 }
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     from rafs.config import Config, ModelSpec
     from rafs.result import Result
     from rafs.scorer import Scorer, score_trace
-    from rafs.verifiers import Verifier
+    from rafs.verifiers import ParsedTrace, Verifier, VerifierOutput
     from rafs.verifiers.judge import Judge
     from rafs.verifiers.prm import ProcessRewardModel
 else:
@@ -45,11 +47,13 @@ __all__ = [
     "ModelError",
     "ModelSpec",
     "OutputError",
+    "ParsedTrace",
     "ProcessRewardModel",
     "RafsError",
     "Result",
     "Scorer",
     "Verifier",
+    "VerifierOutput",
     "score_trace",
     "score_traces",
 ]

@@ -33,18 +33,18 @@ class Example:
 
     label: Label
     problem: bytes
-    testimony: VerifierOutputs
+    outputs: VerifierOutputs
     components: Components
     acceptable: bool
     """Whether only the thresholds stand between it and `accept`."""
 
     def judge(self, fusion: Fusion, weights: Weights) -> Judged:
-        valid = validity(self.testimony, fusion)
+        valid = validity(self.outputs, fusion)
         score = combine(
             self.components.model_copy(update={"validity": round(valid.overall, DIGITS)}), weights
         )
         return Judged(
-            self.label, score, self.acceptable, valid.overall, valid.first_error, bool(self.testimony.refuted)
+            self.label, score, self.acceptable, valid.overall, valid.first_error, bool(self.outputs.refuted)
         )
 
 
@@ -69,12 +69,12 @@ def measure(scorer: Scorer, traces: Sequence[Labelled], *, progress: bool = Fals
             wanted = [group for group in batch if any(traces[job.position][1] for job in group)]
             examined = scorer.examine([[job.request for job in group] for group in wanted])
             jobs = (job for group in wanted for job in group)
-            for job, (result, testimony) in zip(jobs, examined, strict=True):
+            for job, (result, outputs) in zip(jobs, examined, strict=True):
                 if label := traces[job.position][1]:
                     examples[job.position] = Example(
                         label,
                         problem_key(job.request),
-                        testimony,
+                        outputs,
                         result.components,
                         result.decision == "accept",
                     )

@@ -1,4 +1,4 @@
-"""Fits the weights with which plugged-in verifiers join the shipped one."""
+"""Fits the weights with which plugged-in verifiers join the built-in one."""
 
 from collections.abc import Sequence
 
@@ -24,14 +24,12 @@ def fit_fusion(examples: Sequence[Example]) -> Fusion:
     No weight is negative, so a verifier's approval never counts against a trace. Refuted traces are left
     out, since no weight changes their fate.
     """
-    names = sorted({name for example in examples for name in example.testimony.opinions})
-    if not names:
+    names = sorted({name for example in examples for name in example.outputs.by_name})
+    if len(names) < 2:
         return Fusion()
     equal = Fusion().weights_for(names)
-    open_cases = [one for one in examples if one.testimony.opinions and not one.testimony.refuted]
-    rows = [
-        [1, *(odds.get(name, 0) for name in equal)] for odds in (one.testimony.odds for one in open_cases)
-    ]
+    open_cases = [one for one in examples if len(one.outputs.by_name) > 1 and not one.outputs.refuted]
+    rows = [[1, *(odds.get(name, 0) for name in equal)] for odds in (one.outputs.odds for one in open_cases)]
     start = np.array([0, *equal.values()])
     inputs = np.array(rows).reshape(-1, len(start))
     valid = np.array([not one.label.flawed for one in open_cases])

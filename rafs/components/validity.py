@@ -1,25 +1,25 @@
-"""Validity: the probability that no step is wrong, from every verifier, with refutations on top.
-
-The working unit is a risk, minus the logarithm of a probability, because risks add up.
-"""
+"""Validity: the probability that no step is wrong, from every verifier, with refutations on top."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rafs.config import Fusion
 from rafs.derivation import Derivation
-from rafs.verifiers import StepProbabilities
+from rafs.verifiers import VerifierOutput
 
 REFUTED = 0.01
-"""The probability of a step that holds a standing refutation, at most."""
+"""What a standing refutation multiplies a probability by. About one in a hundred sound traces has one."""
 MINIMUM_SHARE = 0.5
-"""The weight of a plugged-in verifier's worst step, against the geometric mean of its steps."""
+"""The weight of a verifier's worst step against the geometric mean of its steps. The paper gives none."""
 _FLOOR = 1e-4
+"""Probabilities are kept this far from 0 and 1, so that no one verifier has an infinite say."""
 
 
 @dataclass(frozen=True, slots=True)
 class Validity:
+    """The joined probabilities of one trace."""
+
     steps: list[float]
     """Each step's probability of being valid, given that those before it are."""
     overall: float
@@ -35,65 +35,68 @@ class Validity:
 
 
 def log_odds(probability: float) -> float:
+    """The logit of a probability, kept finite."""
     probability = min(max(probability, _FLOOR), 1 - _FLOOR)
     return math.log(probability / (1 - probability))
 
 
-def summarise(opinion: StepProbabilities) -> float | None:
-    """The paper's mix of the geometric mean and the minimum. Unlike a product, it is fair to long traces."""
-    logs = [math.log(max(probability, _FLOOR)) for probability in opinion if probability is not None]
+def trace_probability(output: VerifierOutput) -> float | None:
+    """A verifier's probability that the whole trace is valid, or `None` if it has no opinion.
+
+    Unless the verifier states one, it is the paper's mix of the steps' geometric mean and minimum.
+    """
+    if output.overall is not None:
+        return output.overall
+    logs = [math.log(max(probability, _FLOOR)) for probability in output.steps if probability is not None]
     return math.exp(MINIMUM_SHARE * min(logs) + (1 - MINIMUM_SHARE) * sum(logs) / len(logs)) if logs else None
 
 
 @dataclass(frozen=True, slots=True)
 class VerifierOutputs:
-    """What the verifiers and the exact checks say of one trace. Calibration weighs it in many ways."""
+    """What the verifiers and the exact checks say of one trace."""
 
-    risks: list[float]
-    """The shipped verifier's, for each step."""
-    total: float
-    """Their sum, taken over sentences so that it owes nothing to where the steps divide."""
-    opinions: Mapping[str, StepProbabilities]
-    """A verifier with nothing to say, such as a judge whose replies can't be read, is left out."""
+    by_name: Mapping[str, VerifierOutput]
+    """A verifier with no opinion, such as a judge whose replies can't be read, is left out."""
     refuted: frozenset[int]
+    """The steps that hold a standing refutation."""
 
     @classmethod
-    def of(
-        cls,
-        derivation: Derivation,
-        sentence_risks: Sequence[float],
-        opinions: Mapping[str, StepProbabilities],
-    ) -> "VerifierOutputs":
-        risks = [0.0] * len(derivation.trace.steps)
-        for sentence, risk in zip(derivation.passage.sentences, sentence_risks, strict=True):
-            risks[sentence.step] += risk
-        spoken = {name: opinion for name, opinion in opinions.items() if summarise(opinion) is not None}
-        refuted = frozenset(finding.sentence.step for finding in derivation.refuted_claims)
-        return cls(risks, math.fsum(sentence_risks), spoken, refuted)
+    def of(cls, derivation: Derivation, outputs: Mapping[str, VerifierOutput]) -> "VerifierOutputs":
+        by_name = {name: output for name, output in outputs.items() if trace_probability(output) is not None}
+        return cls(by_name, frozenset(finding.sentence.step for finding in derivation.refuted_claims))
 
     @property
     def odds(self) -> dict[str, float]:
         """Each verifier's log-odds that the whole trace is valid."""
-        others = {name: log_odds(summarise(opinion) or 0) for name, opinion in self.opinions.items()}
-        return {Fusion.SHIPPED: log_odds(math.exp(-self.total)), **others}
+        return {name: log_odds(trace_probability(output) or 0) for name, output in self.by_name.items()}
 
 
-def validity(testimony: VerifierOutputs, fusion: Fusion) -> Validity:
-    """Join the shipped verifier's risks with other verifiers' opinions and with the exact checks."""
-    risks, total = _fuse(testimony, fusion) if testimony.opinions else (testimony.risks, testimony.total)
-    steps = [math.exp(-risk) * (REFUTED if at in testimony.refuted else 1) for at, risk in enumerate(risks)]
-    return Validity(steps, math.exp(-total) * (REFUTED if testimony.refuted else 1))
+def validity(outputs: VerifierOutputs, fusion: Fusion) -> Validity:
+    """Join the verifiers' outputs, then lower the steps that the exact checks refute."""
+    if len(outputs.by_name) > 1:
+        steps, overall = _fuse(outputs, fusion)
+    else:
+        [only] = outputs.by_name.values()
+        steps, overall = [1 if step is None else step for step in only.steps], trace_probability(only) or 0
+    steps = [step * (REFUTED if at in outputs.refuted else 1) for at, step in enumerate(steps)]
+    return Validity(steps, overall * (REFUTED if outputs.refuted else 1))
 
 
-def _fuse(testimony: VerifierOutputs, fusion: Fusion) -> tuple[list[float], float]:
-    """Weigh the verifiers' log-odds for the whole trace, then share the risk out as they do."""
-    weights = fusion.weights_for(list(testimony.opinions))
-    odds = fusion.bias + sum(weights[name] * one for name, one in testimony.odds.items())
-    blame = [max(weights[Fusion.SHIPPED], _FLOOR) * (risk + _FLOOR) for risk in testimony.risks]
-    for name, opinion in testimony.opinions.items():
-        for step, probability in enumerate(opinion):
-            if probability is not None:
-                blame[step] -= max(weights[name], 0) * math.log(max(probability, _FLOOR))
+def _fuse(outputs: VerifierOutputs, fusion: Fusion) -> tuple[list[float], float]:
+    """Weigh the verifiers' log-odds for the whole trace, then share the doubt among the steps as they do.
+
+    The doubt is shared as a hazard, minus the logarithm of a probability, because hazards add up.
+    """
+    weights = fusion.weights_for(outputs.by_name)
+    odds = fusion.bias + sum(weights[name] * one for name, one in outputs.odds.items())
     total = max(-odds, 0) + math.log1p(math.exp(-abs(odds)))
-    scale = total / sum(blame)
-    return [share * scale for share in blame], total
+    weighted = [
+        [
+            0 if step is None else -max(weights[name], _FLOOR) * math.log(max(step, _FLOOR))
+            for step in one.steps
+        ]
+        for name, one in outputs.by_name.items()
+    ]
+    blame = [_FLOOR**2 + sum(hazards) for hazards in zip(*weighted, strict=True)]
+    whole = sum(blame)
+    return [math.exp(-total * share / whole) for share in blame], math.exp(-total)

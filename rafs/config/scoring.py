@@ -1,8 +1,9 @@
 """How evidence becomes a score and a decision. The paper gives no values, so these are our own."""
 
+from collections.abc import Collection
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rafs.config.base import Settings
 from rafs.config.models import Models
@@ -32,17 +33,24 @@ class Thresholds(Settings):
 
 
 class Fusion(Settings):
-    """How plugged-in verifiers join the shipped one: a weighted sum of log-odds. `rafs calibrate` fits it."""
+    """How verifiers are joined: a weighted sum of their log-odds. `rafs calibrate` fits it."""
 
-    SHIPPED: ClassVar[str] = "shipped"
+    BUILTIN: ClassVar[str] = "builtin"
 
     weights: dict[str, float] = Field(default_factory=dict)
-    """By verifier's name, with `shipped` for our own."""
+    """By verifier's name. The built-in verifier is `builtin`, or `shipped`."""
     bias: float = 0
 
-    def weights_for(self, names: list[str]) -> dict[str, float]:
-        """A weight for the shipped verifier and each of these. Unless they were fitted, all are equal."""
-        return {name: self.weights.get(name, 1 / (len(names) + 1)) for name in (self.SHIPPED, *names)}
+    @field_validator("weights")
+    @classmethod
+    def _one_name_for_the_builtin(cls, weights: dict[str, float]) -> dict[str, float]:
+        if {"shipped", cls.BUILTIN} <= weights.keys():
+            raise ValueError("`shipped` is another name for `builtin`: give only one")
+        return {cls.BUILTIN if name == "shipped" else name: weight for name, weight in weights.items()}
+
+    def weights_for(self, names: Collection[str]) -> dict[str, float]:
+        """A weight for each of these verifiers. Unless they were fitted, all are equal."""
+        return {name: self.weights.get(name, 1 / len(names)) for name in names}
 
 
 class Config(Settings):

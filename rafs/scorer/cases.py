@@ -22,11 +22,6 @@ class Case:
     derived: DerivedAnswer
     pool: Pool
 
-    @property
-    def steps(self) -> list[str]:
-        trace = self.derivation.trace
-        return [trace.text[start:end] for start, end in trace.steps]
-
 
 def read_group(group: Sequence[Request]) -> list[Case]:
     """The cases of requests that share a problem, and are each other's samples."""

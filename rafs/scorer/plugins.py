@@ -1,4 +1,4 @@
-"""The models that a scorer uses beside its own verifier."""
+"""The models that a scorer uses beside the built-in verifier."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from rafs.models.families import check_independent
 from rafs.result import Counterfactual
 from rafs.scorer.cases import Case
 from rafs.scorer.request import Request
-from rafs.verifiers import Verifier
+from rafs.verifiers import Verifier, is_verifier
 from rafs.verifiers.judge import Judge
 from rafs.verifiers.prm import ProcessRewardModel
 
@@ -63,7 +63,7 @@ class Plugins:
         unusual = {role: name for role, name in local.items() if name != getattr(Models(), role)}
         others = [f"{role}:{name}" for role, name in (unusual | named).items() if role != "judge"]
         self.plugged_in = tuple(sorted([verifier.name for verifier in self.verifiers] + others))
-        """The models that the shipped thresholds don't know: verifiers by name, others as `role:name`."""
+        """The models that the built-in thresholds don't know: verifiers by name, others as `role:name`."""
 
     def with_samples(self, groups: Sequence[Sequence[Request]]) -> Sequence[Sequence[Request]]:
         """The groups, with samples drawn for the traces that have too few. A problem's draws are shared."""
@@ -158,7 +158,7 @@ def _generator(given: GeneratorInput | None, models: Models, cache: Cache | None
 def _verifier(given: VerifierInput, cache: Cache | None) -> Verifier:
     if isinstance(given, str | VerifierSpec):
         return ProcessRewardModel(given, cache=cache)
-    if not isinstance(given, Verifier):
+    if not is_verifier(given):
         raise ConfigError(
             f"a verifier is a name, a VerifierSpec or has `name` and `verify`: not {type(given).__name__}"
         )
@@ -175,5 +175,5 @@ def _described(verifier: Verifier) -> ModelSpec | None:
 
 def _check_names(names: list[str]) -> None:
     for at, name in enumerate(names):
-        if name in (Fusion.SHIPPED, *names[:at]):
+        if name in (Fusion.BUILTIN, "shipped", *names[:at]):
             raise ConfigError(f"two verifiers are named '{name}'")

@@ -18,7 +18,7 @@ from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
 from rafs.scorer.verdict import caveats, decide, grade
-from rafs.verifiers import run_verifier
+from rafs.verifiers import ParsedTrace, run_verifier
 from rafs.verifiers.builtin import builtin_verifier
 
 
@@ -41,6 +41,7 @@ class Scorer:
             raise ConfigError(f"A scorer takes a rafs.Config, not {type(config).__name__}.")
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
+        self._builtin = builtin_verifier()
 
     def score(
         self,
@@ -68,7 +69,7 @@ class Scorer:
 
     @property
     def plugged_in(self) -> tuple[str, ...]:
-        """The models in use that the shipped thresholds don't know."""
+        """The models in use that the built-in thresholds don't know."""
         return self._plugins.plugged_in
 
     @property
@@ -81,9 +82,9 @@ class Scorer:
         cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
-        testimonies, entailed, prose = self._testimonies(cases), self._entailments(cases), self._prose(cases)
-        for at, (case, testimony) in enumerate(zip(cases, testimonies, strict=True)):
-            valid = validity(testimony, self.config.fusion)
+        verified, entailed, prose = self._verify(cases), self._entailments(cases), self._prose(cases)
+        for at, (case, outputs) in enumerate(zip(cases, verified, strict=True)):
+            valid = validity(outputs, self.config.fusion)
             counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
             components = {
                 "validity": valid.overall if case.derivation.passage.sentences else None,
@@ -93,19 +94,18 @@ class Scorer:
             }
             rounded = {name: value and round(value, DIGITS) for name, value in components.items()}
             interventions = len((observed or edits)[at])
-            silent = [name for name in self.verifier_names if name not in testimony.opinions]
+            silent = [name for name in self.verifier_names if name not in outputs.by_name]
             yield (
                 self._result(case, valid, Components(**rounded), counterfactuals, interventions, silent),
-                testimony,
+                outputs,
             )
 
-    def _testimonies(self, cases: list[Case]) -> list[VerifierOutputs]:
-        risks = builtin_verifier().sentence_risks([(case.derivation, case.pool) for case in cases])
-        verifiers = self._plugins.verifiers
-        traces = [(case.request.problem, case.steps) for case in cases] if verifiers else []
-        opinions = {verifier.name: run_verifier(verifier, traces) for verifier in verifiers}
+    def _verify(self, cases: list[Case]) -> list[VerifierOutputs]:
+        traces = [ParsedTrace(case.request.problem, case.derivation, case.pool) for case in cases]
+        verifiers = (self._builtin, *self._plugins.verifiers)
+        outputs = {verifier.name: run_verifier(verifier, traces) for verifier in verifiers}
         return [
-            VerifierOutputs.of(case.derivation, risks[at], {name: of[at] for name, of in opinions.items()})
+            VerifierOutputs.of(case.derivation, {name: own[at] for name, own in outputs.items()})
             for at, case in enumerate(cases)
         ]
 

@@ -1,5 +1,12 @@
-"""Step verifiers: the one that ships in the package, and those that users plug in."""
+"""Step verifiers: the built-in one, and those that users plug in."""
 
-from rafs.verifiers.protocol import StepProbabilities, Verifier, run_verifier
+from rafs.verifiers.base import (
+    ParsedTrace,
+    StepProbabilities,
+    Verifier,
+    VerifierOutput,
+    is_verifier,
+    run_verifier,
+)
 
-__all__ = ["StepProbabilities", "Verifier", "run_verifier"]
+__all__ = ["ParsedTrace", "StepProbabilities", "Verifier", "VerifierOutput", "is_verifier", "run_verifier"]

@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from rafs.config import Fusion
+from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.derivation import Derivation, Pool
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Evidence, gather
@@ -29,7 +31,9 @@ OMISSION_SHARE = 0.3
 
 
 @dataclass(frozen=True)
-class BuiltinVerifier:
+class BuiltinVerifier(Verifier):
+    name = Fusion.BUILTIN
+
     alone: BoostedTrees
     pairings: Mapping[str, float]
     with_samples: BoostedTrees
@@ -47,6 +51,16 @@ class BuiltinVerifier:
         (folder / "pairings.json").write_text(
             json.dumps(self.pairings, separators=(",", ":")), encoding="utf-8"
         )
+
+    def verify_parsed(self, traces: Sequence[ParsedTrace]) -> list[VerifierOutput]:
+        outputs = []
+        hazards = self.sentence_risks([(trace.derivation, trace.pool) for trace in traces])
+        for trace, own in zip(traces, hazards, strict=True):
+            steps = [0.0] * len(trace.derivation.trace.steps)
+            for sentence, hazard in zip(trace.derivation.passage.sentences, own, strict=True):
+                steps[sentence.step] += hazard
+            outputs.append(VerifierOutput([math.exp(-hazard) for hazard in steps], math.exp(-math.fsum(own))))
+        return outputs
 
     def sentence_risks(self, traces: Sequence[tuple[Derivation, Pool]]) -> list[list[float]]:
         """The risks of each trace. A trace that serves many pools is weighed once."""

@@ -7,6 +7,7 @@ from itertools import islice
 from rafs.config import ModelSpec
 from rafs.models import Cache, Prompt, language_model
 from rafs.models.verdicts import probability_of_yes, question
+from rafs.verifiers.base import Verifier
 
 CONTEXT_CHARACTERS = 8000
 """How much of the earlier work a question shows, so that the cost grows no faster than the trace."""
@@ -24,8 +25,19 @@ _EDIT = (
 )
 
 
-class Judge:
-    """Each verdict is a probability, or `None` where the reply could not be read: that is no verdict."""
+class Judge(Verifier):
+    """A chat model that is asked yes-or-no questions about a trace.
+
+    Each verdict is the probability of "yes", or `None` where the reply could not be read.
+
+    Args:
+        spec: The model, as a `ModelSpec`, a name, or `NAME@URL`.
+        cache: Where replies are kept between runs.
+
+    Example:
+        >>> Judge("qwen3@http://localhost:8000/v1").name
+        'qwen3'
+    """
 
     def __init__(self, spec: ModelSpec | str, *, cache: Cache | None = None) -> None:
         self.spec = ModelSpec.parse(spec) if isinstance(spec, str) else spec

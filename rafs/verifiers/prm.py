@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rafs.config import VerifierSpec
 from rafs.models import Cache
 from rafs.models.runtime import Lazy, context_length
+from rafs.verifiers.base import Verifier
 from rafs.verifiers.prm_layout import Layout, PrmFormat
 from rafs.verifiers.prm_served import ServedHead, served_format
 
@@ -17,11 +18,20 @@ MAX_CONTEXT = 4096
 """The published models were trained on no more than this, whatever their backbones allow."""
 
 
-class ProcessRewardModel:
+class ProcessRewardModel(Verifier):
     """Qwen2.5-Math-PRM, Skywork-o1-PRM or a token classifier, in this process or served by vLLM.
 
     It is loaded on first use and is thread-safe. There is always one score a step: a step that had to be
     scored in pieces gets its lowest.
+
+    Args:
+        spec: The model, as a `VerifierSpec`, a name, or `NAME@URL`.
+        cache: Where a server's replies are kept between runs.
+
+    Example:
+        >>> from rafs import Scorer
+        >>> Scorer(verifiers=[ProcessRewardModel("Qwen/Qwen2.5-Math-PRM-7B")]).verifier_names
+        ['Qwen/Qwen2.5-Math-PRM-7B']
     """
 
     def __init__(self, spec: VerifierSpec | str, *, cache: Cache | None = None) -> None:
