@@ -1,29 +1,38 @@
 """Builds the graph: walks the sentences in order, and ties each number to where it came from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 from rafs.derivation.checks import Finding
-from rafs.derivation.origins import Origins, is_common_knowledge
+from rafs.derivation.origins import Origins
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.values import Origin, Use, Value, key, size
-from rafs.maths import Chain, Node, Real
-from rafs.maths.tree import combine
+from rafs.derivation.resolver import Resolver, is_plain_fraction, real
+from rafs.derivation.values import Use, Value, key, size
+from rafs.maths import Chain, Node
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
 from rafs.reading import Span
 
 
-def real(node: Node) -> Real | None:
-    """The node's value, if it is a real number."""
-    return None if isinstance(node.value, complex) else node.value
+@dataclass(frozen=True, slots=True, eq=False)
+class Graph:
+    """The values of a problem and a trace, before the answer is tied to them. Later stages only read it."""
+
+    problem: Passage
+    values: tuple[Value, ...]
+    mentions: tuple[Use, ...]
+    """Numbers that are stated outside any calculation."""
+    origins: Origins
+    latest: Value | None
+    """The last result of any working."""
+
+    def resolver(self) -> Resolver:
+        """A resolver that starts from these values. What it adds leaves the graph as it is."""
+        return Resolver(self.problem, list(self.values), self.origins.copy(), self.latest)
 
 
-def is_plain_fraction(node: Node) -> bool:
-    """Such as `2/3`, which more often states a number than divides."""
-    if node.op != "/" or node.value is None:
-        return False
-    top, bottom = node.args
-    return top.literal and bottom.literal and not isinstance(node.value, int) and not top.unit
+def build_graph(problem: Passage, trace: Passage, findings: Sequence[Finding], answer: Span | None) -> Graph:
+    """The graph of the problem's givens and the trace's working, less the `answer` itself."""
+    return _Builder(problem, findings, answer).build(trace)
 
 
 def numbers_in(node: Node) -> Iterator[Node]:
@@ -48,38 +57,32 @@ def spelled_in(sentence: Sentence) -> Iterator[Node]:
         yield Node("spelled", offset + start, offset + end, value=number, unit=unit, literal=True)
 
 
-class Builder:
-    """One pass over a problem and a trace."""
+class _Builder:
+    """The state of one pass over a problem and a trace."""
 
-    def __init__(
-        self, problem: Passage, trace: Passage, findings: Sequence[Finding], answer: Span | None
-    ) -> None:
-        self.problem = problem
+    def __init__(self, problem: Passage, findings: Sequence[Finding], answer: Span | None) -> None:
+        self._problem = problem
         self._answer = answer
-        self.values: list[Value] = []
-        self.mentions: list[Use] = []
-        self.origins = Origins()
+        self._origins = Origins()
+        self._resolver = Resolver(problem, origins=self._origins)
+        self._mentions: list[Use] = []
         self._by_variable: dict[str, Value] = {}
         self._by_chain: dict[Chain, Value] = {}
         self._names: dict[Chain, list[str]] = {}
         """Each chain's variables, kept because a running total binds its chain once for every link."""
-        self._latest: Value | None = None
         self._findings: dict[Chain, list[Finding]] = {}
         for finding in findings:
             if finding.link:
                 self._findings.setdefault(finding.link.chain, []).append(finding)
-        for sentence in problem.sentences:
+
+    def build(self, trace: Passage) -> Graph:
+        for sentence in self._problem.sentences:
             self._read_givens(sentence)
         for sentence in trace.sentences:
             if not sentence.repeats:
                 self._read(sentence)
-
-    def add(self, origin: Origin, sentence: Sentence, node: Node, number: Real | None) -> Value:
-        value = Value(len(self.values), origin, sentence, node, number)
-        self.values.append(value)
-        if number is not None:
-            self.origins.add(value)
-        return value
+        values, latest = tuple(self._resolver.values), self._resolver.latest
+        return Graph(self._problem, values, tuple(self._mentions), self._origins, latest)
 
     def _read_givens(self, sentence: Sentence) -> None:
         nodes = list(spelled_in(sentence))
@@ -90,7 +93,7 @@ class Builder:
             if any(side.variables and side.args for side in chain.sides):
                 symbolic.append(chain)
         for node in sorted(nodes, key=lambda node: node.start):
-            self.add("given", sentence, node, real(node))
+            self._resolver.add("given", sentence, node, real(node))
         for chain in symbolic:
             self._symbolic(chain, sentence).origin = "given"
 
@@ -112,17 +115,17 @@ class Builder:
             if any(side.variables and side.args and side.op != "call" for side in sides) and not (
                 formula and sides[-1].literal and formula is sides[-2]
             ):
-                self._latest = self._symbolic(chain, sentence)
+                self._resolver.latest = self._symbolic(chain, sentence)
             elif formula:
                 self._compute(chain, formula, sentence)
             elif sides[0].variables and real(sides[-1]) is not None and chain.relations[0] in "=≈":
                 self._assign(chain, sentence)
             else:
                 for side in sides:
-                    self.mentions += self.trace_back(side, sentence)
+                    self._mentions += self._resolver.trace_back(side, sentence)
         for node in spelled_in(sentence):
             if node.value != 1:
-                self.mentions.append(self.resolve(node, sentence))
+                self._mentions.append(self._resolver.resolve(node, sentence))
 
     @staticmethod
     def _computes(side: Node, chain: Chain) -> bool:
@@ -154,21 +157,21 @@ class Builder:
     ) -> Value:
         number = real(result)
         assert number is not None
-        same = self.origins.exact.get(key(number), [None])[-1]
+        same = self._origins.exact.get(key(number), [None])[-1]
         if same and self._says_again(same, formula):
             same.findings += findings
-            self.mentions.append(Use(result, same, sentence))
+            self._mentions.append(Use(result, same, sentence))
             if same.node is same.formula:
                 same.node = result
             return same
-        uses = self.trace_back(formula, sentence, working=True)
-        value = self.add("computed", sentence, result, number)
+        uses = self._resolver.trace_back(formula, sentence, working=True)
+        value = self._resolver.add("computed", sentence, result, number)
         value.formula, value.uses, value.findings = formula, uses, list(findings)
         if same and same.node is same.formula:  # The same quantity, one simplification further.
             value.follows.append(same)
         self._keep_parts(value, formula)
         self._bind(value, chain)
-        self._latest = value
+        self._resolver.latest = value
         return value
 
     def _says_again(self, earlier: Value, formula: Node) -> bool:
@@ -185,14 +188,14 @@ class Builder:
         return earlier.number in operands or (is_own and 1 in operands)
 
     def _symbolic(self, chain: Chain, sentence: Sentence) -> Value:
-        value = self.add("symbolic", sentence, chain.sides[-1], None)
+        value = self._resolver.add("symbolic", sentence, chain.sides[-1], None)
         value.findings = list(self._findings.get(chain, []))
         for side in chain.sides:
             for node in numbers_in(side):
-                if use := self._look_up(node, sentence):
+                if use := self._resolver.look_up(node, sentence):
                     value.uses.append(use)
-                    self.origins.spent.add(use.source)
-                elif (number := real(node)) is not None and key(size(number)) not in self.origins.parts:
+                    self._origins.spent.add(use.source)
+                elif (number := real(node)) is not None and key(size(number)) not in self._origins.parts:
                     value.new_numbers += size(number) > 2
         for side in chain.sides:
             self._keep_parts(value, side)
@@ -205,14 +208,14 @@ class Builder:
         earlier = [self._by_variable.get(name) for name in chain.sides[0].variables]
         findings = self._findings.get(chain, [])
         if any(value and value.number is None for value in earlier) and (
-            any(finding.basis for finding in findings) or not self._look_up(result, sentence)
+            any(finding.basis for finding in findings) or not self._resolver.look_up(result, sentence)
         ):
-            value = self._latest = self.add("solved", sentence, result, real(result))
+            value = self._resolver.latest = self._resolver.add("solved", sentence, result, real(result))
             value.findings = list(findings)
             self._bind(value, chain)
             return
-        uses = self.trace_back(result, sentence)
-        self.mentions += uses
+        uses = self._resolver.trace_back(result, sentence)
+        self._mentions += uses
         if len(uses) == 1 and chain.sides[0].op == "variable":
             self._by_variable[chain.sides[0].name] = uses[0].source
 
@@ -228,8 +231,8 @@ class Builder:
                 earlier.append(self._by_chain.get(finding.basis.chain))
                 value.equation = finding.basis
         value.follows += [other for other in dict.fromkeys(earlier) if other and other is not value]
-        if value.origin == "symbolic" and self._latest and not value.parents:
-            value.follows.append(self._latest)
+        if value.origin == "symbolic" and self._resolver.latest and not value.parents:
+            value.follows.append(self._resolver.latest)
         for name in names:
             known = self._by_variable.get(name)
             if value.number is not None or known is None or known.number is None:
@@ -238,74 +241,7 @@ class Builder:
     def _keep_parts(self, value: Value, tree: Node) -> None:
         for part in tree.walk():
             if (number := real(part)) is not None:
-                self.origins.parts[key(size(number))] = value, part
-
-    def trace_back(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
-        """A use for each number of the tree. A fraction is one number, if that number is known."""
-        uses = []
-        stack = [tree]
-        while stack:
-            node = stack.pop()
-            if node.literal:
-                use = None if node.value is None else self.resolve(node, sentence, working=working)
-            elif is_plain_fraction(node) and not (working and node is tree):
-                use = self._look_up(node, sentence)
-            else:
-                use = None
-            if use:
-                uses.append(use)
-                if working:
-                    self.origins.spent.add(use.source)
-            elif not node.literal:
-                stack += node.args[:1] if node.op == "^" and node.args[1].name == "2" else node.args[::-1]
-        return uses
-
-    def _look_up(self, node: Node, sentence: Sentence) -> Use | None:
-        number = real(node)
-        if number is None:
-            return None
-        if value := self.origins.find(number):
-            return Use(node, value, sentence)
-        if found := self.origins.forms.get(key(number)):
-            return Use(node, found[0], sentence, found[1])
-        return None
-
-    def resolve(self, node: Node, sentence: Sentence, *, working: bool = False) -> Use:
-        """Where a stated number came from. One that is new becomes a value of its own."""
-        if use := self._look_up(node, sentence):
-            return use
-        number = real(node)
-        assert number is not None
-        if is_common_knowledge(number, sentence.words, self.problem.words):
-            return Use(node, self.add("known", sentence, node, number), sentence)
-        if part := self.origins.parts.get(key(size(number))):
-            return Use(node, self._lift(*part, node, sentence), sentence)
-        inferred = self.origins.infer(number)
-        value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
-        if inferred:
-            op, *sources = inferred
-            value.uses = [
-                Use(replace(node, value=source.number, args=()), source, sentence) for source in sources
-            ]
-            value.formula = combine(op, tuple(use.node for use in value.uses), node.start, node.end)
-        elif self._latest:
-            value.follows.append(self._latest)
-        return Use(node, value, sentence)
-
-    def _lift(self, owner: Value, part: Node, node: Node, sentence: Sentence) -> Value:
-        """An intermediate result of earlier working, now used in its own right."""
-        runs = (
-            owner.formula is not None and part.args and owner.formula.start <= part.start < owner.formula.end
-        )
-        value = self.add(
-            "computed" if runs and part.value == node.value else "solved", sentence, node, real(node)
-        )
-        if value.origin == "computed":
-            value.formula = part
-            value.uses = [use for use in owner.uses if part.start <= use.node.start < part.end]
-        else:
-            value.follows.append(owner)
-        return value
+                self._origins.parts[key(size(number))] = value, part
 
 
 def _shape(formula: Node) -> list[object]:

@@ -1,7 +1,10 @@
 """Ties the reported answer to a value of the graph."""
 
-from rafs.derivation.builder import Builder, real
+from typing import NamedTuple
+
+from rafs.derivation.builder import Graph
 from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.resolver import real
 from rafs.derivation.values import Value, key, size
 from rafs.maths import Node, Real, at_point, close, find_chains, tokenize
 from rafs.maths.answers import Answer
@@ -18,6 +21,14 @@ _DROPS_THE_SIGN = word_set(
 )
 
 
+class Conclusion(NamedTuple):
+    """The value that the answer reports, if there is an answer."""
+
+    value: Value | None
+    added: tuple[Value, ...] = ()
+    """Values that first appear in the answer. Their indices carry on from the graph's."""
+
+
 def closing_sentence(passage: Passage, trace: Trace) -> Sentence | None:
     """The sentence that states the answer; the last one, if the answer is reported apart from the text."""
     if trace.answer is None or not passage.sentences:
@@ -25,39 +36,42 @@ def closing_sentence(passage: Passage, trace: Trace) -> Sentence | None:
     return (trace.answer_span and passage.sentence_at(trace.answer_span.start)) or passage.sentences[-1]
 
 
-def find_conclusion(builder: Builder, passage: Passage, trace: Trace, answer: Answer) -> Value | None:
+def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer | None) -> Conclusion:
     """The value that the answer reports; a new one from `nowhere`, if the working never reaches it."""
     sentence = closing_sentence(passage, trace)
-    if sentence is None or trace.answer is None:
-        return None
+    if sentence is None or answer is None:
+        return Conclusion(None)
     place = Node("number", sentence.end, sentence.end, value=answer.number, literal=True)
     if answer.number is not None:
-        return _number(builder, passage, place, answer.number, sentence)
+        return _number(graph, passage, place, answer.number, sentence)
 
-    sides = [side for chain in find_chains(tokenize(trace.answer, maths=True)) for side in chain.sides]
-    earlier = [value for value in builder.values[-LOOK_BACK:] if value.origin != "given"]
+    sides = [side for chain in find_chains(tokenize(answer.text, maths=True)) for side in chain.sides]
+    earlier = [value for value in graph.values[-LOOK_BACK:] if value.origin != "given"]
     if len(sides) == 1 and (sought := at_point(sides[0])) is not None:
         for value in reversed(earlier):
             if (found := at_point(value.node)) is not None and close(found, sought):
-                return value
+                return Conclusion(value)
     # A pair or an interval: it rests on its parts, and on the working just before it.
-    strays = _has_stray_part(builder, sides)
-    uses = [use for side in sides for use in builder.trace_back(side, sentence)]
+    strays = _has_stray_part(graph, sides)
+    resolver = graph.resolver()
+    uses = [use for side in sides for use in resolver.trace_back(side, sentence)]
     is_worked = earlier and not strays and (uses or any(side.args for side in sides))
-    conclusion = builder.add("symbolic" if is_worked else "nowhere", sentence, place, None)
+    conclusion = resolver.add("symbolic" if is_worked else "nowhere", sentence, place, None)
     conclusion.uses, conclusion.follows = uses, earlier[-1:]
-    return conclusion
+    return Conclusion(conclusion, tuple(resolver.values[len(graph.values) :]))
 
 
-def _number(builder: Builder, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Value:
-    same = builder.origins.exact.get(key(number), [])
+def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Conclusion:
+    same = graph.origins.exact.get(key(number), [])
     if worked := [value for value in same if value.origin in ("computed", "solved")]:
-        return worked[-1]
-    if same or not (number < 0 and builder.origins.find(-number)):
-        use = builder.resolve(place, sentence)
-        if use.via is None or _is_fair_form(number, use.source, builder.problem.words | passage.words):
-            return use.source
-    return builder.add("nowhere", sentence, place, number)
+        return Conclusion(worked[-1])
+    resolver, value = graph.resolver(), None
+    if same or not (number < 0 and graph.origins.find(-number)):
+        use = resolver.resolve(place, sentence)
+        if use.via is None or _is_fair_form(number, use.source, graph.problem.words | passage.words):
+            value = use.source
+    value = value or resolver.add("nowhere", sentence, place, number)
+    return Conclusion(value, tuple(resolver.values[len(graph.values) :]))
 
 
 def _is_fair_form(number: Real, source: Value, words: frozenset[str]) -> bool:
@@ -71,11 +85,11 @@ def _is_fair_form(number: Real, source: Value, words: frozenset[str]) -> bool:
     return gap < 1 and not _ROUNDS.isdisjoint(words) if number == int(number) else gap < 0.06
 
 
-def _has_stray_part(builder: Builder, sides: list[Node]) -> bool:
+def _has_stray_part(graph: Graph, sides: list[Node]) -> bool:
     """Whether a list of solutions, such as `(7, 4)`, holds one that was found and one that never was."""
     parts = [part for side in sides for part in (side.args if side.op == "tuple" else (side,))]
     numbers = {key(number) for part in parts if part.literal and (number := real(part)) is not None}
-    own = [value for value in builder.values if value.origin not in ("given", "known")]
-    stated = {value.claim for value in own} | {mention.source.claim for mention in builder.mentions}
+    own = [value for value in graph.values if value.origin not in ("given", "known")]
+    stated = {value.claim for value in own} | {mention.source.claim for mention in graph.mentions}
     is_solution = any(value.origin == "solved" and value.claim in numbers for value in own)
     return is_solution and not numbers <= stated

@@ -1,15 +1,15 @@
 """A trace read once into a graph of values. Every component of the score reads this graph."""
 
 import hashlib
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from rafs.derivation.builder import Builder
+from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.retractions import mark_withdrawn
+from rafs.derivation.retractions import find_withdrawn
 from rafs.derivation.values import WORKED, Use, Value
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
@@ -18,7 +18,7 @@ from rafs.reading import Trace
 _ALLOWS_SEVERAL = word_set("all values solutions roots zeros possible solve list separated which")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Derivation:
     """What a trace claims, where each value came from, and which of them the answer rests on."""
 
@@ -103,23 +103,51 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     """Check the trace's claims and build its graph."""
     passage = Passage.of_trace(trace)
     findings = run_checks(problem, passage)
-    builder = Builder(problem, passage, findings, trace.answer_span)
+    graph = build_graph(problem, passage, findings, trace.answer_span)
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
-    written = len(builder.values)
-    conclusion = find_conclusion(builder, passage, trace, answer) if answer else None
-    answer_ancestors = ancestry([conclusion] if conclusion else [])
-    mark_withdrawn(findings, passage, builder.values, answer_ancestors, trace.thinking_end)
-    return Derivation(
-        problem,
-        trace,
-        passage,
-        findings,
-        builder.values,
-        builder.mentions,
-        answer,
-        conclusion,
-        written,
-        answer_ancestors,
+    conclusion, added = find_conclusion(graph, passage, trace, answer)
+    derivation = Derivation(
+        problem=problem,
+        trace=trace,
+        passage=passage,
+        findings=findings,
+        values=[*graph.values, *added],
+        mentions=list(graph.mentions),
+        answer=answer,
+        conclusion=conclusion,
+        written=len(graph.values),
+        answer_ancestors=ancestry([conclusion] if conclusion else []),
+    )
+    withdrawn = find_withdrawn(
+        findings, passage, derivation.values, derivation.answer_ancestors, trace.thinking_end
+    )
+    return _with_withdrawn(derivation, withdrawn) if withdrawn else derivation
+
+
+def _with_withdrawn(derivation: Derivation, withdrawn: Set[Finding]) -> Derivation:
+    """A copy in which these findings are `withdrawn`. Values that don't rest on them are shared."""
+    findings = {finding: replace(finding, withdrawn=True) for finding in withdrawn}
+    values: dict[Value, Value] = {}
+
+    def relinked(uses: list[Use]) -> list[Use]:
+        return [Use(u.node, values[u.source], u.sentence, u.via) if u.source in values else u for u in uses]
+
+    for value in derivation.values:
+        if not (withdrawn.isdisjoint(value.findings) and values.keys().isdisjoint(value.parents)):
+            values[value] = replace(
+                value,
+                uses=relinked(value.uses),
+                follows=[values.get(one, one) for one in value.follows],
+                findings=[findings.get(one, one) for one in value.findings],
+            )
+    conclusion = derivation.conclusion
+    return replace(
+        derivation,
+        findings=[findings.get(one, one) for one in derivation.findings],
+        values=[values.get(one, one) for one in derivation.values],
+        mentions=relinked(derivation.mentions),
+        conclusion=conclusion and values.get(conclusion, conclusion),
+        answer_ancestors={values.get(one, one) for one in derivation.answer_ancestors},
     )
 
 

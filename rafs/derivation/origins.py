@@ -92,6 +92,14 @@ class Origins:
         self.spent: set[Value] = set()
         self.recent: list[Value] = []
 
+    def copy(self) -> "Origins":
+        """An index of the same values that can grow without changing this one."""
+        other = Origins()
+        other.exact = {number: values.copy() for number, values in self.exact.items()}
+        other.forms, other.parts = self.forms.copy(), self.parts.copy()
+        other.spent, other.recent = self.spent.copy(), self.recent.copy()
+        return other
+
     def add(self, value: Value) -> None:
         assert value.number is not None
         self.exact.setdefault(key(value.number), []).append(value)

@@ -35,17 +35,17 @@ _RETRACTS = re.compile(
 _RESTARTS = re.compile(r"\b(?:wait|alternatively|(?:another|different) (?:approach|way|method)|start over)")
 
 
-def mark_withdrawn(
+def find_withdrawn(
     findings: Sequence[Finding],
     passage: Passage,
     values: Sequence[Value],
     answer_ancestors: set[Value],
     thinking_end: int,
-) -> None:
-    """Set `withdrawn` on the false claims that are trials, or slips that the trace mends."""
+) -> frozenset[Finding]:
+    """The false claims that the trace only tries, or later corrects."""
     false = [finding for finding in findings if finding.verdict == "refuted" or finding.doubted]
     if not false:
-        return
+        return frozenset()
     reliance = _Reliance(findings, values, answer_ancestors)
     restarts = (
         one.start
@@ -54,20 +54,22 @@ def mark_withdrawn(
     )
     last_restart = next(restarts, 0)
     last_forms = _last_forms(findings)
-    for finding in false:
+
+    def is_withdrawn(finding: Finding) -> bool:
         nearby = passage.sentences[finding.sentence.index : finding.sentence.index + REACH + 1]
         last = last_forms.get(finding, finding).sentence.index
         verdicts = nearby[:2] + passage.sentences[last : last + 2]
         is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
         if reliance.rests_on(finding):
-            finding.withdrawn = is_rejected and reliance.is_trial(finding)
-        elif finding.end < last_restart:  # A line of thought that was dropped.
-            finding.withdrawn = True
-        else:
-            may_retract = finding.end < thinking_end or reliance.is_mended(finding)
-            may_reject = may_retract or reliance.is_traceable(finding)
-            is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
-            finding.withdrawn = is_retracted or (may_reject and is_rejected)
+            return is_rejected and reliance.is_trial(finding)
+        if finding.end < last_restart:  # A line of thought that was dropped.
+            return True
+        may_retract = finding.end < thinking_end or reliance.is_mended(finding)
+        may_reject = may_retract or reliance.is_traceable(finding)
+        is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
+        return is_retracted or (may_reject and is_rejected)
+
+    return frozenset(filter(is_withdrawn, false))
 
 
 class _Reliance:

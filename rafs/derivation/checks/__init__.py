@@ -1,7 +1,7 @@
 """Exact checks. Each kind is one module, and one line in a table below."""
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from rafs.derivation.checks import (
     answer,
@@ -25,12 +25,13 @@ from rafs.derivation.checks import (
 )
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, unchecked
+from rafs.derivation.checks.finding import Finding, Inference, unchecked
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
 
-LinkCheck = Callable[[Link, Context], Finding | None]
+LinkCheck = Callable[[Link, Context], Finding | Inference | None]
+"""Returns what it learned of a link, or `None` if the link is not of its kind."""
 
 NUMBER_CHECKS: tuple[LinkCheck, ...] = (
     numeric.check,
@@ -47,7 +48,7 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
     identity.check,
     substitution.check,
 )
-"""Tried in order on each link, without unknowns or with them. The first finding is the last word."""
+"""Tried in order on each link, without unknowns or with them. The first finding is kept."""
 
 PHRASES = phrases.Phrasebook(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
 """For claims that are made in words."""
@@ -58,22 +59,19 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     context = Context(problem, trace)
     for sentence in problem.sentences:
         for link in problem.links(sentence):
-            for equation in _remember(link, context):
-                equation.is_given = True
-                context.givens.append(equation)
-    context.latest = None
+            _remember(link, context, is_given=True)
     findings: list[Finding] = []
     for sentence in trace.sentences:
         if sentence.chains:
-            _check_sentence(sentence, context, findings)
-    identity.settle(findings, context)
+            findings += _check_sentence(sentence, context)
+    findings = identity.settle(findings, context)
     if wrong := answer.check(context, findings):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
     return findings
 
 
-def _check_sentence(sentence: Sentence, context: Context, findings: list[Finding]) -> None:
+def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
     links = context.trace.links(sentence)
     has_number = False
     for chain in sentence.chains:
@@ -82,36 +80,43 @@ def _check_sentence(sentence: Sentence, context: Context, findings: list[Finding
         if first.op == "variable" and not chain.relations:
             continue
         if context.chains and (finding := restated.check(chain, sentence, context)):
-            findings.append(finding)
+            yield finding
         for _ in chain.relations:
-            findings.append(_judge(link := next(links), context))
+            finding, premise = _judge(link := next(links), context)
             if chain.sides[0].variables or link.left.variables or link.right.variables:
                 _remember(link, context)
+            if premise:
+                context.add_premise(link, premise, confirmed=finding.verdict == "confirmed")
+            yield finding
         if chain.relations or (first.args and not first.literal):
             context.chains.append(chain)
     if has_number and not PHRASES.words.isdisjoint(sentence.words):
-        findings += PHRASES.find(sentence)
+        yield from PHRASES.find(sentence)
 
 
-def _judge(link: Link, context: Context) -> Finding:
+def _judge(link: Link, context: Context) -> tuple[Finding, Equation | None]:
+    """The first finding on the link, and the equation that it is drawn from if a check found one."""
+    premise = None
     for check in ALGEBRA_CHECKS if link.left.variables or link.right.variables else NUMBER_CHECKS:
-        if finding := check(link, context):
-            return finding
-    return unchecked(link)
+        result = check(link, context)
+        if isinstance(result, Inference):
+            premise, result = result
+        if result:
+            return result, premise
+    return unchecked(link), premise
 
 
-def _remember(link: Link, context: Context) -> list[Equation]:
+def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
     """Keep the link's equation, and at the end of `x = a = b`, also `x = b`."""
     if link.relation not in "=≈<>≤≥" or link.chain.modulus:
-        return []
+        return
     chain, equations = link.chain, []
     if link.left.variables or link.right.variables:
-        equations.append(context.equation(link))
+        equations.append(Equation(link, is_given=True) if is_given else context.equation(link))
     is_last = 0 < link.position == len(chain.relations) - 1
     if is_last and chain.sides[0].variables and set(chain.relations) <= {"=", "≈"}:
-        equations.append(Equation(across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")))
-    kept = [equation for equation in equations if equation.is_read and not equation.is_identity]
-    for equation in kept:
-        context.remember(equation)
-        context.latest = equation
-    return kept
+        ends = across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")
+        equations.append(Equation(ends, is_given=is_given))
+    for equation in equations:
+        if equation.is_read and not equation.is_identity:
+            context.remember(equation)

@@ -135,8 +135,9 @@ def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation
         part.op in ("sin", "cos", "tan") or part.unit for part in given.parts + wrong.parts
     ):
         return None
-    while len(given.point) == 1 and wrong.is_borne_out and wrong.basis and len(wrong.basis.solutions) == 1:
-        if wrong.basis.is_given or wrong.basis.point.keys() != given.point.keys():
+    while len(given.point) == 1 and wrong in context.confirmed:
+        premise = context.premises[wrong]
+        if len(premise.solutions) != 1 or premise.is_given or premise.point.keys() != given.point.keys():
             break
-        wrong = wrong.basis
+        wrong = premise
     return wrong

@@ -1,6 +1,7 @@
 """Congruences between whole numbers."""
 
 import re
+from dataclasses import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false
@@ -21,8 +22,7 @@ def check(link: Link, context: Context) -> Finding | None:
         finding = confirmed(link, "congruence")
     else:
         finding = false(link, "congruence", left % modulus, proved=True)
-    finding.end = _end_of_modulus(link.chain, context.trace.text)
-    return finding
+    return replace(finding, end=_end_of_modulus(link.chain, context.trace.text))
 
 
 def _end_of_modulus(chain: Chain, text: str) -> int:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from rafs.derivation.checks.context import Context, Defined
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, confirmed, unchecked
+from rafs.derivation.checks.finding import Finding, Inference, confirmed, follows_from, unchecked
 from rafs.derivation.passage import Link
 from rafs.maths import Point, close
 
@@ -12,7 +12,7 @@ MAX_COMBINED = 5
 """How many of the latest equations are tried in pairs."""
 
 
-def check(link: Link, context: Context) -> Finding | None:
+def check(link: Link, context: Context) -> Finding | Inference | None:
     """Confirm an equation that is an identity, or that earlier ones bear out."""
     if link.relation not in "=≈" or link.chain.modulus:
         return None
@@ -24,13 +24,11 @@ def check(link: Link, context: Context) -> Finding | None:
     if equation.name and link.left.op == "variable" and not context.mentions(link.left.name):
         return unchecked(link, "definition")
     if repeated := _repeated(equation, context):
-        equation.basis, equation.is_borne_out = repeated, True
-        return confirmed(link, "follows", basis=repeated.link)
+        return follows_from(repeated, link, "follows")
     earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
     for kind, search in _SEARCHES if earlier else ():
-        if basis := search(equation, earlier, context):
-            equation.basis, equation.is_borne_out = basis, True
-            return confirmed(link, kind, basis=basis.link)
+        if premise := search(equation, earlier, context):
+            return follows_from(premise, link, kind)
     return None
 
 

@@ -29,7 +29,10 @@ _LIMITS = word_set(
 
 
 class Context:
-    """The two texts, and the equations and definitions so far."""
+    """The two texts, and the equations and definitions so far.
+
+    Checks read it and draw on its work budget. Only `run_checks` adds to it, after each link's verdict.
+    """
 
     def __init__(self, problem: Passage, trace: Passage) -> None:
         self.problem, self.trace = problem, trace
@@ -44,6 +47,10 @@ class Context:
         self.functions: dict[str, list[Equation]] = defaultdict(list)
         self.called: set[str] = set()
         """Letters that we read as factors, though `r(t) = ...` suggests that they are functions."""
+        self.premises: dict[Equation, Equation] = {}
+        """For an equation, the earlier one that it follows from or was meant to."""
+        self.confirmed: set[Equation] = set()
+        """The equations that do follow from their premises."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
         self._effort = EFFORT + EFFORT_PER_CHARACTER * len(trace.text)
@@ -61,6 +68,10 @@ class Context:
 
     def remember(self, equation: Equation) -> None:
         """Let later claims rest on this one."""
+        if equation.is_given:
+            self.givens.append(equation)
+        else:
+            self.latest = equation
         self._order[equation] = len(self._order)
         for variable in equation.variables:
             self._by_variable[variable].append(equation)
@@ -72,6 +83,13 @@ class Context:
             self.functions[equation.left.name].append(equation)
         elif equation.left.op == "*" and equation.left.ambiguous and equation.left.args[0].op == "variable":
             self.called.add(equation.left.args[0].name)
+
+    def add_premise(self, link: Link, premise: Equation, *, confirmed: bool) -> None:
+        """Record the equation that the link was drawn from, and whether it does follow from it."""
+        equation = self.equation(link)
+        self.premises[equation] = premise
+        if confirmed:
+            self.confirmed.add(equation)
 
     def is_given_function(self, definition: Equation) -> bool:
         """Whether the problem defines the function by this one formula, for all arguments."""

@@ -32,10 +32,10 @@ class Solution(NamedTuple):
 class Equation:
     """A link with unknowns. For an inequality, this is the equation of its boundary.
 
-    All that a first look doesn't need is worked out on first use.
+    It depends only on its link, and checks never change it. Costly properties are computed on first use.
     """
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, *, is_given: bool = False) -> None:
         self.link, self.left, self.right = link, link.left, link.right
         self.variables = link.left.variables | link.right.variables
         self.point = point = Point(sign=1)
@@ -49,10 +49,8 @@ class Equation:
         self._gaps: tuple[Any, Any] | None = None
         self._solutions: list[Solution] | None = None
         self.is_identity = self.is_read and close(left, right) and self._agrees_elsewhere()
-        self.is_given = False
-        self.basis: Equation | None = None
-        """The equation that it follows from, if it `is_borne_out`, or was meant to."""
-        self.is_borne_out = False
+        self.is_given = is_given
+        """The problem states it."""
 
     def _name(self) -> str | None:
         left = self.left

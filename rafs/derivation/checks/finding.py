@@ -1,13 +1,15 @@
 """What a check returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from rafs.derivation.checks.equations import Equation
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Number, show
 from rafs.result import CheckVerdict
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Finding:
     """The verdict on one claim. `refuted` is a proof: a claim that only looks false is `doubted`."""
 
@@ -25,19 +27,30 @@ class Finding:
     basis: Link | None = None
     """The earlier equation that the claim was checked against."""
     withdrawn: bool = False
+    """The claim is false, but the trace only tries it or takes it back."""
 
     @property
     def stands_refuted(self) -> bool:
         return self.verdict == "refuted" and not self.withdrawn
 
     def fail(self, right: Number | str | None, *, proved: bool) -> "Finding":
-        """Make this a refutation, or a doubt, and note what is `right`."""
-        self.verdict, self.doubted = "refuted" if proved else "unchecked", not proved
-        if right is None or isinstance(right, str):
-            self.expected = right
-        else:
-            self.value, self.expected = right, show(right)
-        return self
+        """A copy that is refuted, or doubted if not `proved`, and that notes what is `right`."""
+        value, expected = (None, right) if right is None or isinstance(right, str) else (right, show(right))
+        verdict: CheckVerdict = "refuted" if proved else "unchecked"
+        return replace(self, verdict=verdict, doubted=not proved, value=value, expected=expected)
+
+
+class Inference(NamedTuple):
+    """What a check returns when it has found the earlier equation that a new one is drawn from."""
+
+    premise: Equation
+    finding: Finding | None = None
+    """`None` leaves the verdict to the next check."""
+
+
+def follows_from(premise: Equation, link: Link, kind: str) -> Inference:
+    """The link holds, given the premise."""
+    return Inference(premise, confirmed(link, kind, basis=premise.link))
 
 
 def unchecked(link: Link, kind: str = "unread") -> Finding:
@@ -54,6 +67,5 @@ def false(
     link: Link, kind: str, right: Number | str | None, *, proved: bool, basis: Link | None = None
 ) -> Finding:
     """The link fails. It is refuted only if that is `proved` and the link was read in full."""
-    finding = unchecked(link, kind)
-    finding.basis = basis
+    finding = Finding(kind, "unchecked", link.sentence, link.left.start, link.right.end, link, basis=basis)
     return finding.fail(right, proved=proved and link.whole)

@@ -7,7 +7,7 @@ from rafs.derivation.checks.connectives import Bridge, bridge
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.finding import Finding, Inference, false
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
@@ -17,7 +17,7 @@ _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
 
-def check(link: Link, context: Context) -> Finding | None:
+def check(link: Link, context: Context) -> Inference | None:
     """Judge an equation that no earlier one bears out."""
     if link.relation not in "=≈" or link.position or link.chain.modulus:
         return None
@@ -27,8 +27,15 @@ def check(link: Link, context: Context) -> Finding | None:
     before, between = found
     if before.link.relation not in "=≈" or not _conflict(before, equation, context):
         return None
-    equation.basis = before
-    if _is_offered(before, equation, between):
+    return Inference(before, _judge_conflict(before, equation, between, context))
+
+
+def _judge_conflict(
+    before: Equation, equation: Equation, between: Bridge, context: Context
+) -> Finding | None:
+    """The verdict on an equation that contradicts the one before it."""
+    link = equation.link
+    if _is_offered(before, equation, between, context):
         proved = (
             context.is_sure(before)
             and context.is_sure(equation)
@@ -37,7 +44,7 @@ def check(link: Link, context: Context) -> Finding | None:
         return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
         return None
-    is_run = before.is_borne_out and (len(before.point) == 1 or between.is_bare or between.restates)
+    is_run = before in context.confirmed and (len(before.point) == 1 or between.is_bare or between.restates)
     return false(link, "jump" if is_run or between.mostly_transforms else "unexplained", None, proved=False)
 
 
@@ -52,7 +59,7 @@ def predecessor(equation: Equation, context: Context) -> tuple[Equation, Bridge]
     if not _is_solution(before, equation):
         return None if _are_cases(before, equation, context) else (before, between)
     # In `x = 2 or x = 5`, the second solution has the same source as the first.
-    source = before.basis
+    source = context.premises.get(before)
     if not (source and before.name == equation.name and between.words and between.words <= _JOINS):
         return None
     between = bridge(context.trace.text, source.link.chain.end, before.link.chain.start)
@@ -100,7 +107,7 @@ def _is_shifted(before: Equation, equation: Equation) -> bool:
     return close((a - b) * (c - f), (a - e) * (c - d), 1e-7)
 
 
-def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
+def _is_offered(before: Equation, equation: Equation, between: Bridge, context: Context) -> bool:
     """Whether the words and the layout say that the equation comes from the one before, and nothing else."""
     if before.point.keys() != equation.point.keys():
         return False
@@ -115,7 +122,8 @@ def _is_offered(before: Equation, equation: Equation, between: Bridge) -> bool:
         return False
     if is_explicit or (is_likely and _keeps_a_side(before, equation) and not equation.name):
         return True
-    return (between.mostly_transforms or (is_next and before.is_borne_out)) and _is_shifted(before, equation)
+    continues_run = is_next and before in context.confirmed
+    return (between.mostly_transforms or continues_run) and _is_shifted(before, equation)
 
 
 def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:

@@ -6,10 +6,11 @@ place in a chain shows a rewriting, and nothing later is derived from it.
 
 import cmath
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import EXACT, Equation
-from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.finding import Finding, false, unchecked
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, close, probe
 from rafs.maths.expand import expanded
@@ -17,6 +18,8 @@ from rafs.maths.words import word_set
 
 FAR = 1e7
 """At this many times the arbitrary point, only the terms of the highest degree count."""
+EXPANSION_COST = 5000
+"""What one call to SymPy takes from the work budget, so that a short trace gets four at most."""
 MAX_ORDER = 12
 """Roots of unity are tried up to this order."""
 _REWRITES = word_set(
@@ -63,26 +66,38 @@ def check(link: Link, context: Context) -> Finding | None:
     return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
 
 
-def settle(findings: Sequence[Finding], context: Context) -> None:
-    """Clear the false identities that the trace goes on to solve, and say what is right for the others."""
+def settle(findings: Sequence[Finding], context: Context) -> list[Finding]:
+    """The findings, with each false identity judged again now that the whole trace is known.
+
+    One that the trace goes on to solve was an equation, and becomes `unchecked`. One that stays refuted
+    gets the right expansion for its `expected`.
+    """
     bases = {finding.basis for finding in findings}
     sources = {
         finding.basis.chain
         for finding in findings
         if finding.basis and finding.link and finding.link.chain is not finding.basis.chain
     }
-    for finding in findings:
+
+    def settled(finding: Finding) -> Finding:
         link = finding.link
         if finding.kind != "identity" or finding.verdict == "confirmed" or link is None:
-            continue
+            return finding
         following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
         is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
         if link in bases or (link.chain in sources and not link.position) or is_solved:
-            finding.kind, finding.verdict, finding.doubted = "unread", "unchecked", False
-        elif finding.verdict == "refuted" and context.afford(5000):
-            is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
-            right = expanded(link.right if is_factoring else link.left)
-            finding.expected = f"{right} on the left" if right and is_factoring else right
+            return unchecked(link)
+        if finding.verdict == "refuted" and context.afford(EXPANSION_COST):
+            return replace(finding, expected=_right_expansion(link))
+        return finding
+
+    return [settled(finding) for finding in findings]
+
+
+def _right_expansion(link: Link) -> str | None:
+    is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
+    right = expanded(link.right if is_factoring else link.left)
+    return f"{right} on the left" if right and is_factoring else right
 
 
 def _may_hold_in_part(equation: Equation, context: Context) -> bool:

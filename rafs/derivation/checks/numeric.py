@@ -48,9 +48,7 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
 def judge_values(link: Link, left: Number, right: Number, kind: str, context: Context) -> Finding:
     """The verdict on an equality whose sides' values had to be worked out."""
     valued = replace(link, left=replace(link.left, value=left), right=replace(link.right, value=right))
-    finding = judge(valued, kind, context)
-    finding.link = link
-    return finding
+    return replace(judge(valued, kind, context), link=link)
 
 
 def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:

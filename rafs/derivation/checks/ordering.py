@@ -3,7 +3,7 @@
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, confirmed, false
+from rafs.derivation.checks.finding import Finding, Inference, false, follows_from
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
 
@@ -11,7 +11,7 @@ _DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 
-def check(link: Link, context: Context) -> Finding | None:
+def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an inequality by its boundary and its direction."""
     if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_read:
         return None
@@ -22,8 +22,7 @@ def check(link: Link, context: Context) -> Finding | None:
     ]
     for other in earlier:
         if _agreement(other, equation) > 0:
-            equation.basis = other
-            return confirmed(link, "follows", basis=other.link)
+            return follows_from(other, link, "follows")
     before, between = predecessor(equation, context) or (None, None)
     if before not in earlier or not (before and between):
         return None

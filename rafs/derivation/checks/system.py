@@ -4,7 +4,7 @@ from typing import Any
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import EXACT, Equation
-from rafs.derivation.checks.finding import Finding, confirmed, false
+from rafs.derivation.checks.finding import Finding, Inference, false, follows_from
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
 from rafs.maths import Point, close, show, simplest
@@ -23,7 +23,7 @@ Row = list[Any]
 """The coefficients of a linear equation, and last its constant."""
 
 
-def check(link: Link, context: Context) -> Finding | None:
+def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an equation whose sentence says that it combines earlier ones."""
     words = link.sentence.words
     if link.relation != "=" or link.position or link.chain.modulus or _COMBINES.isdisjoint(words):
@@ -37,8 +37,7 @@ def check(link: Link, context: Context) -> Finding | None:
     tolerance = max(one.tolerance for one in (equation, *members))
     holds = equation.holds(point, next(iter(equation.point)), tolerance)
     if holds:
-        equation.basis, equation.is_borne_out = members[0], True
-        return confirmed(link, "elimination", basis=members[0].link)
+        return follows_from(members[0], link, "elimination")
     before, between = predecessor(equation, context) or (None, None)
     is_rewritten = before and between and between.transforms and before.variables == equation.variables
     if holds is None or is_rewritten or _REFERS.isdisjoint(words) or not _SUPPOSES.isdisjoint(words):

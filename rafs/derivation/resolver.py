@@ -1,0 +1,109 @@
+"""Ties each stated number to a value of the graph, and adds a value for a number that is new."""
+
+from dataclasses import dataclass, field, replace
+
+from rafs.derivation.origins import Origins, is_common_knowledge
+from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.values import Origin, Use, Value, key, size
+from rafs.maths import Node, Real
+from rafs.maths.tree import combine
+
+
+def real(node: Node) -> Real | None:
+    """The node's value, if it is a real number."""
+    return None if isinstance(node.value, complex) else node.value
+
+
+def is_plain_fraction(node: Node) -> bool:
+    """Such as `2/3`, which more often states a number than divides."""
+    if node.op != "/" or node.value is None:
+        return False
+    top, bottom = node.args
+    return top.literal and bottom.literal and not isinstance(node.value, int) and not top.unit
+
+
+@dataclass(eq=False)
+class Resolver:
+    """A growing list of values, indexed by number. Each stage that adds values has one of its own."""
+
+    problem: Passage
+    values: list[Value] = field(default_factory=list)
+    origins: Origins = field(default_factory=Origins)
+    latest: Value | None = None
+    """The last result of any working. A number with no known source is taken to follow from it."""
+
+    def add(self, origin: Origin, sentence: Sentence, node: Node, number: Real | None) -> Value:
+        """Append a new value, and let later numbers be tied to it."""
+        value = Value(len(self.values), origin, sentence, node, number)
+        self.values.append(value)
+        if number is not None:
+            self.origins.add(value)
+        return value
+
+    def trace_back(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
+        """A use for each number of the tree. A fraction is one number, if that number is known."""
+        uses = []
+        stack = [tree]
+        while stack:
+            node = stack.pop()
+            if node.literal:
+                use = None if node.value is None else self.resolve(node, sentence, working=working)
+            elif is_plain_fraction(node) and not (working and node is tree):
+                use = self.look_up(node, sentence)
+            else:
+                use = None
+            if use:
+                uses.append(use)
+                if working:
+                    self.origins.spent.add(use.source)
+            elif not node.literal:
+                stack += node.args[:1] if node.op == "^" and node.args[1].name == "2" else node.args[::-1]
+        return uses
+
+    def look_up(self, node: Node, sentence: Sentence) -> Use | None:
+        """The use of an earlier value that this number is, as it stands or in another form."""
+        number = real(node)
+        if number is None:
+            return None
+        if value := self.origins.find(number):
+            return Use(node, value, sentence)
+        if found := self.origins.forms.get(key(number)):
+            return Use(node, found[0], sentence, found[1])
+        return None
+
+    def resolve(self, node: Node, sentence: Sentence, *, working: bool = False) -> Use:
+        """Where a stated number came from. One that is new becomes a value of its own."""
+        if use := self.look_up(node, sentence):
+            return use
+        number = real(node)
+        assert number is not None
+        if is_common_knowledge(number, sentence.words, self.problem.words):
+            return Use(node, self.add("known", sentence, node, number), sentence)
+        if part := self.origins.parts.get(key(size(number))):
+            return Use(node, self._lift(*part, node, sentence), sentence)
+        inferred = self.origins.infer(number)
+        value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
+        if inferred:
+            op, *sources = inferred
+            value.uses = [
+                Use(replace(node, value=source.number, args=()), source, sentence) for source in sources
+            ]
+            value.formula = combine(op, tuple(use.node for use in value.uses), node.start, node.end)
+        elif self.latest:
+            value.follows.append(self.latest)
+        return Use(node, value, sentence)
+
+    def _lift(self, owner: Value, part: Node, node: Node, sentence: Sentence) -> Value:
+        """An intermediate result of earlier working, now used in its own right."""
+        runs = (
+            owner.formula is not None and part.args and owner.formula.start <= part.start < owner.formula.end
+        )
+        value = self.add(
+            "computed" if runs and part.value == node.value else "solved", sentence, node, real(node)
+        )
+        if value.origin == "computed":
+            value.formula = part
+            value.uses = [use for use in owner.uses if part.start <= use.node.start < part.end]
+        else:
+            value.follows.append(owner)
+        return value
