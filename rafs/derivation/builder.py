@@ -36,7 +36,7 @@ def build_graph(problem: Passage, trace: Passage, findings: Sequence[Finding], a
 
 
 def numbers_in(node: Node) -> Iterator[Node]:
-    """The stated numbers of a tree, left to right. Exponents are shape, not data, when they are small."""
+    """The stated numbers of a tree, left to right. The exponent of a square or a cube is left out."""
     if node.literal:
         if node.value is not None:
             yield node
@@ -52,6 +52,7 @@ def spelled_in(sentence: Sentence) -> Iterator[Node]:
     if NUMBER_WORDS.isdisjoint(sentence.words):
         return
     for number, start, end in spelled_numbers(sentence.lower):
+        # Three words, as in `miles per hour`. The slice saves splitting the rest of a long sentence.
         unit = " ".join(sentence.lower[end : end + 40].split()[:3])
         offset = sentence.start
         yield Node("spelled", offset + start, offset + end, value=number, unit=unit, literal=True)
@@ -122,7 +123,7 @@ class _Builder:
                 self._assign(chain, sentence)
             else:
                 for side in sides:
-                    self._mentions += self._resolver.trace_back(side, sentence)
+                    self._mentions += self._resolver.resolve_all(side, sentence)
         for node in spelled_in(sentence):
             if node.value != 1:
                 self._mentions.append(self._resolver.resolve(node, sentence))
@@ -158,13 +159,13 @@ class _Builder:
         number = real(result)
         assert number is not None
         same = self._origins.exact.get(key(number), [None])[-1]
-        if same and self._says_again(same, formula):
+        if same and self._restates(same, formula):
             same.findings += findings
             self._mentions.append(Use(result, same, sentence))
             if same.node is same.formula:
                 same.node = result
             return same
-        uses = self._resolver.trace_back(formula, sentence, working=True)
+        uses = self._resolver.resolve_all(formula, sentence, working=True)
         value = self._resolver.add("computed", sentence, result, number)
         value.formula, value.uses, value.findings = formula, uses, list(findings)
         if same and same.node is same.formula:  # The same quantity, one simplification further.
@@ -174,10 +175,10 @@ class _Builder:
         self._resolver.latest = value
         return value
 
-    def _says_again(self, earlier: Value, formula: Node) -> bool:
+    def _restates(self, earlier: Value, formula: Node) -> bool:
         """Whether a calculation adds nothing to an earlier value with the same result.
 
-        It may be the same calculation, or one such as `17 * 1` or `16 + 1` that only dresses the value up.
+        It may be the same calculation, or one such as `17 * 1` or `16 + 1` that only rewrites the value.
         """
         if earlier.formula and earlier.origin == "computed" and _shape(earlier.formula) == _shape(formula):
             return True
@@ -194,7 +195,7 @@ class _Builder:
             for node in numbers_in(side):
                 if use := self._resolver.look_up(node, sentence):
                     value.uses.append(use)
-                    self._origins.spent.add(use.source)
+                    self._origins.used.add(use.source)
                 elif (number := real(node)) is not None and key(size(number)) not in self._origins.parts:
                     value.new_numbers += size(number) > 2
         for side in chain.sides:
@@ -214,13 +215,13 @@ class _Builder:
             value.findings = list(findings)
             self._bind(value, chain)
             return
-        uses = self._resolver.trace_back(result, sentence)
+        uses = self._resolver.resolve_all(result, sentence)
         self._mentions += uses
         if len(uses) == 1 and chain.sides[0].op == "variable":
             self._by_variable[chain.sides[0].name] = uses[0].source
 
     def _bind(self, value: Value, chain: Chain) -> None:
-        """Make the value rest on what is known of its variables, and stand for them from here on."""
+        """Link the value to the last values of its chain's variables, and record it as their latest."""
         self._by_chain[chain] = value
         if chain not in self._names:
             self._names[chain] = sorted(frozenset().union(*(side.variables for side in chain.sides)))

@@ -13,6 +13,8 @@ from rafs.reading import Trace
 
 LOOK_BACK = 12
 """How many of the latest values an answer that is not a number is compared with."""
+MAX_ROUNDING = 0.06
+"""How far an answer with decimals may be from its result: rounding to one place, 0.05, with a margin."""
 _ROUNDS = word_set(
     "round rounded rounding nearest approximately approx about roughly whole integer many least most full"
 )
@@ -52,10 +54,10 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
             if (found := at_point(value.node)) is not None and close(found, sought):
                 return Conclusion(value)
     # A pair or an interval: it rests on its parts, and on the working just before it.
-    strays = _has_stray_part(graph, sides)
+    has_unsupported = _has_unsupported_part(graph, sides)
     resolver = graph.resolver()
-    uses = [use for side in sides for use in resolver.trace_back(side, sentence)]
-    is_worked = earlier and not strays and (uses or any(side.args for side in sides))
+    uses = [use for side in sides for use in resolver.resolve_all(side, sentence)]
+    is_worked = earlier and not has_unsupported and (uses or any(side.args for side in sides))
     conclusion = resolver.add("symbolic" if is_worked else "nowhere", sentence, place, None)
     conclusion.uses, conclusion.follows = uses, earlier[-1:]
     return Conclusion(conclusion, tuple(resolver.values[len(graph.values) :]))
@@ -68,24 +70,27 @@ def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence:
     resolver, value = graph.resolver(), None
     if same or not (number < 0 and graph.origins.find(-number)):
         use = resolver.resolve(place, sentence)
-        if use.via is None or _is_fair_form(number, use.source, graph.problem.words | passage.words):
+        if use.via is None or _is_acceptable_form(number, use.source, graph.problem.words | passage.words):
             value = use.source
     value = value or resolver.add("nowhere", sentence, place, number)
     return Conclusion(value, tuple(resolver.values[len(graph.values) :]))
 
 
-def _is_fair_form(number: Real, source: Value, words: frozenset[str]) -> bool:
-    """A result may be reported as a percent or to fewer places; as a whole number or unsigned, with cause."""
+def _is_acceptable_form(number: Real, source: Value, words: frozenset[str]) -> bool:
+    """Whether the answer may report the source in this form.
+
+    A percent and fewer decimal places always may. A whole number or a dropped sign needs a word for it.
+    """
     assert source.number is not None
     if close(number, source.number * 100):
         return True
     if close(number, -source.number):
         return not _DROPS_THE_SIGN.isdisjoint(words)
     gap = size(number - source.number)
-    return gap < 1 and not _ROUNDS.isdisjoint(words) if number == int(number) else gap < 0.06
+    return gap < 1 and not _ROUNDS.isdisjoint(words) if number == int(number) else gap < MAX_ROUNDING
 
 
-def _has_stray_part(graph: Graph, sides: list[Node]) -> bool:
+def _has_unsupported_part(graph: Graph, sides: list[Node]) -> bool:
     """Whether a list of solutions, such as `(7, 4)`, holds one that was found and one that never was."""
     parts = [part for side in sides for part in (side.args if side.op == "tuple" else (side,))]
     numbers = {key(number) for part in parts if part.literal and (number := real(part)) is not None}

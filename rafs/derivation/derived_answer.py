@@ -1,4 +1,4 @@
-"""What the working reaches, as against what the trace reports."""
+"""Finds the answer that the working reaches, which may differ from the one that the trace reports."""
 
 from dataclasses import dataclass
 
@@ -18,18 +18,37 @@ _CHECKS = word_set("check checking verify verifying verification confirm")
 
 @dataclass(frozen=True, slots=True)
 class DerivedAnswer:
+    """The answer that the working reaches, as written and with its errors corrected."""
+
     reached: Value | None
     """The value that the working ends on."""
     text: str | None = None
+    """That value as text, or `None` if the working reaches no answer."""
     repaired: str | None = None
+    """The answer once refuted claims are corrected, or `None` if it can't be recomputed."""
     miscopied: bool = False
     """The working reaches one number and the trace reports another."""
     survives_repair: bool = False
-    """The answer is known to stay the same when the slips are mended."""
+    """The answer is known to stay the same when the refuted claims are corrected."""
 
 
 def derived_answer(derivation: Derivation) -> DerivedAnswer:
-    """Follow the working to its end, and again with its slips mended."""
+    """Follow the working to its end, and again with its refuted claims corrected.
+
+    Args:
+        derivation: What `derive` returned for the trace.
+
+    Returns:
+        Both answers, and whether the trace miscopied its result.
+
+    Example:
+        >>> from rafs.derivation import Passage, derive
+        >>> from rafs.reading import read_trace
+        >>> problem = Passage.of_problem("13 pens cost 4 each.")
+        >>> found = derived_answer(derive(problem, read_trace("13 * 4 = 56.")))
+        >>> found.text, found.repaired
+        ('56', '52')
+    """
     conclusion = derivation.conclusion
     last = _last_result(derivation)
     miscopied = bool(conclusion and last and _is_miscopy(derivation, conclusion, last))
@@ -46,7 +65,7 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
     if reached in changes:
         number = changes[reached]
         return DerivedAnswer(reached, derived, None if number is None else show(number), miscopied)
-    # Nothing moved. That is a finding only if the graph holds the slips, or has no gaps that could hide them.
+    # The answer is unchanged. That counts only if the graph holds every error, or has no gap to hide one.
     held = {finding for value in answer_ancestors for finding in value.findings}.issuperset(refuted_claims)
     sure = held or all(value.origin in ("given", "known", "computed") for value in answer_ancestors)
     return DerivedAnswer(
@@ -55,7 +74,7 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
 
 
 def _last_result(derivation: Derivation) -> Value | None:
-    """The end of the working, before any check of it. An inferred answer may be a chance match: not that."""
+    """The last result before any self-check. An inferred answer is skipped, as it may match by chance."""
     work = [v for v in derivation.work if v is not derivation.conclusion or v.origin in WORKED]
     results = [value for value in work if _CHECKS.isdisjoint(value.sentence.words)] or work
     return results[-1] if results else None

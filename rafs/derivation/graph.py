@@ -40,7 +40,7 @@ class Derivation:
 
     @cached_property
     def digest(self) -> bytes:
-        """An order among traces that owes nothing to the order in which they were given."""
+        """A hash of the trace, for sorting samples independently of the order in which they were given."""
         return hashlib.blake2b(
             repr((self.trace.text, self.trace.sentences)).encode(), digest_size=16
         ).digest()
@@ -100,7 +100,26 @@ class Derivation:
 
 
 def derive(problem: Passage, trace: Trace) -> Derivation:
-    """Check the trace's claims and build its graph."""
+    """Check a trace's claims and build its graph of values.
+
+    The stages are `run_checks`, `build_graph`, `find_conclusion` and `find_withdrawn`. Each returns a
+    value and leaves its arguments unchanged.
+
+    Args:
+        problem: The problem, from `Passage.of_problem`. One passage can serve all its traces.
+        trace: The trace, from `read_trace`.
+
+    Returns:
+        A finding for each claim, each value with its origin, and the values that the answer depends on.
+
+    Example:
+        >>> from rafs.reading import read_trace
+        >>> derivation = derive(Passage.of_problem("13 pens cost 4 each."), read_trace("13 * 4 = 56."))
+        >>> [(value.number, value.origin) for value in derivation.values]
+        [(13, 'given'), (4, 'given'), (56, 'computed')]
+        >>> [(finding.verdict, finding.expected) for finding in derivation.findings]
+        [('refuted', '52')]
+    """
     passage = Passage.of_trace(trace)
     findings = run_checks(problem, passage)
     graph = build_graph(problem, passage, findings, trace.answer_span)
@@ -152,7 +171,20 @@ def _with_withdrawn(derivation: Derivation, withdrawn: Set[Finding]) -> Derivati
 
 
 def ancestry(values: Iterable[Value]) -> set[Value]:
-    """The values and all that they rest on."""
+    """Collect everything that some values depend on.
+
+    Args:
+        values: Values of one derivation.
+
+    Returns:
+        Those values, their parents, their parents' parents and so on.
+
+    Example:
+        >>> from rafs.reading import read_trace
+        >>> derivation = derive(Passage.of_problem("13 of 20 pens cost 4 each."), read_trace("13 * 4 = 52."))
+        >>> sorted(value.number for value in ancestry([derivation.conclusion]))
+        [4, 13, 52]
+    """
     stack = list(values)
     found = set(stack)
     while stack:

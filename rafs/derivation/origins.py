@@ -89,7 +89,7 @@ class Origins:
         self.forms: dict[Real, tuple[Value, Form]] = {}
         self.parts: dict[Real, tuple[Value, Node]] = {}
         """Intermediate results and coefficients, with the value whose working holds them."""
-        self.spent: set[Value] = set()
+        self.used: set[Value] = set()
         self.recent: list[Value] = []
 
     def copy(self) -> "Origins":
@@ -97,7 +97,7 @@ class Origins:
         other = Origins()
         other.exact = {number: values.copy() for number, values in self.exact.items()}
         other.forms, other.parts = self.forms.copy(), self.parts.copy()
-        other.spent, other.recent = self.spent.copy(), self.recent.copy()
+        other.used, other.recent = self.used.copy(), self.recent.copy()
         return other
 
     def add(self, value: Value) -> None:
@@ -113,7 +113,7 @@ class Origins:
         values = self.exact.get(key(number))
         if not values:
             return None
-        return next((value for value in reversed(values[-RECENT:]) if value not in self.spent), values[-1])
+        return next((value for value in reversed(values[-RECENT:]) if value not in self.used), values[-1])
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:
         """An operation on two recent values that gives this number."""

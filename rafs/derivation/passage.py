@@ -71,11 +71,23 @@ class Passage:
 
     @classmethod
     def of_trace(cls, trace: Trace) -> "Passage":
+        """The passage of a trace from `read_trace`."""
         return cls(trace.text, trace.steps, trace.sentences)
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
-        """The problem without its Asymptote drawings, whose coordinates are not givens."""
+        """Read a problem, without its Asymptote drawings, whose coordinates are not givens.
+
+        Args:
+            problem: The problem's text.
+
+        Returns:
+            Its sentences, each with its parsed formulas.
+
+        Example:
+            >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
+            [1, 0]
+        """
         return cls.of_trace(read_trace(_DRAWING.sub(" [drawing] ", problem)))
 
     @cached_property

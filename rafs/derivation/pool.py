@@ -8,6 +8,7 @@ from rafs.derivation.graph import Derivation
 from rafs.maths.answers import Answer
 
 MAX_PEERS = 16
+"""Traces that each one is compared with, so that the work is linear in the number of samples."""
 
 
 class Pool:

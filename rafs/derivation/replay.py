@@ -1,4 +1,4 @@
-"""Runs a derivation again: with one value changed, or with its slips mended."""
+"""Runs a derivation again: with one value changed, or with its refuted claims corrected."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -9,11 +9,24 @@ from rafs.maths import Node, Number, Real, close, rerun
 from rafs.maths.arithmetic import apply
 
 Changes = dict[Value, Real | None]
-"""The values that moved. `None` is one that depends on the change in a way that can't be run."""
+"""The values that changed. `None` is one that depends on the change in a way that can't be run."""
 
 
 class Replay:
-    """The `bearing` part of a derivation, ready to be run many times."""
+    """Recomputes the values that an answer depends on, as often as needed.
+
+    Args:
+        derivation: The derivation to run.
+        answer_ancestors: The values to run, usually `derivation.answer_ancestors`.
+
+    Example:
+        >>> from rafs.derivation import Passage, derive
+        >>> from rafs.reading import read_trace
+        >>> derivation = derive(Passage.of_problem("13 pens cost 4 each."), read_trace("13 * 4 = 52."))
+        >>> pens = derivation.values[0]
+        >>> Replay(derivation, derivation.answer_ancestors).after_edit(pens, 10)[derivation.conclusion]
+        40
+    """
 
     def __init__(self, derivation: Derivation, answer_ancestors: set[Value]) -> None:
         self.values = [value for value in derivation.values if value in answer_ancestors]
@@ -22,11 +35,11 @@ class Replay:
         }
 
     def after_edit(self, edited: Value, number: Real) -> Changes:
-        """What moves when one value is replaced."""
+        """The values that change, with their new numbers, when `edited` is set to `number`."""
         return self._run({edited: number}, repair=False)
 
     def repaired(self) -> Changes:
-        """What moves when every refuted claim is given its right value."""
+        """The values that change, with their new numbers, when every refuted claim is corrected."""
         return self._run({}, repair=True)
 
     def _run(self, changes: Changes, *, repair: bool) -> Changes:
@@ -84,7 +97,7 @@ class Replay:
 
 
 def _operands(value: Value, changes: Mapping[Value, Real | None]) -> dict[Node, Number] | None:
-    """The numbers in the value's working that have moved, or `None` if one moved we know not where."""
+    """The numbers in the value's working that have changed, or `None` if one's new number is unknown."""
     operands: dict[Node, Number] = {}
     for use in value.uses:
         if use.source in changes:

@@ -40,7 +40,7 @@ class Resolver:
             self.origins.add(value)
         return value
 
-    def trace_back(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
+    def resolve_all(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
         uses = []
         stack = [tree]
@@ -55,7 +55,7 @@ class Resolver:
             if use:
                 uses.append(use)
                 if working:
-                    self.origins.spent.add(use.source)
+                    self.origins.used.add(use.source)
             elif not node.literal:
                 stack += node.args[:1] if node.op == "^" and node.args[1].name == "2" else node.args[::-1]
         return uses
@@ -80,7 +80,7 @@ class Resolver:
         if is_common_knowledge(number, sentence.words, self.problem.words):
             return Use(node, self.add("known", sentence, node, number), sentence)
         if part := self.origins.parts.get(key(size(number))):
-            return Use(node, self._lift(*part, node, sentence), sentence)
+            return Use(node, self._promote_part(*part, node, sentence), sentence)
         inferred = self.origins.infer(number)
         value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
         if inferred:
@@ -93,7 +93,7 @@ class Resolver:
             value.follows.append(self.latest)
         return Use(node, value, sentence)
 
-    def _lift(self, owner: Value, part: Node, node: Node, sentence: Sentence) -> Value:
+    def _promote_part(self, owner: Value, part: Node, node: Node, sentence: Sentence) -> Value:
         """An intermediate result of earlier working, now used in its own right."""
         runs = (
             owner.formula is not None and part.args and owner.formula.start <= part.start < owner.formula.end

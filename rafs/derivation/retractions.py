@@ -1,6 +1,7 @@
 """Tells the false claims that a trace stands by from those that it only tries, or takes back.
 
-Words alone withdraw nothing, or any policy could add them: the answer must not rest on the claim.
+A word such as "wait" is not enough, since a policy could add it anywhere. The graph must also show that
+the answer does not depend on the claim.
 """
 
 import re
@@ -46,7 +47,7 @@ def find_withdrawn(
     false = [finding for finding in findings if finding.verdict == "refuted" or finding.doubted]
     if not false:
         return frozenset()
-    reliance = _Reliance(findings, values, answer_ancestors)
+    dependencies = _Dependencies(findings, values, answer_ancestors)
     restarts = (
         one.start
         for one in reversed(passage.sentences)
@@ -60,20 +61,20 @@ def find_withdrawn(
         last = last_forms.get(finding, finding).sentence.index
         verdicts = nearby[:2] + passage.sentences[last : last + 2]
         is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
-        if reliance.rests_on(finding):
-            return is_rejected and reliance.is_trial(finding)
+        if dependencies.rests_on(finding):
+            return is_rejected and dependencies.is_trial(finding)
         if finding.end < last_restart:  # A line of thought that was dropped.
             return True
-        may_retract = finding.end < thinking_end or reliance.is_mended(finding)
-        may_reject = may_retract or reliance.is_traceable(finding)
+        may_retract = finding.end < thinking_end or dependencies.is_corrected(finding)
+        may_reject = may_retract or dependencies.is_traceable(finding)
         is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
         return is_retracted or (may_reject and is_rejected)
 
     return frozenset(filter(is_withdrawn, false))
 
 
-class _Reliance:
-    """What the graph, as against the words, shows of each false claim."""
+class _Dependencies:
+    """What the graph shows about how each false claim is used."""
 
     def __init__(
         self, findings: Sequence[Finding], values: Sequence[Value], answer_ancestors: set[Value]
@@ -106,7 +107,7 @@ class _Reliance:
         return owner in self.answer_ancestors if owner else finding.sentence in self.sentences
 
     def is_trial(self, finding: Finding) -> bool:
-        """A trial holds its result against a number that was already established; a slip makes a new one."""
+        """Whether the claim tests a number that was already established, and does not produce a new one."""
         owner = self.owners.get(finding)
         if owner is None or owner is self.conclusion or finding.link is None:
             return False
@@ -123,7 +124,7 @@ class _Reliance:
         owner = self.owners.get(finding)
         return owner is not None and (owner.number is not None or finding.kind == "substitution")
 
-    def is_mended(self, finding: Finding) -> bool:
+    def is_corrected(self, finding: Finding) -> bool:
         """Whether the right value turns up, or the step is done again."""
         right = finding.value
         is_found = right is not None and not isinstance(right, complex) and key(right) in self.last

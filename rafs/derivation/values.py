@@ -72,7 +72,7 @@ class Value:
 
     @cached_property
     def claim(self) -> Hashable:
-        """Equal for two values that say the same, in any notation. `None` if there is no telling."""
+        """A key that is equal for values that say the same in any notation. `None` if it has no value."""
         if self.number is not None:
             return key(self.number)
         link = self.findings[-1].link if self.findings else None

@@ -17,8 +17,8 @@ def in_radians(angle: Node) -> Node:
     return node
 
 
-def parted(number: Node) -> list[Node]:
-    """In `gcd(100,120)`, the comma parts two numbers. It could still mark thousands."""
+def split_at_commas(number: Node) -> list[Node]:
+    """In `gcd(100,120)`, the comma separates two numbers. It could still mark thousands."""
     first, _, second = number.name.partition(",")
     if number.op != "number" or not (first.isdigit() and second.isdigit() and second[0] != "0"):
         return [number]

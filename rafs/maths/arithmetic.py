@@ -19,7 +19,9 @@ Number = int | Fraction | float | complex
 MAX_BITS = 1000
 """Under the range of a float, so that any value can be compared with an inexact one."""
 MAX_FACTORIAL = 160
+"""160! has 946 bits, which is within `MAX_BITS`."""
 MAX_BASE = 64
+"""The largest base that has a notation in common use."""
 NOISE = 1e-9
 """Relative error that floating point is allowed."""
 

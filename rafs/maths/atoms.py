@@ -8,19 +8,22 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from rafs.maths.arguments import in_radians, parted
+from rafs.maths.arguments import in_radians, split_at_commas
 from rafs.maths.arithmetic import Exact
 from rafs.maths.symbols import CLOSING
 from rafs.maths.tokens import Token
 from rafs.maths.tree import NO_VARIABLES, Node, combine
 
 MAX_DIGITS = 280
+"""A number this long has 931 bits, which is within `arithmetic.MAX_BITS`."""
 MAX_DEPTH = 24
+"""Levels of nesting. The parser takes several of Python's stack frames for each."""
 MAX_NODES = 250
 """Operations in one expression. With `MAX_DEPTH`, it keeps every walk of a tree inside Python's stack."""
 
 _END = Token("break", "", -1, -1, False)
 _LOOKAHEAD = 6
+"""End tokens that pad the input, so that looking ahead needs no bounds check."""
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc", "cis"])
 _FUNCTION_LETTERS = frozenset(["f", "g", "h", "phi", "varphi", "sigma", "tau"])
@@ -368,7 +371,7 @@ class AtomReader(ABC):
         elif name in _TRIGONOMETRIC:
             args = (in_radians(inside),)
         elif name in ("gcd", "lcm", "min", "max"):
-            args = tuple(number for arg in args for number in parted(arg))
+            args = tuple(number for arg in args for number in split_at_commas(arg))
             ambiguous |= any("," in part.name for arg in args for part in arg.walk())
         self.spend()
         node = combine(name, args, token.start, self.end)

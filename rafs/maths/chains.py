@@ -69,7 +69,19 @@ class Chain:
 
 
 def find_chains(tokens: Sequence[Token]) -> list[Chain]:
-    """Every chain in the tokens, in the order in which they end."""
+    """Find the formulas in running text.
+
+    Args:
+        tokens: The tokens of a text, from `tokenize`.
+
+    Returns:
+        Every chain, in the order in which they end.
+
+    Example:
+        >>> from rafs.maths import tokenize
+        >>> [side.value for side in find_chains(tokenize("So 3 * 4 = 13 in all."))[0].sides]
+        [12, 13]
+    """
     if "annotation" not in [token.kind for token in tokens]:
         return _Scanner(tokens).scan()
     prose: list[Token] = []

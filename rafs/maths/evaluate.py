@@ -15,7 +15,20 @@ _PLAIN: dict[str, Callable[..., Any]] = {"^": pow, "sin": math.sin, "cos": math.
 
 
 def evaluate(node: Node, bindings: Mapping[str, Number]) -> Number | None:
-    """The tree's value, or `None` if a variable is unbound, or the value is undefined or too large."""
+    """Compute an expression, exactly where the result is rational.
+
+    Args:
+        node: The tree, from `parse`.
+        bindings: A value for each variable, by name.
+
+    Returns:
+        The value, or `None` if a variable is unbound, or the value is undefined or too large.
+
+    Example:
+        >>> from rafs.maths import parse
+        >>> evaluate(parse("x^2 / 6"), {"x": 3})
+        Fraction(3, 2)
+    """
     if not node.variables:
         return node.value
     if node.op == "variable":
@@ -41,6 +54,7 @@ def rerun(node: Node, changes: Mapping[Node, Number]) -> Number | None:
 
 @lru_cache(maxsize=4096)
 def _coordinate(name: str, point: int) -> float:
+    """A hash of the name and the point, spread over 1.1 to 3, clear of the special values 0 and 1."""
     return 1.1 + zlib.crc32(f"{point * 7919}{name}{point}".encode(errors="replace")) % 99991 / 52361
 
 

@@ -9,6 +9,7 @@ from rafs.maths.tree import Node
 MAX_TERMS = 200
 """Terms before like ones are gathered. It bounds SymPy's work."""
 MAX_EXPONENT = 12
+"""A higher power is too long to show, even of a sum of two terms."""
 
 
 def expanded(node: Node) -> str | None:

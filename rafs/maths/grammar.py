@@ -272,9 +272,17 @@ def parse_tokens(tokens: Sequence[Token]) -> Node | None:
 
 
 def parse(text: str, *, maths: bool = True) -> Node | None:
-    """The tree of `text`, or `None` if it is not one whole expression.
+    """Parse one expression.
 
-    >>> parse(r"\\frac{3}{4} + 2(3)").value
-    Fraction(27, 4)
+    Args:
+        text: The expression, in LaTeX or plain text.
+        maths: Read it as if it stood between maths delimiters.
+
+    Returns:
+        Its tree, or `None` if the text is not one whole expression.
+
+    Example:
+        >>> parse(r"\\frac{3}{4} + 2(3)").value
+        Fraction(27, 4)
     """
     return parse_tokens([token for token in tokenize(text, maths=maths) if token.kind != "delimiter"])

@@ -6,7 +6,9 @@ from rafs.maths.arithmetic import Number, apply
 from rafs.maths.tree import Node
 
 MAX_SIZE = 4
+"""Rows or columns. Matrices that are worked by hand are seldom larger."""
 MAX_EXPONENT = 8
+"""It bounds the work, since a power is repeated multiplication."""
 
 Matrix = list[list[Number]]
 """By rows. A vector is a column, however it is written."""

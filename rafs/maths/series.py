@@ -9,31 +9,32 @@ from rafs.maths.evaluate import evaluate, rerun
 from rafs.maths.tree import Node
 
 MAX_TERMS = 2500
+"""It bounds the work, and admits the sums up to a calendar year that contests like to set."""
 
-Afford = Callable[[int], bool]
+TrySpend = Callable[[int], bool]
 """Says whether this many operations may be spent."""
 
 
-def series_value(node: Node, afford: Afford) -> Number | None:
+def series_value(node: Node, try_spend: TrySpend) -> Number | None:
     """The value of a tree with series in it; `None` if one is endless, too long or has no plain pattern."""
     if node.value is not None or not node.args:
         return node.value
     if node.op in ("sum", "prod"):
-        return _indexed(node, afford)
+        return _indexed(node, try_spend)
     if node.op in ("+", "*"):
         terms = [*_operands(node.args[0], node.op), node.args[1]]
         if any(term.op == "…" for term in terms):
-            return _dotted(terms, node.op, afford)
-    values = [value for arg in node.args if (value := series_value(arg, afford)) is not None]
+            return _dotted(terms, node.op, try_spend)
+    values = [value for arg in node.args if (value := series_value(arg, try_spend)) is not None]
     return apply(node.op, values) if len(values) == len(node.args) else None
 
 
-def _indexed(node: Node, afford: Afford) -> Number | None:
+def _indexed(node: Node, try_spend: TrySpend) -> Number | None:
     first, last, term = node.args
     if not (isinstance(first.value, int) and isinstance(last.value, int)):
         return None
     count = last.value - first.value + 1
-    if not (0 < count <= MAX_TERMS and afford(count * len(list(term.walk())))):
+    if not (0 < count <= MAX_TERMS and try_spend(count * len(list(term.walk())))):
         return None
     terms = (evaluate(term, {node.name: first.value + k}) for k in range(count))
     return _fold("+" if node.op == "sum" else "*", terms)
@@ -47,7 +48,7 @@ def _operands(node: Node, op: str) -> Iterator[Node]:
         yield node
 
 
-def _dotted(terms: list[Node], op: str, afford: Afford) -> Number | None:
+def _dotted(terms: list[Node], op: str, try_spend: TrySpend) -> Number | None:
     """All the terms that are shown must fit one pattern, and only one: `1 + 2 + ... + 64` fits two."""
     gap = next(at for at, term in enumerate(terms) if term.op == "…")
     head, tail = terms[:gap], terms[gap + 1 :]
@@ -56,12 +57,12 @@ def _dotted(terms: list[Node], op: str, afford: Afford) -> Number | None:
     readings = [
         _fold(op, filled)
         for fill in (_stepped, _geometric)
-        if (filled := fill(head, tail, afford)) is not None
+        if (filled := fill(head, tail, try_spend)) is not None
     ]
     return readings[0] if len(set(readings)) == 1 else None
 
 
-def _stepped(head: list[Node], tail: list[Node], afford: Afford) -> list[Number | None] | None:
+def _stepped(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Number | None] | None:
     """Terms of one shape whose numbers each move by a fixed step: `1/2^0 + 1/2^1 + ... + 1/2^9`."""
     trees = [list(term.walk()) for term in head + tail]
     if len({tuple(part.op for part in tree) for tree in trees}) > 1:
@@ -79,7 +80,7 @@ def _stepped(head: list[Node], tail: list[Node], afford: Afford) -> list[Number 
     places = [*range(len(head)), *range(count - len(tail), count)]
     if any(column != [column[0] + k * steps[leaf] for k in places] for leaf, column in columns.items()):
         return None
-    if not afford(count * len(trees[0]) * 4):
+    if not try_spend(count * len(trees[0]) * 4):
         return None
     return [rerun(head[0], _moved(columns, steps, k)) for k in range(count)]
 
@@ -91,7 +92,7 @@ def _moved(
     return {leaf: int(value) if value.denominator == 1 else value for leaf, value in values.items()}
 
 
-def _geometric(head: list[Node], tail: list[Node], afford: Afford) -> list[Number | None] | None:
+def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Number | None] | None:
     values = [term.value for term in head + tail]
     if not all(isinstance(value, int | Fraction) and value for value in values):
         return None
@@ -101,7 +102,7 @@ def _geometric(head: list[Node], tail: list[Node], afford: Afford) -> list[Numbe
         return None
     filled: list[Number | None] = [exact[0]]
     while (term := filled[-1]) is not None and term != exact[-1]:
-        if not afford(4):
+        if not try_spend(4):
             return None
         filled.append(apply("*", (term, ratio)))
     return filled if term is not None and len(filled) >= len(exact) else None

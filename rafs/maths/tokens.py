@@ -62,7 +62,19 @@ _PLAIN = {
 
 
 def tokenize(text: str, *, maths: bool = False) -> list[Token]:
-    """The tokens of `text`. With `maths`, read it as if it stood between maths delimiters."""
+    """Cut text into tokens.
+
+    Args:
+        text: Prose, plain maths and LaTeX, in any mix.
+        maths: Read it as if it stood between maths delimiters.
+
+    Returns:
+        The tokens in order, each with its place in `text`.
+
+    Example:
+        >>> [token.text for token in tokenize("3 × 4 = 12")]
+        ['3', '*', '4', '=', '12']
+    """
     reader = _Reader(text, maths)
     add, end = reader.tokens.append, 0
     for piece in _PIECE.findall(text.rstrip()):

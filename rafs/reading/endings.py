@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rafs.reading.final_answer import CLOSING_SENTENCES, Found
+from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer
 from rafs.reading.sentences import first_word, last_word
 from rafs.reading.spans import Span
 from rafs.reading.words import CONCLUDING, DANGLING, PLANNING
@@ -26,7 +26,7 @@ def stopped_short(finish_reason: str | None) -> bool | None:
     return True if reason in _STOPPED_SHORT else False if reason in _STOPPED_FREELY else None
 
 
-def ends_abruptly(text: str, sentences: Sequence[Span], answer: Found | None) -> bool:
+def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | None) -> bool:
     """Whether the text breaks off. Many writers leave out the last full stop, so that alone is no proof."""
     last = sentences[-1]
     written = text[last.start : last.end]

@@ -37,7 +37,7 @@ _VERDICT = re.compile(rf"(?:yes|no|true|false)(?=[,.!]|$)|{_CHOICE}", re.IGNOREC
 _ASKS_A_VALUE = re.compile(r"\b(?:how (?:many|much)|what|find|calculate|compute)\b", re.IGNORECASE)
 
 
-class Found(NamedTuple):
+class FoundAnswer(NamedTuple):
     """An answer and where it stands."""
 
     text: str
@@ -46,17 +46,17 @@ class Found(NamedTuple):
     """The trace called it the answer, with a box or in words."""
 
 
-def find_answer(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> Found | None:
-    """The answer that the sentences end on. A box yields only to a later, plainly stated answer."""
+def find_answer(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> FoundAnswer | None:
+    """The answer that the sentences end on. A box is preferred, unless an answer is plainly stated later."""
     stated = _stated(text, sentences, boxes, problem)
     if stated:
-        return Found(text[stated.start : stated.end], stated, marked=True)
+        return FoundAnswer(text[stated.start : stated.end], stated, marked=True)
     if boxes.parts:
         parts = {text[start:end]: Span(start, end) for start, end in boxes.parts}
         first = boxes.parts[0] if len(parts) > 1 else boxes.parts[-1]
-        return Found(", ".join(parts), Span(first.start, boxes.parts[-1].end), marked=True)
+        return FoundAnswer(", ".join(parts), Span(first.start, boxes.parts[-1].end), marked=True)
     closing = _closing(text, sentences, problem)
-    return Found(text[closing.start : closing.end], closing, marked=False) if closing else None
+    return FoundAnswer(text[closing.start : closing.end], closing, marked=False) if closing else None
 
 
 def _stated(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) -> Span | None:
@@ -73,7 +73,7 @@ def _stated(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str) ->
             if _is_maths(text, phrase):
                 return phrase
             if not boxes.parts and distance <= CLOSING_SENTENCES:
-                value = _verdict(text, phrase) or stated_value(text, phrase, problem)
+                value = _yes_no_or_letter(text, phrase) or stated_value(text, phrase, problem)
                 if value or _is_name(text, phrase):
                     return value or phrase
         following = sentence
@@ -94,7 +94,7 @@ def _closing(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
             return unwrapped(text, Span(*roots.span()))
         value = stated_value(text, sentence, problem)
         if not _ASKS_A_VALUE.search(problem):  # Or `Yes, that fits.` would pass for the answer.
-            value = value or _verdict(text, phrase)
+            value = value or _yes_no_or_letter(text, phrase)
         if first_word(text, sentence) in PLANNING and "=" not in text[sentence.start : sentence.end]:
             return None
         if value:
@@ -121,7 +121,7 @@ def _is_maths(text: str, phrase: Span) -> bool:
     return any(map(str.isalnum, written)) and not prose_words(written)
 
 
-def _verdict(text: str, phrase: Span) -> Span | None:
+def _yes_no_or_letter(text: str, phrase: Span) -> Span | None:
     """A yes, a no or a choice letter that opens the phrase."""
     found = _VERDICT.match(text, *phrase)
     return Span(*found.span()) if found else None

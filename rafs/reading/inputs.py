@@ -10,6 +10,7 @@ Message = Mapping[str, Any]
 TraceInput = str | Sequence[str] | Message | Sequence[Message]
 
 MAX_CHARACTERS = 1_000_000
+"""The longest text that is read, about 250,000 tokens. It bounds the time and memory of one call."""
 SEPARATOR = "\n\n"
 
 _REASONING_KEYS = ("reasoning", "reasoning_content", "thinking")
@@ -19,7 +20,21 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def trace_text(trace: TraceInput) -> str:
-    """The text of a trace, unsplit. Raises `InputError` for a bad type or past `MAX_CHARACTERS`."""
+    """Get the text of a trace, without splitting it.
+
+    Args:
+        trace: A string, a list of steps, or chat messages that hold the model's turn.
+
+    Returns:
+        The string, the steps joined by blank lines, or the model's last turn.
+
+    Raises:
+        InputError: It has the wrong type, has no model's turn, or is longer than `MAX_CHARACTERS`.
+
+    Example:
+        >>> trace_text([{"role": "user", "content": "2 + 2?"}, {"role": "assistant", "content": "4"}])
+        '4'
+    """
     if isinstance(trace, str):
         return checked(trace, "trace")
     steps = given_steps(trace)
@@ -39,7 +54,21 @@ def given_steps(trace: object) -> Sequence[str] | None:
 
 
 def read_problem(problem: str | Message | Sequence[Message]) -> str:
-    """The text of a problem. Of chat messages it is the user's last turn: earlier ones are examples."""
+    """Get the text of a problem.
+
+    Args:
+        problem: A string or chat messages.
+
+    Returns:
+        The string, or the user's last turn. Earlier turns are taken for few-shot examples.
+
+    Raises:
+        InputError: It has the wrong type, has no user's turn, or is longer than `MAX_CHARACTERS`.
+
+    Example:
+        >>> read_problem([{"role": "system", "content": "Be brief."}, {"role": "user", "content": "2 + 2?"}])
+        '2 + 2?'
+    """
     if isinstance(problem, str):
         return checked(problem, "problem")
     turn = _last_turn(_messages(problem, "problem"), _USER_ROLES, ended_by=_MODEL_ROLES)

@@ -132,7 +132,7 @@ def _full_stop_ends(text: str, start: int, at: int, end: int, limit: int) -> boo
 
 
 def _colon_ends(text: str, at: int, resume: int, follows: str | None) -> bool:
-    """A colon keeps the maths that it leads into, and lets go of a list or a new sentence.
+    """Whether a colon ends its sentence: it does before a list or a new sentence, but not before maths.
 
     A label such as `Case 2:` or `For $n = 1$:` keeps its sentence too, as it says when that holds.
     """

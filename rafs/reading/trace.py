@@ -10,7 +10,7 @@ from numbers import Integral, Real
 from rafs.errors import InputError
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
-from rafs.reading.final_answer import MAX_WORDS, Found, find_answer, prose_words
+from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
 from rafs.reading.sentences import split_sentences
@@ -45,11 +45,22 @@ def read_trace(
 ) -> Trace:
     """Read a trace, in time linear in its length.
 
-    `reported_answer` takes the place of the answer in the text. `problem` helps to tell the answer from
-    the givens in a closing sentence with several numbers.
+    Args:
+        trace: A string, a list of steps, or chat messages that hold the model's turn.
+        reported_answer: An answer that takes the place of the one in the text.
+        finish_reason: Why generation stopped, such as `"length"`. Without it, the text decides whether
+            the trace was cut off.
+        problem: The problem. It helps to tell the answer from the givens in a closing sentence.
 
-    >>> read_trace("Each pen costs 4. So 13 pens cost 13 * 4 = 52 in all.").answer
-    '52'
+    Returns:
+        The text with its steps, its sentences and its final answer.
+
+    Raises:
+        InputError: An argument has the wrong type, or is longer than `MAX_CHARACTERS`.
+
+    Example:
+        >>> read_trace("Each pen costs 4. So 13 pens cost 13 * 4 = 52 in all.").answer
+        '52'
     """
     text = trace_text(trace)
     for name, value in (("reported_answer", reported_answer), ("finish_reason", finish_reason)):
@@ -74,7 +85,21 @@ def read_trace(
 
 
 def gold_answer(gold: str | int | float) -> str:
-    """A reference answer as text. A full reference solution is cut down to its final answer."""
+    """Turn a reference answer into text.
+
+    Args:
+        gold: An answer, a number, or a full reference solution.
+
+    Returns:
+        The answer alone.
+
+    Raises:
+        InputError: It is neither text nor a finite number, or is too long.
+
+    Example:
+        >>> gold_answer("13 * 4 = 52 pens. #### 52")
+        '52'
+    """
     if isinstance(gold, str):
         return _bare_answer(checked(gold, "gold answer"))
     if isinstance(gold, bool) or not isinstance(gold, Real):
@@ -125,7 +150,7 @@ def _split_given(text: str, markup: Markup, given: Sequence[str]) -> tuple[list[
 
 def _final_answer(
     text: str, markup: Markup, sentences: Sequence[Span], problem: str
-) -> tuple[Found | None, bool]:
+) -> tuple[FoundAnswer | None, bool]:
     """The answer, and whether an unclosed box hides it.
 
     An `<answer>` tag is read first, then the reply, and the think block only if the reply has no answer.
@@ -139,7 +164,7 @@ def _final_answer(
         inside = sentences[bisect_left(sentences, (region.start,)) : bisect_left(sentences, (region.end,))]
         found = find_answer(text, inside, boxes, problem)
         if region is tagged and (whole := unwrapped(text, region)).start < whole.end:
-            found = found or Found(text[whole.start : whole.end], whole, marked=True)
+            found = found or FoundAnswer(text[whole.start : whole.end], whole, marked=True)
             return found._replace(marked=True), False
         if found:
             return found, False

@@ -50,7 +50,7 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
 )
 """Tried in order on each link, without unknowns or with them. The first finding is kept."""
 
-PHRASES = phrases.Phrasebook(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
+PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
 """For claims that are made in words."""
 
 
@@ -64,7 +64,7 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     for sentence in trace.sentences:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = identity.settle(findings, context)
+    findings = identity.recheck(findings, context)
     if wrong := answer.check(context, findings):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
@@ -118,5 +118,5 @@ def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
         ends = across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")
         equations.append(Equation(ends, is_given=is_given))
     for equation in equations:
-        if equation.is_read and not equation.is_identity:
+        if equation.is_evaluable and not equation.is_identity:
             context.remember(equation)

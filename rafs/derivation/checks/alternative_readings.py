@@ -1,4 +1,4 @@
-"""Fair readings of an equality that is false to the letter. If one holds, the claim is only doubted."""
+"""Other readings of an equality that is false as written. If one holds, the claim is only doubted."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.setting import integers_in, names_a_base
+from rafs.derivation.checks.conventions import integers_in, names_a_base
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, is_exact, rerun, size
 from rafs.maths.arithmetic import NOISE, apply
@@ -19,11 +19,13 @@ ROUGH = 0.1
 MAX_DECIMALS = 12
 """With more decimals than this in one claim, any gap is put down to their rounding."""
 SEARCH_COST = 100
-"""What it takes from the allowance to try each base, or each modulus, that is named."""
+"""What it takes from the work budget to try each base, or each modulus, that is named."""
 MAX_SEARCHED = 300
 """Characters of the sentence that are searched for the name of a base."""
 ROUGH_CONSTANT = 0.005
 """The share by which a result may be off when π is taken for 3.14, or √2 for 1.41."""
+SCALE_ERROR = 0.02
+"""The share by which a converted number may be off, having been rounded to two or three digits."""
 _DEGREES = 180 / math.pi
 _CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _NAMED_BASES = frozenset([2, 3, 8, 16])
@@ -34,7 +36,7 @@ _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 
 
 class _Claim:
-    """`worked = stated`, with the values that every excuse needs."""
+    """`worked = stated`, with the values that every reading needs."""
 
     def __init__(self, link: Link, worked: Node, stated: Node, context: Context) -> None:
         assert worked.value is not None and stated.value is not None
@@ -49,11 +51,11 @@ class _Claim:
     def is_scaled(self, *scales: float) -> bool:
         """Whether the stated number is about one of these times the worked one."""
         ratio = self.ratio
-        return ratio is not None and any(size(ratio / scale - 1) < 0.02 for scale in scales)
+        return ratio is not None and any(size(ratio / scale - 1) < SCALE_ERROR for scale in scales)
 
     def numbers_around(self) -> set[int]:
         """Those that might be the base or the modulus in use."""
-        return self.context.setting.integers | integers_in(self.link.sentence.lower)
+        return self.context.conventions.integers | integers_in(self.link.sentence.lower)
 
 
 def _running_total(claim: _Claim) -> bool:
@@ -173,7 +175,7 @@ def _dimensions(claim: _Claim) -> bool:
     ):
         return False
     is_named = any(part.unit for part in left.walk()) and not right.literal
-    return is_named or found[0].replace(" ", "") in claim.context.setting.packed
+    return is_named or found[0].replace(" ", "") in claim.context.conventions.packed
 
 
 def _dash(claim: _Claim) -> bool:
@@ -294,9 +296,9 @@ def _left_to_right(claim: _Claim) -> bool:
 
 def _other_base(claim: _Claim) -> bool:
     """The problem works in another base, and the claim holds with one side, or both, read in it."""
-    if not claim.context.setting.has_bases and not names_a_base(claim.link.sentence.lower[:MAX_SEARCHED]):
+    if not claim.context.conventions.has_bases and not names_a_base(claim.link.sentence.lower[:MAX_SEARCHED]):
         return False
-    if any(part.places for part in claim.parts) or not claim.context.afford(SEARCH_COST):
+    if any(part.places for part in claim.parts) or not claim.context.try_spend(SEARCH_COST):
         return True
     is_marked = any(part.op == "base" for part in claim.parts)
     for base in claim.numbers_around() | (frozenset() if is_marked else _NAMED_BASES):
@@ -322,7 +324,7 @@ def _modular(claim: _Claim) -> bool:
         return is_exact(claim.gap) and isinstance(claim.claimed, int)
     if stated := [part.args[1].value for part in claim.parts if part.op == "mod"]:
         return any(isinstance(m, int) and m and claim.gap % m == 0 for m in stated)
-    if not claim.context.afford(SEARCH_COST):
+    if not claim.context.try_spend(SEARCH_COST):
         return True
     moduli = claim.numbers_around() | {2, 10, 12, 100, 1000}
     is_reduced = [m for m in moduli if claim.gap % m == 0 and min(size(claim.value), size(claim.claimed)) < m]
@@ -331,13 +333,13 @@ def _modular(claim: _Claim) -> bool:
 
 def _own_notation(claim: _Claim) -> bool:
     """The problem defines `*` for itself, or `i` is an index."""
-    setting = claim.context.setting
-    if any(part.value == 1j and part.name == "i" for part in claim.parts) and not setting.is_complex:
+    conventions = claim.context.conventions
+    if any(part.value == 1j and part.name == "i" for part in claim.parts) and not conventions.is_complex:
         return True
-    return setting.has_own_star and any(part.op == "*" for part in claim.parts)
+    return conventions.has_own_star and any(part.op == "*" for part in claim.parts)
 
 
-_EXCUSES: dict[Callable[[_Claim], bool], str] = {
+_READINGS: dict[Callable[[_Claim], bool], str] = {
     _running_total: "running total",
     _aside: "running total",
     _rounding: "rounding",
@@ -362,7 +364,7 @@ _EXCUSES: dict[Callable[[_Claim], bool], str] = {
 }
 
 
-def excuse(link: Link, worked: Node, stated: Node, context: Context) -> str | None:
+def alternative_reading(link: Link, worked: Node, stated: Node, context: Context) -> str | None:
     """The kind of reading on which the false `worked = stated` would be true, if there is one."""
     claim = _Claim(link, worked, stated, context)
-    return next((kind for holds, kind in _EXCUSES.items() if holds(claim)), None)
+    return next((kind for holds, kind in _READINGS.items() if holds(claim)), None)

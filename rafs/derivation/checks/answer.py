@@ -1,9 +1,9 @@
-"""Holds the boxed answer against the problem itself: its expression, or its equations."""
+"""Checks the boxed answer against the problem itself: its expression, or its equations."""
 
 import re
 from collections.abc import Sequence
 
-from rafs.derivation.checks.context import Context, Defined
+from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import rounds_to
@@ -19,6 +19,7 @@ LOOK_BACK = 3
 MAX_RUN = 40
 """Sentences through which a wrong answer is followed back."""
 MAX_GIVENS = 10
+"""The problem's equations that the answer is tried in. It bounds the work; a short problem has fewer."""
 _ASKS_FOR_VALUE = word_set(
     "what is the value of evaluate compute calculate simplify expand factor find determine express your"
     " answer as an common fraction in simplest form simplified radical lowest terms following expression"
@@ -47,13 +48,13 @@ def _wrong_answer(context: Context) -> Finding | None:
     answer, sentence = boxed
     words = set(_PROSE.findall(context.problem.text.lower()))
     chains = [chain for sentence in context.problem.sentences for chain in sentence.chains]
-    is_read = words <= _ASKS_FOR_ROOT and _is_all_read(context.problem.text, chains)
-    if is_read and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
-        side, sentence = _first_carrier(answer, sentence, context)
+    is_parsed = words <= _ASKS_FOR_ROOT and _is_all_read(context.problem.text, chains)
+    if is_parsed and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
+        side, sentence = _first_equal_expression(answer, sentence, context)
         return Finding("asked", "unchecked", sentence, side.start, side.end).fail(*right, proved=True)
     for given in context.givens[:MAX_GIVENS]:
         if wrong := _wrong_solution(given, answer, context):
-            proved = is_read and context.is_sure(wrong)
+            proved = is_parsed and context.is_unambiguous(wrong)
             return false(wrong.link, "solution", None, proved=proved, basis=given.link)
     return None
 
@@ -82,14 +83,14 @@ def _asked_value(chains: list[Chain], answer: Node, context: Context) -> tuple[N
     if (
         len(asked) != 1
         or len(chains) != len(context.givens) + 1
-        or not all(map(context.is_sure, context.givens))
+        or not all(map(context.is_unambiguous, context.givens))
     ):
         return None
     target, claimed = asked[0], at_point(answer)
     if target.ambiguous or not target.args or claimed is None or not answer.variables <= target.variables:
         return None
-    point = Defined(context, givens_only=True)
-    right = probe(target, point) if target.variables else series_value(target, context.afford)
+    point = DefinedPoint(context, givens_only=True)
+    right = probe(target, point) if target.variables else series_value(target, context.try_spend)
     if right is None or len(set(point.used)) != len(context.givens) or close(right, claimed):
         return None
     if any(used.name is None and not context.is_given_function(used) for used in point.used):
@@ -101,7 +102,7 @@ def _asked_value(chains: list[Chain], answer: Node, context: Context) -> tuple[N
     return None if is_rounded else (simplest(right),)
 
 
-def _first_carrier(answer: Node, home: Sentence, context: Context) -> tuple[Node, Sentence]:
+def _first_equal_expression(answer: Node, home: Sentence, context: Context) -> tuple[Node, Sentence]:
     """The first of the unbroken run of expressions that equal the answer."""
     claimed, first = at_point(answer), (answer, home)
     for sentence in reversed(context.trace.sentences[max(home.index - MAX_RUN, 0) : home.index + 1]):
@@ -118,10 +119,10 @@ def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation
     """If the answer is among values that fail the problem's equation, the equation that first went wrong."""
     if given.link.relation != "=" or given.name or "call" in given.operations:
         return None
-    point = Defined(context)
-    if given.gap(point) is None or point.guessed or answer.value is None:
+    point = DefinedPoint(context)
+    if given.residual(point) is None or point.guessed or answer.value is None:
         return None
-    values = [used for used in point.used if not used.is_given and context.is_sure(used)]
+    values = [used for used in point.used if not used.is_given and context.is_unambiguous(used)]
     wrong = next(
         (used for used in values if used.right.value is not None and close(used.right.value, answer.value)),
         None,
@@ -131,7 +132,7 @@ def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation
         or given.holds(point, wrong.name or "", max(used.tolerance for used in point.used)) is not False
     ):
         return None
-    if not context.is_sure(given) or any(
+    if not context.is_unambiguous(given) or any(
         part.op in ("sin", "cos", "tan") or part.unit for part in given.parts + wrong.parts
     ):
         return None

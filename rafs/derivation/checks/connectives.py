@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from rafs.maths.words import word_set
 
 MAX_LENGTH = 300
+"""Characters, or two to three sentences. Formulas further apart are not taken to be connected."""
 
 _LEADS_ON = word_set(
     "we us i get gets got have obtain find give gives giving yield yields yielding so thus hence therefore"
@@ -54,7 +55,7 @@ _RELATION = re.compile(r"[=<>≤≥≡]|\\(?:[lg]eq?|equiv|neq?|approx)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Bridge:
+class Connective:
     """The text between two formulas."""
 
     text: str
@@ -115,10 +116,12 @@ class Bridge:
         return not self.has_claim and not _MATHS.search(self.plain)
 
 
-def bridge(text: str, start: int, end: int, *, label: str = "", opens: bool = False) -> Bridge | None:
-    """The bridge at `text[start:end]`, or `None` if the formulas are far apart.
+def read_connective(
+    text: str, start: int, end: int, *, label: str = "", opens: bool = False
+) -> Connective | None:
+    """The connective at `text[start:end]`, or `None` if the formulas are far apart.
 
-    If the second formula `opens` with a `label` or an `=`, these are not part of the bridge.
+    If the second formula `opens` with a `label` or an `=`, these are not part of the connective.
     """
     if not 0 <= end - start <= MAX_LENGTH:
         return None
@@ -129,4 +132,4 @@ def bridge(text: str, start: int, end: int, *, label: str = "", opens: bool = Fa
         relation = "=" if opening[0][0] == "=" else "≈"
     plain = _MARKUP.sub(" ", between).lower()
     words = frozenset(_WORD.findall(plain))
-    return Bridge(between, plain, words, arrows > 0, bool(_RELATION.search(between)), relation)
+    return Connective(between, plain, words, arrows > 0, bool(_RELATION.search(between)), relation)

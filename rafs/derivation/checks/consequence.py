@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from rafs.derivation.checks.context import Context, Defined
+from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, confirmed, follows_from, unchecked
 from rafs.derivation.passage import Link
@@ -13,11 +13,11 @@ MAX_COMBINED = 5
 
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
-    """Confirm an equation that is an identity, or that earlier ones bear out."""
+    """Confirm an equation that is an identity, or that follows from earlier ones."""
     if link.relation not in "=≈" or link.chain.modulus:
         return None
     equation = context.equation(link)
-    if not equation.is_read:
+    if not equation.is_evaluable:
         return None
     if equation.is_identity:
         return confirmed(link, "identity")
@@ -50,13 +50,13 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
     """It holds once its unknowns are given their definitions."""
     if context.definitions.keys().isdisjoint(equation.point) and not context.functions:
         return None
-    point = Defined(context)
-    gap = equation.gap(point)
-    if gap is None or not point.used:
+    point = DefinedPoint(context)
+    residual = equation.residual(point)
+    if residual is None or not point.used:
         return None
     tolerance = max(used.tolerance for used in point.used)
     name = next(iter(point), "")
-    return point.used[0] if gap == 0 or equation.holds(point, name, tolerance) else None
+    return point.used[0] if residual == 0 or equation.holds(point, name, tolerance) else None
 
 
 def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
@@ -81,9 +81,9 @@ def shares_solution(equation: Equation, other: Equation, context: Context) -> bo
     for name, root, tolerance in equation.solutions:
         if isinstance(root, complex) and "abs" in other.operations:
             continue
-        if not context.afford(len(other.parts)):
+        if not context.try_spend(len(other.parts)):
             return None
-        point = Defined(context)
+        point = DefinedPoint(context)
         point.update(equation.point)
         point[name] = root
         holds = other.holds(point, name, tolerance)
@@ -95,10 +95,10 @@ def shares_solution(equation: Equation, other: Equation, context: Context) -> bo
 
 
 def _always_holds(other: Equation, equation: Equation, context: Context) -> bool:
-    """`y = 2x` holds for any `x` once `y` is given its definition, so it bears out nothing."""
-    point = Defined(context)
+    """`y = 2x` holds for any `x` once `y` is given its definition, so it confirms nothing."""
+    point = DefinedPoint(context)
     point.update(equation.point)
-    return bool(other.gap(point) == 0) or other in point.used
+    return bool(other.residual(point) == 0) or other in point.used
 
 
 def _combined(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
@@ -108,12 +108,12 @@ def _combined(equation: Equation, earlier: list[Equation], context: Context) -> 
     for first, second in combinations(pool, 2):
         if not first.variables ^ second.variables <= equation.variables <= first.variables | second.variables:
             continue
-        (a, b), (c, d), (x, y) = first.gaps, second.gaps, equation.gaps
+        (a, b), (c, d), (x, y) = first.residuals, second.residuals, equation.residuals
         if None in (b, d, y) or close(a * d, b * c):
             continue
         for one in (first, second, equation):
             if one not in third:
-                third[one] = one.gap(Point(2, sign=1))
+                third[one] = one.residual(Point(2, sign=1))
         e, f, z = third[first], third[second], third[equation]
         if e and f and z and close(((x * d - y * c) * e + (a * y - b * x) * f) / (a * d - b * c), z, 1e-7):
             return first

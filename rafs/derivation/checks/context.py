@@ -1,12 +1,12 @@
-"""What has been established before the claim at hand."""
+"""The equations and definitions that come before the claim being checked."""
 
 from collections import defaultdict, deque
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of_a_modulus
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.setting import Setting, moduli_in, speaks_of_a_modulus
 from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.maths import Chain, Node, Point, probe
 from rafs.maths.evaluate import call_key
@@ -16,13 +16,17 @@ from rafs.maths.words import word_set
 LOOK_BACK = 6
 """How many earlier equations in each unknown a new one may follow from."""
 MAX_RELATED = 10
+"""Earlier equations that one claim is compared with, so that its cost doesn't grow with the trace."""
 MAX_LOOKUPS = 8
 """Definitions that are followed to evaluate one claim."""
-EFFORT = 20_000
-EFFORT_PER_CHARACTER = 1
-"""Operations that the costly checks may spend on a trace, which keeps their work linear in its length."""
+WORK_BUDGET = 20_000
+"""Operations that the costly checks may spend on any trace: enough for a few long series or expansions."""
+WORK_PER_CHARACTER = 1
+"""A longer trace gets this many more, which keeps the work linear in its length."""
 NEARBY = 400
+"""Characters before a sentence, about a paragraph, in which a modulus that it uses may be named."""
 LEAD = 12
+"""Characters before a formula that hold its list marker, or a heading such as `Option`."""
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )
@@ -53,12 +57,12 @@ class Context:
         """The equations that do follow from their premises."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
-        self._effort = EFFORT + EFFORT_PER_CHARACTER * len(trace.text)
+        self._budget = WORK_BUDGET + WORK_PER_CHARACTER * len(trace.text)
         self._current: Equation | None = None
 
     @cached_property
-    def setting(self) -> Setting:
-        return Setting(self.problem)
+    def conventions(self) -> Conventions:
+        return Conventions(self.problem)
 
     def equation(self, link: Link) -> Equation:
         """The link as an equation, worked out once for all the checks."""
@@ -102,7 +106,7 @@ class Context:
         )
         return link.whole and not is_limited and not any(other.is_given for other in others)
 
-    def is_sure(self, equation: Equation) -> bool:
+    def is_unambiguous(self, equation: Equation) -> bool:
         """Whether the equation was read in full, and its letters can only be numbers that multiply."""
         chain, names = equation.link.chain, equation.variables
         if not (chain.whole_start and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
@@ -110,12 +114,12 @@ class Context:
         is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
         is_function = any(f"{name}()" in names or name in self.called for name in names)
         is_unit = any(part.unit in names for part in equation.parts)  # The first `s` of `2 s(s + 1)`
-        is_index = any(part.value == 1j for part in equation.parts) and not self.setting.is_complex
-        return not (is_product or is_function or is_unit or is_index or self.setting.has_own_star)
+        is_index = any(part.value == 1j for part in equation.parts) and not self.conventions.is_complex
+        return not (is_product or is_function or is_unit or is_index or self.conventions.has_own_star)
 
     def is_modular(self, sentence: Sentence) -> bool:
         """Whether an `=` here may hold only modulo something."""
-        return self.setting.is_modular or speaks_of_a_modulus(sentence.lower, sentence.words)
+        return self.conventions.is_modular or speaks_of_a_modulus(sentence.lower, sentence.words)
 
     def lead(self, node: Node) -> str:
         """The few characters before a formula, in lower case."""
@@ -130,7 +134,7 @@ class Context:
     def moduli(self, sentence: Sentence) -> set[int]:
         """The moduli that are named in the problem, the sentence or just before it."""
         nearby = self.trace.text[max(sentence.start - NEARBY, 0) : sentence.end][: 4 * NEARBY]
-        return self.setting.moduli | moduli_in(nearby)
+        return self.conventions.moduli | moduli_in(nearby)
 
     def related(self, equation: Equation) -> list[Equation]:
         """The latest equations that share an unknown with this one, the last first; then the problem's."""
@@ -147,15 +151,15 @@ class Context:
         """How many equations so far have this unknown."""
         return len(self._by_variable[variable])
 
-    def afford(self, operations: int) -> bool:
-        """Take this much from the allowance, if it is there."""
-        if operations > self._effort:
+    def try_spend(self, operations: int) -> bool:
+        """Take this much from the work budget and return `True`, or return `False` if too little is left."""
+        if operations > self._budget:
             return False
-        self._effort -= operations
+        self._budget -= operations
         return True
 
 
-class Defined(Point):
+class DefinedPoint(Point):
     """A point at which each unknown that is not set, and each function, takes its latest definition."""
 
     __slots__ = ("context", "givens_only", "guessed", "used")
@@ -184,7 +188,7 @@ class Defined(Point):
         definition = self._choose(candidates[:1] if given else candidates)
         if definition is None or len(definition.left.args) != len(arguments):
             return self[key]
-        inner = Defined(self.context, givens_only=self.givens_only)
+        inner = DefinedPoint(self.context, givens_only=self.givens_only)
         inner.used = self.used
         inner.update(zip((arg.name for arg in definition.left.args), arguments, strict=True))
         value = probe(definition.right, inner)

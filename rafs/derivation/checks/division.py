@@ -1,6 +1,6 @@
 """Quotients and remainders."""
 
-from rafs.derivation.checks.phrases import END, START, Ruling, phrase, whole
+from rafs.derivation.checks.phrases import END, START, PhraseResult, integer_value, phrase
 from rafs.maths import Chain
 
 
@@ -12,25 +12,25 @@ def _operands(chain: Chain, position: int) -> tuple[int, int] | None:
     return (n, d) if isinstance(n, int) and isinstance(d, int) and n >= 0 < d else None
 
 
-def _with_remainder(division: Chain, remainder: Chain) -> Ruling | None:
+def _with_remainder(division: Chain, remainder: Chain) -> PhraseResult | None:
     """`17 ÷ 5 = 3 remainder 2`, or with no quotient, `17 divided by 5 leaves a remainder of 2`."""
     operands = _operands(division, -2) if division.relations else _operands(division, -1)
     left = remainder.sides[0].value
     if operands is None or not isinstance(left, int) or not division.whole_start:
         return None
     n, d = operands
-    quotient = whole(division) if division.relations else n // d
-    return None if quotient is None else Ruling(quotient * d + left == n, f"{n // d} remainder {n % d}")
+    quotient = integer_value(division) if division.relations else n // d
+    return None if quotient is None else PhraseResult(quotient * d + left == n, f"{n // d} remainder {n % d}")
 
 
-def _remainder(dividend: Chain, divisor: Chain, remainder: Chain) -> Ruling | None:
-    n, d, r = whole(dividend), whole(divisor), whole(remainder)
+def _remainder(dividend: Chain, divisor: Chain, remainder: Chain) -> PhraseResult | None:
+    n, d, r = integer_value(dividend), integer_value(divisor), integer_value(remainder)
     if n is None or r is None or d is None or d < 2:
         return None
-    return Ruling((n - r) % d == 0, n % d)
+    return PhraseResult((n - r) % d == 0, n % d)
 
 
-def _leaves(dividend: Chain, remainder: Chain, divisor: Chain) -> Ruling | None:
+def _leaves(dividend: Chain, remainder: Chain, divisor: Chain) -> PhraseResult | None:
     return _remainder(dividend, divisor, remainder)
 
 

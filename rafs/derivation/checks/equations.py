@@ -16,6 +16,7 @@ MAX_SOLVED_FOR = 3
 MAX_FLIPS = 3
 """Roots and absolute values whose two signs are both tried."""
 _NUDGE = 1e-4
+"""The relative step for a numerical derivative: far above float noise, and far below `ROUNDED`."""
 _SIGNS = frozenset("±∓")
 _PIECEWISE = _SIGNS | {"abs", "floor", "ceil", "min", "max"}
 _PLAIN_BRANCH: list[tuple[int, frozenset[Node]]] = [(1, frozenset())]
@@ -41,14 +42,14 @@ class Equation:
         self.point = point = Point(sign=1)
         """The arbitrary point. Its keys are the unknowns."""
         self.values = left, right = probe(link.left, point), probe(link.right, point)
-        self.is_read = left is not None and right is not None
-        self.name = self._name() if self.is_read else None
+        self.is_evaluable = left is not None and right is not None
+        self.name = self._name() if self.is_evaluable else None
         """The unknown that stands alone on the left, and not on the right."""
         self._parts: list[Node] = []
         self._operations: frozenset[str] | None = None
-        self._gaps: tuple[Any, Any] | None = None
+        self._residuals: tuple[Any, Any] | None = None
         self._solutions: list[Solution] | None = None
-        self.is_identity = self.is_read and close(left, right) and self._agrees_elsewhere()
+        self.is_identity = self.is_evaluable and close(left, right) and self._agrees_elsewhere()
         self.is_given = is_given
         """The problem states it."""
 
@@ -60,7 +61,7 @@ class Equation:
 
     def _agrees_elsewhere(self) -> bool:
         """One point is enough, unless the expression comes in pieces."""
-        return self.operations.isdisjoint(_PIECEWISE) or self.gaps[1] == 0
+        return self.operations.isdisjoint(_PIECEWISE) or self.residuals[1] == 0
 
     @property
     def parts(self) -> list[Node]:
@@ -83,22 +84,23 @@ class Equation:
         return ROUNDED if is_rounded else EXACT
 
     @property
-    def gaps(self) -> tuple[Any, Any]:
+    def residuals(self) -> tuple[Any, Any]:
         """Left minus right, at two points."""
-        if self._gaps is None:
-            self._gaps = self.values[0] - self.values[1], self.gap(Point(1, sign=-1))
-        return self._gaps
+        if self._residuals is None:
+            self._residuals = self.values[0] - self.values[1], self.residual(Point(1, sign=-1))
+        return self._residuals
 
-    def gap(self, point: Point) -> Any:
+    def residual(self, point: Point) -> Any:
         """Left minus right; exactly 0 where they agree, and `None` where either has no value."""
         left, right = probe(self.left, point), probe(self.right, point)
         if left is None or right is None:
             return None
+        # The relative and the absolute error that a few hundred float operations can leave.
         return left - right if abs(left - right) > 1e-11 * abs(left) + 1e-14 else 0
 
     def ratio_to(self, other: "Equation") -> Any:
         """The constant by which the other equation multiplies into this one, if there is one."""
-        (a, b), (c, d) = self.gaps, other.gaps
+        (a, b), (c, d) = self.residuals, other.residuals
         if b is None or d is None:  # The second point is outside a domain, so only a plain rewriting shows.
             return 1.0 if a and close(a, c) else None
         return a / c if a and b and c and d and abs(a * d - b * c) < 1e-8 * abs(a * d) else None
@@ -124,25 +126,25 @@ class Equation:
         return []
 
     def holds(self, point: Point, name: str, tolerance: float) -> bool | None:
-        """Whether the point solves it, give or take that share of the value of `name`. `None`: no telling."""
+        """Whether the point solves it, give or take that share of the value of `name`. `None` if unknown."""
         verdict = None
         for point.sign, point.flips in self._branches():
-            gap = self.gap(point)
-            if gap is None:
+            residual = self.residual(point)
+            if residual is None:
                 continue
-            if abs(gap) < EXACT or self._is_near(point, name, gap, max(tolerance, self.tolerance)):
+            if abs(residual) < EXACT or self._is_near(point, name, residual, max(tolerance, self.tolerance)):
                 return True
             verdict = False
         return verdict
 
-    def _is_near(self, point: Point, name: str, gap: Any, tolerance: float) -> bool:
+    def _is_near(self, point: Point, name: str, residual: Any, tolerance: float) -> bool:
         """Whether one step of Newton's method would hardly move the unknown."""
         if tolerance == EXACT or (value := point.get(name)) is None:
             return False
         point[name] = value * (1 + _NUDGE)
-        moved = self.gap(point)
+        moved = self.residual(point)
         point[name] = value
-        return moved is None or bool(abs(gap) <= tolerance * abs(moved - gap) / _NUDGE)
+        return moved is None or bool(abs(residual) <= tolerance * abs(moved - residual) / _NUDGE)
 
     def _branches(self) -> list[tuple[int, frozenset[Node]]]:
         """Squaring both sides lets in the solutions for the other sign of each root, and so does `±`."""

@@ -54,18 +54,18 @@ def follows_from(premise: Equation, link: Link, kind: str) -> Inference:
 
 
 def unchecked(link: Link, kind: str = "unread") -> Finding:
-    """No verdict."""
+    """A finding that neither confirms nor refutes the link."""
     return Finding(kind, "unchecked", link.sentence, link.left.start, link.right.end, link)
 
 
 def confirmed(link: Link, kind: str, *, basis: Link | None = None) -> Finding:
-    """The link holds."""
+    """A finding that the link holds."""
     return Finding(kind, "confirmed", link.sentence, link.left.start, link.right.end, link, basis=basis)
 
 
 def false(
     link: Link, kind: str, right: Number | str | None, *, proved: bool, basis: Link | None = None
 ) -> Finding:
-    """The link fails. It is refuted only if that is `proved` and the link was read in full."""
+    """A finding that the link fails: refuted if that is `proved` and it was read in full, else doubted."""
     finding = Finding(kind, "unchecked", link.sentence, link.left.start, link.right.end, link, basis=basis)
     return finding.fail(right, proved=proved and link.whole)

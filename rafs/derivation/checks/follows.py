@@ -1,9 +1,9 @@
-"""An equation that is offered as a rewriting of the one before, and has no solution in common with it."""
+"""Checks an equation that is presented as a rewriting of the one before, but shares no solution with it."""
 
 import math
 
-from rafs.derivation.checks.alternative_readings import excuse
-from rafs.derivation.checks.connectives import Bridge, bridge
+from rafs.derivation.checks.alternative_readings import alternative_reading
+from rafs.derivation.checks.connectives import Connective, read_connective
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
@@ -18,11 +18,11 @@ _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 
 
 def check(link: Link, context: Context) -> Inference | None:
-    """Judge an equation that no earlier one bears out."""
+    """Judge an equation that was not found to follow from an earlier one."""
     if link.relation not in "=≈" or link.position or link.chain.modulus:
         return None
     equation = context.equation(link)
-    if not equation.is_read or not (found := predecessor(equation, context)):
+    if not equation.is_evaluable or not (found := predecessor(equation, context)):
         return None
     before, between = found
     if before.link.relation not in "=≈" or not _conflict(before, equation, context):
@@ -31,15 +31,15 @@ def check(link: Link, context: Context) -> Inference | None:
 
 
 def _judge_conflict(
-    before: Equation, equation: Equation, between: Bridge, context: Context
+    before: Equation, equation: Equation, between: Connective, context: Context
 ) -> Finding | None:
     """The verdict on an equation that contradicts the one before it."""
     link = equation.link
     if _is_offered(before, equation, between, context):
         proved = (
-            context.is_sure(before)
-            and context.is_sure(equation)
-            and not _is_excused(before, equation, context)
+            context.is_unambiguous(before)
+            and context.is_unambiguous(equation)
+            and not _has_other_reading(before, equation, context)
         )
         return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
@@ -48,12 +48,12 @@ def _judge_conflict(
     return false(link, "jump" if is_run or between.mostly_transforms else "unexplained", None, proved=False)
 
 
-def predecessor(equation: Equation, context: Context) -> tuple[Equation, Bridge] | None:
+def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connective] | None:
     """The equation just before this one, if it could be its source, and the words between them."""
     before = context.latest
     if before is None or not before.point.keys() >= equation.point.keys():
         return None
-    between = bridge(context.trace.text, before.link.chain.end, equation.link.chain.start)
+    between = read_connective(context.trace.text, before.link.chain.end, equation.link.chain.start)
     if between is None:
         return None
     if not _is_solution(before, equation):
@@ -62,7 +62,7 @@ def predecessor(equation: Equation, context: Context) -> tuple[Equation, Bridge]
     source = context.premises.get(before)
     if not (source and before.name == equation.name and between.words and between.words <= _JOINS):
         return None
-    between = bridge(context.trace.text, source.link.chain.end, before.link.chain.start)
+    between = read_connective(context.trace.text, source.link.chain.end, before.link.chain.start)
     return (source, between) if between and source.point.keys() == equation.point.keys() else None
 
 
@@ -100,14 +100,14 @@ def _keeps_a_side(before: Equation, equation: Equation) -> bool:
 
 def _is_shifted(before: Equation, equation: Equation) -> bool:
     """Whether one is a multiple of the other but for its constant term."""
-    (a, b), (c, d) = before.gaps, equation.gaps
-    e, f = (one.gap(Point(2, sign=1)) for one in (before, equation))
+    (a, b), (c, d) = before.residuals, equation.residuals
+    e, f = (one.residual(Point(2, sign=1)) for one in (before, equation))
     if None in (b, d, e, f) or close(a, b) or close(c, d):
         return False
     return close((a - b) * (c - f), (a - e) * (c - d), 1e-7)
 
 
-def _is_offered(before: Equation, equation: Equation, between: Bridge, context: Context) -> bool:
+def _is_offered(before: Equation, equation: Equation, between: Connective, context: Context) -> bool:
     """Whether the words and the layout say that the equation comes from the one before, and nothing else."""
     if before.point.keys() != equation.point.keys():
         return False
@@ -126,7 +126,7 @@ def _is_offered(before: Equation, equation: Equation, between: Bridge, context: 
     return (between.mostly_transforms or continues_run) and _is_shifted(before, equation)
 
 
-def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
+def _has_other_reading(before: Equation, equation: Equation, context: Context) -> bool:
     """Whether the two could both be true, on a reading other than ours."""
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
@@ -146,11 +146,11 @@ def _is_excused(before: Equation, equation: Equation, context: Context) -> bool:
         and None not in (before.right.value, equation.right.value)
     ):
         link = across(before.right, equation.link, equation.link.relation)
-        return bool(excuse(link, link.left, link.right, context))
-    return bool(equation.name) and len(before.point) == 1 and _is_restyled(before, equation)
+        return bool(alternative_reading(link, link.left, link.right, context))
+    return bool(equation.name) and len(before.point) == 1 and _is_rounded_or_rescaled(before, equation)
 
 
-def _is_restyled(before: Equation, solution: Equation) -> bool:
+def _is_rounded_or_rescaled(before: Equation, solution: Equation) -> bool:
     """Whether the solution is a root that was rounded to a whole number, or put on another scale."""
     stated = solution.values[1]
     scales = (*_SCALES, 60) if solution.link.sentence.words & {"minutes", "seconds"} else _SCALES

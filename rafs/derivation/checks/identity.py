@@ -36,21 +36,21 @@ _INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
 def check(link: Link, context: Context) -> Finding | None:
-    """Judge an equation between two expressions that nothing earlier bears out."""
+    """Judge an equation between two expressions that does not follow from earlier ones."""
     left, right = link.left, link.right
     if link.relation != "=" or link.chain.modulus or not left.args or left.variables != right.variables:
         return None
     equation = context.equation(link)
-    if not equation.is_read or not equation.operations.isdisjoint(_NOT_ALGEBRAIC):
+    if not equation.is_evaluable or not equation.operations.isdisjoint(_NOT_ALGEBRAIC):
         return None
     chain, words = link.chain, link.sentence.words
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
-    is_alike = _grow_alike(equation)
+    is_alike = _same_leading_terms(equation)
     is_scaled = _is_scaled(equation)
     if not (is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2):
         return None
-    is_free = not any(_ties(other, equation) for other in context.related(equation))
+    is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
     elif len(chain.sides) > 2:
@@ -62,11 +62,16 @@ def check(link: Link, context: Context) -> Finding | None:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
         proved = is_rewritten and _EQUATES.isdisjoint(words)
     is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
-    proved = proved and context.is_sure(equation) and not is_decimal and not context.is_modular(link.sentence)
+    proved = (
+        proved
+        and context.is_unambiguous(equation)
+        and not is_decimal
+        and not context.is_modular(link.sentence)
+    )
     return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
 
 
-def settle(findings: Sequence[Finding], context: Context) -> list[Finding]:
+def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
     """The findings, with each false identity judged again now that the whole trace is known.
 
     One that the trace goes on to solve was an equation, and becomes `unchecked`. One that stays refuted
@@ -87,7 +92,7 @@ def settle(findings: Sequence[Finding], context: Context) -> list[Finding]:
         is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
         if link in bases or (link.chain in sources and not link.position) or is_solved:
             return unchecked(link)
-        if finding.verdict == "refuted" and context.afford(EXPANSION_COST):
+        if finding.verdict == "refuted" and context.try_spend(EXPANSION_COST):
             return replace(finding, expected=_right_expansion(link))
         return finding
 
@@ -116,12 +121,12 @@ def _holds_at_unity(equation: Equation) -> bool:
     point = Point()
     for order in range(3, MAX_ORDER + 1):
         point.update(dict.fromkeys(equation.point, cmath.rect(1, 2 * cmath.pi / order)))
-        if equation.gap(point) == 0:
+        if equation.residual(point) == 0:
             return True
     return False
 
 
-def _ties(other: Equation, equation: Equation) -> bool:
+def _may_constrain(other: Equation, equation: Equation) -> bool:
     """Whether the earlier equation might make this one true, in a way that we have not tried."""
     if other.link.relation not in "=≈" or other.left.op == "call" or other.link.chain is equation.link.chain:
         return False
@@ -130,7 +135,7 @@ def _ties(other: Equation, equation: Equation) -> bool:
     return other.name is None or other.name in equation.point
 
 
-def _grow_alike(equation: Equation) -> bool:
+def _same_leading_terms(equation: Equation) -> bool:
     """Whether the sides have the same terms of the highest degree, and that degree is at least 2."""
     far = Point()
     far.update({name: value * FAR for name, value in equation.point.items()})

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from rafs.derivation.checks.phrases import END, START, Ruling, phrase, whole
+from rafs.derivation.checks.phrases import END, START, PhraseResult, integer_value, phrase
 from rafs.maths import Chain
 
 MAX_FACTORED = 10**7
@@ -33,40 +33,42 @@ _PROPERTIES: dict[str, Callable[[int], bool | None]] = {
 
 def _subject(chain: Chain, which: str) -> int | None:
     """`Which` refers to the 7 in `3 + 4 = 7, which`, but not to the 4 in `the sum of 3 and 4, which`."""
-    return whole(chain) if chain.relations or not which else None
+    return integer_value(chain) if chain.relations or not which else None
 
 
-def _has_property(subject: Chain, which: str, negated: str, name: str) -> Ruling | None:
+def _has_property(subject: Chain, which: str, negated: str, name: str) -> PhraseResult | None:
     n = _subject(subject, which)
     if n is None or (has := _PROPERTIES[name](n)) is None:
         return None
     factor = least_factor(n) if name == "prime" and not has else None
     right = f"{n} = {factor} * {n // factor}" if factor else f"{n} is {'' if has else 'not '}{name}"
-    return Ruling(has != bool(negated), right)
+    return PhraseResult(has != bool(negated), right)
 
 
-def _divisible(subject: Chain, which: str, negated: str, relation: str, other: Chain) -> Ruling | None:
-    n, d = _subject(subject, which), whole(other)
+def _divisible(subject: Chain, which: str, negated: str, relation: str, other: Chain) -> PhraseResult | None:
+    n, d = _subject(subject, which), integer_value(other)
     if "factor" in relation or "divisor" in relation or "divide" in relation:
         n, d = d, n
     if n is None or not d or (relation == "divides" and d > n):  # `25 divides 2` of the numbers.
         return None
-    return Ruling((n % d == 0) != bool(negated), f"{n} = {d} * {n // d}" + (f" + {n % d}" if n % d else ""))
+    return PhraseResult(
+        (n % d == 0) != bool(negated), f"{n} = {d} * {n // d}" + (f" + {n % d}" if n % d else "")
+    )
 
 
-def _common(name: str, numbers: list[Chain], result: Chain) -> Ruling | None:
-    values = [value for chain in numbers if (value := whole(chain))]
+def _common(name: str, numbers: list[Chain], result: Chain) -> PhraseResult | None:
+    values = [value for chain in numbers if (value := integer_value(chain))]
     if len(values) < len(numbers) or any(abs(value) > MAX_FACTORED for value in values):
         return None
     right = math.lcm(*values) if name[0] == "l" else math.gcd(*values)
-    return Ruling(right in [side.value for side in result.sides], right)
+    return PhraseResult(right in [side.value for side in result.sides], right)
 
 
-def _coprime(first: Chain, second: Chain, negated: str) -> Ruling | None:
-    a, b = whole(first), whole(second)
+def _coprime(first: Chain, second: Chain, negated: str) -> PhraseResult | None:
+    a, b = integer_value(first), integer_value(second)
     if a is None or b is None:
         return None
-    return Ruling((math.gcd(a, b) == 1) != bool(negated), f"their gcd is {math.gcd(a, b)}")
+    return PhraseResult((math.gcd(a, b) == 1) != bool(negated), f"their gcd is {math.gcd(a, b)}")
 
 
 _SUBJECT = rf"(?=#)(?:{START}|(?=#,? \(?which))(#)(,? \(?which)?"

@@ -3,17 +3,17 @@
 import math
 
 from rafs.derivation.checks.integers import MAX_FACTORED, least_factor
-from rafs.derivation.checks.phrases import Ruling, phrase, whole
+from rafs.derivation.checks.phrases import PhraseResult, integer_value, phrase
 from rafs.maths import Chain
 
 
 def _numbers(chains: list[Chain]) -> list[int]:
-    values = [value for chain in chains if (value := whole(chain)) is not None]
+    values = [value for chain in chains if (value := integer_value(chain)) is not None]
     has_grouped_digits = any("," in chain.sides[-1].name for chain in chains)  # `1,2,100` is not 1 and 2100.
     return values if len(values) == len(chains) and not has_grouped_digits else []
 
 
-def _divisors(which: str, number: Chain, items: list[Chain], ending: str) -> Ruling | None:
+def _divisors(which: str, number: Chain, items: list[Chain], ending: str) -> PhraseResult | None:
     n, listed = number.sides[0].value, _numbers(items)
     if not (isinstance(n, int) and 0 < n <= MAX_FACTORED and listed and all(listed)):
         return None
@@ -23,37 +23,37 @@ def _divisors(which: str, number: Chain, items: list[Chain], ending: str) -> Rul
         divisors = [d for d in divisors if least_factor(d) == d]
     right = ", ".join(map(str, divisors))
     if any(n % d for d in listed):
-        return Ruling(False, right)
+        return PhraseResult(False, right)
     is_offered_whole = ending == "." and which in ("", "positive ") and {1, n} <= set(listed)
-    return Ruling(set(divisors) <= set(listed), right) if is_offered_whole else None
+    return PhraseResult(set(divisors) <= set(listed), right) if is_offered_whole else None
 
 
-def _multiples(number: Chain, items: list[Chain]) -> Ruling | None:
-    d, listed = whole(number), _numbers(items)
+def _multiples(number: Chain, items: list[Chain]) -> PhraseResult | None:
+    d, listed = integer_value(number), _numbers(items)
     if not d or not listed:
         return None
     wrong = [n for n in listed if n % d]
-    return Ruling(not wrong, f"{wrong[0]} is not a multiple of {d}" if wrong else None)
+    return PhraseResult(not wrong, f"{wrong[0]} is not a multiple of {d}" if wrong else None)
 
 
-def _primes(items: list[Chain]) -> Ruling | None:
+def _primes(items: list[Chain]) -> PhraseResult | None:
     listed = _numbers(items)
     wrong = [n for n in listed if least_factor(n) not in (n, None)]
-    return Ruling(not wrong, f"{wrong[0]} is not prime" if wrong else None) if listed else None
+    return PhraseResult(not wrong, f"{wrong[0]} is not prime" if wrong else None) if listed else None
 
 
-def _count_first(count: Chain, items: list[Chain]) -> Ruling | None:
-    stated = whole(count)
+def _count_first(count: Chain, items: list[Chain]) -> PhraseResult | None:
+    stated = integer_value(count)
     if stated is None or len(items) < 3 or not _numbers(items) or abs(stated - len(items)) > 3:
         return None
-    return Ruling(stated == len(items), len(items), proved=False)
+    return PhraseResult(stated == len(items), len(items), proved=False)
 
 
-def _count_last(items: list[Chain], count: Chain) -> Ruling | None:
+def _count_last(items: list[Chain], count: Chain) -> PhraseResult | None:
     return _count_first(count, items)
 
 
-def _factorisation(chain: Chain) -> Ruling | None:
+def _factorisation(chain: Chain) -> PhraseResult | None:
     """The last side of a prime factorisation has only primes for its bases."""
     factors, bases = [chain.sides[-1]], []
     while factors:
@@ -65,7 +65,7 @@ def _factorisation(chain: Chain) -> Ruling | None:
     if len(bases) < 2 or not all(isinstance(base, int) for base in bases):
         return None
     wrong = [n for n in bases if isinstance(n, int) and least_factor(n) not in (n, None)]
-    return Ruling(not wrong, f"{wrong[0]} is not prime" if wrong else None, proved=False)
+    return PhraseResult(not wrong, f"{wrong[0]} is not prime" if wrong else None, proved=False)
 
 
 _ARE = r"(?:,? which)? are:?"

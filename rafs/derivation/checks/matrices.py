@@ -7,6 +7,8 @@ from rafs.derivation.passage import Link
 from rafs.maths import close, show
 from rafs.maths.matrices import Matrix, matrix_value
 
+COST_PER_NODE = 50
+"""What each node takes from the work budget: about one product of two 3 by 3 matrices."""
 _STATED = ("matrix", "tuple")
 
 
@@ -15,7 +17,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if link.relation != "=" or link.chain.modulus:
         return None
     parts = [*link.left.walk(), *link.right.walk()]
-    if not any(part.op in _STATED for part in parts) or not context.afford(50 * len(parts)):
+    if not any(part.op in _STATED for part in parts) or not context.try_spend(COST_PER_NODE * len(parts)):
         return None
     # `·` and `×` are one operator to the grammar, so the shape of the result tells which was meant.
     cross = isinstance(matrix_value(link.right), list)
@@ -30,7 +32,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if all(close(a, b) for rows in zip(left, right, strict=True) for a, b in zip(*rows, strict=True)):
         return confirmed(link, "matrix")
     computes = any(part.args for part in parts if part.op not in (*_STATED, "neg"))
-    proved = computes and not context.setting.is_modular and not any(part.places for part in parts)
+    proved = computes and not context.conventions.is_modular and not any(part.places for part in parts)
     return false(link, "matrix", _shown(left), proved=proved)
 
 

@@ -4,7 +4,7 @@ import operator
 from dataclasses import replace
 from fractions import Fraction
 
-from rafs.derivation.checks.alternative_readings import excuse
+from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.passage import Link
@@ -39,7 +39,7 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     assert worked.value is not None and stated.value is not None
     if close(worked.value, stated.value) or rounds_to(worked.value, stated, approximate=link.relation == "≈"):
         return confirmed(link, kind)
-    reason = excuse(link, worked, stated, context)
+    reason = alternative_reading(link, worked, stated, context)
     if not reason and not link.whole:
         reason = "in words" if link.relation == "is" else "partly read"
     return false(link, reason or kind, worked.value, proved=not reason)
@@ -75,5 +75,5 @@ def _compare(link: Link, left: Number, right: Number, context: Context) -> Findi
     if holds:
         return confirmed(link, "inequality")
     plain = link.left.literal and link.right.literal  # Such as the contradiction that ends a proof.
-    proved = not plain and not excuse(link, link.left, link.right, context)
+    proved = not plain and not alternative_reading(link, link.left, link.right, context)
     return false(link, "inequality", right if link.left.literal else left, proved=proved)

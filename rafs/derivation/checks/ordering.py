@@ -13,7 +13,7 @@ _TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an inequality by its boundary and its direction."""
-    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_read:
+    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
         return None
     earlier = [
         other
@@ -28,17 +28,17 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return None
     if len(link.chain.sides) > 2 or len(before.link.chain.sides) > 2:
         return None
-    is_sure = context.is_sure(before) and context.is_sure(equation)
+    is_unambiguous = context.is_unambiguous(before) and context.is_unambiguous(equation)
     if _agreement(before, equation) < 0:
         is_offered = between.transforms or between.leads_on or (between.is_bare and between.has_break)
         if not is_offered or (before.name and equation.name):
             return None
-        return false(link, "direction", _TURNED[link.relation], proved=is_sure, basis=before.link)
+        return false(link, "direction", _TURNED[link.relation], proved=is_unambiguous, basis=before.link)
     if not between.mostly_transforms or any(shares_solution(equation, other, context) for other in earlier):
         return None
     if shares_solution(equation, before, context) is not False:
         return None
-    proved = is_sure and between.transforms and not _is_rounded(before, equation)
+    proved = is_unambiguous and between.transforms and not _is_rounded(before, equation)
     return false(link, "bound", None, proved=proved, basis=before.link)
 
 

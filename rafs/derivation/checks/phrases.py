@@ -15,6 +15,9 @@ from rafs.maths import Chain, Number
 from rafs.maths.words import word_set
 
 MAX_FORMULAS = 200
+"""Formulas read in one sentence. Each needs one of the 256 placeholder characters of `_MARK`."""
+MAX_CLAUSE = 60
+"""Characters before a claim that are searched for a word such as `if`: about a dozen words."""
 _FIRST_MARK = 0xE000
 _MARK = "[\ue000-\ue0ff]"
 _MARKS = re.compile(_MARK)
@@ -32,7 +35,7 @@ _SUPPOSES = word_set("if whether unless suppose assume assuming would must shoul
 _CLAUSE = re.compile(r"[a-z' ]*$")
 
 
-class Ruling(NamedTuple):
+class PhraseResult(NamedTuple):
     """Whether a claim holds, and if not, what is right."""
 
     holds: bool
@@ -48,22 +51,22 @@ class Phrase:
     cues: tuple[str, ...]
     """It is looked for only in sentences that hold one of these, which saves most of the time."""
     pattern: re.Pattern[str]
-    rule: Callable[..., Ruling | None]
+    rule: Callable[..., PhraseResult | None]
 
 
-def phrase(kind: str, cues: str, pattern: str, rule: Callable[..., Ruling | None]) -> Phrase:
-    """A phrase, with its `cues` parted by `|`."""
+def phrase(kind: str, cues: str, pattern: str, rule: Callable[..., PhraseResult | None]) -> Phrase:
+    """A phrase, with its `cues` separated by `|`."""
     listed = pattern.replace("#+", "#(?:(?:, and|,| and) #)++").replace("#", _MARK)
     return Phrase(kind, tuple(cues.split("|")), re.compile(listed), rule)
 
 
-def whole(chain: Chain) -> int | None:
+def integer_value(chain: Chain) -> int | None:
     """The whole number that the formula comes to."""
     last = chain.sides[-1]
     return last.value if isinstance(last.value, int) else None
 
 
-class Phrasebook:
+class PhraseMatcher:
     """The phrases, filed under the longest word of each cue."""
 
     def __init__(self, *phrases: Phrase) -> None:
@@ -75,7 +78,7 @@ class Phrasebook:
         self.words = frozenset(self.cues)
 
     def find(self, sentence: Sentence) -> Iterator[Finding]:
-        """A finding for each claim in the sentence that a phrase can rule on."""
+        """A finding for each claim in the sentence that a phrase can decide."""
         lower = sentence.lower
         cued = {
             index for word in self.words & sentence.words for cue, index in self.cues[word] if cue in lower
@@ -83,18 +86,18 @@ class Phrasebook:
         if not cued:
             return
         chains = [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]
-        text = _skeleton(sentence, chains)
+        text = _with_placeholders(sentence, chains)
         for one in (self.phrases[index] for index in sorted(cued)):
             for match in one.pattern.finditer(text):
-                ruling = one.rule(*(_argument(group, chains) for group in match.groups("")))
-                if ruling and (ruling.holds or not _is_supposed(match)):
+                result = one.rule(*(_argument(group, chains) for group in match.groups("")))
+                if result and (result.holds or not _is_supposed(match)):
                     finding = Finding(one.kind, "confirmed", sentence, *_place(match, chains, sentence))
-                    yield finding if ruling.holds else finding.fail(ruling.right, proved=ruling.proved)
+                    yield finding if result.holds else finding.fail(result.right, proved=result.proved)
 
 
 def _is_supposed(match: re.Match[str]) -> bool:
     """Whether the clause only supposes the claim: `if 9 is prime`, `check whether the gcd of ... is`."""
-    clause = _CLAUSE.search(match.string, max(match.start() - 60, 0), match.start())
+    clause = _CLAUSE.search(match.string, max(match.start() - MAX_CLAUSE, 0), match.start())
     return bool(clause and not _SUPPOSES.isdisjoint(clause[0].split()))
 
 
@@ -105,7 +108,7 @@ def _place(match: re.Match[str], chains: list[Chain], sentence: Sentence) -> tup
     return start, named[-1].end if len(named) > 1 else sentence.end
 
 
-def _skeleton(sentence: Sentence, chains: list[Chain]) -> str:
+def _with_placeholders(sentence: Sentence, chains: list[Chain]) -> str:
     pieces, at = [], 0
     for index, chain in enumerate(chains):
         start = chain.start - sentence.start

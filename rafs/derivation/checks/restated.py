@@ -1,6 +1,6 @@
 """One quantity with two values: an expression that is carried on in the next formula, and changes there."""
 
-from rafs.derivation.checks.connectives import VERBS, bridge
+from rafs.derivation.checks.connectives import VERBS, read_connective
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge
@@ -9,7 +9,7 @@ from rafs.maths import Chain, Node, at_point, close, size
 
 
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
-    """Hold the chain's first side against the last side of the chain before."""
+    """Compare the chain's first side with the last side of the chain before."""
     before = context.chains[-1]
     if before.sides[-1].literal or not _may_carry_on(before, chain):
         return None
@@ -17,7 +17,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     nearby = context.trace.sentences[max(sentence.index - 1, 0) : sentence.index + 1]
     if not is_named and all(VERBS.isdisjoint(one.words) for one in nearby):
         return None
-    between = bridge(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
+    between = read_connective(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
     if between is None:
         return None
     is_offered = between.simplifies and between.gives_result

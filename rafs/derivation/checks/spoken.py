@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from rafs.derivation.checks.phrases import END, START, Ruling, phrase
+from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
 from rafs.maths import Chain, Number, close, size
 from rafs.maths.arithmetic import apply
 
@@ -20,20 +20,20 @@ _OF_ONE: dict[str, Callable[[Number], Number | None]] = {
 }
 
 
-def _states(right: Number | None, operands: list[Chain], result: Chain) -> Ruling | None:
+def _states(right: Number | None, operands: list[Chain], result: Chain) -> PhraseResult | None:
     """A result may be rounded, and a number with words after it may not be the whole operand."""
     stated = result.sides[0]
     if right is None or stated.value is None or any(chain.relations for chain in operands):
         return None
     near = size(right - stated.value) < Fraction(1, 10**stated.places) and stated.literal
-    return Ruling(near or close(right, stated.value), right)
+    return PhraseResult(near or close(right, stated.value), right)
 
 
-def _of_one(name: str, operand: Chain, result: Chain) -> Ruling | None:
+def _of_one(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
     return _states(_OF_ONE[name](operand.sides[0].value or 0), [operand], result)
 
 
-def _of_many(name: str, operands: list[Chain], result: Chain) -> Ruling | None:
+def _of_many(name: str, operands: list[Chain], result: Chain) -> PhraseResult | None:
     total: Number | None = 1 if name == "product" else 0
     for chain in operands:
         total = (
@@ -46,12 +46,14 @@ def _of_many(name: str, operands: list[Chain], result: Chain) -> Ruling | None:
     return _states(total, operands, result)
 
 
-def _compares(first: Chain, negated: str, word: str, second: Chain) -> Ruling | None:
+def _compares(first: Chain, negated: str, word: str, second: Chain) -> PhraseResult | None:
     a, b = first.sides[-1].value, second.sides[0].value
     if a is None or b is None or isinstance(a, complex) or isinstance(b, complex):
         return None
     holds = a < b if word in ("less", "smaller") else a > b
-    return Ruling(holds != bool(negated), f"it is {'less' if a < b else 'more' if a > b else 'the same'}")
+    return PhraseResult(
+        holds != bool(negated), f"it is {'less' if a < b else 'more' if a > b else 'the same'}"
+    )
 
 
 PHRASES = (

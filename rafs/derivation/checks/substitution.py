@@ -1,6 +1,6 @@
 """A formula, or a function's value, that differs from what the definitions so far make it."""
 
-from rafs.derivation.checks.context import Context, Defined
+from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge_values
 from rafs.derivation.passage import Link
@@ -15,7 +15,7 @@ def check(link: Link, context: Context) -> Finding | None:
     stated = link.right.value
     if link.relation not in "=≈" or link.chain.modulus or link.left.op == "variable" or stated is None:
         return None
-    point = Defined(context)
+    point = DefinedPoint(context)
     value = probe(link.left, point)
     if value is None or point.guessed or not point.used:
         return None

@@ -1,4 +1,4 @@
-"""An equation that is drawn from a system of linear equations, held against that system's solution."""
+"""Checks an equation that is drawn from a system of linear equations against that system's solution."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from rafs.maths import Point, close, show, simplest
 from rafs.maths.words import word_set
 
 MAX_UNKNOWNS = 4
+"""Systems that are solved by hand are seldom larger, and elimination takes cubic time."""
 NEAR = 4
 """Sentences. A system from further back may not be the one that is meant."""
 _COMBINES = word_set(
@@ -29,7 +30,7 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
     if link.relation != "=" or link.position or link.chain.modulus or _COMBINES.isdisjoint(words):
         return None
     equation = context.equation(link)
-    if not equation.is_read or not (found := _latest_system(equation, context)):
+    if not equation.is_evaluable or not (found := _latest_system(equation, context)):
         return None
     members, solution = found
     point = Point()
@@ -48,8 +49,8 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
     has_trial_value = any(one.name and not one.right.variables for one in members)
     if has_trial_value and not is_near:
         return None
-    is_sure = all(map(context.is_sure, (equation, *members))) and tolerance == EXACT
-    proved = is_sure and is_near and not has_trial_value and _row(equation, list(solution)) is not None
+    is_unambiguous = all(map(context.is_unambiguous, (equation, *members))) and tolerance == EXACT
+    proved = is_unambiguous and is_near and not has_trial_value and _row(equation, list(solution)) is not None
     right = ", ".join(f"{name} = {show(simplest(value))}" for name, value in solution.items())
     return false(
         link, "system", right, proved=proved and not context.is_modular(link.sentence), basis=members[0].link
@@ -67,7 +68,7 @@ def _latest_system(equation: Equation, context: Context) -> tuple[list[Equation]
     rows: dict[int, Row] = {}
     for other in context.related(widest):
         is_usable = other.link.relation == "=" and other.point.keys() <= widest.point.keys()
-        if not is_usable or not context.afford(len(other.parts) * MAX_UNKNOWNS):
+        if not is_usable or not context.try_spend(len(other.parts) * MAX_UNKNOWNS):
             continue
         if (row := _row(other, names)) and _eliminate(row, rows):
             members.append(other)
@@ -78,14 +79,14 @@ def _latest_system(equation: Equation, context: Context) -> tuple[list[Equation]
 
 def _row(equation: Equation, names: list[str]) -> Row | None:
     """`None` if the equation is not linear."""
-    gaps = []
+    residuals = []
     for unit in [*names, None]:
         point = Point()
         point.update({name: float(name == unit) for name in names})
-        gaps.append(equation.gap(point))
-    if None in gaps:
+        residuals.append(equation.residual(point))
+    if None in residuals:
         return None
-    row = [gap - gaps[-1] for gap in gaps[:-1]] + gaps[-1:]
+    row = [residual - residuals[-1] for residual in residuals[:-1]] + residuals[-1:]
     predicted = row[-1] + sum(a * equation.point.get(name, 0) for a, name in zip(row, names, strict=False))
     return row if close(predicted, equation.values[0] - equation.values[1], 1e-7) else None
 

@@ -19,7 +19,7 @@ MAX_QUESTION = 4_000
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Two answers are equal when their keys are, so `==` is transitive and answers can go in a `Counter`."""
+    """A final answer in canonical form. It is compared and hashed by `key`, so it can go in a `Counter`."""
 
     text: str = field(compare=False)
     """The answer as it was written."""
@@ -37,10 +37,17 @@ class Answer:
 def canonical(text: str, problem: str = "") -> Answer:
     r"""The canonical form of an answer. What can't be read as maths equals only the same text.
 
-    `problem` settles what the answer alone can't: a clock time or a ratio, a percent, a choice letter.
+    Args:
+        text: The answer, in LaTeX or plain text.
+        problem: The problem. It settles what the answer alone can't: a clock time or a ratio, a percent,
+            a choice letter.
 
-    >>> canonical(r"1\frac{1}{2} \text{ hours}").number
-    Fraction(3, 2)
+    Returns:
+        A hashable `Answer` that equals every other way of writing the same answer.
+
+    Example:
+        >>> canonical(r"1\frac{1}{2} \text{ hours}").number
+        Fraction(3, 2)
     """
     if text.isascii() and text.isdigit() and len(text) <= MAX_DIGITS:
         return Answer(text, int(text))
@@ -52,15 +59,24 @@ def canonical(text: str, problem: str = "") -> Answer:
 def equivalent(a: str, b: str, problem: str = "") -> bool:
     r"""Whether two answers to the problem are the same.
 
-    >>> equivalent(r"\frac{\sqrt{2}}{2}", "1/sqrt(2)")
-    True
+    Args:
+        a: One answer, in LaTeX or plain text.
+        b: The other.
+        problem: The problem, as for `canonical`.
+
+    Returns:
+        Whether their canonical forms are equal. The relation is symmetric and transitive.
+
+    Example:
+        >>> equivalent(r"\frac{\sqrt{2}}{2}", "1/sqrt(2)")
+        True
     """
     return canonical(a, problem) == canonical(b, problem)
 
 
 @lru_cache(maxsize=256)
 def _read(text: str, problem: str) -> Answer:
-    """Cached, because the samples of a problem mostly repeat one another's answers."""
+    """Read an answer. It is cached because the samples of a problem mostly give the same few."""
     question = Question(problem)
     letter = choice_letter(plain_text(text), question)
     return Answer(text, _choice_key(letter, question) if letter else _key(text, question))

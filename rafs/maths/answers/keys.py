@@ -22,7 +22,9 @@ MIN_ROUNDED_PLACES = 6
 """A decimal with this many places, such as 0.333333, is taken for the simple fraction that it rounds."""
 
 _NOISE = 1e-13
+"""The relative error that a few hundred float operations can leave."""
 _MAX_DENOMINATOR = 10_000
+"""With a larger denominator, some fraction would match an irrational number by chance."""
 _SCALES = (Fraction(1, 4), Fraction(1), Fraction(37))
 _CANCELLING = frozenset(["+", "-", "sin", "cos", "tan", "cot", "ln", "log"])
 

@@ -4,6 +4,7 @@ import re
 from string import ascii_uppercase
 
 MIN_OPTIONS = 3
+"""With fewer, `(A)` and `(B)` may only label the parts of a problem."""
 
 _PERCENT = re.compile(r"percent|per cent", re.IGNORECASE)
 _RATE = re.compile(r"%|\brate\b")
@@ -18,7 +19,7 @@ _OPTION_LAYOUT = re.compile(r"\\(?:text|math)\w*\s?\{\s*$|^\s*\}|\\q?quad|\\ ")
 
 
 class Question:
-    """Each policy looks at the problem only when an answer needs it, which few do."""
+    """A problem's text, searched only when an answer has more than one reading."""
 
     def __init__(self, problem: str) -> None:
         self.text = problem

@@ -57,7 +57,7 @@ def answer_tokens(text: str) -> list[Token]:
         tokens.pop()
     if [token.kind for token in tokens] == ["number", "letter"] and _is_spaced_unit(*tokens):
         tokens[1].kind = "words"
-    return list(_parted_numbers(tokens))
+    return list(_split_numbers(tokens))
 
 
 def _is_spaced_unit(number: Token, letter: Token) -> bool:
@@ -90,8 +90,8 @@ def _is_word(word: str, text: str, start: int, before: Token | None) -> bool:
     return alone and (lower in _SHORT_WORDS or word.istitle() or not set(lower[1:]).isdisjoint("aeiou"))
 
 
-def _parted_numbers(tokens: Sequence[Token]) -> Iterator[Token]:
-    """In `(1,250)` and `1,2,100`, the commas part items and not thousands."""
+def _split_numbers(tokens: Sequence[Token]) -> Iterator[Token]:
+    """In `(1,250)` and `1,2,100`, the commas separate items and not thousands."""
     listed = any(comma.text == "," and comma.end == following.start for comma, following in pairwise(tokens))
     bracketed = bool(tokens) and tokens[0].text in ("(", "[", r"\{") and tokens[-1].kind == "close"
     for token in tokens:

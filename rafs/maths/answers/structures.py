@@ -14,6 +14,7 @@ from rafs.maths.tree import Node, combine
 Tokens = Sequence[Token]
 
 MAX_NESTING = 6
+"""Levels of brackets that are taken apart. It bounds the recursion; a set of tuples needs two."""
 MAX_SIGNS = 2
 """`±` signs in one item that are written out."""
 

@@ -18,10 +18,13 @@ _FINITE_RING = re.compile(r"(?:\\mathbb ?\{?[zf]\}?|ℤ) ?[_/] ?\{?[\dnp]")
 _INTEGER = re.compile(r"\d{1,9}")
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
 MAX_MODULI = 20
+"""Numbers that are tried as a base or a modulus. Each one more costs work, and may explain an error away."""
+MAX_SEARCHED = 2000
+"""Characters of a text that are searched, since a very long sentence is searched once for each claim."""
 
 
-class Setting:
-    """Read once a trace, and only when a claim looks false."""
+class Conventions:
+    """The notation that a problem sets up. It is read on first use, which is when a claim looks false."""
 
     def __init__(self, problem: Passage) -> None:
         words, text = problem.words, problem.text
@@ -44,7 +47,7 @@ def names_a_base(lower: str) -> bool:
 
 def speaks_of_a_modulus(lower: str, words: frozenset[str]) -> bool:
     """Whether the text mentions remainders, or a ring such as that of the integers modulo 5."""
-    return not _MODULAR_WORDS.isdisjoint(words) or bool(_FINITE_RING.search(lower, 0, 2000))
+    return not _MODULAR_WORDS.isdisjoint(words) or bool(_FINITE_RING.search(lower, 0, MAX_SEARCHED))
 
 
 def moduli_in(text: str) -> set[int]:
@@ -54,4 +57,4 @@ def moduli_in(text: str) -> set[int]:
 
 def integers_in(text: str) -> set[int]:
     """The first few whole numbers above 1, any of which might be a base or a modulus."""
-    return {int(digits) for digits in _INTEGER.findall(text, 0, 2000)[:MAX_MODULI]} - {0, 1}
+    return {int(digits) for digits in _INTEGER.findall(text, 0, MAX_SEARCHED)[:MAX_MODULI]} - {0, 1}
