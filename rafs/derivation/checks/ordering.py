@@ -3,7 +3,7 @@
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, confirmed, false
+from rafs.derivation.checks.finding import Finding, Inference, false, follows_from
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
 
@@ -11,9 +11,9 @@ _DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 
-def check(link: Link, context: Context) -> Finding | None:
+def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an inequality by its boundary and its direction."""
-    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_read:
+    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
         return None
     earlier = [
         other
@@ -22,24 +22,23 @@ def check(link: Link, context: Context) -> Finding | None:
     ]
     for other in earlier:
         if _agreement(other, equation) > 0:
-            equation.basis = other
-            return confirmed(link, "follows", basis=other.link)
+            return follows_from(other, link, "follows")
     before, between = predecessor(equation, context) or (None, None)
     if before not in earlier or not (before and between):
         return None
     if len(link.chain.sides) > 2 or len(before.link.chain.sides) > 2:
         return None
-    is_sure = context.is_sure(before) and context.is_sure(equation)
+    is_unambiguous = context.is_unambiguous(before) and context.is_unambiguous(equation)
     if _agreement(before, equation) < 0:
         is_offered = between.transforms or between.leads_on or (between.is_bare and between.has_break)
         if not is_offered or (before.name and equation.name):
             return None
-        return false(link, "direction", _TURNED[link.relation], proved=is_sure, basis=before.link)
+        return false(link, "direction", _TURNED[link.relation], proved=is_unambiguous, basis=before.link)
     if not between.mostly_transforms or any(shares_solution(equation, other, context) for other in earlier):
         return None
     if shares_solution(equation, before, context) is not False:
         return None
-    proved = is_sure and between.transforms and not _is_rounded(before, equation)
+    proved = is_unambiguous and between.transforms and not _is_rounded(before, equation)
     return false(link, "bound", None, proved=proved, basis=before.link)
 
 
