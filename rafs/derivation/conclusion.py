@@ -1,5 +1,6 @@
 """Ties the reported answer to a value of the graph."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from rafs.derivation.builder import Graph
@@ -66,14 +67,26 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
 def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Conclusion:
     same = graph.origins.exact.get(key(number), [])
     if worked := [value for value in same if value.origin in ("computed", "solved")]:
-        return Conclusion(worked[-1])
+        return Conclusion(_before_any_check(worked, passage))
     resolver, value = graph.resolver(), None
-    if same or not (number < 0 and graph.origins.find(-number)):
+    if same or not (number < 0 and key(-number) in graph.origins.exact):
         use = resolver.resolve(place, sentence)
         if use.via is None or _is_acceptable_form(number, use.source, graph.problem.words | passage.words):
             value = use.source
     value = value or resolver.add("nowhere", sentence, place, number)
     return Conclusion(value, tuple(resolver.values[len(graph.values) :]))
+
+
+def _before_any_check(worked: list[Value], passage: Passage) -> Value:
+    """The last of several results that equal the answer, less those that only check the first."""
+    later = passage.sentences[worked[0].sentence.index + 1 : worked[-1].sentence.index + 1]
+    check = next((sentence.index for sentence in later if sentence.announces_check), len(passage.sentences))
+    by_operands: dict[frozenset[Hashable], Value] = {}
+    for value in worked:
+        if value.sentence.index < check:
+            operands = frozenset(use.source.claim for use in value.uses) if value.findings else None
+            by_operands.setdefault(operands or frozenset([value]), value)
+    return [*by_operands.values()][-1]
 
 
 def _is_acceptable_form(number: Real, source: Value, words: frozenset[str]) -> bool:

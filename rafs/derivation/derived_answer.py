@@ -13,7 +13,6 @@ from rafs.maths.arithmetic import apply
 from rafs.maths.words import FUNCTION_WORDS, word_set
 
 _ANSWER_WORDS = word_set("the final answer is so thus therefore hence boxed a")
-_CHECKS = word_set("check checking verify verifying verification confirm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +75,7 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
 def _last_result(derivation: Derivation) -> Value | None:
     """The last result before any self-check. An inferred answer is skipped, as it may match by chance."""
     work = [v for v in derivation.work if v is not derivation.conclusion or v.origin in WORKED]
-    results = [value for value in work if _CHECKS.isdisjoint(value.sentence.words)] or work
+    results = [value for value in work if not value.sentence.announces_check] or work
     return results[-1] if results else None
 
 

@@ -4,14 +4,19 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from rafs.derivation.values import Value, key, size
+from rafs.derivation.passage import Sentence
+from rafs.derivation.quantities import noun, topic
+from rafs.similarity import dice
+from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Node, Real
-from rafs.maths.words import word_set
+from rafs.maths.words import MULTIPLES, word_set
 
 Form = Callable[[Real], Real]
 
 RECENT = 10
 """How many of the latest values a number with no working may be inferred from."""
+MAX_CONTEXT_WORDS = 60
+"""A longer sentence is about too much to tell which of two equal numbers it means."""
 ALWAYS_KNOWN = frozenset([0, 1, 2, 100])
 _KNOWN_WITH = {
     60: "minute minutes hour hours second seconds mph degrees equilateral",
@@ -46,6 +51,19 @@ def is_common_knowledge(number: Real, *vocabularies: frozenset[str]) -> bool:
     """Whether a reader would supply this number unasked, given the words around it."""
     cues = _KNOWN.get(number) if isinstance(number, int) else None
     return number in ALWAYS_KNOWN or (cues is not None and any(cues & words for words in vocabularies))
+
+
+def is_incidental(value: Value) -> bool:
+    """Whether a number is spelled out in passing, as in `the two boys`, which a solution seldom needs."""
+    return value.node.op == "spelled" and not _is_multiplier(value)
+
+
+def _is_multiplier(value: Value) -> bool:
+    """Such as `twice`, `half`, `20%` or `3 times`."""
+    start = value.node.start - value.sentence.start
+    written = value.sentence.lower[start : start + value.node.end - value.node.start]
+    is_share = value.origin == "given" and 0 < (value.number or 0) < 1 and not value.node.places
+    return is_share or written in MULTIPLES or value.node.unit.startswith("times")
 
 
 def _forms(value: Value) -> Iterator[Form]:
@@ -86,7 +104,7 @@ class Origins:
 
     def __init__(self) -> None:
         self.exact: dict[Real, list[Value]] = {}
-        self.forms: dict[Real, tuple[Value, Form]] = {}
+        self.forms: dict[Real, list[tuple[Value, Form]]] = {}
         self.parts: dict[Real, tuple[Value, Node]] = {}
         """Intermediate results and coefficients, with the value whose working holds them."""
         self.used: set[Value] = set()
@@ -96,7 +114,8 @@ class Origins:
         """An index of the same values that can grow without changing this one."""
         other = Origins()
         other.exact = {number: values.copy() for number, values in self.exact.items()}
-        other.forms, other.parts = self.forms.copy(), self.parts.copy()
+        other.forms = {number: forms.copy() for number, forms in self.forms.items()}
+        other.parts = self.parts.copy()
         other.used, other.recent = self.used.copy(), self.recent.copy()
         return other
 
@@ -104,16 +123,47 @@ class Origins:
         assert value.number is not None
         self.exact.setdefault(key(value.number), []).append(value)
         for form in _forms(value):
-            self.forms[key(form(value.number))] = value, form
+            self.forms.setdefault(key(form(value.number)), []).append((value, form))
         if value.origin != "known":
             self.recent.append(value)
 
-    def find(self, number: Real) -> Value | None:
-        """The latest value with this number, preferring one that no formula has used yet."""
-        values = self.exact.get(key(number))
-        if not values:
-            return None
-        return next((value for value in reversed(values[-RECENT:]) if value not in self.used), values[-1])
+    def find(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
+        """The earlier value that a stated number stands for, as it is or in another form.
+
+        Args:
+            node: The stated number.
+            sentence: The sentence that states it.
+            operator: `*` for a factor, `/` for a divisor, and otherwise `""`.
+        """
+        assert node.value is not None and not isinstance(node.value, complex)
+        number = key(node.value)
+        uses = [Use(node, value, sentence) for value in self.exact.get(number, ())[-RECENT:]]
+        forms = [Use(node, value, sentence, form) for value, form in self.forms.get(number, ())[-RECENT:]]
+        if operator and number in ALWAYS_KNOWN:  # The 2 of `x / 2` is no rounding of an earlier 2.4.
+            forms = [use for use in forms if use.source.origin == "given"]
+        if not uses:
+            uses = forms
+        elif operator == "/":  # It may be the problem's `half`, though a 2 is there too.
+            uses += [use for use in forms if use.source.origin == "given"]
+        if len(uses) < 2:
+            return uses[0] if uses else None
+        context = topic(sentence.words) if len(sentence.words) <= MAX_CONTEXT_WORDS else frozenset()
+        return max(uses, key=lambda use: (self._fit(use, operator, context), use.source.index))
+
+    def _fit(self, use: Use, operator: str, context: frozenset[str]) -> float:
+        """How well one of several equal values fits a use. Each kind of evidence counts about the same."""
+        value = use.source
+        if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
+            return -1
+        quantity, written = value.quantity, noun(use.node.unit)
+        fit = 2 * dice(context, quantity.about)
+        if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
+            fit += 2.5 if value.origin == "computed" else 1 if is_incidental(value) else 1.5
+        if written and quantity.counts:
+            fit += 1 if written == quantity.counts else -0.5
+        if _is_multiplier(value):
+            fit += 1 if operator == ("/" if use.via else "*") else -1
+        return fit
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:
         """An operation on two recent values that gives this number."""

@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rafs.maths import Chain, Node, find_chains, tokenize
+from rafs.maths.words import word_set
 from rafs.reading import Span, Trace, read_trace
 
 _WORD = re.compile("[a-z]+")
+_CHECKING = word_set(
+    "check checking checks recheck verify verifying verification confirm confirming confirmation indeed sanity"
+)
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 
 
@@ -27,6 +31,11 @@ class Sentence:
     """An earlier sentence says the same, word for word."""
     chains: list[Chain] = field(default_factory=list)
     """The chains that end in it."""
+
+    @property
+    def announces_check(self) -> bool:
+        """Whether it says that what comes next checks a result."""
+        return not _CHECKING.isdisjoint(self.words)
 
 
 @dataclass(slots=True, eq=False)

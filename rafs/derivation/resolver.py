@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from rafs.derivation.origins import Origins, is_common_knowledge
+from rafs.derivation.origins import ALWAYS_KNOWN, Origins, is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.values import Origin, Use, Value, key, size
 from rafs.maths import Node, Real
@@ -43,13 +43,13 @@ class Resolver:
     def resolve_all(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
         uses = []
-        stack = [tree]
+        stack = [(tree, "")]
         while stack:
-            node = stack.pop()
+            node, operator = stack.pop()
             if node.literal:
-                use = None if node.value is None else self.resolve(node, sentence, working=working)
+                use = None if node.value is None else self.resolve(node, sentence, operator=operator)
             elif is_plain_fraction(node) and not (working and node is tree):
-                use = self.look_up(node, sentence)
+                use = self.look_up(node, sentence, operator=operator)
             else:
                 use = None
             if use:
@@ -57,26 +57,25 @@ class Resolver:
                 if working:
                     self.origins.used.add(use.source)
             elif not node.literal:
-                stack += node.args[:1] if node.op == "^" and node.args[1].name == "2" else node.args[::-1]
+                operands = node.args[:1] if node.op == "^" and node.args[1].name == "2" else node.args
+                for operand in reversed(operands):
+                    scales = node.op == "*" or (node.op == "/" and operand is operands[1])
+                    stack.append((operand, node.op if scales else ""))
         return uses
 
-    def look_up(self, node: Node, sentence: Sentence) -> Use | None:
-        """The use of an earlier value that this number is, as it stands or in another form."""
-        number = real(node)
-        if number is None:
-            return None
-        if value := self.origins.find(number):
-            return Use(node, value, sentence)
-        if found := self.origins.forms.get(key(number)):
-            return Use(node, found[0], sentence, found[1])
-        return None
+    def look_up(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
+        """The use of an earlier value that this number is, if it is a real number."""
+        return None if real(node) is None else self.origins.find(node, sentence, operator=operator)
 
-    def resolve(self, node: Node, sentence: Sentence, *, working: bool = False) -> Use:
+    def resolve(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use:
         """Where a stated number came from. One that is new becomes a value of its own."""
-        if use := self.look_up(node, sentence):
-            return use
         number = real(node)
         assert number is not None
+        use = self.look_up(node, sentence, operator=operator)
+        # In `5 classes * 5 weekdays`, the second 5 is not the given again.
+        is_spent = use and operator and use.source.origin == "given" and use.source in self.origins.used
+        if use and not (is_spent and number not in ALWAYS_KNOWN and is_common_knowledge(number, sentence.words)):
+            return use
         if is_common_knowledge(number, sentence.words, self.problem.words):
             return Use(node, self.add("known", sentence, node, number), sentence)
         if part := self.origins.parts.get(key(size(number))):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Sentence
+from rafs.derivation.quantities import Quantity, read_quantity
 from rafs.maths import Node, Real, at_point
 
 Origin = Literal[
@@ -79,6 +80,11 @@ class Value:
         sides = [at_point(side) for side in ((link.left, link.right) if link else (self.node,))]
         sizes = frozenset(round(abs(complex(side)), 6) for side in sides if side is not None)
         return sizes or None
+
+    @cached_property
+    def quantity(self) -> Quantity:
+        """What its number counts and whom it belongs to, by the clause that states it."""
+        return read_quantity(self.node, self.sentence)
 
     @property
     def refutation(self) -> Finding | None:
