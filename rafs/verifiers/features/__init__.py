@@ -1,38 +1,85 @@
-"""Evidence for the learned verifier. Each kind is one module, and one line in `OBSERVERS`."""
+"""The features of the built-in verifier.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+Each group is a named tuple, so its names are those of the code. The weights' manifest lists the names that they
+were trained on, and weights that don't match are refused.
+"""
 
-from rafs.derivation import Derivation
-from rafs.verifiers.features import claims, overview, provenance, quantities, wording
-from rafs.verifiers.features.cross_features import omissions, pairings
-from rafs.verifiers.features.view import Features, View
+from typing import NamedTuple
 
-__all__ = ["Evidence", "Features", "gather"]
+import numpy as np
+from numpy.typing import NDArray
 
-EXTRACTORS: tuple[Callable[[View, Sequence[Features]], None], ...] = (
-    claims.observe,
-    provenance.observe,
-    quantities.observe,
-    wording.observe,
+from rafs.verifiers.features.checks import CheckFeatures, check_features
+from rafs.verifiers.features.operations import (
+    OperationFeatures,
+    RouteOperationFeatures,
+    operation_features,
+    route_operation_features,
 )
-"""Each adds its facts to the row of every sentence."""
+from rafs.verifiers.features.overview import (
+    AnswerFeatures,
+    ProblemFeatures,
+    WorkingFeatures,
+    answer_features,
+    problem_features,
+    working_features,
+)
+from rafs.verifiers.features.provenance import ProvenanceFeatures, provenance_features
+from rafs.verifiers.features.quantities import QuantityFeatures, quantity_features
+from rafs.verifiers.features.route import Route
+from rafs.verifiers.features.wording import CueFeatures, cue_features
+from rafs.verifiers.operations import OperationScores
+
+__all__ = ["HAZARD_FEATURES", "SUPPORT_FEATURES", "Features", "Route", "extract"]
+
+_CLAIM_GROUPS = (CheckFeatures, ProvenanceFeatures, QuantityFeatures, OperationFeatures, CueFeatures)
+_TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures)
+_CLAIM = [name for group in _CLAIM_GROUPS for name in group._fields]
+_TRACE = [name for group in _TRACE_GROUPS for name in group._fields]
+_ECHOED = ("refuted", "doubted_arithmetic", "doubted_algebra", "doubts", "assumes", "from_nowhere")
+"""Trouble that shows later often starts earlier, so each claim is told how much follows it."""
+_ECHOED_COLUMNS = [_CLAIM.index(name) for name in _ECHOED]
+
+HAZARD_FEATURES = (*_CLAIM, *(f"later_{name}" for name in _ECHOED), "claims_before", "claims_after", *_TRACE)
+"""For each claim, to tell whether it is the first wrong one."""
+SUPPORT_FEATURES = (*_TRACE, *(f"most_{name}" for name in _CLAIM), *(f"mean_{name}" for name in _CLAIM))
+"""For a trace, to tell whether its answer is derived from its problem."""
 
 
-@dataclass(slots=True)
-class Evidence:
-    rows: list[Features]
-    """One a sentence."""
-    shared: Features
-    pairings: list[list[str]]
-    """One list a sentence."""
-    omissions: list[str]
+class Features(NamedTuple):
+    """All that the learned models know of one trace."""
+
+    claims: NDArray[np.float32]
+    """One row a claim, of the features that are its own."""
+    trace: NDArray[np.float32]
+
+    def hazard_table(self) -> NDArray[np.float32]:
+        """One row a claim, with the columns `HAZARD_FEATURES`."""
+        echoed, count = self.claims[:, _ECHOED_COLUMNS], len(self.claims)
+        places = np.arange(count, dtype=np.float32)[:, None]
+        later = echoed.sum(axis=0) - echoed.cumsum(axis=0)
+        return np.concatenate([self.claims, later, places, places[::-1], self.trace[None].repeat(count, 0)], axis=1)
+
+    def support_row(self) -> NDArray[np.float32]:
+        """The values of `SUPPORT_FEATURES`. The answer line counts only if there is no other claim."""
+        claims = self.claims[:-1] if len(self.claims) > 1 else self.claims
+        return np.concatenate([self.trace, claims.max(axis=0), claims.sum(axis=0) / len(claims)])
 
 
-def gather(derivation: Derivation) -> Evidence:
-    """Everything that the learned verifier knows of one trace."""
-    view = View(derivation)
-    rows: list[Features] = [{} for _ in view.sentences]
-    for observe in EXTRACTORS:
-        observe(view, rows)
-    return Evidence(rows, overview.describe(view, rows), pairings(view), omissions(view))
+def extract(route: Route, scored: OperationScores) -> Features:
+    """The features of a trace that has at least one sentence."""
+    claims = [
+        check_features(claim)
+        + provenance_features(route, claim)
+        + quantity_features(route, claim)
+        + operation_features(scored, claim)
+        + cue_features(claim.prose)
+        for claim in route.claims
+    ]
+    trace = (
+        problem_features(route)
+        + working_features(route)
+        + answer_features(route)
+        + route_operation_features(route, scored)
+    )
+    return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))

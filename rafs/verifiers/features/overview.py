@@ -1,94 +1,134 @@
-"""Evidence about the problem and the trace as a whole, which every sentence shares."""
+"""Features of the problem, and of how the working as a whole meets it."""
 
-import math
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from rafs.derivation import WORKED
+from rafs.derivation import WORKED, Passage, Value
+from rafs.derivation.origins import is_incidental
 from rafs.similarity import coverage
-from rafs.verifiers.features.quantities import untidiness
-from rafs.verifiers.features.view import Features, View, noun
-
-_ECHOED = ("refuted", "doubted", "doubts", "assumes", "nowhere")
-"""Trouble that shows later often starts earlier."""
+from rafs.verifiers.features.quantities import magnitude, untidiness
+from rafs.verifiers.features.route import Route
 
 
-def describe(view: View, rows: Sequence[Features]) -> Features:
-    """The kind of problem, and how the working as a whole meets it."""
-    problem = view.derivation.problem
-    numbers = [given.number for given in view.givens if given.number is not None]
-    facts: Features = {
-        "finished": view.finished,
-        "problem_latex": problem.text.count("\\") + problem.text.count("^"),
-        "problem_variables": sum(
-            bool(chain.sides[0].variables) for s in problem.sentences for chain in s.chains
-        ),
-        "problem_drawing": "drawing" in problem.words,
-        "problem_sentences": len(problem.sentences),
-        "problem_length": len(problem.text),
-        "problem_givens": len(numbers),
-        "problem_equations": sum(v.origin == "given" for v in view.derivation.values) - len(numbers),
-        "problem_untidy": max(map(untidiness, numbers), default=0),
-    }
-    if view.finished:
-        facts |= _working(view) | _answer(view)
-        for name in _ECHOED:
-            later = 0.0
-            for sentence, row in zip(reversed(view.sentences), reversed(rows), strict=True):
-                row[f"later_{name}"] = later
-                later += 0 if sentence.repeats else row.get(name, 0)
-    return facts
+class ProblemFeatures(NamedTuple):
+    problem_latex: int
+    problem_variables: int
+    problem_drawing: bool
+    problem_sentences: int
+    problem_length: int
+    problem_givens: int
+    problem_equations: int
+    problem_untidy: int
 
 
-def _working(view: View) -> Features:
-    origins = [value.origin for value in view.own if value in view.answer_ancestors]
-    findings = [finding for value in view.work for finding in value.findings]
-    operands = sum(len(value.uses) for value in view.work)
-    covered = frozenset().union(*(view.topics[at] for at in {value.sentence.index for value in view.work}))
-    used = [len(view.users.get(given, ())) for given in view.givens]
-    return {
-        "all_least_covered": min(
-            (coverage(topic, covered) for topic in view.problem_topics if topic), default=1
-        ),
-        "all_work": len(view.work),
-        "all_symbolic": origins.count("symbolic") / max(len(origins), 1),
-        "all_nowhere": origins.count("nowhere"),
-        "all_inferred": origins.count("inferred"),
-        "all_confirmed": sum(finding.verdict == "confirmed" for finding in findings) / max(len(findings), 1),
-        "all_unused": len(view.unused),
-        "all_unused_written": sum(given.node.op != "spelled" for given in view.unused),
-        "all_unused_share": len(view.unused) / max(len(view.givens), 1),
-        "all_reused": sum(count > 1 for count in used),
-        "all_operands_a_given": operands / max(len(view.givens), 1),
-        "all_dead_ends": sum(
-            value.origin == "computed" and value.claim not in view.reached and value.node is not value.formula
-            for value in view.own
-        ),
-        "all_untidy": max(
-            (untidiness(value.number) for value in view.work if value.number is not None), default=0
-        ),
-    }
+class WorkingFeatures(NamedTuple):
+    finished: bool
+    live_claims: int
+    symbolic_share: float
+    confirmed_share: float
+    invented: int
+    invented_share: float
+    inferred_claims: int
+    dead_ends: int
+    unused_givens: int
+    unused_share: float
+    untouched_share: float
+    reused_givens: int
+    equations_used: float
+    variables_used: float
+    foreign_variables: int
+    untidiest: int
+    problem_named: float
+    least_named: float
 
 
-def _answer(view: View) -> Features:
-    """Whether the answer is reached, is a sensible number, and is of what the question asks for."""
-    conclusion = view.derivation.conclusion
-    assert conclusion is not None
-    question = view.problem_topics[-1] if view.problem_topics else frozenset()
-    facts: Features = {
-        f"answer_{conclusion.origin}": 1,
-        "answer_on_topic": coverage(question, view.topic_of(conclusion)),
-    }
-    facts["answer_not_last"] = any(
-        value.origin in WORKED and value.index > conclusion.index for value in view.own
+class AnswerFeatures(NamedTuple):
+    answer_computed: bool = False
+    answer_solved: bool = False
+    answer_symbolic: bool = False
+    answer_inferred: bool = False
+    answer_from_nowhere: bool = False
+    answer_is_a_number: bool = False
+    answer_untidy: int = 0
+    answer_negative: bool = False
+    answer_size: float = 0
+    answer_is_a_given: bool = False
+    answer_not_last: bool = False
+
+
+def problem_features(route: Route) -> ProblemFeatures:
+    """The kind of problem. A hard one makes every claim a little riskier."""
+    problem = route.derivation.problem
+    return ProblemFeatures(
+        problem_latex=problem.text.count("\\") + problem.text.count("^"),
+        problem_variables=len(_variables(problem)),
+        problem_drawing="drawing" in problem.words,
+        problem_sentences=len(problem.sentences),
+        problem_length=len(problem.text),
+        problem_givens=len(route.givens),
+        problem_equations=len(_given_equations(route)),
+        problem_untidy=max((untidiness(given.number or 0) for given in route.givens), default=0),
     )
-    if (number := conclusion.number) is not None:
-        counted = noun(conclusion.node.unit)
-        facts |= {
-            "answer_number": 1,
-            "answer_untidy": untidiness(number),
-            "answer_negative": number < 0,
-            "answer_size": math.log10(abs(float(number)) + 1),
-            "answer_is_a_given": any(given.number == number for given in view.givens),
-            "answer_counts_another_thing": bool(counted) and counted != "dollar" and counted not in question,
-        }
-    return facts
+
+
+def working_features(route: Route) -> WorkingFeatures:
+    """How much of the problem the answer rests on, and how much that the problem never gave."""
+    live = [value for value in route.values if value in route.live]
+    origins, count = [value.origin for value in live], max(len(live), 1)
+    givens = {given.claim for given in route.givens if not is_incidental(given)}
+    touched = {use.source.claim for value in route.values for use in value.uses}
+    asked = _variables(route.derivation.problem)
+    symbolic = [value for value in route.values if value.origin in ("symbolic", "solved")]
+    written = frozenset().union(*(_variables_of(value) for value in symbolic))
+    equations = _given_equations(route)
+    contexts = [claim.context for claim in route.claims if claim.value]
+    named = frozenset().union(*contexts)
+    return WorkingFeatures(
+        finished=route.finished,
+        live_claims=len(live),
+        symbolic_share=origins.count("symbolic") / count,
+        confirmed_share=sum(any(f.verdict == "confirmed" for f in value.findings) for value in live) / count,
+        invented=origins.count("nowhere"),
+        invented_share=origins.count("nowhere") / count,
+        inferred_claims=origins.count("inferred"),
+        dead_ends=sum(value.origin == "computed" and value not in route.live for value in route.values),
+        unused_givens=len(givens - route.reached),
+        unused_share=1 - coverage(givens, route.reached) if givens else 0,
+        untouched_share=1 - coverage(givens, touched) if givens else 0,
+        reused_givens=sum(len(route.users.get(given, ())) > 1 for given in route.givens),
+        equations_used=coverage(equations, route.live),
+        variables_used=coverage(asked, written),
+        foreign_variables=len(written - asked),
+        untidiest=max((untidiness(value.number) for value in live if value.number is not None), default=0),
+        problem_named=coverage(route.problem_topic, named),
+        least_named=min((coverage(g.quantity.about, named) for g in route.givens if g.quantity.about), default=0),
+    )
+
+
+def answer_features(route: Route) -> AnswerFeatures:
+    """Whether the answer is reached, and is a sensible number."""
+    conclusion = route.derivation.conclusion
+    if conclusion is None:
+        return AnswerFeatures()
+    number = conclusion.number or 0
+    return AnswerFeatures(
+        *(conclusion.origin == origin for origin in ("computed", "solved", "symbolic", "inferred", "nowhere")),
+        answer_is_a_number=conclusion.number is not None,
+        answer_untidy=untidiness(number),
+        answer_negative=number < 0,
+        answer_size=magnitude(number),
+        answer_is_a_given=any(given.number == conclusion.number for given in route.givens),
+        answer_not_last=any(value.origin in WORKED and value.index > conclusion.index for value in route.values),
+    )
+
+
+def _given_equations(route: Route) -> set[Value]:
+    return {value for value in route.derivation.values if value.origin == "given" and value.number is None}
+
+
+def _variables(passage: Passage) -> frozenset[str]:
+    chains = (chain for sentence in passage.sentences for chain in sentence.chains)
+    return frozenset().union(*(side.variables for chain in chains for side in chain.sides))
+
+
+def _variables_of(value: Value) -> frozenset[str]:
+    return value.node.variables.union(*(finding.link.variables for finding in value.findings if finding.link))

@@ -1,98 +1,115 @@
-"""Where a sentence's numbers come from, and what becomes of its results."""
+"""Where a claim's numbers come from, whether they are the right ones, and what becomes of its result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from rafs.derivation import WORKED, Value
-from rafs.similarity import coverage, dice
-from rafs.verifiers.features.view import MAX_GIVENS, Features, View, noun
+from rafs.derivation import Value
+from rafs.derivation.origins import is_incidental
+from rafs.similarity import coverage
+from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
 
-MAX_COMPARED = 6
-
-
-def observe(view: View, rows: Sequence[Features]) -> None:
-    """Origins, dead ends, givens that are dropped or used twice, and quantities that change their value."""
-    seen: list[Value] = view.givens[:MAX_GIVENS]
-    for index, row in enumerate(rows):
-        for value in view.values[index]:
-            idle = value not in view.answer_ancestors and value.claim not in view.reached
-            name = f"{'idle_' if idle else ''}{value.origin}"
-            row[name] = row.get(name, 0) + 1
-            if value.new_numbers:
-                settled = any(finding.verdict == "confirmed" for finding in value.findings)
-                name = "new_numbers_checked" if settled else "new_numbers"
-                row[name] = row.get(name, 0) + value.new_numbers
-            if value.origin == "solved" and not any(f.verdict == "confirmed" for f in value.findings):
-                row["solved_unchecked"] = 1
-            if value.uses:
-                _operands(view, value, row)
-            if value.origin in WORKED and not idle:
-                row["result_users"] = len(view.users.get(value, ()))
-        if view.mentions[index]:
-            _mentions(view, index, row, seen[-MAX_GIVENS:])
-        if view.unused:
-            _dropped(view, index, row)
-        seen += [
-            value for value in view.values[index] if value.number is not None and value.origin != "known"
-        ]
+MAX_OPERANDS = 6
+"""No more operands, or users of one, are compared, which keeps the work on a long formula linear."""
 
 
-def _operands(view: View, value: Value, row: Features) -> None:
+class ProvenanceFeatures(NamedTuple):
+    is_answer_line: bool = False
+    is_conclusion: bool = False
+    computed: bool = False
+    solved: bool = False
+    symbolic: bool = False
+    inferred: bool = False
+    from_nowhere: bool = False
+    idle: bool = False
+    users: int = 0
+    new_numbers: int = 0
+    uses_givens: int = 0
+    uses_results: int = 0
+    uses_constants: int = 0
+    uses_inferred: int = 0
+    uses_invented: int = 0
+    follows_given_equation: bool = False
+    follows_equations: int = 0
+    operand_twice: int = 0
+    given_used_before: int = 0
+    given_used_in_all: int = 0
+    result_used_before: int = 0
+    counted_twice: int = 0
+    undone: bool = False
+    givens_apart: int = 0
+    skips_givens: int = 0
+    beside_unused: int = 0
+    wrong_owner: bool = False
+    names_its_givens: float = 0
+    names_unused: float = 0
+    names_question: float = 0
+
+
+def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
+    """Origins, dead ends, and givens that are dropped, used twice or used for another thing."""
+    value = claim.value
+    if value is None:
+        return ProvenanceFeatures(is_answer_line=True)
     sources = [use.source for use in value.uses]
-    for source in sources:
-        name = f"uses_{source.origin}"
-        row[name] = row.get(name, 0) + 1
-    if value.origin == "symbolic":
+    origins = [source.origin for source in sources]
+    operands = [] if value.origin == "symbolic" else [s for s in sources if s.origin != "known"][:MAX_OPERANDS]
+    givens = [source for source in operands if source.origin == "given"]
+    users = {source: route.users.get(source, [])[:MAX_OPERANDS] for source in operands}
+    before = {source: sum(user.index < value.index for user in own) for source, own in users.items()}
+    places = [given.sentence.index for given in givens]
+    unused = [given for given in route.unused if not is_incidental(given)]
+    # An operand that is already inside another operand is counted twice, or undone.
+    repeated = [
+        {user.formula.op, value.formula.op}
+        for own in users.values()
+        for user in own
+        if user in users and user.formula and value.formula
+    ]
+    return ProvenanceFeatures(
+        is_conclusion=value is route.derivation.conclusion,
+        computed=value.origin == "computed",
+        solved=value.origin == "solved",
+        symbolic=value.origin == "symbolic",
+        inferred=value.origin == "inferred",
+        from_nowhere=value.origin == "nowhere",
+        idle=value not in route.live,
+        users=len(route.users.get(value, ())),
+        new_numbers=value.new_numbers,
+        uses_givens=origins.count("given"),
+        uses_results=origins.count("computed") + origins.count("solved"),
+        uses_constants=origins.count("known"),
+        uses_inferred=origins.count("inferred"),
+        uses_invented=origins.count("nowhere"),
+        follows_given_equation=any(other.origin == "given" for other in value.follows),
+        follows_equations=sum(other.origin == "symbolic" for other in value.follows),
+        operand_twice=len(operands) - len(users),
+        given_used_before=max((before[given] for given in givens), default=0),
+        given_used_in_all=max((len(users[given]) for given in givens), default=0),
+        result_used_before=max((n for source, n in before.items() if source.origin != "given"), default=0),
+        counted_twice=max((3 - len(operators) for operators in repeated), default=0),
+        undone={"+", "-"} in repeated or {"*", "/"} in repeated,
+        givens_apart=max(places) - min(places) if places else 0,
+        skips_givens=sum(given.sentence.index <= max(places) for given in unused) if places else 0,
+        beside_unused=sum(given.sentence.index in places for given in unused),
+        wrong_owner=any(wrong_owners(route, claim)),
+        names_its_givens=min((coverage(given.quantity.about, claim.context) for given in givens), default=0),
+        names_unused=max((coverage(given.quantity.about, claim.context) for given in unused), default=0),
+        names_question=coverage(route.question, claim.context),
+    )
+
+
+def wrong_owners(route: Route, claim: Claim) -> Iterator[tuple[Value, Value]]:
+    """Each given that a claim uses while its words name the owner of another given of the same kind."""
+    if claim.value is None or claim.value.origin != "computed" or not claim.context:
         return
-    real = [source for source in sources if source.origin != "known"]
-    if view.unused and any(source.origin == "nowhere" for source in sources):
-        row["replaces_given"] = any(given.node.op != "spelled" for given in view.unused)
-    row["operand_twice"] = len(real) - len(set(real))
-    row["operand_reworded"] = sum(use.via is not None for use in value.uses)
-    here = view.topics[value.sentence.index]
-    for source in real[:MAX_COMPARED]:
-        kind = "given" if source.origin == "given" else "result"
-        users = view.users.get(source, ())
-        earlier = sum(user.index < value.index for user in users[:MAX_COMPARED])
-        row[f"{kind}_used_before"] = max(row.get(f"{kind}_used_before", 0), earlier)
-        row[f"{kind}_used_in_all"] = max(row.get(f"{kind}_used_in_all", 0), len(users))
-        if source.sentence is not value.sentence:
-            row[f"{kind}_off_topic"] = max(
-                row.get(f"{kind}_off_topic", 0), 1 - dice(here, view.topic_of(source))
-            )
-        # An operand that is already inside another operand is counted twice, or undone.
-        inside = [other for other in users[:MAX_COMPARED] if other in real and other.formula]
-        if inside and value.formula and inside[0].formula:
-            row["counted_twice"] = 1 + (inside[0].formula.op == value.formula.op)
-            row["undone"] = {inside[0].formula.op, value.formula.op} in ({"+", "-"}, {"*", "/"})
-    places = [source.sentence.index for source in real if source.origin == "given"]
-    if places:
-        row["givens_apart"] = max(places) - min(places)
-        row["skips_given"] = sum(given.sentence.index <= max(places) for given in view.unused)
-        row["beside_unused"] = sum(given.sentence.index in places for given in view.unused)
-
-
-def _mentions(view: View, index: int, row: Features, seen: list[Value]) -> None:
-    """A number that is called something other than it was, or a quantity that had another number."""
-    here = view.topics[index]
-    for mention in view.mentions[index][:MAX_COMPARED]:
-        source = mention.source
-        name = f"mentions_{source.origin}"
-        row[name] = row.get(name, 0) + 1
-        counted, called = noun(mention.node.unit), noun(source.node.unit)
-        if counted and called and counted != called:
-            row["renamed"] = 1
-        if source in view.unused:
-            row["mentions_unused"] = 1
-        if counted and not view.values[index]:
-            own = dice(here, view.topic_of(source))
-            rivals = [v for v in seen if v.number != source.number and noun(v.node.unit) == counted]
-            best = max((dice(here, view.topic_of(rival)) for rival in rivals), default=0.0)
-            row["restated"] = max(row.get("restated", 0), best - own)
-            row["mention_off_topic"] = max(row.get("mention_off_topic", 0), 1 - own)
-
-
-def _dropped(view: View, index: int, row: Features) -> None:
-    """How far the sentence is about a given that the answer never uses."""
-    here = view.topics[index]
-    row["about_unused"] = max(coverage(view.topic_of(given), here) for given in view.unused)
-    row["names_unused"] = any(noun(given.node.unit) in here for given in view.unused)
+    sources = [use.source for use in claim.value.uses[:MAX_OPERANDS]]
+    numbers = {source.number for source in sources}
+    for given in sources:
+        if given.origin != "given" or not (counts := given.quantity.counts):
+            continue
+        own = given.quantity.about
+        for rival in route.givens[:MAX_GIVENS]:
+            if rival.quantity.counts == counts and rival.number not in numbers:
+                other = rival.quantity.about
+                if (other - own) & claim.context and own - other and not (own - other) & claim.context:
+                    yield given, rival

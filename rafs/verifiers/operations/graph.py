@@ -148,7 +148,7 @@ class OperationGraph:
             0 < a.number < 1,
             0 < b.number < 1,
             _is_whole(product),
-            min(abs(math.log10(abs(quotient) + 1e-3)), 3),
+            min(3, abs(math.log10(abs(quotient) + 1e-3))),  # In this order, a NaN gives 3.
             bool(a.counts) and a.counts == b.counts,
             bool(a.counts and b.counts) and a.counts != b.counts,
             len(measures) == 2 and measures[0] == measures[1] and a.counts != b.counts,

@@ -1,0 +1,35 @@
+"""What the exact checks found in a claim."""
+
+from typing import NamedTuple
+
+from rafs.verifiers.features.route import Claim
+
+
+class CheckFeatures(NamedTuple):
+    """Flags and not counts, since one sum may be written twice, as in `4*3=<<4*3=12>>12`."""
+
+    confirmed: bool
+    confirmed_from_equation: bool
+    unchecked: bool
+    doubted_arithmetic: bool
+    doubted_algebra: bool
+    doubted_restatement: bool
+    refuted: bool
+    withdrawn: bool
+
+
+def check_features(claim: Claim) -> CheckFeatures:
+    """A doubt is no proof, but it is evidence."""
+    found = set()
+    for finding in claim.findings:
+        if finding.withdrawn:
+            found.add("withdrawn")
+        elif finding.doubted:
+            is_algebra = finding.link is not None and finding.link.variables
+            kind = "restatement" if finding.kind == "restated" else "algebra" if is_algebra else "arithmetic"
+            found.add(f"doubted_{kind}")
+        elif finding.verdict == "confirmed" and finding.basis:
+            found.add("confirmed_from_equation")
+        elif finding.kind != "definition":  # Naming a result, as in `T = 3 + 4`, claims nothing.
+            found.add(finding.verdict)
+    return CheckFeatures(*[name in found for name in CheckFeatures._fields])

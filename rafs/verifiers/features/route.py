@@ -1,0 +1,115 @@
+"""A trace cut down to its content: one claim for each value that it establishes.
+
+The learned models read claims, never sentences. So markup, headings, greetings, line breaks, restatements and
+correct self-checks, which establish nothing, do not reach them.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from rafs.derivation import Derivation, Finding, Sentence, Value
+from rafs.derivation.quantities import topic
+
+MAX_GIVENS = 16
+"""Features that compare a claim with each given look at no more than these."""
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """A value, with the prose that leads up to it. The last claim of a trace is its answer, with no value."""
+
+    value: Value | None
+    sentences: list[Sentence]
+    """Those since the claim before, ending with its own."""
+    context: frozenset[str]
+    """The problem's topic words that these sentences use. No other word says what a claim is about."""
+    findings: list[Finding]
+    prose: list[Sentence]
+    """Those of the sentences that say something of the problem, and that no other claim has."""
+
+
+class Route:
+    """The claims of a derivation, and what several kinds of feature need to know about them.
+
+    Attributes:
+        live: The values that the answer rests on; all of them, if there is no answer.
+        users: For each value, the live values that are worked out from it.
+        unused: The givens whose number the answer owes nothing to.
+    """
+
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation = derivation
+        self.finished = derivation.conclusion is not None
+        self.problem_topic = topic(derivation.problem.words)
+        problem = derivation.problem.sentences
+        self.question = topic(problem[-1].words) if problem else frozenset()
+        self.givens = [v for v in derivation.values if v.origin == "given" and v.number is not None]
+        self.live = derivation.answer_ancestors if self.finished else set(derivation.values)
+        self.reached: set[Hashable] = {value.claim for value in self.live if value.number is not None}
+        self.unused = [given for given in self.givens if given.claim not in self.reached][:MAX_GIVENS]
+        self._end = self._end_of_working()
+        self.values = self._established()
+        self.users: dict[Value, list[Value]] = defaultdict(list)
+        for value in self.values:
+            if value in self.live:
+                for source in dict.fromkeys(use.source for use in value.uses):
+                    self.users[source].append(value)
+        self.claims = self._claims()
+
+    def _end_of_working(self) -> int:
+        """The index of the sentence that starts to check the answer, unless a fault shows in the check."""
+        sentences, conclusion = self.derivation.passage.sentences, self.derivation.conclusion
+        if conclusion is None or conclusion.origin == "given":
+            return len(sentences)
+        faults = [finding.sentence.index for finding in self.derivation.findings if _is_fault(finding)]
+        start = 1 + max([conclusion.sentence.index, *faults])
+        return next((one.index for one in sentences[start:] if one.announces_check), len(sentences))
+
+    def _established(self) -> list[Value]:
+        """The trace's own values, less idle ones that only restate, announce or check another."""
+        values, stated = [], set(self.reached)
+        for value in self.derivation.values:
+            is_new = value.claim is None or value.claim not in stated
+            stated.add(value.claim)
+            if value.origin in ("given", "known") or value.sentence.index >= self._end:
+                continue
+            if value in self.live or (is_new and value.node.op != "spelled") or any(map(_is_fault, value.findings)):
+                values.append(value)
+        return values
+
+    def _claims(self) -> list[Claim]:
+        sentences, closing = self.derivation.passage.sentences, self.derivation.closing
+        if not sentences:
+            return []
+        values: dict[int, list[Value]] = defaultdict(list)
+        for value in self.values:
+            values[value.sentence.index].append(value)
+        held = {finding for value in self.values for finding in value.findings}
+        faults: dict[int, list[Finding]] = defaultdict(list)
+        for finding in self.derivation.findings:
+            if finding not in held and _is_fault(finding):
+                faults[finding.sentence.index].append(finding)
+
+        claims: list[Claim] = []
+
+        def add(own: list[Value | None], lead: list[Sentence]) -> None:
+            topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
+            context = frozenset().union(*(words for _, words in topics))
+            prose = [one for one, words in topics if words or one.chains]
+            loose = [finding for one in lead for finding in faults.get(one.index, ())]
+            for value in own:
+                claims.append(Claim(value, lead, context, loose + (value.findings if value else []), prose))
+                prose, loose = [], []
+
+        start = 0
+        for index in sorted(values):
+            add([*values[index]], sentences[start : index + 1])
+            start = index + 1
+        add([None], sentences[start : self._end])
+        claims[-1].sentences = claims[-1].sentences or [closing or sentences[-1]]
+        return claims
+
+
+def _is_fault(finding: Finding) -> bool:
+    return finding.verdict == "refuted" or finding.doubted
