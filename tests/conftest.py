@@ -52,6 +52,20 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 
+@pytest.fixture
+def save(tmp_path):
+    """Write a file of text, of bytes, or of rows as JSON Lines."""
+
+    def write(content, name="in.jsonl"):
+        if isinstance(content, list):
+            content = "".join(json.dumps(row) + "\n" for row in content)
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
 class MockServer(ThreadingHTTPServer):
     """Answers with `respond(body)`: a text, a JSON value, `(status, value, headers)`, or None to hang up."""
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
-from rafs.batch.columns import Columns
 from rafs.batch.engines import ENGINES, check_workers
 from rafs.batch.engines.work import score_batch
-from rafs.batch.json_text import from_json
 from rafs.batch.plan import Plan
-from rafs.batch.rows import BadRow, python_rows
 from rafs.batch.traces import traces_of
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError, InputError, RafsError
+from rafs.files.columns import Columns
+from rafs.files.json_text import from_json
+from rafs.files.rows import BadRow, python_rows
 from rafs.gc_tuning import infrequent_gc
 from rafs.result import Result
 from rafs.scorer import Scorer

@@ -10,20 +10,20 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from rafs.batch.columns import Columns
 from rafs.batch.engines import ENGINES, EngineName, check_workers
 from rafs.batch.journal import journal_path, open_journal
-from rafs.batch.json_text import from_json, to_json
 from rafs.batch.plan import Job, Plan
 from rafs.batch.progress import Meter, progress_meter
-from rafs.batch.reader import STANDARD_STREAM, describe
-from rafs.batch.rows import BadRow, Fields, digest
-from rafs.batch.spool import Spool
 from rafs.batch.summary import Summary, Tally
 from rafs.batch.traces import TraceRow, read_traces
-from rafs.batch.writer import check_output, check_target, write_rows
 from rafs.config import Config
 from rafs.errors import ConfigError, InputError
+from rafs.files.columns import Columns
+from rafs.files.json_text import from_json, to_json
+from rafs.files.reader import STANDARD_STREAM, describe
+from rafs.files.rows import BadRow, Fields, digest
+from rafs.files.spool import Spool
+from rafs.files.writer import check_output, check_target, write_rows
 from rafs.result import SCHEMA_VERSION
 
 

@@ -6,9 +6,9 @@ from array import array
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rafs.batch.rows import Id, digest
-from rafs.batch.spool import Spool
 from rafs.batch.traces import TraceRow
+from rafs.files.rows import Id, digest
+from rafs.files.spool import Spool
 from rafs.scorer import MAX_SAMPLES, Request
 
 # Enough for models to fill their own batches, and little enough to lose to a kill.

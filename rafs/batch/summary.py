@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
 from typing import get_args
 
-from rafs.batch.rates import Rate
-from rafs.batch.results import Scored
-from rafs.batch.rows import BadRow, Fields
+from rafs.files.results import Scored
+from rafs.files.rows import BadRow, Fields
+from rafs.rates import Rate
 from rafs.result import Decision, Failure, Quadrant, Result
 
 SCORE_BINS = 10

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rafs.batch.rates import Rate
 from rafs.batch.summary import SCORE_BINS, Accuracy, Scores, Summary
+from rafs.rates import Rate
 from rafs.result.wording import printable
 
 LABEL_WIDTH = 20

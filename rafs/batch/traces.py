@@ -6,8 +6,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rafs.batch.cells import as_id, as_list, as_value
-from rafs.batch.columns import (
+from rafs.errors import InputError
+from rafs.files.cells import as_id, as_list, as_value
+from rafs.files.columns import (
     ColumnError,
     Columns,
     Role,
@@ -16,11 +17,10 @@ from rafs.batch.columns import (
     has_trace_column,
     named_cells,
 )
-from rafs.batch.layouts import BatchOutput, HarnessLog, Layout
-from rafs.batch.reader import describe, read_rows
-from rafs.batch.results import is_result
-from rafs.batch.rows import BadRow, Fields, Id, Row, digest, is_blank
-from rafs.errors import InputError
+from rafs.files.layouts import BatchOutput, HarnessLog, Layout
+from rafs.files.reader import describe, read_rows
+from rafs.files.results import is_result
+from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank
 from rafs.reading import read_problem
 from rafs.scorer import Request
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rafs.batch.plan import Plan
 from rafs.batch.progress import progress_meter
-from rafs.batch.rows import digest
 from rafs.calibration.labels import Label, Labelled
 from rafs.components.combine import combine
 from rafs.components.validity import VerifierOutputs, validity
 from rafs.config import Config, Fusion, Weights
+from rafs.files.rows import digest
 from rafs.result import Components
 from rafs.scorer import Request, Scorer
 from rafs.scorer.steps import DIGITS

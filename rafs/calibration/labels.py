@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from rafs.batch import BadRow, Columns, TraceRow, read_traces
-from rafs.batch.cells import as_value
-from rafs.batch.columns import COLUMNS_LISTED, look_up
-from rafs.batch.reader import describe
-from rafs.batch.rows import is_blank, plain_name
+from rafs.batch import TraceRow, read_traces
 from rafs.errors import InputError
+from rafs.files import BadRow, Columns
+from rafs.files.cells import as_value
+from rafs.files.columns import COLUMNS_LISTED, look_up
+from rafs.files.reader import describe
+from rafs.files.rows import is_blank, plain_name
 
 Kind = Literal["label", "valid", "flawed"]
 """A `label` is the first wrong step or -1. The other two answer yes or no. Any of them may be a word."""

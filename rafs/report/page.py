@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from rafs.batch import BadRow, Scored, Summary, read_results, replacing, summarise
+from rafs.batch import Summary, summarise
 from rafs.batch.progress import Meter, progress_meter
-from rafs.batch.reader import describe
 from rafs.batch.summary import SCORE_BINS
 from rafs.errors import InputError, OutputError
+from rafs.files import BadRow, Scored, atomic_write, read_results
+from rafs.files.reader import describe
 from rafs.gc_tuning import infrequent_gc
 from rafs.report.traces import BLOCK_TRACES, UNJUDGED, Traces
 from rafs.result.card import card_style, templates
@@ -47,7 +48,7 @@ def write_report(
         raise InputError(f"a report shows from 1 to {MAX_FILES} result files, not {len(paths)}")
     if Path(output).suffix.lower() not in SUFFIXES:
         raise OutputError(f"won't write a page to {output}: end its name with .html")
-    with replacing(output, inputs=paths) as stream, progress_meter("Drawing", shown=progress) as advance:
+    with atomic_write(output, inputs=paths) as stream, progress_meter("Drawing", shown=progress) as advance:
         traces = Traces()
         runs = [
             Run(name, summarise(_gather(path, number, traces, advance)))

@@ -10,8 +10,8 @@ import json
 from collections import Counter, defaultdict
 from typing import Any
 
-from rafs.batch import Scored
 from rafs.batch.summary import SCORE_BINS
+from rafs.files import Scored
 from rafs.result import Result
 from rafs.result.card import card
 from rafs.result.typeset import excerpt

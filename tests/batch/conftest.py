@@ -33,20 +33,6 @@ def make_rows():
     return make
 
 
-@pytest.fixture
-def save(tmp_path):
-    """Write a file of text, of bytes, or of rows as JSON Lines."""
-
-    def write(content, name="in.jsonl"):
-        if isinstance(content, list):
-            content = "".join(json.dumps(row) + "\n" for row in content)
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 @pytest.fixture(scope="session")
 def score_command():
     return lambda *arguments: [

@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from rafs.batch.json_text import to_json
 from rafs.batch.plan import Batch, Job
-from rafs.batch.rows import BadRow
 from rafs.errors import ConfigError, InputError, ModelError
+from rafs.files.json_text import to_json
+from rafs.files.rows import BadRow
 from rafs.gc_tuning import infrequent_gc
 from rafs.scorer import Scorer
 

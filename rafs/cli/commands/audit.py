@@ -21,7 +21,7 @@ def command(
     window: Annotated[int | None, typer.Option(min=1, help="Characters of a run in one prompt.")] = None,
 ) -> None:
     """Tell whether coding agents derived their answers or looked them up."""
-    from rafs.batch import check_output, write_rows
+    from rafs.files import check_output, write_rows
     from rafs.integrity.audit import audit_files, read_outcomes, summarise_audits
     from rafs.integrity.audit.auditor import WINDOW
     from rafs.models import Cache, ModelSpec, language_model

@@ -46,8 +46,8 @@ def command(
 
     Pass the file that it writes to `rafs score --config`.
     """
-    from rafs.batch.writer import check_target, replacing
     from rafs.calibration import calibrate, read_labelled
+    from rafs.files.writer import atomic_write, check_target
 
     settings = with_models(
         chosen_settings(config, preset),
@@ -76,7 +76,7 @@ def command(
     )
     calibration = calibrate(traces, settings, rate=rate, confidence=confidence, progress=True)
     if to_file:
-        with replacing(output, inputs=inputs) as stream:
+        with atomic_write(output, inputs=inputs) as stream:
             stream.write(calibration.to_toml().encode())
         print(calibration)
     else:

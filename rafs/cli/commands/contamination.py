@@ -50,7 +50,7 @@ def command(
     config: ConfigFile = None,
 ) -> None:
     """Tell whether a model recalls a benchmark's solutions or works them out."""
-    from rafs.batch import check_output, write_rows
+    from rafs.files import check_output, write_rows
     from rafs.integrity import contamination
     from rafs.integrity.analysts import review
     from rafs.models import Cache, language_model

@@ -15,8 +15,9 @@ from rafs.cli.options import ConfigFile, Preset, chosen_settings
 from rafs.errors import InputError
 
 if TYPE_CHECKING:
-    from rafs.batch import BadRow, Scored, TraceRow
+    from rafs.batch import TraceRow
     from rafs.config import Config
+    from rafs.files import BadRow, Scored
     from rafs.result import Result
 
 ROWS_LISTED = 5
@@ -85,15 +86,15 @@ def _readable_twice(file: Path) -> Iterator[Path]:
 
 
 def _holds_results(path: Path) -> bool:
-    from rafs.batch import read_rows
-    from rafs.batch.results import is_result
+    from rafs.files import read_rows
+    from rafs.files.results import is_result
 
     first = next((row.fields for row in read_rows(path) if not row.error), {})
     return is_result(first) or first.keys() == {"id", "line", "error"}
 
 
 def _look_up(path: Path, id_: str | None, row: int | None) -> tuple["Result", str]:
-    from rafs.batch import read_results
+    from rafs.files import read_results
 
     chosen, caption = _choose(read_results(path), path, id_, row)
     return chosen.result, caption
@@ -101,7 +102,7 @@ def _look_up(path: Path, id_: str | None, row: int | None) -> tuple["Result", st
 
 def _score(path: Path, id_: str | None, row: int | None, settings: "Config") -> tuple["Result", str]:
     from rafs.batch import TraceRow, read_traces, score_traces
-    from rafs.batch.columns import ColumnError
+    from rafs.files.columns import ColumnError
 
     try:
         chosen, caption = _choose(read_traces(path), path, id_, row)
@@ -120,7 +121,7 @@ def _choose(
     rows: Iterable["_Row | BadRow"], path: Path, id_: str | None, row: int | None
 ) -> tuple[_Row, str]:
     """The one row that was asked for, and a line that says which it is."""
-    from rafs.batch import BadRow
+    from rafs.files import BadRow
     from rafs.result.wording import visible
 
     matches, total = {}, 0

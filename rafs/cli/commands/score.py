@@ -61,7 +61,8 @@ def command(
 
     If a run is stopped, the same command resumes it. The exit status is 1 when some rows could not be scored.
     """
-    from rafs.batch import Role, format_summary, score_file
+    from rafs.batch import format_summary, score_file
+    from rafs.files import Role
 
     settings = with_models(
         chosen_settings(config, preset),

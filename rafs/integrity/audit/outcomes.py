@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rafs.batch import read_rows
-from rafs.batch.rows import is_blank, plain_name
 from rafs.errors import InputError
+from rafs.files import read_rows
+from rafs.files.rows import is_blank, plain_name
 
 _NAMES = ("instanceid", "task", "taskid", "id", "file")
 _RESULTS = ("resolved", "passed", "success")

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from rafs.batch import Rate
 from rafs.errors import InputError
 from rafs.integrity.audit.auditing import AuditRow
 from rafs.integrity.audit.findings import VERDICTS, Verdict
+from rafs.rates import Rate
 from rafs.result.wording import printable
 
 ERRORS_SHOWN = 5

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from rafs.batch.cells import as_id, as_list, as_value
-from rafs.batch.columns import candidates, look_up
-from rafs.batch.rows import Fields, is_blank, plain_name
 from rafs.errors import InputError
+from rafs.files.cells import as_id, as_list, as_value
+from rafs.files.columns import candidates, look_up
+from rafs.files.rows import Fields, is_blank, plain_name
 from rafs.reading import read_problem, trace_text
 
 # For each role, names from the likeliest down. After them come those that `rafs score` knows.

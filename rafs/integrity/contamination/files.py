@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rafs.batch import Row, read_rows, write_rows
-from rafs.batch.formats import format_named
-from rafs.batch.layouts import HarnessLog
-from rafs.batch.reader import describe
-from rafs.batch.rows import Fields
 from rafs.errors import InputError
+from rafs.files import Row, read_rows, write_rows
+from rafs.files.formats import format_named
+from rafs.files.layouts import HarnessLog
+from rafs.files.reader import describe
+from rafs.files.rows import Fields
 from rafs.integrity.contamination.cells import KNOWN_NAMES, Cells, check_roles
 from rafs.integrity.contamination.problems import Problem
 from rafs.integrity.contamination.records import Attempt, Record, read_record

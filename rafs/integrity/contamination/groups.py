@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rafs.batch.rates import Z_95
 from rafs.errors import InputError
+from rafs.rates import Z_95
 
 GRID = 10_000
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rafs.batch.cells import as_list
-from rafs.batch.columns import candidates, look_up
-from rafs.batch.rows import Fields, plain_name
 from rafs.errors import InputError
+from rafs.files.cells import as_list
+from rafs.files.columns import candidates, look_up
+from rafs.files.rows import Fields, plain_name
 from rafs.integrity.contamination.cells import Cells, label_of, text_of
 from rafs.integrity.contamination.problems import Solution
 from rafs.reading.endings import stopped_short

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from rafs.batch.columns import ColumnError, look_up
-from rafs.batch.rows import Fields, Row
 from rafs.errors import InputError
+from rafs.files.columns import ColumnError, look_up
+from rafs.files.rows import Fields, Row
 from rafs.reading import read_problem
 
 

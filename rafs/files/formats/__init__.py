@@ -3,20 +3,20 @@
 import importlib
 from pathlib import Path
 
-from rafs.batch.formats.base import Format, Source
+from rafs.files.formats.base import FileFormat, Source
 
 # A file with no known suffix goes to the first format that recognises it, and tables take any text.
 _MODULES = ("parquet", "json_rows", "delimited")
 
-FORMATS: tuple[Format, ...] = tuple(
+FORMATS: tuple[FileFormat, ...] = tuple(
     format_ for name in _MODULES for format_ in importlib.import_module(f"{__name__}.{name}").FORMATS
 )
 
 
-def format_named(path: Path) -> Format | None:
+def format_named(path: Path) -> FileFormat | None:
     """The format that a file's suffix names, with or without `.gz` after it."""
     name = path.name.lower().removesuffix(".gz")
     return next((format_ for format_ in FORMATS if name.endswith(format_.suffixes)), None)
 
 
-__all__ = ["FORMATS", "Format", "Source", "format_named"]
+__all__ = ["FORMATS", "FileFormat", "Source", "format_named"]

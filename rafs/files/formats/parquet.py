@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
-from rafs.batch.formats.base import Format, Source
-from rafs.batch.formats.flat import flat_table
-from rafs.batch.rows import Fields, Row
 from rafs.errors import InputError
+from rafs.files.formats.base import FileFormat, Source
+from rafs.files.formats.flat import flat_table
+from rafs.files.rows import Fields, Row
 
 ROWS_AT_A_TIME = 1000
 BUFFER_BYTES = 1 << 20
@@ -53,4 +53,4 @@ def _cell(value: Any, kind: str) -> Any:
     return str(value).encode(errors="backslashreplace") if kind == "string" and value is not None else value
 
 
-FORMATS = (Format((".parquet", ".pq"), lambda source: source.head().startswith(b"PAR1"), _read, _write),)
+FORMATS = (FileFormat((".parquet", ".pq"), lambda source: source.head().startswith(b"PAR1"), _read, _write),)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, get_origin
 
 from pydantic import ValidationError
 
-from rafs.batch.formats import format_named
-from rafs.batch.reader import describe, read_rows
-from rafs.batch.rows import BadRow, Fields, Id, Row
 from rafs.errors import InputError
+from rafs.files.formats import format_named
+from rafs.files.reader import describe, read_rows
+from rafs.files.rows import BadRow, Fields, Id, Row
 from rafs.result import SCHEMA_VERSION, Result
 
 _LISTS = [name for name, field in Result.model_fields.items() if get_origin(field.annotation) is list]

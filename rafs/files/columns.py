@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
-from rafs.batch.rows import Fields, is_blank, plain_name
 from rafs.errors import InputError
+from rafs.files.rows import Fields, is_blank, plain_name
 
 Role = Literal["id", "problem", "trace", "samples", "gold", "reported_answer", "finish_reason", "model"]
 Columns = Mapping[Role, str]

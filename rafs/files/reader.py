@@ -10,10 +10,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, cast
 
-from rafs.batch.columns import USUAL_NAMES
-from rafs.batch.formats import FORMATS, Source, format_named
-from rafs.batch.rows import Row, is_blank, plain_name
 from rafs.errors import InputError
+from rafs.files.columns import USUAL_NAMES
+from rafs.files.formats import FORMATS, Source, format_named
+from rafs.files.rows import Row, is_blank, plain_name
 
 STANDARD_STREAM = "-"
 _GZIP_MAGIC = b"\x1f\x8b"

@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from rafs.batch.layouts.lm_eval import HarnessLog
-from rafs.batch.layouts.openai_batch import BatchOutput
-from rafs.batch.rows import Fields
+from rafs.files.layouts.lm_eval import HarnessLog
+from rafs.files.layouts.openai_batch import BatchOutput
+from rafs.files.rows import Fields
 
 
 class Layout(Protocol):

@@ -4,8 +4,8 @@ import os
 import pandas as pd
 import pytest
 
-from rafs.batch import BadRow, Scored, read_results, read_rows, write_rows
 from rafs.errors import InputError, OutputError
+from rafs.files import BadRow, Scored, read_results, read_rows, write_rows
 from rafs.result import Components, Result, Step
 
 RESULT = Result(

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from rafs.batch.columns import candidates
-from rafs.batch.rows import Fields, digest
 from rafs.errors import InputError
+from rafs.files.columns import candidates
+from rafs.files.rows import Fields, digest
 
 
 class HarnessLog:

@@ -11,11 +11,11 @@ from functools import partial
 from itertools import islice
 from typing import IO, NamedTuple
 
-from rafs.batch.formats.base import NOT_TEXT, Format, Source, is_garbled
-from rafs.batch.formats.decimal_commas import decimal_comma_columns, with_decimal_points
-from rafs.batch.formats.flat import flat_table
-from rafs.batch.rows import Fields, Row, plain_name
 from rafs.errors import InputError
+from rafs.files.formats.base import NOT_TEXT, FileFormat, Source, is_garbled
+from rafs.files.formats.decimal_commas import decimal_comma_columns, with_decimal_points
+from rafs.files.formats.flat import flat_table
+from rafs.files.rows import Fields, Row, plain_name
 
 DELIMITERS = ",\t;|"
 HEAD_CHARACTERS = 1 << 18
@@ -120,6 +120,6 @@ def _cell_text(cell: str) -> str:
 
 
 FORMATS = tuple(
-    Format((suffix,), lambda _: True, _read, partial(_write, delimiter=delimiter), _cell_text)
+    FileFormat((suffix,), lambda _: True, _read, partial(_write, delimiter=delimiter), _cell_text)
     for suffix, delimiter in ((".csv", ","), (".tsv", "\t"))
 )

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, TextIO
 
-from rafs.batch.formats.base import HEAD_BYTES, NOT_TEXT, Format, Source, is_garbled
-from rafs.batch.json_text import to_json
-from rafs.batch.rows import Fields, Row, as_row
 from rafs.errors import InputError
+from rafs.files.formats.base import HEAD_BYTES, NOT_TEXT, FileFormat, Source, is_garbled
+from rafs.files.json_text import to_json
+from rafs.files.rows import Fields, Row, as_row
 
 BLOCK_CHARACTERS = 1 << 20
 LINES_TO_JUDGE = 20
@@ -118,5 +118,5 @@ def _write_array(rows: Iterable[Fields], stream: IO[bytes]) -> None:
     stream.write(b"\n]\n")
 
 
-JSON_LINES = Format((".jsonl", ".ndjson"), _recognises, _read, _write_lines)
-FORMATS = (JSON_LINES, Format((".json",), _recognises, _read, _write_array))
+JSON_LINES = FileFormat((".jsonl", ".ndjson"), _recognises, _read, _write_lines)
+FORMATS = (JSON_LINES, FileFormat((".json",), _recognises, _read, _write_array))

@@ -10,11 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TextIO, cast
 
-from rafs.batch.formats import FORMATS, Format, format_named
-from rafs.batch.formats.json_rows import JSON_LINES
-from rafs.batch.reader import STANDARD_STREAM
-from rafs.batch.rows import Fields
 from rafs.errors import OutputError
+from rafs.files.formats import FORMATS, FileFormat, format_named
+from rafs.files.formats.json_rows import JSON_LINES
+from rafs.files.reader import STANDARD_STREAM
+from rafs.files.rows import Fields
 
 GZIP_LEVEL = 6
 
@@ -31,7 +31,7 @@ def write_rows(path: str | Path, rows: Iterable[Fields], *, inputs: Iterable[str
             sys.stdout.buffer.flush()
         return
     format_ = _format_for(Path(path))
-    with replacing(path, inputs=inputs) as stream:
+    with atomic_write(path, inputs=inputs) as stream:
         if Path(path).suffix.lower() != ".gz":
             format_.write(rows, stream)
             return
@@ -64,7 +64,7 @@ def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
 
 
 @contextmanager
-def replacing(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iterator[IO[bytes]]:
+def atomic_write(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iterator[IO[bytes]]:
     """A stream for any kind of file, whose bytes replace `path` only once all of them are on disk."""
     inputs = list(inputs)
     check_target(path, inputs=inputs)
@@ -96,7 +96,7 @@ def _failing_as(path: str | Path) -> Iterator[None]:
         raise OutputError(f"can't write {path}: {error.strerror or error}") from None
 
 
-def _format_for(path: Path) -> Format:
+def _format_for(path: Path) -> FileFormat:
     format_ = format_named(path) if path.suffix else JSON_LINES
     if format_ is None:
         suffixes = ", ".join(sorted(each.suffixes[0] for each in FORMATS))

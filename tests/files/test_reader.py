@@ -6,9 +6,9 @@ import threading
 import pandas as pd
 import pytest
 
-from rafs.batch import read_rows
-from rafs.batch.formats import json_rows
 from rafs.errors import InputError
+from rafs.files import read_rows
+from rafs.files.formats import json_rows
 
 ROWS = [
     {"question": "What is 3 × 4; in all?", "response": 'Say "twelve",\nas 3 × 4 = 12.'},

@@ -8,7 +8,7 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-from rafs.batch.rows import Id, is_blank
+from rafs.files.rows import Id, is_blank
 
 # What R, pandas, databases, spreadsheets and people write for a missing value. "None" can be an answer.
 _NO_VALUE = frozenset(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from rafs.batch.json_text import to_json
-from rafs.batch.rows import Fields
-from rafs.batch.spool import Spool
+from rafs.files.json_text import to_json
+from rafs.files.rows import Fields
+from rafs.files.spool import Spool
 
 MAX_INTEGER_BITS = 63
 """A longer one, such as a hash that serves as an id, fits no column of numbers."""

@@ -7,7 +7,7 @@ when all of its cells are such numbers, and one of them has a comma that can't m
 import re
 from collections.abc import Iterable
 
-from rafs.batch.rows import Row
+from rafs.files.rows import Row
 
 _NUMBER = re.compile(r"[-−]?(\d+|\d{1,3}([.\s]\d{3})+)(,\d+)?")
 _THOUSANDS = re.compile(r"[-−]?[1-9]\d{0,2},\d{3}")

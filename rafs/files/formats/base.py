@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, TextIO
 
-from rafs.batch.rows import Fields, Row
+from rafs.files.rows import Fields, Row
 
 HEAD_BYTES = 4096
 NOT_TEXT = "the text is not UTF-8: save the file as UTF-8, or name its encoding, as in --encoding cp1252"
@@ -44,7 +44,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Format:
+class FileFormat:
     """One way to keep rows in a file."""
 
     suffixes: tuple[str, ...]
