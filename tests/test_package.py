@@ -65,7 +65,7 @@ def test_every_public_name_is_there():
         ("import rafs.cli; rafs.cli.build_app()", {"numpy", "pydantic", "sympy", "torch"}),
         (
             f"import rafs; rafs.score_traces([{SILENT_FAILURE}], preset='fast')",
-            {"openai", "pyarrow", "torch"},
+            {"jinja2", "math_core", "openai", "pyarrow", "rich", "torch"},
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """The result of scoring a trace, and how it is shown."""
 
+from rafs.result.result import Result
 from rafs.result.schema import (
     SCHEMA_VERSION,
     Check,
@@ -9,7 +10,6 @@ from rafs.result.schema import (
     Decision,
     Failure,
     Quadrant,
-    Result,
     Step,
 )
 

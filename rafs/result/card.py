@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rafs.result import wording
-from rafs.result.schema import Result
+from rafs.result.schema import ResultFields
 from rafs.result.typeset import edit, expression, prose, quoting
 
 
@@ -33,7 +33,7 @@ def card_style() -> str:
     return files(__package__).joinpath("assets/card.css").read_text(encoding="utf-8")
 
 
-def card(result: Result) -> Markup:
+def card(result: ResultFields) -> Markup:
     """The verdict, the steps with their checks, the components and the counterfactuals."""
     refuted_claims = [check for step in result.steps for check in wording.refuted(step)]
     quoted = [result.answer, result.derived_answer, result.repaired_answer]

@@ -1,11 +1,8 @@
 """What scoring a trace returns. These fields are also the format of result files."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 SCHEMA_VERSION = 1
 
@@ -79,8 +76,8 @@ class Counterfactual(_Record):
     """How far the answer follows the edit, from 0 to 1."""
 
 
-class Result(_Record):
-    """The score of one trace, the decision, and the evidence for both."""
+class ResultFields(_Record):
+    """The fields of a `Result`, without its display methods. The views depend only on this class."""
 
     schema_version: int = SCHEMA_VERSION
     score: float
@@ -108,27 +105,3 @@ class Result(_Record):
     """The models that took part, by role."""
     calibrated: bool = True
     """Whether the thresholds were calibrated for those models."""
-
-    # Each view imports its libraries on first use, so that scoring never pays for them.
-
-    def __repr__(self) -> str:
-        """The verdict in one line, so that a list of results stays readable."""
-        names = ("decision", "failure", "suspect_step", "answer", "reasons")
-        shown = (f"{name}={value!r}" for name in names if (value := getattr(self, name)) is not None)
-        return f"Result(score={self.score:.1f}, {', '.join(shown)}, ...)"
-
-    def __str__(self) -> str:
-        """What `rafs explain` prints, without colour."""
-        from rafs.result.terminal import plain_text
-
-        return plain_text(self)
-
-    def __rich__(self) -> "RenderableType":
-        from rafs.result.terminal import explanation
-
-        return explanation(self)
-
-    def _repr_html_(self) -> str:
-        from rafs.result.card import card, card_style
-
-        return f"<style>{card_style()}</style>{card(self)}"

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from rafs.result.schema import Check, Result, Step
+from rafs.result.schema import Check, ResultFields, Step
 from rafs.result.wording import other_answers, place, provenance, refuted, spoken, visible
 
 PLAIN_WIDTH = 100
@@ -17,7 +17,7 @@ INDENT = 2
 _COLOURS = {"accept": "green", "review": "red", "abstain": "yellow"}
 
 
-def explanation(result: Result) -> RenderableType:
+def explanation(result: ResultFields) -> RenderableType:
     """The verdict, then the evidence for it. Nothing is told by colour alone."""
     sections = {
         "Problem": _text(result.problem),
@@ -36,7 +36,7 @@ def explanation(result: Result) -> RenderableType:
     return Group(*parts)
 
 
-def plain_text(result: Result) -> str:
+def plain_text(result: ResultFields) -> str:
     """The explanation with no colour, and the same wherever it is printed."""
     page = io.StringIO()
     console = Console(file=page, width=PLAIN_WIDTH, color_system=None, force_jupyter=False)
@@ -57,7 +57,7 @@ def _folding() -> Column:
     return Column(overflow="fold")
 
 
-def _verdict(result: Result) -> Text:
+def _verdict(result: ResultFields) -> Text:
     colour = _COLOURS[result.decision]
     line = Text.assemble((result.decision.upper(), f"bold {colour}"), f"  score {result.score:.1f} of 100")
     if result.failure:
@@ -67,7 +67,7 @@ def _verdict(result: Result) -> Text:
     return line
 
 
-def _steps(result: Result) -> Table:
+def _steps(result: ResultFields) -> Table:
     table = _grid(Column(justify="right", no_wrap=True), Column(justify="right", no_wrap=True), _folding())
     for index, step in enumerate(result.steps):
         is_suspect = index == result.suspect_step
@@ -94,7 +94,7 @@ def _correction(check: Check) -> Text:
     return line + Text("   (not relied on)" if check.withdrawn else "", "dim")
 
 
-def _answers(result: Result) -> Table:
+def _answers(result: ResultFields) -> Table:
     reported = Text.assemble("none found" if result.answer is None else _text(result.answer, "bold"))
     if result.answer_correct is not None:
         gold = ("  ✓ matches gold", "green") if result.answer_correct else ("  ✗ not the gold answer", "red")
@@ -106,7 +106,7 @@ def _answers(result: Result) -> Table:
     return table
 
 
-def _components(result: Result) -> Table:
+def _components(result: ResultFields) -> Table:
     table = _grid()
     for name, value in result.components:
         if value is None:
@@ -118,7 +118,7 @@ def _components(result: Result) -> Table:
     return table
 
 
-def _counterfactuals(result: Result) -> Table:
+def _counterfactuals(result: ResultFields) -> Table:
     table = _grid(Column(no_wrap=True), _folding(), _folding(), Column(no_wrap=True))
     for edit in result.counterfactuals:
         outcomes = {"answer becomes": edit.expected_answer, "generator said": edit.observed_answer}
@@ -128,7 +128,7 @@ def _counterfactuals(result: Result) -> Table:
     return table
 
 
-def _reasons(result: Result) -> Table:
+def _reasons(result: ResultFields) -> Table:
     table = Table.grid(Column(), _folding(), padding=(0, 1))
     for reason in result.reasons:
         table.add_row("•", _text(reason))

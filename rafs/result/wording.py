@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rafs.result.schema import Check, Counterfactual, Failure, Result, Step
+from rafs.result.schema import Check, Counterfactual, Failure, ResultFields, Step
 
 FAILURES: dict[Failure, str] = {
     "invalid_step": "A step is wrong, and the answer depends on it.",
@@ -56,7 +56,7 @@ def refuted(step: Step) -> list[Check]:
     return [check for check in step.checks if check.verdict == "refuted"]
 
 
-def other_answers(result: Result) -> list[Answer]:
+def other_answers(result: ResultFields) -> list[Answer]:
     """What the steps reach, and what they reach once mended, wherever that adds to the reported answer."""
     answers = []
     if result.derived_answer not in (None, result.answer):
@@ -72,7 +72,7 @@ def place(edit: Counterfactual) -> str:
     return "problem" if edit.step is None else f"step {edit.step}"
 
 
-def provenance(result: Result) -> list[str]:
+def provenance(result: ResultFields) -> list[str]:
     """Short notes on what a result rests on."""
     notes = [f"{result.n_samples:,} samples compared"] if result.n_samples > 1 else []
     notes += [f"{role}: {name}" for role, name in result.models.items()]
