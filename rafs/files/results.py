@@ -24,11 +24,29 @@ class Scored(NamedTuple):
 
 
 def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
-    """The results and the error rows of a file. Any other row is an `InputError` that names its line."""
+    """Read a file that `rafs score` wrote.
+
+    Args:
+        path: The file, in any output format, or `-` for standard input.
+
+    Yields:
+        `Scored(id, result)` for each result and a `BadRow` for each error row, in the file's order.
+
+    Raises:
+        InputError: If a row is neither. The message names its line.
+
+    Example:
+        >>> from rafs import Config
+        >>> from rafs.batch import score_file
+        >>> _ = score_file("examples/traces.jsonl", "results.csv", config=Config(preset="fast"))
+        >>> row = next(read_results("results.csv"))
+        >>> row.id, row.result.failure
+        ('rolls', 'silent_failure')
+    """
     format_ = format_named(Path(path))
     for row in read_rows(path, names=Result.model_fields):
         try:
-            yield _parse(row, format_.cell_text if format_ else str)
+            yield _parse(row, format_.unescape_cell if format_ else str)
         except ValueError as error:
             raise InputError(f"{describe(path)}, line {row.line}: {_cause(error)}") from None
 
@@ -38,10 +56,10 @@ def is_result(fields: Fields) -> bool:
     return "schema_version" in fields and "decision" in fields
 
 
-def _parse(row: Row, cell_text: Callable[[str], str]) -> Scored | BadRow:
+def _parse(row: Row, unescape_cell: Callable[[str], str]) -> Scored | BadRow:
     if row.error:
         raise ValueError(row.error)
-    fields = row.fields if "components" in row.fields else _nested(row.fields, cell_text)
+    fields = row.fields if "components" in row.fields else _nested(row.fields, unescape_cell)
     name = fields.get("id", row.line)
     if not is_result(fields):
         if "error" not in fields or "line" not in fields:
@@ -52,14 +70,14 @@ def _parse(row: Row, cell_text: Callable[[str], str]) -> Scored | BadRow:
     return Scored(name, Result.model_validate(fields))
 
 
-def _nested(cells: Fields, cell_text: Callable[[str], str]) -> Fields:
+def _nested(cells: Fields, unescape_cell: Callable[[str], str]) -> Fields:
     """The row that a flat table's cells came from."""
     fields: dict[str, Any] = {"components": {}}
     for name, cell in cells.items():
         if cell is None or cell == "":
             continue
         if isinstance(cell, str):
-            cell = json.loads(cell) if name in _LISTS else cell_text(cell)
+            cell = json.loads(cell) if name in _LISTS else unescape_cell(cell)
         parent, dot, child = name.partition(".")
         if dot:
             fields.setdefault(parent, {})[child] = cell
