@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from rafs.cli.options import ConfigFile, Preset, chosen_settings
+from rafs.cli.options import ConfigFile, Preset, load_config
 from rafs.errors import InputError
 
 if TYPE_CHECKING:
-    from rafs.batch import BadRow, Scored, TraceRow
+    from rafs.batch import TraceRow
     from rafs.config import Config
+    from rafs.files import BadRow, Scored
     from rafs.result import Result
 
 ROWS_LISTED = 5
+"""Rows named in the message about a repeated id, which keeps it to one line."""
 _Row = TypeVar("_Row", "Scored", "TraceRow")
 
 
-def _typed(text: str) -> Any:
+def _text_option(text: str) -> Any:
     return typer.Option(metavar="TEXT", help=text, rich_help_panel="In place of a file")
 
 
@@ -37,9 +39,9 @@ def command(
     ] = None,
     preset: Preset = None,
     config: ConfigFile = None,
-    problem: Annotated[str | None, _typed("The problem.")] = None,
-    trace: Annotated[str | None, _typed("The model's working and answer.")] = None,
-    gold: Annotated[str | None, _typed("The right answer, if you have it.")] = None,
+    problem: Annotated[str | None, _text_option("The problem.")] = None,
+    trace: Annotated[str | None, _text_option("The model's working and answer.")] = None,
+    gold: Annotated[str | None, _text_option("The right answer, if you have it.")] = None,
 ) -> None:
     """Show one trace: its steps, the suspect one, each wrong claim beside the right value, and the reasons.
 
@@ -47,7 +49,7 @@ def command(
     """
     from rafs.scorer import Scorer
 
-    settings = chosen_settings(config, preset)
+    settings = load_config(config, preset)
     if file is None:
         if problem is None or trace is None or (id_, row) != (None, None):
             raise typer.BadParameter("name a file, or give --problem and --trace with no --id or --row")
@@ -70,7 +72,7 @@ def command(
 
 @contextmanager
 def _readable_twice(file: Path) -> Iterator[Path]:
-    """A trace's samples can stand anywhere in the file, so a pipe is copied to disk."""
+    """A path that can be read twice, to find a trace and then its samples. A pipe is copied to disk."""
     if str(file) != "-" and not file.is_fifo():
         yield file
         return
@@ -85,15 +87,15 @@ def _readable_twice(file: Path) -> Iterator[Path]:
 
 
 def _holds_results(path: Path) -> bool:
-    from rafs.batch import read_rows
-    from rafs.batch.results import is_result
+    from rafs.files import read_rows
+    from rafs.files.results import is_result
 
     first = next((row.fields for row in read_rows(path) if not row.error), {})
     return is_result(first) or first.keys() == {"id", "line", "error"}
 
 
 def _look_up(path: Path, id_: str | None, row: int | None) -> tuple["Result", str]:
-    from rafs.batch import read_results
+    from rafs.files import read_results
 
     chosen, caption = _choose(read_results(path), path, id_, row)
     return chosen.result, caption
@@ -101,7 +103,7 @@ def _look_up(path: Path, id_: str | None, row: int | None) -> tuple["Result", st
 
 def _score(path: Path, id_: str | None, row: int | None, settings: "Config") -> tuple["Result", str]:
     from rafs.batch import TraceRow, read_traces, score_traces
-    from rafs.batch.columns import ColumnError
+    from rafs.files.columns import ColumnError
 
     try:
         chosen, caption = _choose(read_traces(path), path, id_, row)
@@ -120,8 +122,8 @@ def _choose(
     rows: Iterable["_Row | BadRow"], path: Path, id_: str | None, row: int | None
 ) -> tuple[_Row, str]:
     """The one row that was asked for, and a line that says which it is."""
-    from rafs.batch import BadRow
-    from rafs.result.wording import visible
+    from rafs.files import BadRow
+    from rafs.result.wording import replace_controls
 
     matches, total = {}, 0
     for total, each in enumerate(rows, 1):
@@ -135,7 +137,9 @@ def _choose(
         raise InputError(f"{path} has the id {id_!r} in rows {listed}: choose one with --row")
     number, chosen = matches.popitem()
     if isinstance(chosen, BadRow):
-        raise InputError(f"row {number} can't be scored: line {chosen.line}: {visible(chosen.error)}")
+        raise InputError(
+            f"row {number} can't be scored: line {chosen.line}: {replace_controls(chosen.error)}"
+        )
     hint = ". Choose another with --id or --row." if (id_, row) == (None, None) and total > 1 else ""
     return chosen, f"{chosen.id}, row {number:,} of {total:,}{hint}"
 
@@ -144,11 +148,11 @@ def _show(result: "Result", caption: str = "") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from rafs.result.wording import visible
+    from rafs.result.wording import replace_controls
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     console = Console()
     if caption:
-        console.print(Text(visible(caption), "dim"), end="\n\n")
+        console.print(Text(replace_controls(caption), "dim"), end="\n\n")
     console.print(result)

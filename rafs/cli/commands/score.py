@@ -13,12 +13,13 @@ from rafs.cli.options import (
     Encoding,
     Output,
     Preset,
-    chosen_settings,
     column,
+    load_config,
     print_summary,
 )
 
 EXIT_INTERRUPTED = 130
+"""128 plus SIGINT, as shells report it."""
 
 
 def command(
@@ -61,10 +62,11 @@ def command(
 
     If a run is stopped, the same command resumes it. The exit status is 1 when some rows could not be scored.
     """
-    from rafs.batch import Role, format_summary, score_file
+    from rafs.batch import format_summary, score_file
+    from rafs.files import Role
 
     settings = with_models(
-        chosen_settings(config, preset),
+        load_config(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,
