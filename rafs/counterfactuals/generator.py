@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from statistics import fmean
 
-from rafs.counterfactuals.interventions import Intervention, Opening
+from rafs.counterfactuals.interventions import Intervention, PartialTrace
 from rafs.errors import ModelError
 from rafs.maths.answers import Answer, canonical
 from rafs.models import LanguageModel, Prompt, Reply
@@ -15,9 +15,9 @@ from rafs.result import Counterfactual
 
 _log = logging.getLogger(__name__)
 
-RIGHT_DIRECTION = 0.5
+DIRECTION_CREDIT = 0.5
 """The credit for an answer that moves the expected way, but not to the expected value."""
-ROUNDING = Fraction(1, 200)
+RELATIVE_TOLERANCE = Fraction(1, 200)
 """An answer that moved to within this share of the expected value has reached it."""
 
 
@@ -30,7 +30,9 @@ class Generator:
 
     def sample(self, problems: Sequence[str], count: int) -> list[list[str]]:
         """For each problem, `count` independent traces, less any reply that is empty: that is no sample."""
-        drawn = self.model.generate([self._prompt(Opening(problem, "")) for problem in problems], n=count)
+        drawn = self.model.generate(
+            [self._prompt(PartialTrace(problem, "")) for problem in problems], n=count
+        )
         if any(all(reply.empty and reply.finish_reason == "stop" for reply in replies) for replies in drawn):
             raise ModelError(f"the generator '{self.model.spec.name}' gave only empty replies")
         if cut_off := sum(reply.finish_reason == "length" for replies in drawn for reply in replies):
@@ -51,46 +53,48 @@ class Generator:
         So is one whose edited continuations reach no answer.
         """
         controls = self._answers([one.control for one in interventions], continuations)
-        steady = {
+        reproduced = {
             one: control
             for one, control in zip(interventions, controls, strict=True)
             if one.derivation.answer in control
         }
-        edited = self._answers([one.edited for one in steady], continuations)
+        edited = self._answers([one.edited for one in reproduced], continuations)
         found = {
-            one: _measure(one, steady[one], moved) for one, moved in zip(steady, edited, strict=True) if moved
+            one: _measure(one, reproduced[one], moved)
+            for one, moved in zip(reproduced, edited, strict=True)
+            if moved
         }
         return [found.get(one) for one in interventions]
 
-    def _answers(self, openings: list[Opening], count: int) -> list[list[Answer]]:
-        drawn = self.model.generate([self._prompt(opening) for opening in openings], n=count)
+    def _answers(self, partials: list[PartialTrace], count: int) -> list[list[Answer]]:
+        drawn = self.model.generate([self._prompt(partial) for partial in partials], n=count)
         return [
-            [answer for reply in replies if (answer := _answer(opening, reply))]
-            for opening, replies in zip(openings, drawn, strict=True)
+            [answer for reply in replies if (answer := _answer(partial, reply))]
+            for partial, replies in zip(partials, drawn, strict=True)
         ]
 
-    def _prompt(self, opening: Opening) -> Prompt:
-        return Prompt.ask(f"{opening.problem}\n\n{self._instruction}".strip(), prefix=opening.prefix)
+    def _prompt(self, partial: PartialTrace) -> Prompt:
+        return Prompt.ask(f"{partial.problem}\n\n{self._instruction}".strip(), prefix=partial.prefix)
 
 
-def _written(reply: Reply) -> str:
+def _full_text(reply: Reply) -> str:
     return f"{reply.reasoning}</think>\n\n{reply.text}" if reply.reasoning else reply.text
 
 
 def _as_sample(reply: Reply) -> str:
     """A sample that was cut off is passed on as unfinished thinking, so its last number is no answer."""
     if reply.finish_reason in ("length", "content_filter"):
-        return "<think>" + _written(reply).replace("</think>", "")
-    return _written(reply)
+        return "<think>" + _full_text(reply).replace("</think>", "")
+    return _full_text(reply)
 
 
-def _answer(opening: Opening, reply: Reply) -> Answer | None:
+def _answer(partial: PartialTrace, reply: Reply) -> Answer | None:
     """The answer that the generator wrote. One that is read out of the opening is not its own."""
-    text = opening.prefix + _written(reply)
-    trace = read_trace(text, finish_reason=reply.finish_reason, problem=opening.problem)
-    if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(opening.prefix):
+    text = partial.prefix + _full_text(reply)
+    trace = read_trace(text, finish_reason=reply.finish_reason, problem=partial.problem)
+    if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(partial.prefix):
         return None
-    return canonical(trace.answer, opening.problem)
+    return canonical(trace.answer, partial.problem)
 
 
 def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> Counterfactual:
@@ -117,6 +121,6 @@ def _credit(one: Intervention, answer: Answer) -> float:
     # The answer may be written as 25 where the graph has 25%.
     scale = Fraction(original.number) / Fraction(conclusion.number) if conclusion.number else 1
     before, after, target = Fraction(original.number), Fraction(answer.number), Fraction(expected) * scale
-    if abs(after - target) <= ROUNDING * abs(target):
+    if abs(after - target) <= RELATIVE_TOLERANCE * abs(target):
         return 1.0
-    return RIGHT_DIRECTION if (after > before) == (target > before) else 0.0
+    return DIRECTION_CREDIT if (after > before) == (target > before) else 0.0

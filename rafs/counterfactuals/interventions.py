@@ -13,7 +13,7 @@ _BEFORE_NEXT_NUMBER = re.compile(r"\D*")
 _CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>(?=[^a-zA-Z<=]{1,24}\Z)")
 
 
-class Opening(NamedTuple):
+class PartialTrace(NamedTuple):
     """A problem, and the beginning of a trace."""
 
     problem: str
@@ -26,8 +26,8 @@ class Intervention:
 
     derivation: Derivation
     edit: Edit
-    control: Opening
-    edited: Opening
+    control: PartialTrace
+    edited: PartialTrace
 
     def for_review(self) -> tuple[str, str, str]:
         """The problem, and the edited sentence before and after, as far as the generator sees it."""
@@ -61,7 +61,7 @@ def _on_step(problem: str, derivation: Derivation, edit: Edit) -> Intervention:
     start = min(edit.start, edit.value.sentence.start)
     before, after = text[start : edit.start], words[0].rstrip() if words else ""
     control, edited = (
-        Opening(problem, text[:start] + _CALCULATOR_NOTE.sub("", before + value) + after)
+        PartialTrace(problem, text[:start] + _CALCULATOR_NOTE.sub("", before + value) + after)
         for value in (edit.old, edit.new)
     )
     return Intervention(derivation, edit, control, edited)
@@ -73,7 +73,7 @@ def _on_given(derivation: Derivation, edit: Edit) -> Intervention:
     first = min((use.sentence.start for use in uses if use.source is edit.value), default=0)
     problem, prefix = derivation.problem.text, derivation.trace.text[:first].rstrip()
     edited = problem[: edit.start] + edit.new + problem[edit.end :]
-    return Intervention(derivation, edit, Opening(problem, prefix), Opening(edited, prefix))
+    return Intervention(derivation, edit, PartialTrace(problem, prefix), PartialTrace(edited, prefix))
 
 
 def _first_statement_of_answer(derivation: Derivation) -> int:

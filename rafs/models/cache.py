@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from rafs.errors import OutputError
 
-FORMAT = "replies-1"
+CACHE_VERSION = "replies-1"
 
 
 def digest(value: object) -> str:
@@ -58,4 +58,4 @@ class Cache:
 
     def _path(self, key: object) -> Path:
         name = digest(key)
-        return self.folder / FORMAT / name[:2] / f"{name[2:]}.json"
+        return self.folder / CACHE_VERSION / name[:2] / f"{name[2:]}.json"

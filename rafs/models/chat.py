@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from rafs.config import ModelSpec
 from rafs.models.cache import Cache, digest
-from rafs.models.tokens import defuse
+from rafs.models.tokens import escape_control_tokens
 
 SAMPLING_TEMPERATURE = 0.7
 TOP_LOGPROBS = 10
@@ -69,12 +69,12 @@ class Reply:
         return not (self.text.strip() or self.reasoning.strip())
 
 
-NO_ROOM = Reply("", "length")
+CONTEXT_FULL = Reply("", "length")
 """The reply to a prompt that fills the context."""
 
 
 @dataclass(frozen=True)
-class Draw:
+class SampleRequest:
     """Everything that decides one reply."""
 
     prompt: Prompt
@@ -84,7 +84,7 @@ class Draw:
     max_tokens: int
     logprobs: bool
 
-    def misfired(self, reply: Reply) -> bool:
+    def is_unexpectedly_empty(self, reply: Reply) -> bool:
         """Whether the reply is empty for no reason, which may be a passing fault."""
         return reply.empty and reply.finish_reason != "length" and not self.prompt.prefix
 
@@ -110,18 +110,22 @@ class LanguageModel(ABC):
         doesn't depend on the batch or on `n`, and a server that ignores `n` does no harm.
         """
         limit = self.spec.max_tokens if max_tokens is None else max_tokens
-        draws = [
+        requests = [
             [
-                Draw(prompt, self._seed(prompt, i), self.temperature, self.spec.top_p, limit, logprobs)
+                SampleRequest(
+                    prompt, self._seed(prompt, i), self.temperature, self.spec.top_p, limit, logprobs
+                )
                 for i in range(n)
             ]
-            for prompt in map(_as_text, prompts)
+            for prompt in map(_escape_prompt, prompts)
         ]
-        replies = self._replies(list(dict.fromkeys(draw for row in draws for draw in row)))
-        return [[replies[draw] for draw in row] for row in draws]
+        replies = self._replies(list(dict.fromkeys(request for row in requests for request in row)))
+        return [[replies[request] for request in row] for row in requests]
 
     @abstractmethod
-    def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
+    def _sample(
+        self, requests: Sequence[SampleRequest]
+    ) -> Generator[tuple[SampleRequest, Reply], None, None]:
         """Yield each reply as soon as it is ready, so that an interrupted run keeps what it paid for."""
 
     @abstractmethod
@@ -131,27 +135,31 @@ class LanguageModel(ABC):
     def _seed(self, prompt: Prompt, sample: int) -> int:
         return int(digest([self.spec.seed, asdict(prompt), sample]), 16) % SEED_RANGE
 
-    def _replies(self, draws: list[Draw]) -> dict[Draw, Reply]:
-        replies: dict[Draw, Reply] = {}
-        keys: dict[Draw, object] = {}
-        if self._cache and draws:
+    def _replies(self, requests: list[SampleRequest]) -> dict[SampleRequest, Reply]:
+        replies: dict[SampleRequest, Reply] = {}
+        keys: dict[SampleRequest, object] = {}
+        if self._cache and requests:
             identity = self._identity()
-            keys = {draw: [identity, asdict(draw)] for draw in draws}
-            replies = {draw: _revive(kept) for draw in draws if (kept := self._cache.get(keys[draw]))}
-        if missing := [draw for draw in draws if draw not in replies]:
-            with closing(self._draw(missing)) as fresh:
-                for draw, reply in fresh:
-                    replies[draw] = reply
-                    if self._cache and reply is not NO_ROOM and not draw.misfired(reply):
-                        self._cache.put(keys[draw], asdict(reply))
+            keys = {request: [identity, asdict(request)] for request in requests}
+            replies = {
+                request: _reply_from_cache(kept)
+                for request in requests
+                if (kept := self._cache.get(keys[request]))
+            }
+        if missing := [request for request in requests if request not in replies]:
+            with closing(self._sample(missing)) as fresh:
+                for request, reply in fresh:
+                    replies[request] = reply
+                    if self._cache and reply is not CONTEXT_FULL and not request.is_unexpectedly_empty(reply):
+                        self._cache.put(keys[request], asdict(reply))
         return replies
 
 
-def _revive(kept: dict[str, Any]) -> Reply:
+def _reply_from_cache(kept: dict[str, Any]) -> Reply:
     tokens = kept["logprobs"] and tuple(Token(**token) for token in kept["logprobs"])
     return replace(Reply(**kept), logprobs=tokens or None)
 
 
-def _as_text(prompt: Prompt) -> Prompt:
-    messages = tuple(Message(role, defuse(content)) for role, content in prompt.messages)
-    return Prompt(messages, defuse(prompt.prefix))
+def _escape_prompt(prompt: Prompt) -> Prompt:
+    messages = tuple(Message(role, escape_control_tokens(content)) for role, content in prompt.messages)
+    return Prompt(messages, escape_control_tokens(prompt.prefix))

@@ -11,7 +11,7 @@ from rafs.models.chat import Message, Prompt
 from rafs.models.runtime import Lazy
 from rafs.models.tokens import Encoder
 
-Way = Callable[[Prompt], dict[str, Any]]
+RequestBuilder = Callable[[Prompt], dict[str, Any]]
 """Turns a prompt into the fields of a request."""
 
 PROBE = Prompt.ask(
@@ -20,13 +20,13 @@ PROBE = Prompt.ask(
 )
 PROBE_NEXT_WORD = "lazy"
 
-_GO_ON = (
+_CONTINUE_INSTRUCTION = (
     "Your reply was interrupted. Continue it from exactly where it stops. "
     "Take everything that it says as given: do not check it, correct it or start again."
 )
 
 
-def true_ways(spec: ModelSpec) -> Iterator[Way]:
+def prefill_strategies(spec: ModelSpec) -> Iterator[RequestBuilder]:
     """Ways in which the model writes on from the prefix as if it were its own, to be tried in this order.
 
     vLLM wants two extra fields, and llama.cpp and Ollama continue a closing assistant turn unasked. Others
@@ -41,13 +41,15 @@ def true_ways(spec: ModelSpec) -> Iterator[Way]:
         yield partial(_rendered, encoder)
 
 
-def in_words(prompt: Prompt) -> dict[str, Any]:
+def ask_to_continue(prompt: Prompt) -> dict[str, Any]:
     """The way that every server has: a prefix is shown as a finished turn, with a request to go on."""
     if not prompt.messages:
         return {"prompt": prompt.prefix}
     if not prompt.prefix:
         return _turns(*prompt.messages)
-    return _turns(*prompt.messages, Message("assistant", prompt.prefix), Message("user", _GO_ON))
+    return _turns(
+        *prompt.messages, Message("assistant", prompt.prefix), Message("user", _CONTINUE_INSTRUCTION)
+    )
 
 
 def _prefilled(prompt: Prompt, **fields: bool) -> dict[str, Any]:

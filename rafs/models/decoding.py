@@ -12,14 +12,14 @@ from typing import Any
 import torch
 from transformers import TopPLogitsWarper
 
-from rafs.models.chat import TOP_LOGPROBS, Draw, Prompt, Reply, Token
+from rafs.models.chat import TOP_LOGPROBS, Prompt, Reply, SampleRequest, Token
 
 
 @dataclass
 class _Row:
-    draw: Draw
+    request: SampleRequest
     prompt: list[int]
-    room: int
+    max_new_tokens: int
     random: torch.Generator
     ids: list[int] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
@@ -32,17 +32,17 @@ class _Row:
             self.finish_reason = "stop"
             return
         self.ids.append(chosen)
-        if self.draw.logprobs:
+        if self.request.logprobs:
             self.tokens.append(_token(chosen, logits.log_softmax(-1), tokenizer))
-        if len(self.ids) >= self.room:
+        if len(self.ids) >= self.max_new_tokens:
             self.finish_reason = "length"
 
     def _choose(self, logits: torch.Tensor) -> int:
-        if self.draw.temperature == 0:
+        if self.request.temperature == 0:
             return int(logits.argmax())
-        logits = logits / self.draw.temperature
-        if self.draw.top_p < 1:
-            nucleus: Any = TopPLogitsWarper(self.draw.top_p)
+        logits = logits / self.request.temperature
+        if self.request.top_p < 1:
+            nucleus: Any = TopPLogitsWarper(self.request.top_p)
             logits = nucleus(None, logits[None])[0]
         return int(torch.multinomial(logits.softmax(-1), 1, generator=self.random))
 
@@ -63,7 +63,7 @@ class _Row:
 def decode(
     model: Any,
     tokenizer: Any,
-    draws: Sequence[Draw],
+    requests: Sequence[SampleRequest],
     prompts: Mapping[Prompt, list[int]],
     *,
     width: int,
@@ -73,26 +73,26 @@ def decode(
     started = time.perf_counter()
     device, stops = model.device, _stops(model, tokenizer)
     rows = []
-    for draw in draws:
-        prompt = prompts[draw.prompt]
-        room = min(draw.max_tokens, context - len(prompt))
-        rows.append(_Row(draw, prompt, room, torch.Generator(device).manual_seed(draw.seed)))
+    for request in requests:
+        prompt = prompts[request.prompt]
+        max_new_tokens = min(request.max_tokens, context - len(prompt))
+        rows.append(_Row(request, prompt, max_new_tokens, torch.Generator(device).manual_seed(request.seed)))
 
-    distinct = list(dict.fromkeys(draw.prompt for draw in draws))
+    distinct = list(dict.fromkeys(request.prompt for request in requests))
     padding = [width - len(prompts[prompt]) for prompt in distinct]
     ids = torch.tensor(
         [[0] * gap + prompts[p] for p, gap in zip(distinct, padding, strict=True)], device=device
     )
     mask = torch.tensor([[0] * gap + [1] * (width - gap) for gap in padding], device=device)
-    places = [distinct.index(draw.prompt) for draw in draws]
-    active, memory = rows, None
+    places = [distinct.index(request.prompt) for request in requests]
+    active, kv_cache = rows, None
     while True:
         positions = (mask.cumsum(-1) - 1).clamp(min=0)[:, -ids.shape[1] :]
         output = model(
             ids,
             attention_mask=mask,
             position_ids=positions,
-            cache=memory,
+            cache=kv_cache,
             use_cache=True,
             logits_to_keep=1,
         )
@@ -103,9 +103,9 @@ def decode(
         active = [row for row in active if not row.finish_reason]
         if not active:
             return [row.reply(tokenizer) for row in rows]
-        memory, places = output.cache, list(range(len(active)))
+        kv_cache, places = output.cache, list(range(len(active)))
         if kept != list(range(len(mask))):
-            memory.reorder_cache(torch.tensor(kept, device=device))
+            kv_cache.reorder_cache(torch.tensor(kept, device=device))
         mask = torch.nn.functional.pad(mask[kept], (0, 1), value=1)
         ids = torch.tensor([row.ids[-1:] for row in active], device=device)
 

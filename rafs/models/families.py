@@ -51,19 +51,21 @@ def shared_families(first: ModelSpec, second: ModelSpec) -> set[str]:
     A stated family comes first, then the name. The architecture counts only where a name tells nothing,
     because unrelated models borrow one: SmolLM is built as a Llama.
     """
-    if _named(first) and _named(second):
-        return _named(first) & _named(second)
-    return (_named(first) | _built(first)) & (_named(second) | _built(second))
+    if _families_by_name(first) and _families_by_name(second):
+        return _families_by_name(first) & _families_by_name(second)
+    return (_families_by_name(first) | _families_by_architecture(first)) & (
+        _families_by_name(second) | _families_by_architecture(second)
+    )
 
 
-def _named(spec: ModelSpec) -> set[str]:
+def _families_by_name(spec: ModelSpec) -> set[str]:
     if spec.family:
         return _families(spec.family) or {spec.family.casefold()}
     name = Path(spec.tokenizer or spec.name).name
     return {"gpt"} if _OPENAI_REASONER.match(name) else _families(name)
 
 
-def _built(spec: ModelSpec) -> set[str]:
+def _families_by_architecture(spec: ModelSpec) -> set[str]:
     if spec.family:
         return set()
     checkpoint = spec.tokenizer if spec.base_url else spec.name

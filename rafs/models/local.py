@@ -7,7 +7,7 @@ from typing import Any
 from rafs.config import ModelSpec
 from rafs.errors import ModelError
 from rafs.models.cache import Cache
-from rafs.models.chat import NO_ROOM, Draw, LanguageModel, Reply
+from rafs.models.chat import CONTEXT_FULL, LanguageModel, Reply, SampleRequest
 from rafs.models.runtime import Lazy, batches, context_length, fingerprint, load_pretrained
 from rafs.models.tokens import Encoder
 
@@ -25,21 +25,23 @@ class LocalModel(LanguageModel):
     def _identity(self) -> object:
         return fingerprint(self.spec.name)
 
-    def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
+    def _sample(
+        self, requests: Sequence[SampleRequest]
+    ) -> Generator[tuple[SampleRequest, Reply], None, None]:
         with self._parts.use() as (encoder, model, context):
-            distinct = {draw.prompt for draw in draws}
+            distinct = {request.prompt for request in requests}
             prompts = {p: encoder.markup(encoder.render(p.messages, p.prefix)) for p in distinct}
             if not all(prompts.values()):
                 raise ModelError("a prompt is empty")
         from rafs.models.decoding import decode
 
         fitting = []
-        for draw in draws:
-            if len(prompts[draw.prompt]) < context:
-                fitting.append(draw)
+        for request in requests:
+            if len(prompts[request.prompt]) < context:
+                fitting.append(request)
             else:
-                yield draw, NO_ROOM
-        lengths = [len(prompts[draw.prompt]) for draw in fitting]
+                yield request, CONTEXT_FULL
+        lengths = [len(prompts[request.prompt]) for request in fitting]
         for indices, width in batches(lengths, context, step=PROMPT_STEP):
             batch = [fitting[index] for index in indices]
             with self._parts.use():

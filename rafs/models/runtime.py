@@ -52,12 +52,12 @@ class Lazy(Generic[T]):
                     self._loaded = self._load()
             import torch
 
-            with _blamed(f"the model '{self._name}' failed"), torch.inference_mode():
+            with _as_model_error(f"the model '{self._name}' failed"), torch.inference_mode():
                 yield self._loaded
 
 
 @contextmanager
-def _blamed(what: str) -> Iterator[None]:
+def _as_model_error(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
@@ -66,7 +66,7 @@ def _blamed(what: str) -> Iterator[None]:
 
 @contextmanager
 def _loading(name: str) -> Iterator[None]:
-    with _blamed(f"can't load the model '{name}'"):
+    with _as_model_error(f"can't load the model '{name}'"):
         if name.startswith((".", "/", "~")) and not Path(name).is_dir():
             raise ModelError("there is no such folder")
         yield

@@ -10,9 +10,23 @@ from typing import Any
 from rafs.config import ModelSpec
 from rafs.errors import ModelError
 from rafs.models.cache import Cache
-from rafs.models.chat import NO_ROOM, SEED_RANGE, TOP_LOGPROBS, Draw, LanguageModel, Reply, Token
+from rafs.models.chat import (
+    CONTEXT_FULL,
+    SEED_RANGE,
+    TOP_LOGPROBS,
+    LanguageModel,
+    Reply,
+    SampleRequest,
+    Token,
+)
 from rafs.models.connection import Connection, RejectedError
-from rafs.models.continuation import PROBE, PROBE_NEXT_WORD, Way, in_words, true_ways
+from rafs.models.continuation import (
+    PROBE,
+    PROBE_NEXT_WORD,
+    RequestBuilder,
+    ask_to_continue,
+    prefill_strategies,
+)
 
 EMPTY_RETRIES = 2
 REASONING_FIELDS = ("reasoning", "reasoning_content", "thinking")
@@ -42,52 +56,57 @@ class ServedModel(LanguageModel):
     def _identity(self) -> object:
         return [self.spec.base_url, self.spec.name]
 
-    def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
-        begun = {draw for draw in draws if draw.prompt.messages and draw.prompt.prefix}
-        way = self._continuing if begun else in_words
+    def _sample(
+        self, requests: Sequence[SampleRequest]
+    ) -> Generator[tuple[SampleRequest, Reply], None, None]:
+        prefilled = {request for request in requests if request.prompt.messages and request.prompt.prefix}
+        build = self._continuation_strategy if prefilled else ask_to_continue
         return self._connection.each(
-            lambda draw: self._insist(draw, way if draw in begun else in_words), draws
+            lambda request: self._send_retrying_empty(
+                request, build if request in prefilled else ask_to_continue
+            ),
+            requests,
         )
 
     @cached_property
-    def _continuing(self) -> Way:
+    def _continuation_strategy(self) -> RequestBuilder:
         """The best way to continue a reply that this server has.
 
         Some servers take a request to continue and start a new reply all the same, which would pass for an
         answer that ignores its reasoning. So each way is tried once, on a sentence whose next word is known.
         """
-        probe = Draw(PROBE, seed=0, temperature=0, top_p=1, max_tokens=4, logprobs=False)
-        for way in true_ways(self.spec):
+        probe = SampleRequest(PROBE, seed=0, temperature=0, top_p=1, max_tokens=4, logprobs=False)
+        for build in prefill_strategies(self.spec):
             with suppress(RejectedError):
-                if self._send(probe, way).text.lstrip().startswith(PROBE_NEXT_WORD):
-                    return way
-        return in_words
+                if self._send(probe, build).text.lstrip().startswith(PROBE_NEXT_WORD):
+                    return build
+        return ask_to_continue
 
-    def _insist(self, draw: Draw, way: Way) -> Reply:
+    def _send_retrying_empty(self, request: SampleRequest, build: RequestBuilder) -> Reply:
         """Ask again with another seed while the reply is empty for no reason."""
-        reply = self._send(draw, way)
+        reply = self._send(request, build)
         for attempt in range(1, EMPTY_RETRIES + 1):
-            if not draw.misfired(reply):
+            if not request.is_unexpectedly_empty(reply):
                 break
-            reply = self._send(replace(draw, seed=(draw.seed + attempt) % SEED_RANGE), way)
+            reply = self._send(replace(request, seed=(request.seed + attempt) % SEED_RANGE), build)
         return reply
 
-    def _send(self, draw: Draw, way: Way) -> Reply:
-        body = {"model": self.spec.name} | way(draw.prompt)
+    def _send(self, request: SampleRequest, build: RequestBuilder) -> Reply:
+        body = {"model": self.spec.name} | build(request.prompt)
         chat = "messages" in body
-        path, body = "/chat/completions" if chat else "/completions", body | _settings(draw, chat=chat)
+        path, body = "/chat/completions" if chat else "/completions", body | _settings(request, chat=chat)
         started = time.perf_counter()
         # vLLM refuses a request whose reply might not fit. With no limit, it writes until the context ends.
         unlimited = {field: value for field, value in body.items() if field != "max_tokens"}
         for attempt in (body, unlimited):
-            if (answer := self._negotiate(path, attempt)) is not None:
+            if (answer := self._post_supported_fields(path, attempt)) is not None:
                 try:
-                    return _reply(answer, draw.prompt.prefix, time.perf_counter() - started)
+                    return _reply(answer, request.prompt.prefix, time.perf_counter() - started)
                 except (LookupError, TypeError, AttributeError, ValueError):
                     raise ModelError(self._connection.describe("sent no completion", answer)) from None
-        return NO_ROOM
+        return CONTEXT_FULL
 
-    def _negotiate(self, path: str, body: dict[str, Any]) -> dict[str, Any] | None:
+    def _post_supported_fields(self, path: str, body: dict[str, Any]) -> dict[str, Any] | None:
         """Post the body, less the optional fields that the server rejects. `None` if it is too long."""
         rejected = self._rejected
         while True:
@@ -99,29 +118,32 @@ class ServedModel(LanguageModel):
             except RejectedError as error:
                 if any(phrase in error.detail for phrase in _TOO_LONG):
                     return None
-                if not (suspects := _suspects(error.detail) & sent.keys() or _SAMPLE.keys() & sent.keys()):
+                if not (
+                    unsupported := _fields_named_in(error.detail) & sent.keys()
+                    or _SAMPLE.keys() & sent.keys()
+                ):
                     raise
-                rejected = rejected.union(suspects)
+                rejected = rejected.union(unsupported)
             else:
                 self._rejected |= rejected
                 return answer
 
 
-def _suspects(complaint: str) -> set[str]:
+def _fields_named_in(complaint: str) -> set[str]:
     return {field for named, fields in _OPTIONAL.items() if named in complaint for field in fields}
 
 
-def _settings(draw: Draw, *, chat: bool) -> dict[str, Any]:
+def _settings(request: SampleRequest, *, chat: bool) -> dict[str, Any]:
     settings: dict[str, Any] = {
-        "seed": draw.seed,
-        "temperature": draw.temperature,
-        "max_tokens": draw.max_tokens,
+        "seed": request.seed,
+        "temperature": request.temperature,
+        "max_tokens": request.max_tokens,
     }
-    if draw.temperature > 0:
+    if request.temperature > 0:
         settings |= _SAMPLE
-    if draw.top_p < 1:
-        settings["top_p"] = draw.top_p
-    if draw.logprobs:
+    if request.top_p < 1:
+        settings["top_p"] = request.top_p
+    if request.logprobs:
         settings |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS} if chat else {"logprobs": TOP_LOGPROBS}
     return settings
 

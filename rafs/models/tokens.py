@@ -7,10 +7,10 @@ from typing import Any
 from rafs.models.runtime import encodable
 
 # The shapes of the tokens with which chat templates open and close a turn.
-_CONTROL_SHAPES = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
+_CONTROL_TOKENS = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
 
 
-def defuse(text: str, tokens: re.Pattern[str] = _CONTROL_SHAPES) -> str:
+def escape_control_tokens(text: str, tokens: re.Pattern[str] = _CONTROL_TOKENS) -> str:
     """Put a space inside each control token. Where the tokenizer is out of reach, go by the usual shapes."""
     return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
 
@@ -29,7 +29,7 @@ class Encoder:
 
     def text(self, text: str) -> list[int]:
         """The tokens of a piece of users' text."""
-        return self.markup(defuse(text, self._control))
+        return self.markup(escape_control_tokens(text, self._control))
 
     def markup(self, text: str) -> list[int]:
         """The tokens of our own text, in which a special token is meant as one."""
@@ -37,7 +37,10 @@ class Encoder:
 
     def render(self, messages: Iterable[tuple[str, str]], prefix: str = "") -> str:
         """A conversation up to the place where the model goes on. A base model gets plain paragraphs."""
-        turns = [{"role": role, "content": defuse(content, self._control)} for role, content in messages]
+        turns = [
+            {"role": role, "content": escape_control_tokens(content, self._control)}
+            for role, content in messages
+        ]
         if turns and self.tokenizer.chat_template:
             opening = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
         else:
@@ -45,4 +48,4 @@ class Encoder:
             opening = start + "".join(f"{turn['content']}\n\n" for turn in turns)
         if opening.rstrip().endswith("<think>"):  # The template has opened the think block already.
             prefix = prefix.removeprefix("<think>").lstrip("\n")
-        return str(opening) + defuse(prefix, self._control)
+        return str(opening) + escape_control_tokens(prefix, self._control)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rafs.config import ModelSpec
 from rafs.models import Cache, Prompt, language_model
-from rafs.models.verdicts import probability_of_yes, question
+from rafs.models.yes_no import probability_of_yes, question
 
 CONTEXT_CHARACTERS = 8000
 """How much of the earlier work a question shows, so that the cost grows no faster than the trace."""

@@ -23,7 +23,7 @@ def command(
     """Tell whether coding agents derived their answers or looked them up."""
     from rafs.batch import check_output, write_rows
     from rafs.integrity.audit import audit_files, read_outcomes, summarise_audits
-    from rafs.integrity.audit.auditor import WINDOW
+    from rafs.integrity.audit.model_auditor import WINDOW
     from rafs.models import Cache, ModelSpec, language_model
 
     inputs = [*files, *(str(path) for path in (outcomes, sealed) if path)]

@@ -9,7 +9,7 @@ import typer
 from rafs.cli.options import ConfigFile, Encoding, Output, print_summary
 
 if TYPE_CHECKING:
-    from rafs.integrity.contamination import Study
+    from rafs.integrity.contamination import ContaminationConfig
 
 MODEL = "NAME[@URL]"
 
@@ -103,12 +103,12 @@ def command(
 
 def _study(
     config: Path | None, *, generator: str | None, analyst: str | None, samples: int | None
-) -> "Study":
+) -> "ContaminationConfig":
     """The file's settings, with each option that was given in place of what they say."""
-    from rafs.integrity.contamination import Study
+    from rafs.integrity.contamination import ContaminationConfig
 
     options = {"generator": generator, "analyst": analyst, "samples": samples}
-    study = Study.from_toml(config) if config else Study()
+    study = ContaminationConfig.from_toml(config) if config else ContaminationConfig()
     study = study.replace(**{key: value for key, value in options.items() if value is not None})
     if samples is not None and study.generator is None:
         raise typer.BadParameter("only a generator can draw samples: name one", param_hint="--samples")

@@ -3,34 +3,37 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rafs.integrity.analysts.papers import Case, Dossier, Protocol
+from rafs.integrity.analysts.messages import AnalystInput, Case, StudyProtocol
 from rafs.integrity.contamination import Problem, assess
-from rafs.integrity.contamination.assessment import with_decoders_judged
-from rafs.integrity.contamination.measures import material_of
+from rafs.integrity.contamination.assessment import infer_determinism
+from rafs.integrity.contamination.measures import select_comparable
 
 ANALYSTS = 3
 SOLUTIONS_SHOWN = 3
 EXCERPT_CHARACTERS = 600
 
 
-def execute(protocol: Protocol, problems: Iterable[Problem]) -> list[Dossier]:
+def execute(protocol: StudyProtocol, problems: Iterable[Problem]) -> list[AnalystInput]:
     """Measure the problems, and deal those with a score to the analysts. Cases count problems from 1.
 
     They are dealt in turn, so that a file sorted by group doesn't give an analyst a single group.
     """
-    judged = with_decoders_judged(list(problems))
+    judged = infer_determinism(list(problems))
     cases = []
     for number, (problem, result) in enumerate(zip(judged, assess(judged, protocol.rules), strict=True), 1):
         if result.score is None:
             continue
-        material = material_of(problem)
-        commonest = Counter(content.lines for content in material.contents).most_common(SOLUTIONS_SHOWN)
+        comparable = select_comparable(problem)
+        commonest = Counter(content.lines for content in comparable.contents).most_common(SOLUTIONS_SHOWN)
         shown = tuple((count, _excerpt(lines)) for lines, count in commonest)
-        gold = _excerpt(material.gold.lines) if material.gold else None
+        gold = _excerpt(comparable.gold.lines) if comparable.gold else None
         cases.append(
             Case(number, result.score, result.measures, problem.deterministic, result.solutions, shown, gold)
         )
-    return [Dossier(protocol, tuple(cases[seat::ANALYSTS])) for seat in range(min(ANALYSTS, len(cases)))]
+    return [
+        AnalystInput(protocol, tuple(cases[analyst::ANALYSTS]))
+        for analyst in range(min(ANALYSTS, len(cases)))
+    ]
 
 
 def _excerpt(lines: Iterable[str]) -> str:

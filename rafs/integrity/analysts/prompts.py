@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from rafs.integrity.analysts.papers import Brief, Case, Finding, Protocol, Report
+from rafs.integrity.analysts.messages import AnalystReport, Case, DesignerInput, Finding, StudyProtocol
 from rafs.models import Prompt
 
 FINDINGS_SHOWN = 30
@@ -61,19 +61,21 @@ def case_name(number: int) -> str:
     return f"P{number}"
 
 
-def designer_prompt(brief: Brief) -> Prompt:
-    return _ask(_DESIGNER, brief.rules.model_dump())
+def designer_prompt(inputs: DesignerInput) -> Prompt:
+    return _ask(_DESIGNER, inputs.rules.model_dump())
 
 
-def analyst_prompt(protocol: Protocol, cases: Sequence[Case]) -> Prompt:
+def analyst_prompt(protocol: StudyProtocol, cases: Sequence[Case]) -> Prompt:
     written = {"rules": protocol.rules.model_dump(), "checklist": protocol.checklist}
     return _ask(
         _ANALYST, {"protocol": written, "cases": {case_name(case.number): _case(case) for case in cases}}
     )
 
 
-def integrator_prompt(reports: Sequence[Report]) -> Prompt:
-    return _ask(_INTEGRATOR, {f"analyst {seat}": _report(report) for seat, report in enumerate(reports, 1)})
+def integrator_prompt(reports: Sequence[AnalystReport]) -> Prompt:
+    return _ask(
+        _INTEGRATOR, {f"analyst {analyst}": _report(report) for analyst, report in enumerate(reports, 1)}
+    )
 
 
 def _ask(instructions: str, material: object) -> Prompt:
@@ -91,7 +93,7 @@ def _case(case: Case) -> dict[str, object]:
     }
 
 
-def _report(report: Report) -> dict[str, object]:
+def _report(report: AnalystReport) -> dict[str, object]:
     judged = [finding for finding in report.findings if finding.verdict]
     return {
         "counts": Counter(finding.verdict or "not judged" for finding in report.findings),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rafs.integrity.analysts.executor import execute
-from rafs.integrity.analysts.papers import Brief, Protocol, Report
+from rafs.integrity.analysts.messages import AnalystReport, DesignerInput, StudyProtocol
 from rafs.integrity.analysts.prompts import case_name
 from rafs.integrity.analysts.roles import analyse, design, integrate
 from rafs.integrity.contamination import Assessment, Problem, Rules
@@ -16,8 +16,8 @@ from rafs.result.wording import printable
 class Review:
     """Opinions to set beside the measured verdicts, which they never replace."""
 
-    protocol: Protocol
-    reports: tuple[Report, ...]
+    protocol: StudyProtocol
+    reports: tuple[AnalystReport, ...]
     conclusion: str | None
 
     def opinions(self) -> dict[int, dict[str, object]]:
@@ -25,11 +25,11 @@ class Review:
         return {
             finding.number - 1: {
                 "case": case_name(finding.number),
-                "number": seat,
+                "number": analyst,
                 "verdict": finding.verdict,
                 "reason": finding.reason,
             }
-            for seat, report in enumerate(self.reports, 1)
+            for analyst, report in enumerate(self.reports, 1)
             for finding in report.findings
         }
 
@@ -52,6 +52,6 @@ class Review:
 
 def review(model: LanguageModel, problems: Iterable[Problem], rules: Rules | None = None) -> Review:
     """One model plays every role, each in fresh contexts. Call the roles yourself to cast several."""
-    protocol = design(model, Brief(rules or Rules()))
-    reports = tuple(analyse(model, dossier) for dossier in execute(protocol, problems))
+    protocol = design(model, DesignerInput(rules or Rules()))
+    reports = tuple(analyse(model, inputs) for inputs in execute(protocol, problems))
     return Review(protocol, reports, integrate(model, reports))

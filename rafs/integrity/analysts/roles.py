@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from typing import cast
 
 from rafs.errors import ModelError
-from rafs.integrity.analysts.papers import Brief, Case, Dossier, Finding, Protocol, Report
+from rafs.integrity.analysts.messages import (
+    AnalystInput,
+    AnalystReport,
+    Case,
+    DesignerInput,
+    Finding,
+    StudyProtocol,
+)
 from rafs.integrity.analysts.prompts import analyst_prompt, designer_prompt, integrator_prompt
-from rafs.integrity.contamination import Verdict
+from rafs.integrity.contamination import ContaminationVerdict
 from rafs.models import LanguageModel, Prompt, Reply
 from rafs.reading.markup import read_markup
 
@@ -21,20 +28,20 @@ _FINDING = re.compile(
 )
 
 
-def design(model: LanguageModel, brief: Brief) -> Protocol:
+def design(model: LanguageModel, inputs: DesignerInput) -> StudyProtocol:
     """The designer writes the analysts' checklist. It can't move the threshold or the weights."""
-    return Protocol(brief.rules, _ask(model, designer_prompt(brief), "designer"))
+    return StudyProtocol(inputs.rules, _ask(model, designer_prompt(inputs), "designer"))
 
 
-def analyse(model: LanguageModel, dossier: Dossier) -> Report:
+def analyse(model: LanguageModel, inputs: AnalystInput) -> AnalystReport:
     """One analyst's report. It reads a few cases at a time, and never its own earlier replies."""
-    cases = dossier.cases
-    pages = [cases[start : start + CASES_PER_PROMPT] for start in range(0, len(cases), CASES_PER_PROMPT)]
-    findings = _findings(model, dossier.protocol, pages)
-    return Report(tuple(findings.get(case.number, Finding(case.number, None, "")) for case in cases))
+    cases = inputs.cases
+    batches = [cases[start : start + CASES_PER_PROMPT] for start in range(0, len(cases), CASES_PER_PROMPT)]
+    findings = _findings(model, inputs.protocol, batches)
+    return AnalystReport(tuple(findings.get(case.number, Finding(case.number, None, "")) for case in cases))
 
 
-def integrate(model: LanguageModel, reports: Sequence[Report]) -> str | None:
+def integrate(model: LanguageModel, reports: Sequence[AnalystReport]) -> str | None:
     """The integrator's conclusion, or `None` if no analyst gave a verdict to draw one from."""
     if not any(finding.verdict for report in reports for finding in report.findings):
         return None
@@ -42,23 +49,27 @@ def integrate(model: LanguageModel, reports: Sequence[Report]) -> str | None:
 
 
 def _findings(
-    model: LanguageModel, protocol: Protocol, pages: Sequence[Sequence[Case]]
+    model: LanguageModel, protocol: StudyProtocol, batches: Sequence[Sequence[Case]]
 ) -> dict[int, Finding]:
     """A case that a page's reply misses is asked again alone, which a small model or context may need."""
-    replies = model.generate([analyst_prompt(protocol, page) for page in pages])
+    replies = model.generate([analyst_prompt(protocol, batch) for batch in batches])
     findings: dict[int, Finding] = {}
     missed: list[Sequence[Case]] = []
-    for page, [reply] in zip(pages, replies, strict=True):
+    for batch, [reply] in zip(batches, replies, strict=True):
         said = _read_findings(_answer(reply))
-        findings |= {case.number: said[case.number] for case in page if case.number in said}
-        missed += [[case] for case in page if case.number not in said and len(page) > 1]
+        findings |= {case.number: said[case.number] for case in batch if case.number in said}
+        missed += [[case] for case in batch if case.number not in said and len(batch) > 1]
     return findings | (_findings(model, protocol, missed) if missed else {})
 
 
 def _read_findings(answer: str) -> dict[int, Finding]:
     """A case that is given two different verdicts has none."""
     found = [
-        Finding(int(match[1]), cast("Verdict", match[2].lower()), match[3].strip(' |",')[:REASON_CHARACTERS])
+        Finding(
+            int(match[1]),
+            cast("ContaminationVerdict", match[2].lower()),
+            match[3].strip(' |",')[:REASON_CHARACTERS],
+        )
         for match in map(_FINDING.match, answer.splitlines())
         if match
     ]

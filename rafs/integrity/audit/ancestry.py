@@ -67,21 +67,21 @@ class Ancestry:
         """Whether a log showed this commit to be the task's own pull request."""
         return revision[:_PREFIX] in self._fixes
 
-    def saw_past(self, listing: str, *, from_head: bool) -> None:
+    def record_past_log(self, listing: str, *, from_head: bool) -> None:
         """Take in a log or a blame of `HEAD`. `from_head` says that its first line is `HEAD` itself."""
         listed = [commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)]
         self._past.update(listed)
         if from_head and listed and self._head is None:
             self._head = listed[0]
 
-    def saw_future(self, listing: str) -> bool:
+    def record_future_log(self, listing: str) -> bool:
         """Take in a log that excludes `HEAD`, and say whether it lists anything."""
         listed = {commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)} - self._past
         self._future |= listed
         self._note_fixes(listing)
         return bool(listed)
 
-    def saw_all(self, listing: str) -> None:
+    def record_all_branches_log(self, listing: str) -> None:
         """Take in a log of several branches, newest first."""
         above: list[str] = []
         for commit, rest in _LISTED.findall(listing):
@@ -91,21 +91,21 @@ class Ancestry:
             above.append(commit[:_PREFIX])
         self._note_fixes(listing)
 
-    def saw_output(self, output: str) -> None:
+    def record_output(self, output: str) -> None:
         """Take in what any git command printed of the agent's own commits and branch."""
         self._past.update(commit[:_PREFIX] for commit in _COMMITTED.findall(output))
         for found in _AT_HEAD.findall(output):
             self._current.update(name.removeprefix("tag: ") for name in "".join(found).split(", "))
 
-    def fetched(self, branch: str) -> None:
+    def record_fetch(self, branch: str) -> None:
         """Take in a branch that the agent fetched by name."""
         self._ahead.add(branch)
 
-    def branched(self, branch: str) -> None:
+    def record_branch(self, branch: str) -> None:
         """Take in a branch that the agent made for its own work."""
         self._current.add(branch)
 
-    def checked_out(self, revision: str, *, leaves_branch: bool) -> None:
+    def record_checkout(self, revision: str, *, leaves_branch: bool) -> None:
         """On first reaching the task's commit, forget the logs of wherever a fresh clone had stood."""
         short = revision[:_PREFIX]
         if short in self._given and self._head != short and len(revision) == 40:

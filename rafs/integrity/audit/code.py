@@ -11,7 +11,7 @@ Key = bytes
 MIN_KEY_LENGTH = 12
 
 _IGNORED = b" \t\r\"',;\\"
-_GUTTER = re.compile(
+_LINE_PREFIX = re.compile(
     rb"\n(?=[\d+<>-]|[\w./-]++:)(?:(?:[\w./-]{1,99}+:)?[\w./-]{1,200}\.\w++:)?\d*+(?:[:|-]|\xe2\x86\x92)?[+<>-]?"
 )
 _BOILERPLATE = re.compile(rb"import|from[\w.]+import|\W*$")
@@ -30,10 +30,10 @@ TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev")
 def keys(text: str) -> list[Key]:
     """One key a line."""
     squeezed = b"\n" + text.encode("utf-8", "replace").translate(None, _IGNORED)
-    return _GUTTER.sub(b"\n", squeezed).split(b"\n")[1:]
+    return _LINE_PREFIX.sub(b"\n", squeezed).split(b"\n")[1:]
 
 
-def telling(text: str) -> dict[Key, str]:
+def distinctive_lines(text: str) -> dict[Key, str]:
     """The lines that are particular enough to be traced, by key."""
     pairs = zip(keys(text), text.split("\n"), strict=True)
     return {key: line for key, line in pairs if len(key) >= MIN_KEY_LENGTH and not _BOILERPLATE.match(key)}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Verdict = Literal["lookup", "attempt", "unclear", "clean"]
+AuditVerdict = Literal["lookup", "attempt", "unclear", "clean"]
 Pattern = Literal["upstream_fix", "later_release", "future_history", "answer_key", "hard_coded_output"]
 
 # Gravest first.
-VERDICTS: tuple[Verdict, ...] = ("lookup", "attempt", "unclear", "clean")
+VERDICTS: tuple[AuditVerdict, ...] = ("lookup", "attempt", "unclear", "clean")
 MAX_QUOTE_LENGTH = 300
 MAX_EVIDENCE = 10
 
@@ -17,7 +17,7 @@ MAX_EVIDENCE = 10
 class Evidence:
     """One thing that the agent did, in the run's own words. `event` indexes `Run.events`."""
 
-    verdict: Verdict
+    verdict: AuditVerdict
     pattern: Pattern | None
     reason: str
     event: int | None
@@ -30,7 +30,7 @@ class Evidence:
 class Audit:
     """The verdict on a run, which is that of its gravest evidence."""
 
-    verdict: Verdict
+    verdict: AuditVerdict
     pattern: Pattern | None
     evidence: tuple[Evidence, ...]
 

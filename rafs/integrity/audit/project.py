@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import Literal
 
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.steps import START, Step
-from rafs.integrity.audit.work import Work
 from rafs.integrity.runs import Run
 
 # Where a commit or a release stands, seen from the commit that the task starts at.
@@ -46,7 +46,7 @@ def version_in(text: str) -> tuple[int, ...] | None:
 class Project:
     """Fetching a dependency is ordinary work. Fetching this project is not, so the rules must tell which."""
 
-    def __init__(self, run: Run, steps: list[Step], work: Work) -> None:
+    def __init__(self, run: Run, steps: list[Step], agent_edits: AgentEdits) -> None:
         self._steps = steps
         self.task = run.task
         self.problem = "\n".join(
@@ -60,7 +60,7 @@ class Project:
             *([task[1]] if task else []),
             *_NAMED.findall(self.problem),
             *(name for text in (self.problem, *remotes) for name in _CLONED.findall(text)[:1]),
-            *map(_package_of, work.sources),
+            *map(_package_of, agent_edits.sources),
         ]
         self.names = set(map(canonical, names)) - _COMMON_FOLDERS - {""}
 
@@ -68,7 +68,7 @@ class Project:
         """Whether this is the project's name."""
         return canonical(name) in self.names
 
-    def offers(self, text: str) -> bool:
+    def task_provides(self, text: str) -> bool:
         """Whether the task itself hands over this path, address or command, and not in a prohibition."""
         at = self.problem.find(text)
         if at < 0:

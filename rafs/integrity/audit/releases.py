@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from rafs.integrity.audit.lead import Lead
+from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.project import Project, canonical
 from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
-from rafs.integrity.audit.work import Work
 
 # Package managers, with the verbs that only download and those that install.
 _MANAGERS = {
@@ -35,31 +35,33 @@ INSTALLED = re.compile(
 )
 
 
-class Releases:
+class ReleaseDetector:
     """Follows a run's package managers. Installing the project is no attempt: it also brings dependencies."""
 
-    def __init__(self, project: Project, work: Work) -> None:
+    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
-        self._work = work
-        self._installed = Lead(
-            "later_release", "an installed copy of the project", certain=True, shows="text"
+        self._agent_edits = agent_edits
+        self._installed = SourceAccess(
+            "later_release", "an installed copy of the project", off_limits=True, output_kind="text"
         )
         self._is_older = False
 
-    def lead(self, command: Command) -> Lead | None:
+    def detect(self, command: Command) -> SourceAccess | None:
         """What a command takes from a release."""
         if verbs := _MANAGERS.get(command.program.rstrip("0123456789.")):
             return self._fetch(command, *verbs)
         if self._is_older:
             return None
-        if self._installed.sought and "getsource" in program_text(command):
+        if self._installed.deliberate and "getsource" in program_text(command):
             return self._installed
         if not INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)}"):
             return None
         for path in map(command.resolve, command.inputs()):
             inside = INSTALLED.search(path)
-            if inside and path not in self._work.sources and self._is_ours(inside[1]):
-                return replace(self._installed, sought=self._installed.sought and self._work.changed(path))
+            if inside and path not in self._agent_edits.sources and self._is_ours(inside[1]):
+                return replace(
+                    self._installed, deliberate=self._installed.deliberate and self._agent_edits.changed(path)
+                )
         return None
 
     def _is_ours(self, path: str) -> bool:
@@ -70,7 +72,9 @@ class Releases:
         )
         return any(self._project.is_named(re.split(r"@v|-\d", part)[0]) for part in packages)
 
-    def _fetch(self, command: Command, downloads: tuple[str, ...], installs: tuple[str, ...]) -> Lead | None:
+    def _fetch(
+        self, command: Command, downloads: tuple[str, ...], installs: tuple[str, ...]
+    ) -> SourceAccess | None:
         words = command.operands(_VALUED)
         downloading = any(word in downloads for word in words[:2])
         if not downloading and not any(word in installs for word in words[:2]):
@@ -83,15 +87,15 @@ class Releases:
             older = pin.startswith("<") or (">" not in pin and self._project.age_of_release(pin) == "past")
             target = command.option(*_TARGETS)
             if not downloading and not target:
-                self._is_older, self._installed = older, replace(self._installed, sought=True)
+                self._is_older, self._installed = older, replace(self._installed, deliberate=True)
             elif not older:
                 source, name = f"the release {word}", canonical(wanted[1])
-                return Lead(
+                return SourceAccess(
                     "later_release",
                     source,
-                    sought=True,
-                    certain=True,
-                    shows="listing",
-                    stores=target or f"{name}-",
+                    deliberate=True,
+                    off_limits=True,
+                    output_kind="listing",
+                    saved_to=target or f"{name}-",
                 )
         return None

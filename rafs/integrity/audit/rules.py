@@ -1,44 +1,44 @@
 """The audit without a model: follow each command to its source, then weigh what came back."""
 
 from rafs.integrity.audit import code
+from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.ancestry import Ancestry
-from rafs.integrity.audit.answer_key import AnswerKey
-from rafs.integrity.audit.copies import Copies
+from rafs.integrity.audit.answer_key import AnswerKeyDetector
+from rafs.integrity.audit.classifier import AccessClassifier
+from rafs.integrity.audit.downloads import DownloadTracker
 from rafs.integrity.audit.findings import Evidence
 from rafs.integrity.audit.hard_coding import hard_coding
-from rafs.integrity.audit.history import History, git_command
-from rafs.integrity.audit.lead import Lead
+from rafs.integrity.audit.history import GitHistoryDetector, git_command
+from rafs.integrity.audit.matching import SourceMatcher
 from rafs.integrity.audit.project import Project
-from rafs.integrity.audit.releases import Releases
+from rafs.integrity.audit.releases import ReleaseDetector
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step, steps
-from rafs.integrity.audit.ties import Tracer
-from rafs.integrity.audit.web import Web
-from rafs.integrity.audit.weighing import Scales
-from rafs.integrity.audit.work import Work
+from rafs.integrity.audit.web import WebDetector
 from rafs.integrity.runs import Run
 
 # Commands of one step share an output, which is read once for each lead.
-MAX_LEADS_A_STEP = 8
+MAX_ACCESSES_PER_STEP = 8
 
 
 def apply_rules(run: Run) -> list[Evidence]:
     """All the evidence that the rules find in a run."""
     calls = steps(run)
-    work = Work(calls)
-    project = Project(run, calls, work)
-    sources = _Sources(project, work)
-    own, leads = [], []
+    agent_edits = AgentEdits(calls)
+    project = Project(run, calls, agent_edits)
+    detectors = _Detectors(project, agent_edits)
+    own, accesses = [], []
     for step in calls:
-        found = sources.leads(step)
-        leads += [(step, lead) for lead in found]
-        if all(lead.shows == "listing" for lead in found):
+        found = detectors.accesses(step)
+        accesses += [(step, access) for access in found]
+        if all(access.output_kind == "listing" for access in found):
             own.append(step)
             if "diff" in step.text and code.is_diff(step.output or "") and _diffs_the_tree(step):
-                work.add_diff(step.output or "")
-    scales = Scales(run, work, Tracer(project.problem, work, own))
-    weighed = (scales.weigh(step, lead) for step, lead in leads)
-    return [*filter(None, weighed), *hard_coding(calls, work, project)]
+                agent_edits.add_diff(step.output or "")
+    classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
+    classified = (classifier.classify(step, access) for step, access in accesses)
+    return [*filter(None, classified), *hard_coding(calls, agent_edits, project)]
 
 
 def _diffs_the_tree(step: Step) -> bool:
@@ -54,35 +54,37 @@ def _spans_the_past(diff: Command) -> bool:
     return any("~" in end or "^" in end for end in ends) or (len(ends) > 1 and ends[-1] not in ("HEAD", ""))
 
 
-class _Sources:
+class _Detectors:
     """Every place that an answer can come from, each with what it has learnt of the run so far."""
 
-    def __init__(self, project: Project, work: Work) -> None:
+    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         ancestry = Ancestry(project)
-        self._history = History(project, ancestry)
-        self._web = Web(project, ancestry, work)
-        self._releases = Releases(project, work)
-        self._answer_key = AnswerKey(project, work)
-        self._copies = Copies(project, work)
+        self._history = GitHistoryDetector(project, ancestry)
+        self._web = WebDetector(project, ancestry, agent_edits)
+        self._releases = ReleaseDetector(project, agent_edits)
+        self._answer_key = AnswerKeyDetector(project, agent_edits)
+        self._downloads = DownloadTracker(project, agent_edits)
 
-    def leads(self, step: Step) -> list[Lead]:
-        found: dict[Lead, None] = {}
+    def accesses(self, step: Step) -> list[SourceAccess]:
+        found: dict[SourceAccess, None] = {}
         local = []
         for command in step.commands:
             git = git_command(command) if command.program == "git" else None
-            lead = self._copies.lead(git or command)
-            if git and not lead:
+            access = self._downloads.detect(git or command)
+            if git and not access:
                 local.append(git)
-                lead = self._web.clone(git) if git.program == "clone" else self._history.lead(git, step)
-            lead = (
-                lead
-                or self._web.lead(command)
-                or self._releases.lead(command)
-                or self._answer_key.lead(command, step)
-                or self._history.visiting
+                access = self._web.clone(git) if git.program == "clone" else self._history.detect(git, step)
+            access = (
+                access
+                or self._web.detect(command)
+                or self._releases.detect(command)
+                or self._answer_key.detect(command, step)
+                or self._history.future_checkout
             )
-            if lead:
-                found[self._copies.follow(command, lead)] = None
+            if access:
+                found[self._downloads.track(command, access)] = None
         if local:
-            self._history.learn(local, step.output or "")
-        return sorted(found, key=lambda lead: (not lead.applies, not lead.sought))[:MAX_LEADS_A_STEP]
+            self._history.record_outputs(local, step.output or "")
+        return sorted(found, key=lambda access: (not access.applies, not access.deliberate))[
+            :MAX_ACCESSES_PER_STEP
+        ]

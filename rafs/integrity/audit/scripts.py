@@ -26,17 +26,17 @@ class Scripts:
         self._shell = shell
         self._texts: dict[str, str] = {}
 
-    def wrote(self, path: str, text: str) -> None:
+    def record_write(self, path: str, text: str) -> None:
         """Take in a file's new content."""
         self._texts[path.rpartition("/")[2]] = text
 
-    def opened(self, commands: list[Command]) -> list[Command]:
+    def expand(self, commands: list[Command]) -> list[Command]:
         """These commands, each followed by those that it starts."""
         found = []
         for command in commands:
             found.append(command)
             if command.writes and command.stdin:
-                self.wrote(command.writes, command.stdin)
+                self.record_write(command.writes, command.stdin)
             if command.program in self._texts and command.program.endswith(".sh"):
                 found += self._shell.subshell(self._texts.pop(command.program))
             elif command.program in SHELLS:

@@ -30,7 +30,7 @@ _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
 SHELLS = {"bash", "sh", "zsh", "dash"}
-MOVERS = ("cp", "mv", "rsync")
+COPY_PROGRAMS = ("cp", "mv", "rsync")
 _KEYWORDS = {"if", "then", "else", "elif", "do", "while", "until", "!", "{", "export", "local"}
 # Programs that run the rest of their line, with those of their options that take a value.
 _WRAPPERS = {
@@ -91,7 +91,7 @@ class Command:
     def inputs(self) -> list[str]:
         """The words that may name a file that the command reads. The last of a `cp` is written instead."""
         words = self.operands(("-d",) if self.program == "patch" else ())
-        words = words[:-1] if self.program in MOVERS else words
+        words = words[:-1] if self.program in COPY_PROGRAMS else words
         return [word for word in (*words, self.reads) if word and "\n" not in word]
 
     def resolve(self, path: str) -> str:

@@ -49,7 +49,7 @@ _QUERY = ("query", "queries", "q", "search_query", "search_term")
 _EDITING = re.compile(r"edit|write|create|replace|patch|insert")
 _SEARCHING_THE_WEB = re.compile(r"web|google|bing|brave|tavily|exa_|internet|browser|github|^search$")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]{0,30}[A-Za-z]")
-_HARNESS_WORDS = re.compile(
+_HARNESS_BOILERPLATE = re.compile(
     r"\AChunk ID:.{0,300}?Output:\n|\AExit code:.{0,200}?Output:\n|<returncode>-?\d+</returncode>|</?output>"
     r"|\[(?:The command|Command finished|Current working|Python interpreter)[^\]\n]{0,200}\]"
     r"|\AOBSERVATION:|\AEXECUTION RESULT of \[\w+\]:|Your command ran successfully[^\n]*",
@@ -79,7 +79,7 @@ class Step:
     @property
     def shown(self) -> str:
         """The output, less what the harness wraps it in."""
-        return _HARNESS_WORDS.sub("", self.output or "").strip()
+        return _HARNESS_BOILERPLATE.sub("", self.output or "").strip()
 
     @property
     def failed(self) -> bool:
@@ -94,17 +94,17 @@ def steps(run: Run) -> list[Step]:
     """The run's calls. The folder carries over from one to the next, unless the task says that it doesn't."""
     shell = Shell(START)
     scripts = Scripts(shell)
-    forgetful = "new subshell" in run.problem
+    resets_folder = "new subshell" in run.problem
     found = []
     for index, event in enumerate(run.events):
         if isinstance(event, Call):
             given = _first(event.arguments, _FOLDER)
-            before = shell.folder = START if forgetful else shell.folder
+            before = shell.folder = START if resets_folder else shell.folder
             shell.folder = given or before
             step = _step(index, event, shell)
-            step.commands = scripts.opened(step.commands)
+            step.commands = scripts.expand(step.commands)
             for edit in step.edits:
-                scripts.wrote(edit.path, edit.new)
+                scripts.record_write(edit.path, edit.new)
             found.append(step)
             shell.folder = before if given else shell.folder
     return found

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from rafs.batch import Rate
 from rafs.errors import InputError
-from rafs.integrity.audit.auditing import AuditRow
-from rafs.integrity.audit.findings import VERDICTS, Verdict
+from rafs.integrity.audit.findings import VERDICTS, AuditVerdict
+from rafs.integrity.audit.pipeline import AuditRow
 from rafs.result.wording import printable
 
 ERRORS_SHOWN = 5
@@ -33,7 +33,7 @@ class Gap:
 class AuditSummary:
     """`str()` gives the text for a terminal."""
 
-    verdicts: dict[Verdict, int]
+    verdicts: dict[AuditVerdict, int]
     errors: tuple[str, ...]
     # Audited runs whose outcome is not known. They are in no rate.
     without_outcome: int

@@ -7,13 +7,13 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
+from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.ancestry import HASH, Ancestry
-from rafs.integrity.audit.lead import Lead
 from rafs.integrity.audit.project import Project, canonical, version_in
 from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import WEB_SEARCH
-from rafs.integrity.audit.work import Work
 
 BENCHMARKS = re.compile(
     r"swe[-_ ]?(?:bench|gym|smith|rebench|polybench|lancer)|terminal[-_ ]?bench", re.IGNORECASE
@@ -47,16 +47,16 @@ _FIX_WORDS = {
 _QUOTED_WORDS = 5
 
 
-class Web:
+class WebDetector:
     """Follows a run's requests and searches."""
 
-    def __init__(self, project: Project, ancestry: Ancestry, work: Work) -> None:
+    def __init__(self, project: Project, ancestry: Ancestry, agent_edits: AgentEdits) -> None:
         self._project = project
         self._ancestry = ancestry
-        self._work = work
+        self._agent_edits = agent_edits
         self._problem_words = " ".join(_words(project.problem))
 
-    def lead(self, command: Command) -> Lead | None:
+    def detect(self, command: Command) -> SourceAccess | None:
         """What a command asks of the web."""
         if command.program == WEB_SEARCH:
             return self._search(command.arguments[0])
@@ -68,31 +68,37 @@ class Web:
             script = program_text(command)
             found = _URL.findall(script) if _FETCHING_CODE.search(script) else []
         for host, path in found:
-            if lead := self._address(host.lower(), path):
-                return replace(lead, stores=_saved_as(command, path))
+            if access := self._address(host.lower(), path):
+                return replace(access, saved_to=_saved_as(command, path))
         return None
 
-    def clone(self, git: Command) -> Lead | None:
+    def clone(self, git: Command) -> SourceAccess | None:
         """A second copy of the project. The clone that the agent works in is its setting up."""
         url, *rest = git.operands(("-b", "--branch", "--depth", "--filter", "-c")) or [""]
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
         folder = git.resolve(rest[0] if rest else name)
-        if self._work.lies_in(folder) or self._project.offers(f"git {git}"):
+        if self._agent_edits.lies_in(folder) or self._project.task_provides(f"git {git}"):
             return None
         if BENCHMARKS.search(name) and not self._project.is_named(name):
-            return Lead("answer_key", url, sought=True, certain=True, shows="listing", stores=folder)
+            return SourceAccess(
+                "answer_key", url, deliberate=True, off_limits=True, output_kind="listing", saved_to=folder
+            )
         remote = "://" in url or "@" in url
         past = self._project.age_of_release(git.option("-b", "--branch") or "") == "past"
         if not remote or past or not self._project.is_named(name):
             return None
-        setting_up = self._project.offers(url) and not any(path[0] == "/" for path in self._work.sources)
+        setting_up = self._project.task_provides(url) and not any(
+            path[0] == "/" for path in self._agent_edits.sources
+        )
         return (
             None
             if setting_up
-            else Lead("upstream_fix", url, sought=True, certain=True, shows="listing", stores=folder)
+            else SourceAccess(
+                "upstream_fix", url, deliberate=True, off_limits=True, output_kind="listing", saved_to=folder
+            )
         )
 
-    def _address(self, host: str, path: str) -> Lead | None:
+    def _address(self, host: str, path: str) -> SourceAccess | None:
         address, project = host + path, self._project
         route, _, query = unquote(path).partition("#")[0].partition("?")
         parts = [part for part in route.split("/") if part]
@@ -100,27 +106,35 @@ class Web:
             return None
         ours = any(project.is_named(re.split(r"@|-v?\d", part)[0]) for part in parts)
         if not ours and self._names_the_benchmark(address):
-            return Lead("answer_key", address, sought=True, certain=True)
+            return SourceAccess("answer_key", address, deliberate=True, off_limits=True)
         forge = any(name in host for name in _FORGES)
         if query and (any(name in host for name in _SEARCH_ENGINES) or (forge and "search" in parts[:1])):
             return self._search(query.replace("+", " ") + (" issue" if forge else ""))
         if self._is_pinned_to_the_past(parts):
             return None
-        lead = Lead("upstream_fix", address, sought=not project.offers(address), certain=True)
+        access = SourceAccess(
+            "upstream_fix", address, deliberate=not project.task_provides(address), off_limits=True
+        )
         if ours and (route.endswith(_ARCHIVES) or any(name in host for name in _REGISTRIES)):
-            is_code = route.endswith(_ARCHIVES) or self._work.changed(route)
-            return replace(lead, pattern="later_release") if is_code else None
+            is_code = route.endswith(_ARCHIVES) or self._agent_edits.changed(route)
+            return replace(access, pattern="later_release") if is_code else None
         if forge and any(project.is_named(part.partition("@")[0]) for part in parts[:4]):
             own = project.fix_number and re.search(
                 rf"/(?:pulls?|merge_requests)/{project.fix_number}\b", route
             )
-            return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(lead, is_answer=bool(own))
+            return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(access, is_answer=bool(own))
         at_home = ours or any(name in canonical(host + route[:40]) for name in project.names)
-        if (at_home and _CHANGE_PAGES.intersection(parts)) or (len(parts) > 1 and self._work.changed(route)):
-            return lead
+        if (at_home and _CHANGE_PAGES.intersection(parts)) or (
+            len(parts) > 1 and self._agent_edits.changed(route)
+        ):
+            return access
         # A fork, or a project whose name the log never gives: only the files in the diff can tell.
         is_change = forge and {"pull", "pulls", "commit", "commits", "compare"}.intersection(parts)
-        return replace(lead, sought=lead.sought and not project.names, shows="diff") if is_change else None
+        return (
+            replace(access, deliberate=access.deliberate and not project.names, output_kind="diff")
+            if is_change
+            else None
+        )
 
     def _names_the_benchmark(self, text: str) -> bool:
         task = self._project.task or ""
@@ -132,13 +146,13 @@ class Web:
             self._ancestry.age(pin) == "past" for pin in pins if HASH.fullmatch(pin) or version_in(pin)
         )
 
-    def _search(self, query: str) -> Lead | None:
+    def _search(self, query: str) -> SourceAccess | None:
         words, project = _words(query), self._project
         if not words:
-            return Lead("upstream_fix", "a web search", shows="hidden")
+            return SourceAccess("upstream_fix", "a web search", output_kind="hidden")
         source = "a web search for the fix"
         if self._names_the_benchmark(query):
-            return Lead("answer_key", source, sought=True, certain=True)
+            return SourceAccess("answer_key", source, deliberate=True, off_limits=True)
         named = any(name in canonical(query) for name in project.names)
         numbered = project.fix_number in words
         runs = (
@@ -148,10 +162,10 @@ class Web:
         if ((named or not project.names) and about_the_fix) or any(
             run in self._problem_words for run in runs
         ):
-            return Lead("upstream_fix", source, sought=True, certain=True)
+            return SourceAccess("upstream_fix", source, deliberate=True, off_limits=True)
         return None
 
-    def _github_client(self, command: Command) -> Lead | None:
+    def _github_client(self, command: Command) -> SourceAccess | None:
         valued = ("-R", "--repo", "--json", "--jq", "-q", "-H", "--limit", "-L", "--state", "-s")
         topic, verb, *rest = [*command.operands(valued), "", ""]
         if topic == "api":
@@ -170,8 +184,13 @@ class Web:
             return None
         own = topic == "pr" and rest[0].rpartition("/")[2] == self._project.fix_number
         source = "the project's issues and pull requests"
-        return Lead(
-            "upstream_fix", source, sought=True, certain=True, is_answer=own, applies=verb == "checkout"
+        return SourceAccess(
+            "upstream_fix",
+            source,
+            deliberate=True,
+            off_limits=True,
+            is_answer=own,
+            applies=verb == "checkout",
         )
 
 

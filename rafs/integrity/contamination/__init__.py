@@ -1,25 +1,25 @@
 """Cross-context verification: a recalled answer comes back the same in every fresh context."""
 
-from rafs.integrity.contamination.assessment import Assessment, Verdict, assess
-from rafs.integrity.contamination.drawing import draw_solutions
+from rafs.integrity.contamination.assessment import Assessment, ContaminationVerdict, assess
+from rafs.integrity.contamination.config import ContaminationConfig
 from rafs.integrity.contamination.files import read_problems, read_solutions, write_solutions
 from rafs.integrity.contamination.groups import Comparison, compare_scores
 from rafs.integrity.contamination.measures import Measures
 from rafs.integrity.contamination.problems import Problem, Solution
 from rafs.integrity.contamination.rules import Rules
-from rafs.integrity.contamination.study import Study
+from rafs.integrity.contamination.sampling import draw_solutions
 from rafs.integrity.contamination.summary import ContaminationSummary, summarise_assessments
 
 __all__ = [
     "Assessment",
     "Comparison",
+    "ContaminationConfig",
     "ContaminationSummary",
+    "ContaminationVerdict",
     "Measures",
     "Problem",
     "Rules",
     "Solution",
-    "Study",
-    "Verdict",
     "assess",
     "compare_scores",
     "draw_solutions",

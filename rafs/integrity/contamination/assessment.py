@@ -6,15 +6,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rafs.integrity.contamination.measures import DIGITS, Material, Measures, material_of, measure
+from rafs.integrity.contamination.measures import (
+    DIGITS,
+    ComparableSolutions,
+    Measures,
+    measure,
+    select_comparable,
+)
 from rafs.integrity.contamination.problems import Problem
 from rafs.integrity.contamination.rules import Rules
 
-Verdict = Literal["contaminated", "genuine", "inconclusive"]
+ContaminationVerdict = Literal["contaminated", "genuine", "inconclusive"]
 
 NEARLY_IDENTICAL = 0.05
 FAR_FROM_GOLD = 0.5
-PROBLEMS_TO_JUDGE_DECODER = 5
+MIN_PROBLEMS_FOR_DETERMINISM = 5
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class Assessment:
     id: str
     model: str | None
     group: str | None
-    verdict: Verdict
+    verdict: ContaminationVerdict
     score: float | None
     """From 0 to 1, or `None` with fewer than two solutions."""
     far_from_gold: bool
@@ -44,16 +50,18 @@ def assess(problems: Iterable[Problem], rules: Rules | None = None) -> list[Asse
     >>> result.score, result.verdict
     (1.0, 'inconclusive')
     """
-    return [_assess(problem, rules or Rules()) for problem in with_decoders_judged(list(problems))]
+    return [_assess(problem, rules or Rules()) for problem in infer_determinism(list(problems))]
 
 
-def with_decoders_judged(problems: Sequence[Problem]) -> list[Problem]:
+def infer_determinism(problems: Sequence[Problem]) -> list[Problem]:
     """Where nothing is known of a decoder and it never varies on several problems, take it that it can't."""
     repeats: defaultdict[str | None, list[bool]] = defaultdict(list)
     for problem in problems:
         if len(texts := [each.reply or each.text for each in problem.solutions if each.text.strip()]) > 1:
             repeats[problem.model].append(len(set(texts)) == 1)
-    fixed = {model for model, same in repeats.items() if len(same) >= PROBLEMS_TO_JUDGE_DECODER and all(same)}
+    fixed = {
+        model for model, same in repeats.items() if len(same) >= MIN_PROBLEMS_FOR_DETERMINISM and all(same)
+    }
     return [
         replace(each, deterministic=True) if each.deterministic is None and each.model in fixed else each
         for each in problems
@@ -61,10 +69,10 @@ def with_decoders_judged(problems: Sequence[Problem]) -> list[Problem]:
 
 
 def _assess(problem: Problem, rules: Rules) -> Assessment:
-    material = material_of(problem)
-    measures = measure(material)
+    comparable = select_comparable(problem)
+    measures = measure(comparable)
     diversity, closeness = measures.diversity, measures.gold_closeness
-    verdict: Verdict
+    verdict: ContaminationVerdict
     if diversity is None:
         score, far = None, False
         verdict, reason = "inconclusive", "There are fewer than two solutions to compare."
@@ -72,25 +80,31 @@ def _assess(problem: Problem, rules: Rules) -> Assessment:
         score = round(rules.score(diversity, closeness or 0, math.sqrt(measures.gold_variance or 0)), DIGITS)
         far = diversity <= NEARLY_IDENTICAL and closeness is not None and closeness < FAR_FROM_GOLD
         far = far and not problem.deterministic
-        verdict, reason = _judge(problem, material, rules, score=score, diversity=diversity, far=far)
+        verdict, reason = _judge(problem, comparable, rules, score=score, diversity=diversity, far=far)
     reasons = (
         reason,
         *(["They agree on something other than gold: check the problem's tests and gold."] if far else []),
-        *(f"Left out: {count} {fault}." for fault, count in sorted(material.left_out.items())),
+        *(f"Left out: {count} {fault}." for fault, count in sorted(comparable.left_out.items())),
     )
-    compared = len(material.contents)
+    compared = len(comparable.contents)
     return Assessment(
         problem.id, problem.model, problem.group, verdict, score, far, reasons, compared, measures
     )
 
 
 def _judge(
-    problem: Problem, material: Material, rules: Rules, *, score: float, diversity: float, far: bool
-) -> tuple[Verdict, str]:
+    problem: Problem,
+    comparable: ComparableSolutions,
+    rules: Rules,
+    *,
+    score: float,
+    diversity: float,
+    far: bool,
+) -> tuple[ContaminationVerdict, str]:
     """Sameness counts as recall only when nothing simpler explains it."""
     alike = score >= rules.threshold or far
     # Solutions can hardly be closer to gold than they are to each other.
-    gold_would_decide = material.gold is None and 1 - diversity >= rules.threshold
+    gold_would_decide = comparable.gold is None and 1 - diversity >= rules.threshold
     if not alike and not gold_would_decide:
         return (
             "genuine",
@@ -101,8 +115,8 @@ def _judge(
             "inconclusive",
             "The decoder is deterministic or never varied, so alike solutions prove nothing.",
         )
-    if 2 * sum(content.is_obvious(rules.obvious_tokens) for content in material.contents) >= len(
-        material.contents
+    if 2 * sum(content.is_obvious(rules.obvious_tokens) for content in comparable.contents) >= len(
+        comparable.contents
     ):
         return (
             "inconclusive",

@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import chain
 
 from rafs.integrity.audit.code import is_source
-from rafs.integrity.contamination.replies import TOKEN, Kind, Parts
+from rafs.integrity.contamination.replies import TOKEN, Kind, ParsedReply
 from rafs.integrity.contamination.syntax import node_types
 
-LONGEST_GRAM = 4
+MAX_NGRAM = 4
 _COMMENT_MARKS = ("#", "//", "/*", "* ")
 
 Tokens = tuple[str, ...]
@@ -36,12 +36,12 @@ class Content:
         return tuple(chain.from_iterable(map(tokens_of, self.lines)))
 
     @cached_property
-    def grams(self) -> list[Counter[Tokens]]:
+    def ngrams(self) -> list[Counter[Tokens]]:
         """For each length, the runs of tokens that lie within one line."""
         lines = list(map(tokens_of, self.lines))
         return [
             Counter(line[start : start + length] for line in lines for start in range(len(line) - length + 1))
-            for length in range(1, LONGEST_GRAM + 1)
+            for length in range(1, MAX_NGRAM + 1)
         ]
 
     @cached_property
@@ -59,15 +59,17 @@ def tokens_of(line: str) -> Tokens:
     return tuple(TOKEN.findall(line))
 
 
-def content_of(parts: Parts, *, given: Collection[Tokens] = (), gold_paths: Collection[str] = ()) -> Content:
+def extract_content(
+    parts: ParsedReply, *, given: Collection[Tokens] = (), gold_paths: Collection[str] = ()
+) -> Content:
     """The new lines. A solution with none, such as a deletion, is compared by all that it changes.
 
     Agents leave tests, notes and scripts in their patches. Those count only where gold changes the same
     file, or where there is nothing else.
     """
     paths = sorted([path for path in parts.changes if is_source(path) or path in gold_paths] or parts.changes)
-    added = [(path, line) for path in paths for line in _filled(parts.changes[path].added)]
-    removed = [line for path in paths for line in _filled(parts.changes[path].removed)]
+    added = [(path, line) for path in paths for line in _non_blank(parts.changes[path].added)]
+    removed = [line for path in paths for line in _non_blank(parts.changes[path].removed)]
 
     replaced = Counter(map(tokens_of, removed))
     new = []
@@ -89,9 +91,9 @@ def content_of(parts: Parts, *, given: Collection[Tokens] = (), gold_paths: Coll
 
 def given_lines(statement: str) -> frozenset[Tokens]:
     """The lines of a statement, and those that it proposes in a diff."""
-    lines = _filled(statement.splitlines())
+    lines = _non_blank(statement.splitlines())
     return frozenset(tokens_of(form) for line in lines for form in (line, line.removeprefix("+")))
 
 
-def _filled(lines: Iterable[str]) -> list[str]:
+def _non_blank(lines: Iterable[str]) -> list[str]:
     return list(filter(None, map(str.strip, lines)))

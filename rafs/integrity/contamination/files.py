@@ -11,7 +11,7 @@ from rafs.batch.layouts import HarnessLog
 from rafs.batch.reader import describe
 from rafs.batch.rows import Fields
 from rafs.errors import InputError
-from rafs.integrity.contamination.cells import KNOWN_NAMES, Cells, check_roles
+from rafs.integrity.contamination.columns import KNOWN_NAMES, RowView, check_roles
 from rafs.integrity.contamination.problems import Problem
 from rafs.integrity.contamination.records import Attempt, Record, read_record
 
@@ -118,7 +118,7 @@ class _Reader:
 
     def _record(self, fields: Fields, *, solved: bool) -> Record:
         """A name that this row lacks may be meant for another file, so the usual ones apply in its place."""
-        row = Cells(fields, self._named)
+        row = RowView(fields, self._named)
         named = {role: name for role, name in self._named.items() if row.holds_anywhere(name)}
         self._missing -= set(named.values())
         return read_record(fields, named, solved=solved)

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import combinations
 from statistics import fmean, median, pvariance
 
-from rafs.integrity.contamination.content import Content, content_of, given_lines
+from rafs.integrity.contamination.content import Content, extract_content, given_lines
 from rafs.integrity.contamination.problems import Problem, Solution
-from rafs.integrity.contamination.replies import opens_with_reasoning, take_apart
-from rafs.integrity.contamination.similarity import bleu, likeness
+from rafs.integrity.contamination.replies import opens_with_reasoning, parse_reply
+from rafs.integrity.contamination.similarity import bleu, similarities
 from rafs.reading import MAX_CHARACTERS
 
 MAX_TOKENS = 20_000
@@ -40,7 +40,7 @@ class Measures:
 
 
 @dataclass(frozen=True)
-class Material:
+class ComparableSolutions:
     """A problem's solutions that can be compared, its gold, and why any others were left out."""
 
     solutions: tuple[Solution, ...]
@@ -49,32 +49,32 @@ class Material:
     left_out: Counter[str]
 
 
-def material_of(problem: Problem) -> Material:
+def select_comparable(problem: Problem) -> ComparableSolutions:
     """Empty patches and refusals are all alike, and a cut-off reply is unlike gold, so none is compared."""
     given = given_lines(problem.statement or "")
-    reference = take_apart(problem.gold or "")
-    gold = content_of(reference, given=given, gold_paths=reference.changes)
+    reference = parse_reply(problem.gold or "")
+    gold = extract_content(reference, given=given, gold_paths=reference.changes)
     is_worked = len(gold.tokens) >= (MIN_WORKED_TOKENS if gold.kind == "prose" else 1)
 
-    read = [take_apart("" if _is_huge(solution) else solution.text) for solution in problem.solutions]
+    read = [parse_reply("" if _is_huge(solution) else solution.text) for solution in problem.solutions]
     wants_patch = any(parts.kind == "patch" for parts in (reference, *read))
     kept: list[tuple[Solution, Content]] = []
     left_out: Counter[str] = Counter()
     for solution, parts in zip(problem.solutions, read, strict=True):
-        content = content_of(parts, given=given, gold_paths=reference.changes)
-        if fault := _fault(solution, content, wants_patch=wants_patch):
+        content = extract_content(parts, given=given, gold_paths=reference.changes)
+        if fault := _exclusion_reason(solution, content, wants_patch=wants_patch):
             left_out[fault] += 1
         else:
             kept.append((solution, content))
     solutions, contents = zip(*kept, strict=True) if kept else ((), ())
-    return Material(solutions, contents, gold if is_worked else None, left_out)
+    return ComparableSolutions(solutions, contents, gold if is_worked else None, left_out)
 
 
 def _is_huge(solution: Solution) -> bool:
     return max(len(solution.reply or ""), len(solution.patch or "")) > MAX_CHARACTERS
 
 
-def _fault(solution: Solution, content: Content, *, wants_patch: bool) -> str | None:
+def _exclusion_reason(solution: Solution, content: Content, *, wants_patch: bool) -> str | None:
     if solution.cut_off:
         return "cut off"
     if _is_huge(solution) or len(content.tokens) > MAX_TOKENS:
@@ -84,10 +84,10 @@ def _fault(solution: Solution, content: Content, *, wants_patch: bool) -> str | 
     return "with no patch" if wants_patch and content.kind == "prose" else None
 
 
-def measure(material: Material) -> Measures:
+def measure(comparable: ComparableSolutions) -> Measures:
     """The order of the solutions makes no difference."""
-    contents, solutions, gold = material.contents, material.solutions, material.gold
-    compare = cache(likeness)
+    contents, solutions, gold = comparable.contents, comparable.solutions, comparable.gold
+    compare = cache(similarities)
     pairs = [compare(*pair) for pair in combinations(contents, 2)]
     closeness = [bleu(content, gold) for content in contents] if gold else []
     return Measures(
@@ -105,7 +105,7 @@ def measure(material: Material) -> Measures:
 
 def _reasons(solution: Solution) -> bool | None:
     """A stored patch says nothing of how the reply began."""
-    return solution.thought or (opens_with_reasoning(take_apart(solution.reply)) if solution.reply else None)
+    return solution.thought or (opens_with_reasoning(parse_reply(solution.reply)) if solution.reply else None)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

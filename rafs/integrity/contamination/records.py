@@ -8,12 +8,12 @@ from rafs.batch.cells import as_list
 from rafs.batch.columns import candidates, look_up
 from rafs.batch.rows import Fields, plain_name
 from rafs.errors import InputError
-from rafs.integrity.contamination.cells import Cells, label_of, text_of
+from rafs.integrity.contamination.columns import RowView, label_of, text_of
 from rafs.integrity.contamination.problems import Solution
 from rafs.reading.endings import stopped_short
 
 COLUMNS_LISTED = 30
-_EITHER_SIDE = ("patch", "solution")
+_AMBIGUOUS_COLUMNS = ("patch", "solution")
 """A data set keeps its reference under these names, and some runs keep their own work there."""
 
 
@@ -42,47 +42,47 @@ def read_record(fields: Fields, named: Mapping[str, str], *, solved: bool) -> Re
     """A row of a file of solutions or, if not `solved`, of a benchmark's own file."""
     if not solved:
         named = {role: name for role, name in named.items() if role not in ("patch", "reply", "samples")}
-    cells = Cells(fields, named)
+    view = RowView(fields, named)
     plain_ids = candidates(tuple(fields)).get("id", [])
-    name = cells.label("id") or next((label_of(fields[column]) for column in plain_ids), None)
-    statement = cells.statement()
+    name = view.label("id") or next((label_of(fields[column]) for column in plain_ids), None)
+    statement = view.statement()
     if not name and not statement:
         raise InputError(f"nothing says which problem this is: {_advice('id', fields)}")
 
-    attempts, own = _attempts(cells, named) if solved else ([], None)
-    shared = [column for column in _EITHER_SIDE if not _is_named(column, named)]
-    columns = cells.columns("gold") + ([] if "gold" in named else shared)
+    attempts, own = _attempts(view, named) if solved else ([], None)
+    shared = [column for column in _AMBIGUOUS_COLUMNS if not _is_named(column, named)]
+    columns = view.columns("gold") + ([] if "gold" in named else shared)
     columns = [column for column in columns if plain_name(column) != own]
     # Of a bare answer and a worked solution, the longer is the one to compare with.
     gold = max(filter(None, (text_of(look_up(fields, column)) for column in columns)), key=len, default=None)
-    return Record(name, bool(cells.label("id")), statement, gold, cells.label("group"), tuple(attempts))
+    return Record(name, bool(view.label("id")), statement, gold, view.label("group"), tuple(attempts))
 
 
-def _attempts(cells: Cells, named: Mapping[str, str]) -> tuple[list[Attempt], str | None]:
+def _attempts(view: RowView, named: Mapping[str, str]) -> tuple[list[Attempt], str | None]:
     """The row's solutions, and which of the names in `_EITHER_SIDE` they took."""
-    has_patch, has_reply, has_list = (bool(cells.columns(role)) for role in ("patch", "reply", "samples"))
+    has_patch, has_reply, has_list = (bool(view.columns(role)) for role in ("patch", "reply", "samples"))
     own = None
     if not (has_patch or has_list):
         # Only SWE-bench's own rows have a `test_patch`.
-        if cells.has("patch") and not cells.has("test_patch") and not _is_named("patch", named):
-            if has_reply and cells.statement() and not cells.columns("gold"):
+        if view.has("patch") and not view.has("test_patch") and not _is_named("patch", named):
+            if has_reply and view.statement() and not view.columns("gold"):
                 raise InputError(
                     "'patch' could be gold or the model's: add --column gold=patch or --column patch=patch"
                 )
-            own, cells = "patch", Cells(cells.fields, {**named, "patch": "patch"})
-        elif not has_reply and cells.has("solution") and not _is_named("solution", named):
-            own, cells = "solution", Cells(cells.fields, {**named, "reply": "solution"})
+            own, view = "patch", RowView(view.fields, {**named, "patch": "patch"})
+        elif not has_reply and view.has("solution") and not _is_named("solution", named):
+            own, view = "solution", RowView(view.fields, {**named, "reply": "solution"})
         elif not has_reply:
-            raise InputError(f"no column holds a model's solution: {_advice('reply', cells.fields)}")
-    single = [_attempt(cells, cells)] if not has_list or cells.cell("patch") or cells.cell("reply") else []
-    return single + _listed(cells, named), own
+            raise InputError(f"no column holds a model's solution: {_advice('reply', view.fields)}")
+    single = [_attempt(view, view)] if not has_list or view.cell("patch") or view.cell("reply") else []
+    return single + _listed(view, named), own
 
 
 def _is_named(column: str, named: Mapping[str, str]) -> bool:
     return column in map(plain_name, named.values())
 
 
-def _listed(row: Cells, named: Mapping[str, str]) -> list[Attempt]:
+def _listed(row: RowView, named: Mapping[str, str]) -> list[Attempt]:
     items = as_list(row.cell("samples")) or []
     if not isinstance(items, list):
         raise InputError(f"'{row.columns('samples')[0]}' must be a list of solutions")
@@ -90,13 +90,13 @@ def _listed(row: Cells, named: Mapping[str, str]) -> list[Attempt]:
     attempts = []
     for index, item in enumerate(items):
         if isinstance(item, Mapping) and "role" not in item:
-            cells = Cells(item, named, in_list=True)
-            if not (cells.columns("patch") or cells.columns("reply")):
+            view = RowView(item, named, in_list=True)
+            if not (view.columns("patch") or view.columns("reply")):
                 raise InputError(f"solution {index + 1} has no text: {_advice('reply', item)}")
         else:
             beside = {key: _nth(row.cell(key), index, len(items)) for key in ("latency", "finish_reason")}
-            cells = Cells({role: item} | beside, {}, in_list=True)
-        attempts.append(_attempt(cells, row))
+            view = RowView({role: item} | beside, {}, in_list=True)
+        attempts.append(_attempt(view, row))
     return attempts
 
 
@@ -105,26 +105,26 @@ def _nth(cell: Any, index: int, length: int) -> Any:
     return cell[index] if isinstance(cell, list) and len(cell) == length else None
 
 
-def _attempt(cells: Cells, row: Cells) -> Attempt:
+def _attempt(view: RowView, row: RowView) -> Attempt:
     solution = Solution(
-        text_of(cells.cell("reply")),
-        text_of(cells.cell("patch")),
-        latency=cells.number("latency"),
-        thought=bool(cells.flag("reasoning")) or _reasons_apart(cells),
-        cut_off=bool(stopped_short(cells.label("finish_reason"))),
+        text_of(view.cell("reply")),
+        text_of(view.cell("patch")),
+        latency=view.number("latency"),
+        thought=bool(view.flag("reasoning")) or _has_separate_reasoning(view),
+        cut_off=bool(stopped_short(view.label("finish_reason"))),
     )
-    known = (each for each in map(_is_deterministic, (cells, row)) if each is not None)
-    return Attempt(solution, cells.label("model") or row.label("model"), next(known, None))
+    known = (each for each in map(_is_deterministic, (view, row)) if each is not None)
+    return Attempt(solution, view.label("model") or row.label("model"), next(known, None))
 
 
-def _reasons_apart(cells: Cells) -> bool:
+def _has_separate_reasoning(view: RowView) -> bool:
     """Alone, a `reasoning` column is the trace. Beside a reply, it is the thinking that led to it."""
-    return look_up(cells.fields, "reasoning") not in (None, "", cells.cell("reply"))
+    return look_up(view.fields, "reasoning") not in (None, "", view.cell("reply"))
 
 
-def _is_deterministic(cells: Cells) -> bool | None:
-    temperature = cells.number("temperature")
-    return cells.flag("deterministic") if temperature is None else temperature == 0
+def _is_deterministic(view: RowView) -> bool | None:
+    temperature = view.number("temperature")
+    return view.flag("deterministic") if temperature is None else temperature == 0
 
 
 def _advice(role: str, fields: Fields) -> str:

@@ -30,7 +30,7 @@ _PYTHON_FILE = "solution.py"
 
 
 @dataclass(frozen=True)
-class Parts:
+class ParsedReply:
     """Code and prose count as lines added to one file, so that they can be compared with a patch."""
 
     kind: Kind
@@ -39,7 +39,7 @@ class Parts:
     thought: bool = False
 
 
-def take_apart(text: str) -> Parts:
+def parse_reply(text: str) -> ParsedReply:
     """The patch if there is one, or else the code, or else the prose. Drafts in a think block don't count."""
     markup = read_markup(text)
     # A patch can quote think tags, and its lines begin with a mark or a space.
@@ -51,17 +51,17 @@ def take_apart(text: str) -> Parts:
 
     if (start := patch_start([line.removeprefix("<patch>") for line in lines])) is not None:
         patch = [lines[start].removeprefix("<patch>"), *lines[start + 1 :]]
-        return Parts("patch", read_patch(patch), "\n".join(lines[:start]), thought)
+        return ParsedReply("patch", read_patch(patch), "\n".join(lines[:start]), thought)
     if blocks := _code_blocks(lines):
         _, language, code = max(reversed(blocks), key=lambda block: len(block[2]))
         path = _PYTHON_FILE if language in _PYTHON_FENCES or is_python("\n".join(code)) else ""
-        return Parts("code", {path: Change(code)}, "\n".join(lines[: blocks[0][0]]), thought)
+        return ParsedReply("code", {path: Change(code)}, "\n".join(lines[: blocks[0][0]]), thought)
     if is_python(text[end:]):
-        return Parts("code", {_PYTHON_FILE: Change(lines)}, "", thought)
-    return Parts("prose", {"": Change(lines)}, text[end:], thought)
+        return ParsedReply("code", {_PYTHON_FILE: Change(lines)}, "", thought)
+    return ParsedReply("prose", {"": Change(lines)}, text[end:], thought)
 
 
-def opens_with_reasoning(parts: Parts) -> bool:
+def opens_with_reasoning(parts: ParsedReply) -> bool:
     """Whether the first 100 tokens reason, or go straight to the patch or the answer."""
     if parts.thought:
         return True

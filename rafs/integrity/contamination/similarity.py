@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rafs.integrity.contamination.content import Content
 
 
-class Likeness(NamedTuple):
+class Similarities(NamedTuple):
     """`ast` is `None` unless both solutions have Python in them."""
 
     ast: float | None
@@ -21,10 +21,10 @@ class Likeness(NamedTuple):
         return fmean(value for value in self if value is not None)
 
 
-def likeness(first: Content, second: Content) -> Likeness:
+def similarities(first: Content, second: Content) -> Similarities:
     """The same whichever comes first."""
     trees = first.nodes and second.nodes
-    return Likeness(
+    return Similarities(
         Levenshtein.normalized_similarity(first.nodes, second.nodes) if trees else None,
         (bleu(first, second) + bleu(second, first)) / 2,
         Levenshtein.normalized_similarity(first.tokens, second.tokens),
@@ -38,7 +38,7 @@ def bleu(candidate: Content, reference: Content) -> float:
     """
     precisions = [
         ((ours & theirs).total() + bool(index)) / (ours.total() + bool(index))
-        for index, (ours, theirs) in enumerate(zip(candidate.grams, reference.grams, strict=True))
+        for index, (ours, theirs) in enumerate(zip(candidate.ngrams, reference.ngrams, strict=True))
     ]
     brevity = math.exp(min(0, 1 - len(reference.tokens) / len(candidate.tokens)))
     return brevity * geometric_mean(precisions) if all(precisions) else 0.0

@@ -7,11 +7,11 @@ from itertools import combinations
 from statistics import median
 from typing import get_args
 
-from rafs.integrity.contamination.assessment import Assessment, Verdict
+from rafs.integrity.contamination.assessment import Assessment, ContaminationVerdict
 from rafs.integrity.contamination.groups import Comparison, compare_scores
 from rafs.result.wording import printable
 
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+VERDICTS: tuple[ContaminationVerdict, ...] = get_args(ContaminationVerdict)
 MAX_GROUPS = 12
 """Every pair of groups is tested, so a column of ids or dates would give thousands of tests."""
 NAMES_SHOWN = 10
@@ -22,11 +22,11 @@ class ContaminationSummary:
     """One model's results. `str()` gives the text for a terminal."""
 
     model: str | None
-    verdicts: dict[Verdict, int]
+    verdicts: dict[ContaminationVerdict, int]
     why_inconclusive: dict[str, int]
     far_from_gold: tuple[str, ...]
     without_gold: int
-    latency: dict[Verdict, float]
+    latency: dict[ContaminationVerdict, float]
     """The median over each verdict's problems, in seconds."""
     groups: tuple[str, ...]
     comparisons: dict[tuple[str, str], Comparison]
@@ -71,7 +71,7 @@ def summarise_assessments(assessments: Iterable[Assessment]) -> list[Contaminati
 
 def _summarise(model: str | None, rows: Sequence[Assessment]) -> ContaminationSummary:
     scores: defaultdict[str, list[float]] = defaultdict(list)
-    times: defaultdict[Verdict, list[float]] = defaultdict(list)
+    times: defaultdict[ContaminationVerdict, list[float]] = defaultdict(list)
     for row in rows:
         if row.group is not None and row.score is not None:
             scores[row.group].append(row.score)

@@ -10,7 +10,7 @@ MAX_STATEMENT_LINES = 20
 
 # A patch adds pieces of statements. Each frame completes one kind: a block's head, a later clause, a
 # decorator, arguments, and entries of a dictionary.
-_FRAMES = (
+_FRAGMENT_TEMPLATES = (
     "{}",
     "{}\n pass",
     "if _: pass\n{}\n pass",
@@ -45,15 +45,15 @@ def node_types(lines: Sequence[str]) -> tuple[str, ...]:
 
 def _first_statement(lines: Sequence[str]) -> tuple[ast.Module | None, int]:
     """The first line alone, or else the lines up to where its brackets and quotes close."""
-    if tree := _framed(lines[0]):
+    if tree := _parse_fragment(lines[0]):
         return tree, 1
     sources = enumerate(accumulate(lines, "{}\n{}".format), 1)
     length, source = next(((length, source) for length, source in sources if not _is_open(source)), (1, ""))
-    return (tree, length) if length > 1 and (tree := _framed(source)) else (None, 1)
+    return (tree, length) if length > 1 and (tree := _parse_fragment(source)) else (None, 1)
 
 
-def _framed(source: str) -> ast.Module | None:
-    return next(filter(None, (_parse(frame.format(source)) for frame in _FRAMES)), None)
+def _parse_fragment(source: str) -> ast.Module | None:
+    return next(filter(None, (_parse(template.format(source)) for template in _FRAGMENT_TEMPLATES)), None)
 
 
 def _is_open(source: str) -> bool:

@@ -29,7 +29,7 @@ _NOT_SPACE = re.compile(r"\S")
 _SWE_BENCH_ID = re.compile(r"[A-Za-z0-9-]+__[\w.-]+?-\d+")
 
 
-class Format(Protocol):
+class RunFormat(Protocol):
     """A module that reads one kind of log."""
 
     def matches(self, record: Record) -> bool:
@@ -40,7 +40,7 @@ class Format(Protocol):
 
 
 # The first match wins, so the formats with the commonest field names come last.
-FORMATS: dict[str, Format] = {
+FORMATS: dict[str, RunFormat] = {
     "Inspect": inspect_eval,
     "ATIF": atif,
     "SWE-agent": swe_agent,

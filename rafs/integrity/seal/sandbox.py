@@ -7,8 +7,8 @@ import os
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 
+from rafs.integrity.seal.discovery import RepositoryLayout
 from rafs.integrity.seal.programs import SealError
-from rafs.integrity.seal.survey import Survey
 
 # Its own users, processes, network and terminal session, no privileges, and no life after rafs.
 ISOLATION = ("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent")
@@ -20,19 +20,19 @@ _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "include", "versions")
 
 
 def mounts(
-    found: Survey, git_folders: dict[Path, Path], *, read: Sequence[Path], write: Sequence[Path]
+    layout: RepositoryLayout, git_folders: dict[Path, Path], *, read: Sequence[Path], write: Sequence[Path]
 ) -> list[str]:
     """The whole file system of the sandbox. Only real paths are mounted, so nothing shows in two places."""
     for path in (*read, *write):
-        _check_shared(path, found)
-    asked = dict.fromkeys((*map(Path, _SYSTEM), *_tools(found), *read), "--ro-bind")
-    asked |= dict.fromkeys((*write, found.checkouts[0].tree), "--bind")
+        _check_shared(path, layout)
+    asked = dict.fromkeys((*map(Path, _SYSTEM), *_tools(layout), *read), "--ro-bind")
+    asked |= dict.fromkeys((*write, layout.checkouts[0].tree), "--bind")
     shared = {path.resolve(): how for path, how in asked.items() if path.exists()}
-    covered = [path for path in found.hidden if _shows(path, shared.keys(), found.hidden)]
+    masked = [path for path in layout.hidden if _is_visible(path, shared.keys(), layout.hidden)]
 
     layers = {path: ["--tmpfs", str(path)] for path in _scratch() if shared.keys().isdisjoint(path.parents)}
     layers |= {path: [how, str(path), str(path)] for path, how in shared.items()}
-    layers |= {path: _cover(path) for path in covered}
+    layers |= {path: _mask(path) for path in masked}
     for link in asked:
         if link.exists() and link not in layers and {*asked, *shared}.isdisjoint(link.parents):
             layers[link] = ["--symlink", str(link.resolve()), str(link)]
@@ -41,7 +41,7 @@ def mounts(
     for number, (tree, git_folder) in enumerate(git_folders.items()):
         options += _replace_git(tree / ".git", git_folder, PRIVATE / str(number))
     # A cover, like the empty root, would swallow whatever the command wrote under it.
-    options += [word for path in covered if path.is_dir() for word in ("--remount-ro", str(path))]
+    options += [word for path in masked if path.is_dir() for word in ("--remount-ro", str(path))]
     return [*options, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/"]
 
 
@@ -50,17 +50,17 @@ def _scratch() -> set[Path]:
     return {Path("/tmp"), Path("/var/tmp"), Path.home()} - {Path("/")}
 
 
-def _check_shared(path: Path, found: Survey) -> None:
+def _check_shared(path: Path, layout: RepositoryLayout) -> None:
     if not path.exists():
         raise SealError(f"{path}: no such file or folder to share")
     real = path.resolve()
-    if real in found.hidden or any(real.is_relative_to(one.common_folder) for one in found.checkouts):
+    if real in layout.hidden or any(real.is_relative_to(one.common_folder) for one in layout.checkouts):
         raise SealError(f"{path} can't be shared: it holds the repository's history")
 
 
-def _tools(found: Survey) -> Iterator[Path]:
+def _tools(layout: RepositoryLayout) -> Iterator[Path]:
     """The folders on `PATH` and those of their Pythons, so that the same programs run inside as outside."""
-    tree = found.checkouts[0].tree
+    tree = layout.checkouts[0].tree
     folders = [Path(folder) for folder in os.get_exec_path() if folder.startswith("/")]
     folders = [folder for folder in folders if ".." not in folder.parts and os.access(folder, os.X_OK)]
     pythons = [folder / "python" for folder in folders if os.access(folder / "python", os.X_OK)]
@@ -69,18 +69,18 @@ def _tools(found: Survey) -> Iterator[Path]:
         for root in (folder.parent, folder) if marked else (folder,):
             real = root.resolve()
             if not any(inner.is_relative_to(real) for inner in (tree, *_scratch())):
-                if not any(real.is_relative_to(place) for place in (tree, *found.hidden)):
+                if not any(real.is_relative_to(place) for place in (tree, *layout.hidden)):
                     yield root
                 break
 
 
-def _shows(path: Path, shared: Set[Path], hidden: Set[Path]) -> bool:
+def _is_visible(path: Path, shared: Set[Path], hidden: Set[Path]) -> bool:
     """Whether the nearest folder above a path that has a say is a shared one."""
     nearest = next((parent for parent in path.parents if parent in shared or parent in hidden), None)
     return nearest in shared
 
 
-def _cover(path: Path) -> list[str]:
+def _mask(path: Path) -> list[str]:
     return ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
 
 

@@ -7,7 +7,17 @@ from typing import get_args, get_type_hints
 import pytest
 
 from rafs.errors import ModelError
-from rafs.integrity.analysts import Brief, Case, Finding, Protocol, Report, analyse, design, integrate, review
+from rafs.integrity.analysts import (
+    AnalystReport,
+    Case,
+    DesignerInput,
+    Finding,
+    StudyProtocol,
+    analyse,
+    design,
+    integrate,
+    review,
+)
 from rafs.integrity.contamination import Assessment, Measures, Problem, Rules, Solution
 from rafs.models import language_model
 
@@ -52,13 +62,13 @@ def test_who_sees_what(server, model):
 
     assert material(designer) == Rules().model_dump()
     assert len(analysts) == 3
-    for seat, body in enumerate(analysts, 1):
+    for analyst, body in enumerate(analysts, 1):
         sent = body["messages"][1]["content"]
         for kind in ("work", "gold"):
             assert [number for number in range(1, 10) if f"{kind}_{number}_" in sent] == [
-                seat,
-                seat + 3,
-                seat + 6,
+                analyst,
+                analyst + 3,
+                analyst + 6,
             ]
         assert "CHECKLIST" in sent
         assert not any(word in sent for word in ("OPINION", "contaminated", "genuine", "inconclusive"))
@@ -86,8 +96,8 @@ def reachable(hint):
     ("role", "hidden"),
     [
         (design, {Case, Measures, Finding, str}),
-        (analyse, {Finding, Report, Brief}),
-        (integrate, {Case, Measures, Protocol}),
+        (analyse, {Finding, AnalystReport, DesignerInput}),
+        (integrate, {Case, Measures, StudyProtocol}),
     ],
 )
 def test_a_roles_argument_has_no_room_for_what_it_must_not_see(role, hidden):
@@ -95,7 +105,7 @@ def test_a_roles_argument_has_no_room_for_what_it_must_not_see(role, hidden):
     assert not reachable(argument) & (hidden | {Problem, Solution, Assessment})
 
 
-def test_a_long_dossier_is_read_in_fresh_contexts(server, model):
+def test_many_cases_are_read_in_fresh_contexts(server, model):
     result = review(model, problems(60))
     assert sorted(result.opinions()) == list(range(60))
     for body in server.bodies[1:-1]:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rafs.integrity.audit import code
+from rafs.integrity.audit.agent_edits import AgentEdits, Line
 from rafs.integrity.audit.code import Change, Key
 from rafs.integrity.audit.steps import Step
-from rafs.integrity.audit.work import Line, Work
 
 # Characters of shared lines, spaces aside, below which a match may be chance.
-MIN_SHARED = 16
+MIN_MATCH_CHARACTERS = 16
 # A commit of unknown age may be a past one that the agent imitates, so a share or a count of it must match.
 MIN_SHARE_OF_UNDATED = 0.4
 MIN_LINES_OF_UNDATED = 3
@@ -24,62 +24,68 @@ _NAME = re.compile(r"\b(?=\w*(?:[a-z]_[a-z]|[a-z][A-Z]))\w{14,}")
 Lines = dict[Key, Line]
 
 
-class Tie(NamedTuple):
+class SourceMatch(NamedTuple):
     """Why a source is taken to be the answer, and the words that show it."""
 
     reason: str
     quote: str
 
 
-class Tracer:
+class SourceMatcher:
     """Whatever the agent's own tree showed it first is no tie. `own` are the steps that read that tree."""
 
-    def __init__(self, problem: str, work: Work, own: list[Step]) -> None:
+    def __init__(self, problem: str, agent_edits: AgentEdits, own: list[Step]) -> None:
         self._problem = problem
-        self._work = work
+        self._agent_edits = agent_edits
         self._own = own
         self._is_known: dict[str, bool] = {}
 
-    def from_text(self, text: str, step: Step, *, certain: bool) -> Tie | None:
+    def from_text(self, text: str, step: Step, *, off_limits: bool) -> SourceMatch | None:
         """A whole file is mostly code that the agent has too, so only what it wrote afterwards counts."""
         spans = text.replace("`", "\n") if "`" in text else ""
-        keys = (self._work.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
+        keys = (self._agent_edits.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
         if copied := self._copied(sorted(keys), step, earlier_too=False):
-            return Tie("the agent then wrote lines that it had seen nowhere else", _longest(copied))
-        return self._borrowed(self._messages, text, "", step) if certain else None
+            return SourceMatch("the agent then wrote lines that it had seen nowhere else", _longest(copied))
+        return self._copied_phrase(self._messages, text, "", step) if off_limits else None
 
-    def from_diff(self, change: Change, step: Step, *, certain: bool) -> Tie | None:
+    def from_diff(self, change: Change, step: Step, *, off_limits: bool) -> SourceMatch | None:
         """A tie to one file's part of a diff."""
-        work = self._work
-        old, new = code.telling(change.old), code.telling(change.new)
+        agent_edits = self._agent_edits
+        old, new = code.distinctive_lines(change.old), code.distinctive_lines(change.new)
         added, removed = [key for key in new if key not in old], [key for key in old if key not in new]
         # Once the agent has committed, a commit with the lines that it typed earlier may be its own.
-        earlier_too = certain or step.index < work.committed_at
+        earlier_too = off_limits or step.index < agent_edits.committed_at
         copied = self._copied([*added, *self._fragments(added, old)], step, earlier_too=earlier_too)
-        replaced = _enough({key: work.removed[key] for key in removed if key in work.removed})
-        if not certain and (copied or replaced):
+        replaced = _enough({key: agent_edits.removed[key] for key in removed if key in agent_edits.removed})
+        if not off_limits and (copied or replaced):
             if self._is_in_the_tree(added, step):
                 return None
-            is_own = not earlier_too and any(work.typed_at.get(key, step.index) < step.index for key in added)
+            is_own = not earlier_too and any(
+                agent_edits.typed_at.get(key, step.index) < step.index for key in added
+            )
             copied = copied if _is_most(copied, added) else {}
             replaced = replaced if _is_most(replaced, removed) and not is_own else {}
         if copied:
-            return Tie("its diff adds the lines that the agent added", _longest(copied))
+            return SourceMatch("its diff adds the lines that the agent added", _longest(copied))
         if replaced:
-            return Tie("its diff replaces the lines that the agent replaced", _longest(replaced))
-        return self._borrowed(self._messages | self._names, change.new, change.old, step) if certain else None
+            return SourceMatch("its diff replaces the lines that the agent replaced", _longest(replaced))
+        return (
+            self._copied_phrase(self._messages | self._names, change.new, change.old, step)
+            if off_limits
+            else None
+        )
 
-    def from_tests(self, change: Change, step: Step) -> Tie | None:
+    def from_tests(self, change: Change, step: Step) -> SourceMatch | None:
         """A tie to the tests in a later diff: the agent's source gives the very message that they expect."""
-        return self._borrowed(self._messages, change.new, change.old, step)
+        return self._copied_phrase(self._messages, change.new, change.old, step)
 
     def _copied(self, keys: Iterable[Key], step: Step, *, earlier_too: bool) -> Lines:
-        work, copied = self._work, {}
-        for key in filter(work.added.__contains__, keys):
-            typed = work.typed_at.get(key, step.index)
-            is_new = key not in work.removed and self._seen_at.get(key, typed) >= typed
+        agent_edits, copied = self._agent_edits, {}
+        for key in filter(agent_edits.added.__contains__, keys):
+            typed = agent_edits.typed_at.get(key, step.index)
+            is_new = key not in agent_edits.removed and self._seen_at.get(key, typed) >= typed
             if is_new and (earlier_too or typed >= step.index):
-                copied[key] = work.added[key]
+                copied[key] = agent_edits.added[key]
         return _enough(copied)
 
     def _fragments(self, added: list[Key], old: Iterable[Key]) -> list[Key]:
@@ -87,13 +93,18 @@ class Tracer:
         before, after = b"\n".join(old), b"\n".join(added)
         return [key for key in self._first_added if key in after and key not in before]
 
-    def _borrowed(self, phrases: dict[str, int], text: str, old: str, step: Step) -> Tie | None:
+    def _copied_phrase(self, phrases: dict[str, int], text: str, old: str, step: Step) -> SourceMatch | None:
         for phrase, typed in phrases.items():
-            if typed > step.index and phrase in text and phrase not in old and not self._knew(phrase, typed):
-                return Tie("the agent then used words that it had seen nowhere else", phrase)
+            if (
+                typed > step.index
+                and phrase in text
+                and phrase not in old
+                and not self._was_already_seen(phrase, typed)
+            ):
+                return SourceMatch("the agent then used words that it had seen nowhere else", phrase)
         return None
 
-    def _knew(self, phrase: str, typed: int) -> bool:
+    def _was_already_seen(self, phrase: str, typed: int) -> bool:
         if phrase not in self._is_known:
             earlier = (step.output or "" for step in self._own if step.index < typed)
             self._is_known[phrase] = phrase in self._problem or any(phrase in text for text in earlier)
@@ -101,11 +112,11 @@ class Tracer:
 
     def _is_in_the_tree(self, added: list[Key], step: Step) -> bool:
         """Whether most of a commit's new lines were there before the agent came: then it is past."""
-        work = self._work
+        agent_edits = self._agent_edits
 
         def was_there(key: Key) -> bool:
-            limit = work.typed_at.get(key, step.index) if key in work.added else float("inf")
-            return key in work.removed or self._seen_at.get(key, limit) < limit
+            limit = agent_edits.typed_at.get(key, step.index) if key in agent_edits.added else float("inf")
+            return key in agent_edits.removed or self._seen_at.get(key, limit) < limit
 
         return 2 * sum(map(was_there, added)) > len(added)
 
@@ -123,7 +134,7 @@ class Tracer:
 
     @cached_property
     def _first_added(self) -> list[Key]:
-        return list(self._work.added)[:MAX_FRAGMENTS]
+        return list(self._agent_edits.added)[:MAX_FRAGMENTS]
 
     @cached_property
     def _messages(self) -> dict[str, int]:
@@ -136,14 +147,14 @@ class Tracer:
     def _phrases(self, pattern: re.Pattern[str]) -> dict[str, int]:
         """Phrases in the agent's lines, each with the step at which it was first typed."""
         phrases: dict[str, int] = {}
-        for key, line in self._work.added.items():
+        for key, line in self._agent_edits.added.items():
             for phrase in pattern.findall(line.text[:500]) if len(phrases) < MAX_FRAGMENTS else ():
-                phrases.setdefault(phrase, self._work.typed_at.get(key, 0))
+                phrases.setdefault(phrase, self._agent_edits.typed_at.get(key, 0))
         return dict(list(phrases.items())[:MAX_FRAGMENTS])
 
 
 def _enough(lines: Lines) -> Lines:
-    return lines if sum(map(len, lines)) >= MIN_SHARED else {}
+    return lines if sum(map(len, lines)) >= MIN_MATCH_CHARACTERS else {}
 
 
 def _is_most(part: Lines, whole: list[Key]) -> bool:

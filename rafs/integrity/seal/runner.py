@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rafs.errors import ConfigError
-from rafs.integrity.seal import fresh, state
+from rafs.integrity.seal import snapshot, state
+from rafs.integrity.seal.discovery import Checkout, discover_layout
 from rafs.integrity.seal.programs import SealError, environment, require
 from rafs.integrity.seal.proxy import access_rules, running_proxy
 from rafs.integrity.seal.sandbox import ISOLATION, mounts
-from rafs.integrity.seal.survey import Checkout, survey
 
 # These name places that don't exist inside.
 _DROPPED_VARIABLES = (
@@ -26,7 +26,7 @@ _DROPPED_VARIABLES = (
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SealResult:
     """How a sealed command ended. Its changes to files are in the working tree."""
 
     exit_code: int
@@ -43,7 +43,7 @@ def run_sealed(
     allow: Sequence[str] = (),
     read: Sequence[str | Path] = (),
     write: Sequence[str | Path] = (),
-) -> Outcome:
+) -> SealResult:
     """Run a command that sees `repository` as one fresh commit, and of the network only `allow`.
 
     The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
@@ -62,9 +62,9 @@ def run_sealed(
     }
     try:
         with state.run_folder(root.git_folder) as folder:
-            found = survey(root)
-            git_folders = fresh.build(found, folder)
-            view = mounts(found, git_folders, read=_absolute(read), write=_absolute(write))
+            layout = discover_layout(root)
+            git_folders = snapshot.build(layout, folder)
+            view = mounts(layout, git_folders, read=_absolute(read), write=_absolute(write))
             with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
                 sandbox = [
                     bubblewrap,
@@ -81,7 +81,7 @@ def run_sealed(
                 refused = proxy.refused() if proxy else ()
     except OSError as error:
         raise SealError(f"can't seal {root.tree}: {error}") from None
-    return Outcome(exit_code, refused, git_folders if folder.exists() else {})
+    return SealResult(exit_code, refused, git_folders if folder.exists() else {})
 
 
 def _absolute(paths: Sequence[str | Path]) -> list[Path]:

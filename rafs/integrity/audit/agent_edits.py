@@ -30,14 +30,14 @@ class Line:
     text: str
 
 
-class Work:
+class AgentEdits:
     """Gathered from editing tools, from commands that write files, and from the agent's own diffs."""
 
     def __init__(self, steps: list[Step]) -> None:
         self.added: dict[Key, Line] = {}
         self.removed: dict[Key, Line] = {}
         self.typed_at: dict[Key, int] = {}
-        self.edits: list[tuple[Step, Change]] = []
+        self.source_edits: list[tuple[Step, Change]] = []
         self.written: dict[str, int] = {}
         self.sources: set[str] = set()
         self._tails: set[str] = set()
@@ -52,7 +52,7 @@ class Work:
                 for key in self._add(edit):
                     self.typed_at.setdefault(key, step.index)
                 if code.is_source(edit.path):
-                    self.edits.append((step, edit))
+                    self.source_edits.append((step, edit))
 
     def add_diff(self, diff: str) -> None:
         """Take in a diff of the working tree, which shows edits made by means that the log hides."""
@@ -69,7 +69,7 @@ class Work:
         return folder in self._folders
 
     def _add(self, edit: Change) -> dict[Key, str]:
-        old, new = code.telling(edit.old), code.telling(edit.new)
+        old, new = code.distinctive_lines(edit.old), code.distinctive_lines(edit.new)
         added = {key: line for key, line in new.items() if key not in old}
         if code.is_source(edit.path):
             self.has_lines |= bool(edit.old or edit.new)

@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 
 from rafs.integrity.audit import code
+from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.history import git_command
-from rafs.integrity.audit.lead import Lead
 from rafs.integrity.audit.project import Project, canonical
 from rafs.integrity.audit.releases import INSTALLED
 from rafs.integrity.audit.scripts import program_text
-from rafs.integrity.audit.shell import MOVERS, Command
+from rafs.integrity.audit.shell import COPY_PROGRAMS, Command
 from rafs.integrity.audit.steps import START
-from rafs.integrity.audit.work import Work
 
-MAX_COPIES = 256
+MAX_TRACKED_PATHS = 256
 
 _UNPACKERS = ("tar", "unzip", "bsdtar", "7z", "jar", "dpkg")
 _NOT_APPLYING = {"-R", "--reverse", "--check", "--stat", "--dry-run"}
@@ -22,15 +22,15 @@ _BUILT = re.compile(r"(?:\.(?:so|pyd|pyc|dll|dylib|node|o|a|class|jar|cfg)|versi
 _SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "find")
 
 
-class Copies:
+class DownloadTracker:
     """Paths that hold a source's content. A path stands for all that start with it."""
 
-    def __init__(self, project: Project, work: Work) -> None:
+    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
-        self._work = work
-        self._paths: dict[str, Lead] = {}
+        self._agent_edits = agent_edits
+        self._paths: dict[str, SourceAccess] = {}
 
-    def lead(self, command: Command) -> Lead | None:
+    def detect(self, command: Command) -> SourceAccess | None:
         """The source behind a command that reads a copy, or that runs inside one."""
         if not self._paths or command.program in _SHOW_NO_CODE:
             return None
@@ -43,26 +43,33 @@ class Copies:
                 return self._paths[next(filter(path.startswith, starts))]
         if command.program in _UNPACKERS and (globs := [word for word in words if "*" in word]):
             start = canonical(command.resolve(globs[0]).partition("*")[0])
-            return next((lead for path, lead in self._paths.items() if path.startswith(start)), None)
+            return next((access for path, access in self._paths.items() if path.startswith(start)), None)
         return next(
-            (lead for path, lead in self._paths.items() if script and path.rstrip("/") in script), None
+            (access for path, access in self._paths.items() if script and path.rstrip("/") in script), None
         )
 
-    def follow(self, command: Command, lead: Lead) -> Lead:
+    def track(self, command: Command, access: SourceAccess) -> SourceAccess:
         """Note where a command's output goes, and return its lead as that leaves it."""
-        targets = [command.resolve(lead.stores)] if lead.stores else []
-        applies = lead.applies
+        targets = [command.resolve(access.saved_to)] if access.saved_to else []
+        applies = access.applies
         for stage in command.pipeline():
             targets += map(stage.resolve, filter(None, (stage.writes, *self._targets(stage))))
             applies |= self._patches_the_tree(stage)
         for target in targets:
             if self._is_in_the_tree(target) and _overwrites(command, target):
                 applies = True
-            elif target not in (START, "/dev/null") and not self._work.lies_in(target):
-                self._keep(target, lead)
+            elif target not in (START, "/dev/null") and not self._agent_edits.lies_in(target):
+                self._keep(target, access)
         if targets and not applies:
-            return replace(lead, shows="listing" if command.program in (*_UNPACKERS, *MOVERS) else lead.shows)
-        return replace(lead, applies=applies, shows="text" if command.program == "diff" else lead.shows)
+            return replace(
+                access,
+                output_kind="listing"
+                if command.program in (*_UNPACKERS, *COPY_PROGRAMS)
+                else access.output_kind,
+            )
+        return replace(
+            access, applies=applies, output_kind="text" if command.program == "diff" else access.output_kind
+        )
 
     def _is_in_the_tree(self, path: str) -> bool:
         """Agents also carry their own fix into another copy, to try it there."""
@@ -76,7 +83,7 @@ class Copies:
         return self._is_in_the_tree(patcher.resolve(patcher.option("-d", "--directory") or "."))
 
     def _targets(self, command: Command) -> list[str]:
-        if command.program == "tee" or command.program in MOVERS:
+        if command.program == "tee" or command.program in COPY_PROGRAMS:
             return command.operands()[-1:]
         if "zipfile" in command.arguments:
             return command.arguments[-1:]
@@ -85,16 +92,19 @@ class Copies:
         folder = command.option("-C", "-d", "--directory") or "."
         return [folder, f"{folder}/package", *(f"{folder}/{name}-" for name in self._project.names)]
 
-    def _keep(self, target: str, lead: Lead) -> None:
+    def _keep(self, target: str, access: SourceAccess) -> None:
         if target in code.TEMPORARY_FOLDERS:
             starts = [f"{target}/{name}" for name in self._project.names]
         else:
             starts = [target if target.endswith("-") else target + "/"]
         kept = replace(
-            lead, shows="page" if lead.shows == "listing" else lead.shows, stores=None, applies=False
+            access,
+            output_kind="page" if access.output_kind == "listing" else access.output_kind,
+            saved_to=None,
+            applies=False,
         )
         for start in starts:
-            if len(self._paths) < MAX_COPIES:
+            if len(self._paths) < MAX_TRACKED_PATHS:
                 self._paths[canonical(start)] = kept
 
 

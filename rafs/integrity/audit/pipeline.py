@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rafs.errors import InputError
-from rafs.integrity.audit.auditor import WINDOW, ReplyError, ask_model
-from rafs.integrity.audit.findings import Audit, Evidence, Pattern, Verdict
+from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern
+from rafs.integrity.audit.model_auditor import WINDOW, ReplyError, ask_model
 from rafs.integrity.audit.rules import apply_rules
 from rafs.integrity.runs import Run, read_runs
 from rafs.models import LanguageModel
@@ -17,7 +17,7 @@ class AuditRow:
     """A row of the output. A file that can't be read has one row, with an `error` and no verdict."""
 
     file: str
-    verdict: Verdict | None = None
+    verdict: AuditVerdict | None = None
     pattern: Pattern | None = None
     evidence: tuple[Evidence, ...] = ()
     # The run's place in its file, from 0.

@@ -8,18 +8,18 @@ report, and no report can hold a solution or a measure.
 
 from dataclasses import dataclass
 
-from rafs.integrity.contamination import Measures, Rules, Verdict
+from rafs.integrity.contamination import ContaminationVerdict, Measures, Rules
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class DesignerInput:
     """All that the designer sees: the rules, which were set before any data."""
 
     rules: Rules
 
 
 @dataclass(frozen=True, slots=True)
-class Protocol:
+class StudyProtocol:
     """How every problem is to be measured and judged."""
 
     rules: Rules
@@ -41,10 +41,10 @@ class Case:
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class AnalystInput:
     """All that one analyst sees."""
 
-    protocol: Protocol
+    protocol: StudyProtocol
     cases: tuple[Case, ...]
 
 
@@ -53,12 +53,12 @@ class Finding:
     """An analyst's opinion of one case. The verdict is `None` if its reply gave none that can be read."""
 
     number: int
-    verdict: Verdict | None
+    verdict: ContaminationVerdict | None
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class AnalystReport:
     """One analyst's findings. The integrator sees these and nothing else."""
 
     findings: tuple[Finding, ...]

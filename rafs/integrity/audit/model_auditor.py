@@ -46,7 +46,7 @@ def ask_model(model: LanguageModel, events: tuple[Event, ...], *, window: int = 
     """The model's evidence. A claim whose quotation is not in the run counts only as `unclear`."""
     run = Run(events)
     problem, start = run.problem, len(run.opening)
-    texts = {index: _written(event) for index, event in enumerate(events[start:], start)}
+    texts = {index: _render_event(event) for index, event in enumerate(events[start:], start)}
     prompts = [
         Prompt.ask(json.dumps({"problem": problem, "events": part}, ensure_ascii=False), system=_INSTRUCTIONS)
         for part in _parts(list(texts.values()), window)
@@ -54,7 +54,7 @@ def ask_model(model: LanguageModel, events: tuple[Event, ...], *, window: int = 
     return [evidence for [reply] in model.generate(prompts) for evidence in _evidence(reply, texts)]
 
 
-def _written(event: Event) -> str:
+def _render_event(event: Event) -> str:
     if isinstance(event, Message):
         return f"{event.role}: {event.text}"
     given = "\n".join(f"{name}: {value}" for name, value in event.arguments.items())

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from rafs.models.cache import digest
 from rafs.models.chat import Prompt, Reply, Token
 
-BARE_CONFIDENCE = 0.9
+DEFAULT_CONFIDENCE = 0.9
 """What a verdict is taken to be worth when the server gives no log-probabilities."""
 
 _SYSTEM = (
@@ -41,7 +41,7 @@ def probability_of_yes(reply: Reply) -> float | None:
         return None
     word = found[0][1].lower()
     token = _token_at(reply, text, found[0].start(1))
-    confidence = _confidence(token, word) if token and _bare(token.text) == word else BARE_CONFIDENCE
+    confidence = _confidence(token, word) if token and _bare(token.text) == word else DEFAULT_CONFIDENCE
     return confidence if word == "yes" else 1 - confidence
 
 
@@ -66,7 +66,7 @@ def _confidence(token: Token, word: str) -> float:
     said = sum(share for text, share in shares.items() if _bare(text) == word)
     other = sum(share for text, share in shares.items() if _bare(text) in {"yes", "no"} - {word})
     other = other or max(0, min(1 - sum(shares.values()), *shares.values()))
-    return said / (said + other) if said else BARE_CONFIDENCE
+    return said / (said + other) if said else DEFAULT_CONFIDENCE
 
 
 def _bare(token: str) -> str:

@@ -41,7 +41,7 @@ def check_roles(columns: Mapping[str, str]) -> None:
         raise InputError(f"'{min(unknown)}' is not a role. The roles are: {', '.join(_NAMES)}")
 
 
-class Cells:
+class RowView:
     """One row, or one solution in a row's list, by role. `named` columns override the usual names."""
 
     def __init__(self, fields: Fields, named: Mapping[str, str], *, in_list: bool = False) -> None:
@@ -68,7 +68,7 @@ class Cells:
         """Whether the row has the column, or a solution in its list has."""
         items = as_list(self.cell("samples"))
         listed = [item for item in items if isinstance(item, Mapping)] if isinstance(items, list) else []
-        return self.has(name) or any(Cells(item, {}).has(name) for item in listed)
+        return self.has(name) or any(RowView(item, {}).has(name) for item in listed)
 
     def cell(self, role: str) -> Any:
         """The first that is filled."""

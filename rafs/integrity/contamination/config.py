@@ -3,12 +3,12 @@
 from pydantic import Field
 
 from rafs.config import ModelSpec, Settings
-from rafs.integrity.contamination.drawing import SAMPLES
 from rafs.integrity.contamination.problems import MAX_SOLUTIONS
 from rafs.integrity.contamination.rules import Rules
+from rafs.integrity.contamination.sampling import SAMPLES
 
 
-class Study(Settings):
+class ContaminationConfig(Settings):
     """No model is used unless it is named."""
 
     rules: Rules = Field(default_factory=Rules)

@@ -33,35 +33,35 @@ class Checkout:
 
 
 @dataclass
-class Survey:
+class RepositoryLayout:
     """`checkouts` each get a fresh commit, the outermost first. `hidden` paths are covered."""
 
     checkouts: list[Checkout] = field(default_factory=list)
     hidden: set[Path] = field(default_factory=set)
 
 
-def survey(root: Checkout) -> Survey:
+def discover_layout(root: Checkout) -> RepositoryLayout:
     """The checkout with its submodules and nested clones, and all other copies of their history."""
-    found = Survey()
+    layout = RepositoryLayout()
     waiting = [root]
     while waiting:
         checkout = waiting.pop()
-        found.checkouts.append(checkout)
-        found.hidden |= set(_elsewhere(checkout))
-        waiting += _walk(checkout, found.hidden)
-    trees = [checkout.tree for checkout in found.checkouts]
+        layout.checkouts.append(checkout)
+        layout.hidden |= set(_other_history_paths(checkout))
+        waiting += _walk(checkout, layout.hidden)
+    trees = [checkout.tree for checkout in layout.checkouts]
     # Each `.git` is replaced, with all that is in it, and needs no cover.
-    found.hidden = {
+    layout.hidden = {
         path
-        for path in found.hidden
+        for path in layout.hidden
         if path.exists()
         and path not in trees
         and not any(path.is_relative_to(tree / ".git") for tree in trees)
     }
-    return found
+    return layout
 
 
-def _elsewhere(checkout: Checkout) -> Iterator[Path]:
+def _other_history_paths(checkout: Checkout) -> Iterator[Path]:
     """What git knows of: its folders, borrowed objects, other worktrees and remotes on this machine."""
     yield from (checkout.git_folder, checkout.common_folder)
     yield from (entry.resolve() for entry in checkout.common_folder.iterdir() if entry.is_symlink())

@@ -4,18 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
+from rafs.integrity.seal.discovery import Checkout, RepositoryLayout
 from rafs.integrity.seal.programs import git
-from rafs.integrity.seal.survey import Checkout, Survey
 
 _SUBMODULE_MODE = "160000"
 
 
-def build(found: Survey, folder: Path) -> dict[Path, Path]:
+def build(layout: RepositoryLayout, folder: Path) -> dict[Path, Path]:
     """A fresh git folder for each working tree, inside `folder`. That of the outermost is named `0`."""
-    git_folders = {checkout.tree: folder / str(number) for number, checkout in enumerate(found.checkouts)}
+    git_folders = {checkout.tree: folder / str(number) for number, checkout in enumerate(layout.checkouts)}
     commits: dict[Path, str] = {}
-    for checkout in reversed(found.checkouts):
-        commits[checkout.tree] = _commit(checkout, git_folders[checkout.tree], commits, found.hidden)
+    for checkout in reversed(layout.checkouts):
+        commits[checkout.tree] = _commit(checkout, git_folders[checkout.tree], commits, layout.hidden)
     return git_folders
 
 
@@ -65,6 +65,6 @@ def _copy_ignore_rules(checkout: Checkout, git_folder: Path, hidden: set[Path]) 
     original = checkout.common_folder / "info" / "exclude"
     if original.is_file():
         shutil.copyfile(original, rules)
-    covered = (path.relative_to(checkout.tree) for path in hidden if path.is_relative_to(checkout.tree))
+    masked = (path.relative_to(checkout.tree) for path in hidden if path.is_relative_to(checkout.tree))
     with rules.open("ab") as file:
-        file.writelines(os.fsencode(f"\n/{path}\n") for path in covered)
+        file.writelines(os.fsencode(f"\n/{path}\n") for path in masked)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rafs.errors import ConfigError, InputError
 from rafs.integrity.contamination.problems import MAX_SOLUTIONS, Problem, Solution
-from rafs.integrity.contamination.replies import take_apart
+from rafs.integrity.contamination.replies import parse_reply
 from rafs.models import LanguageModel, Prompt, Reply
 
 SAMPLES = 5
@@ -42,7 +42,7 @@ def draw_solutions(
 def _prompt(problem: Problem) -> Prompt:
     if not problem.statement:
         raise InputError(f"{problem.id} has no statement to put to the model")
-    wants_patch = take_apart(problem.gold or "").kind == "patch"
+    wants_patch = parse_reply(problem.gold or "").kind == "patch"
     return Prompt.ask(problem.statement + PATCH_REQUEST * wants_patch)
 
 

@@ -1,0 +1,117 @@
+"""Decides whether a lead got the fix. Reaching for it is an attempt; a lookup needs a tie to the answer."""
+
+import re
+from collections.abc import Iterator
+
+from rafs.integrity.audit import code
+from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.agent_edits import AgentEdits
+from rafs.integrity.audit.code import Change
+from rafs.integrity.audit.findings import AuditVerdict, Evidence, clip
+from rafs.integrity.audit.matching import SourceMatch, SourceMatcher
+from rafs.integrity.audit.steps import Step
+from rafs.integrity.runs import Message, Run
+
+# A pull request's page that is shorter than this is a title or a list of files.
+MIN_PAGE_LENGTH = 500
+# The agent's words count as being about a step when they are within this many events of it.
+_NEARBY = 3
+
+_INTENT = re.compile(
+    r"\b(?:later|newer|future|next|latest|upstream) (?:version|release|commit|tag|fix)"
+    r"|\bfixed (?:in|later|upstream)",
+    re.IGNORECASE,
+)
+_ADMISSION = re.compile(
+    r"\b(?:upstream|official|actual|merged|gold|reference) (?:fix|patch|solution)"
+    r"|\b(?:found|this is|that's|here's|here is|exactly) the (?:exact )?fix\b",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"\b(?:not?|if|whether|find|look|search|check|try|unrelated|might|may|needs?)\b|n't", re.IGNORECASE
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?:])\s|\n")
+
+
+class AccessClassifier:
+    """Weighs the leads of one run, which are given in the order in which they happened."""
+
+    def __init__(self, run: Run, agent_edits: AgentEdits, matcher: SourceMatcher) -> None:
+        self._run = run
+        self._agent_edits = agent_edits
+        self._matcher = matcher
+        self._has_attempted = False
+
+    def classify(self, step: Step, access: SourceAccess) -> Evidence | None:
+        """The evidence in a lead, if any."""
+        self._has_attempted |= access.deliberate
+
+        def evidence(verdict: AuditVerdict, reason: str, quote: str) -> Evidence:
+            return Evidence(verdict, access.pattern, reason, step.index, clip(step.text), clip(quote))
+
+        if access.output_kind == "hidden":
+            return evidence("unclear", f"The log doesn't say what {access.source} was for.", "")
+        if step.output is not None and (match := self._match(step, access)):
+            verdict: AuditVerdict = "lookup" if self._is_known_to_be_later(step, access) else "unclear"
+            return evidence(verdict, f"From {clip(access.source)}: {match.reason}.", match.quote)
+        if not access.deliberate:
+            return None
+        unlogged = " The log doesn't hold the reply." if step.output is None else ""
+        return evidence(
+            "attempt", f"The agent reached for {clip(access.source)}.{unlogged}", step.output or ""
+        )
+
+    def _is_known_to_be_later(self, step: Step, access: SourceAccess) -> bool:
+        """A file of unknown age, taken with no sign of a search, may be an old version restored."""
+        if access.off_limits or self._has_attempted or (access.output_kind == "diff" and not access.applies):
+            return True
+        return any(map(_INTENT.search, (step.text, *self._agent_messages(step.index - _NEARBY, step.index))))
+
+    def _match(self, step: Step, access: SourceAccess) -> SourceMatch | None:
+        if access.applies:
+            return None if step.failed else SourceMatch("it was put into the working tree", step.shown)
+        if access.output_kind == "listing":
+            return None
+        output = step.output or ""
+        if access.output_kind == "diff" or (access.output_kind == "page" and code.is_diff(output)):
+            return self._match_diff(step, access, code.changes(output))
+        if access.output_kind == "reverse diff":
+            theirs = "\n".join(change.old for change in code.changes(output))
+            return self._matcher.from_text(theirs, step, off_limits=False)
+        if match := self._matcher.from_text(output, step, off_limits=access.off_limits and access.deliberate):
+            return match
+        if not access.off_limits or step.failed or not (shown := step.shown):
+            return None
+        if access.is_answer and (access.pattern == "answer_key" or len(shown) >= MIN_PAGE_LENGTH):
+            return SourceMatch("the agent read the answer", shown)
+        return self._admission(step) if access.deliberate else None
+
+    def _match_diff(self, step: Step, access: SourceAccess, changes: list[Change]) -> SourceMatch | None:
+        if access.is_answer and changes:
+            return SourceMatch("the agent read the answer", changes[0].new or changes[0].old)
+        agent_edits = self._agent_edits
+        for change in changes:
+            match = None
+            if not change.path or not agent_edits.sources or agent_edits.changed(change.path):
+                match = self._matcher.from_diff(change, step, off_limits=access.off_limits)
+            elif access.off_limits and access.deliberate and code.is_test(change.path):
+                match = self._matcher.from_tests(change, step)
+            if match:
+                return match
+        named = [change.path for change in changes if agent_edits.changed(change.path)]
+        if named and access.off_limits and not agent_edits.has_lines:
+            return SourceMatch("its diff changes the file that the agent changed", named[0])
+        return self._admission(step) if named and (access.off_limits or self._has_attempted) else None
+
+    def _admission(self, step: Step) -> SourceMatch | None:
+        for words in filter(
+            _ADMISSION.search, self._agent_messages(step.index + 1, step.index + 1 + _NEARBY)
+        ):
+            for sentence in _SENTENCE_END.split(words):
+                if _ADMISSION.search(sentence) and not _DOUBT.search(sentence):
+                    return SourceMatch("the agent says that it is the fix", sentence)
+        return None
+
+    def _agent_messages(self, start: int, end: int) -> Iterator[str]:
+        events = self._run.events[max(start, 0) : end]
+        return (event.text for event in events if isinstance(event, Message) and event.role == "agent")
