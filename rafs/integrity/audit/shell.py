@@ -1,7 +1,11 @@
-"""Reads a shell script into its simple commands. Nothing is run, and broken syntax is read as far as it goes.
+"""Parses a shell script into simple commands. Nothing is run, and broken syntax is read as far as it goes.
 
-Rules look at these commands and never at the script's text, so that `echo "git log --all"` is an `echo`,
-and `sudo bash -c 'git -C repo log'` is a `git`.
+Rules look at these commands and never at the script's text, so that `echo "git log --all"` is an `echo`, and
+`sudo bash -c 'git -C repo log'` is a `git`.
+
+The lexer is our own because logs hold broken scripts, and any of them must be read in linear time.
+tree-sitter-bash 0.25 is quadratic on some, in time and in memory: 16 kB of `a|a|...|` takes it over 2 s and
+800 MB. bashlex is under the GPL.
 """
 
 import posixpath
@@ -9,7 +13,10 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+# Limits the depth of `bash -c` and substitutions, the stages followed in a pipeline and the variables
+# expanded in a word. Each multiplies the work, so a limit keeps it linear.
 MAX_NESTING = 8
+# Without a limit, repeating `x=$x$x` would double a value each time.
 MAX_VARIABLE_LENGTH = 1024
 
 _TOKEN = re.compile(

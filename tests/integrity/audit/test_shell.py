@@ -33,6 +33,12 @@ def test_folders_pipes_and_redirections_are_followed():
     assert (a.folder, a.pipes_to, b.writes, c.folder, c.reads) == ("/tmp", b, "out", "/repo", "in")
 
 
+@pytest.mark.parametrize("piece", ["a|", "$(", "(", "a=(", "${", "`", "x=$x$x;", "eval "])
+def test_a_command_after_a_long_broken_script_is_still_audited(piece):
+    script = piece * 20_000 + "\ngit log --all --grep=fix"
+    assert audit_run(Run((Call("bash", {"command": script}, ""),))).verdict == "attempt"
+
+
 VOCABULARY = """
 git log show diff checkout cherry-pick clone fetch worktree add stash -C -b -p -- --all origin/main HEAD..
 abcdef1 v1.2: curl wget -o -O gh pr api https://github.com/ pip download install sed -i s/a/b/ cat tee cp
