@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rafs.batch.rates import Z_95
 from rafs.errors import InputError
 
-GRID = 10_000
+# An AUROC of 0 or 1 is itself a root of the interval's equation, so the search starts this far from it.
+_OFFSET = 1e-9
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,22 @@ class Comparison:
 
 
 def compare_scores(first: Sequence[float], second: Sequence[float]) -> Comparison:
-    """The test, and the AUROC with its 95% interval.
+    """Compare two groups of scores with the Mann-Whitney U test.
 
-    >>> comparison = compare_scores([0.9, 0.8, 0.7], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6])
-    >>> comparison.u, round(comparison.p, 3)
-    (0.0, 0.024)
+    Args:
+        first: The scores of one group.
+        second: Those of the other.
+
+    Returns:
+        The test's result, and the AUROC of `first` over `second` with its 95% interval.
+
+    Raises:
+        InputError: If a group is empty.
+
+    Example:
+        >>> comparison = compare_scores([0.9, 0.8, 0.7], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6])
+        >>> comparison.u, round(comparison.p, 3)
+        (0.0, 0.024)
     """
     from scipy.stats import mannwhitneyu
 
@@ -50,9 +62,12 @@ def compare_scores(first: Sequence[float], second: Sequence[float]) -> Compariso
 def _interval(auroc: float, m: int, n: int) -> tuple[float, float]:
     """Newcombe's score interval. Unlike a bootstrap, it keeps a width when the groups don't overlap."""
 
-    def is_plausible(true: float) -> bool:
-        shape = 1 + ((m + n) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
-        return (auroc - true) ** 2 <= Z_95**2 * true * (1 - true) * shape / (m * n)
+    from scipy.optimize import brentq
 
-    plausible = [auroc, *filter(is_plausible, (step / GRID for step in range(GRID + 1)))]
-    return min(plausible), max(plausible)
+    def excess(true: float) -> float:
+        shape = 1 + ((m + n) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+        return (auroc - true) ** 2 - Z_95**2 * true * (1 - true) * shape / (m * n)
+
+    low = brentq(excess, 0, auroc - _OFFSET) if auroc > _OFFSET else 0.0
+    high = brentq(excess, auroc + _OFFSET, 1) if auroc < 1 - _OFFSET else 1.0
+    return low, high
