@@ -15,21 +15,45 @@ from rafs.result import Counterfactual
 
 _log = logging.getLogger(__name__)
 
+# The credit for an answer that moves the expected way, but not to the expected value: halfway between
+# following the edit and ignoring it.
 DIRECTION_CREDIT = 0.5
-"""The credit for an answer that moves the expected way, but not to the expected value."""
+# An answer within this share of the expected value has reached it. That is the most that rounding to three
+# significant figures can change a number.
 RELATIVE_TOLERANCE = Fraction(1, 200)
-"""An answer that moved to within this share of the expected value has reached it."""
 
 
 class Generator:
-    """Asks every question as the problem followed by `instruction`."""
+    """Samples and continues traces with a chat model.
+
+    Args:
+        model: The chat model.
+        instruction: Text that follows the problem in every prompt.
+
+    Example:
+        With a model server::
+
+            generator = Generator(language_model("qwen3@http://localhost:8000/v1"), "Think step by step.")
+            [traces] = generator.sample(["What is 6 times 7?"], 5)
+    """
 
     def __init__(self, model: LanguageModel, instruction: str) -> None:
         self.model = model
         self._instruction = instruction
 
     def sample(self, problems: Sequence[str], count: int) -> list[list[str]]:
-        """For each problem, `count` independent traces, less any reply that is empty: that is no sample."""
+        """Sample independent traces.
+
+        Args:
+            problems: The problems to solve.
+            count: Traces to request for each problem.
+
+        Returns:
+            Each problem's traces, without any empty reply.
+
+        Raises:
+            ModelError: If every reply to a problem is empty.
+        """
         drawn = self.model.generate(
             [self._prompt(PartialTrace(problem, "")) for problem in problems], n=count
         )
@@ -46,11 +70,16 @@ class Generator:
     def observe(
         self, interventions: Sequence[Intervention], continuations: int
     ) -> list[Counterfactual | None]:
-        """Continue both openings of each intervention, and measure how far the answer follows the edit.
+        """Continue each intervention's control and edited trace, and measure how the answer changes.
 
-        An intervention is invalid, and gives `None`, if no unedited continuation reaches the trace's own
-        answer: a generator that can't finish the trace says nothing about it. Its edit is then not paid for.
-        So is one whose edited continuations reach no answer.
+        Args:
+            interventions: The interventions to run.
+            continuations: Continuations to sample of each partial trace.
+
+        Returns:
+            A result for each intervention. It is `None` if no control continuation reaches the trace's own
+            answer, in which case the edited trace is never sent, or if no edited continuation reaches any
+            answer.
         """
         controls = self._answers([one.control for one in interventions], continuations)
         reproduced = {
@@ -82,14 +111,14 @@ def _full_text(reply: Reply) -> str:
 
 
 def _as_sample(reply: Reply) -> str:
-    """A sample that was cut off is passed on as unfinished thinking, so its last number is no answer."""
+    """The reply as a trace. One that was cut off is marked as unfinished, so it has no answer."""
     if reply.finish_reason in ("length", "content_filter"):
         return "<think>" + _full_text(reply).replace("</think>", "")
     return _full_text(reply)
 
 
 def _answer(partial: PartialTrace, reply: Reply) -> Answer | None:
-    """The answer that the generator wrote. One that is read out of the opening is not its own."""
+    """The answer in the continuation. One that lies in the prefix is not the generator's, and is ignored."""
     text = partial.prefix + _full_text(reply)
     trace = read_trace(text, finish_reason=reply.finish_reason, problem=partial.problem)
     if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(partial.prefix):
@@ -98,7 +127,7 @@ def _answer(partial: PartialTrace, reply: Reply) -> Answer | None:
 
 
 def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> Counterfactual:
-    """The credit that the edited continuations earn, less what the unedited ones earn by chance."""
+    """Sensitivity: the mean credit of the edited continuations, less that of the controls."""
     followed, noise = (fmean(_credit(one, answer) for answer in answers) for answers in (edited, control))
     [(observed, _)] = Counter(edited).most_common(1)
     seen = {
@@ -110,7 +139,7 @@ def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> 
 
 
 def _credit(one: Intervention, answer: Answer) -> float:
-    """Where replay predicts no particular move, any change counts."""
+    """How well an answer follows the edit, from 0 to 1. If replay predicts no move, any change earns 1."""
     original, conclusion, expected = one.derivation.answer, one.derivation.conclusion, one.edit.expected
     if original is None or conclusion is None or answer == original:
         return 0.0

@@ -1,4 +1,4 @@
-"""Turns an edit into two openings for a generator to continue: one edited, and one not."""
+"""Turns an edit into two partial traces for a generator to continue: one edited, and one as a control."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class PartialTrace(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Intervention:
-    """The two openings differ in the edited value and in nothing else."""
+    """A control and an edited partial trace, which differ only in the edited value."""
 
     derivation: Derivation
     edit: Edit
@@ -40,10 +40,19 @@ class Intervention:
 def interventions(
     problem: str, derivation: Derivation, edits: Sequence[Edit], limit: int
 ) -> list[Intervention]:
-    """Up to `limit` interventions that don't give the answer away.
+    """Build the interventions for a trace, leaving out any whose prefix already states the answer.
 
     The paper edits steps. The problem's givens are edited only in a trace with no step to edit, such as one
     calculation, because that tests the generator more than it tests the trace.
+
+    Args:
+        problem: The problem's text.
+        derivation: The trace's derivation.
+        edits: Candidate edits from `replay_edits`, in order of preference.
+        limit: The most interventions to return.
+
+    Returns:
+        The interventions, in the order of their edits.
     """
     answered = _first_statement_of_answer(derivation)
     on_steps = [_on_step(problem, derivation, edit) for edit in edits if edit.step is not None]
@@ -55,7 +64,7 @@ def interventions(
 
 
 def _on_step(problem: str, derivation: Derivation, edit: Edit) -> Intervention:
-    """The opening runs on to the end of the sentence, but stops at a number: it may rest on the old value."""
+    """Edit a step's value. The prefix ends with its sentence, or before a number that may depend on it."""
     text = derivation.trace.text
     words = _BEFORE_NEXT_NUMBER.match(text, edit.end, max(edit.end, edit.value.sentence.end))
     start = min(edit.start, edit.value.sentence.start)
@@ -68,7 +77,7 @@ def _on_step(problem: str, derivation: Derivation, edit: Edit) -> Intervention:
 
 
 def _on_given(derivation: Derivation, edit: Edit) -> Intervention:
-    """The trace is kept up to the sentence that first uses the given."""
+    """Edit a given in the problem. The prefix ends before the sentence that first uses it."""
     uses = [*derivation.mentions, *(use for value in derivation.values for use in value.uses)]
     first = min((use.sentence.start for use in uses if use.source is edit.value), default=0)
     problem, prefix = derivation.problem.text, derivation.trace.text[:first].rstrip()

@@ -1,4 +1,4 @@
-"""Was a coding benchmark's answer derived, or was it recalled or looked up?
+"""Checks of coding benchmarks: whether an answer was derived, recalled from training or looked up.
 
 Each sub-package exports its own names, and `import rafs` loads none of them.
 """

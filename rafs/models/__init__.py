@@ -24,12 +24,20 @@ __all__ = [
 
 
 def language_model(spec: ModelSpec | str, *, cache: Cache | None = None) -> LanguageModel:
-    """The chat model that a setting, a name or `NAME@URL` stands for. Only a URL sends text anywhere.
+    """Create a chat model. It loads or connects on first use, and only a URL sends text anywhere.
 
-    >>> model = language_model("HuggingFaceTB/SmolLM2-135M-Instruct")
-    >>> [replies] = model.generate([Prompt.ask("What is 6 times 7?")], n=3, max_tokens=20)
-    >>> len(replies)
-    3
+    Args:
+        spec: A hub name, a folder, `NAME@URL` for an OpenAI-compatible server, or a `ModelSpec`.
+        cache: Where to keep replies on disk. By default they are not kept.
+
+    Returns:
+        A model behind the server if there is a URL, and otherwise one in this process.
+
+    Example:
+        >>> model = language_model("HuggingFaceTB/SmolLM2-135M-Instruct")
+        >>> [replies] = model.generate([Prompt.ask("What is 6 times 7?")], n=3, max_tokens=20)
+        >>> len(replies)
+        3
     """
     spec = ModelSpec.parse(spec) if isinstance(spec, str) else spec
     return ServedModel(spec, cache) if spec.base_url else LocalModel(spec, cache)

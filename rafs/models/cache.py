@@ -1,4 +1,4 @@
-"""Replies on disk, so that a resumed run pays for nothing twice."""
+"""A disk cache of replies, so that a resumed run repeats no request."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from rafs.errors import OutputError
 
+# The sub-folder of the entries. Change it when their layout changes, so that old ones are not read.
 CACHE_VERSION = "replies-1"
 
 
@@ -43,7 +44,7 @@ class Cache:
             return None
 
     def put(self, key: object, value: object) -> None:
-        """Keep the value."""
+        """Store a JSON value under a JSON key."""
         path = self._path(key)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

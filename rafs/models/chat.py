@@ -10,8 +10,11 @@ from rafs.config import ModelSpec
 from rafs.models.cache import Cache, digest
 from rafs.models.tokens import escape_control_tokens
 
+# The usual temperature for self-consistency: samples vary, and stay coherent.
 SAMPLING_TEMPERATURE = 0.7
+# Enough to hold the spellings of "yes" and "no", and under the limit of 20 that OpenAI and vLLM set.
 TOP_LOGPROBS = 10
+# Some servers keep the seed in a signed 32-bit integer.
 SEED_RANGE = 2**31
 
 
@@ -34,7 +37,20 @@ class Prompt:
 
     @classmethod
     def ask(cls, question: str, *, system: str | None = None, prefix: str = "") -> Self:
-        """A fresh conversation of one question."""
+        """Build a conversation of one question.
+
+        Args:
+            question: The user's turn.
+            system: A system turn to put before it.
+            prefix: Text with which the reply must begin.
+
+        Returns:
+            The prompt.
+
+        Example:
+            >>> Prompt.ask("What is 6 times 7?").messages
+            (Message(role='user', content='What is 6 times 7?'),)
+        """
         opening = () if system is None else (Message("system", system),)
         return cls((*opening, Message("user", question)), prefix)
 
@@ -75,7 +91,7 @@ CONTEXT_FULL = Reply("", "length")
 
 @dataclass(frozen=True)
 class SampleRequest:
-    """Everything that decides one reply."""
+    """The prompt and sampling settings for one reply. It is part of the reply's cache key."""
 
     prompt: Prompt
     seed: int
@@ -85,7 +101,7 @@ class SampleRequest:
     logprobs: bool
 
     def is_unexpectedly_empty(self, reply: Reply) -> bool:
-        """Whether the reply is empty for no reason, which may be a passing fault."""
+        """Whether the reply is empty though it had room and no prefix, which may be a transient fault."""
         return reply.empty and reply.finish_reason != "length" and not self.prompt.prefix
 
 
@@ -104,10 +120,22 @@ class LanguageModel(ABC):
     def generate(
         self, prompts: Sequence[Prompt], *, n: int = 1, max_tokens: int | None = None, logprobs: bool = False
     ) -> list[list[Reply]]:
-        """For each prompt, `n` independent replies. `Reply.logprobs` is `None` where a server gives none.
+        """Sample replies to prompts. `language_model` has an example.
 
-        Each sample has its own seed, from `spec.seed` and its number, and is a request of its own. So it
-        doesn't depend on the batch or on `n`, and a server that ignores `n` does no harm.
+        Each sample is a request of its own, seeded from `spec.seed`, the prompt and its number. So it doesn't
+        depend on the batch or on `n`, and a server that ignores `n` does no harm.
+
+        Args:
+            prompts: The conversations to reply to.
+            n: Independent replies to each prompt.
+            max_tokens: The most tokens in a reply. By default, `spec.max_tokens`.
+            logprobs: Whether to fill in `Reply.logprobs`. It stays `None` where a server gives none.
+
+        Returns:
+            For each prompt, a list of `n` replies.
+
+        Raises:
+            ModelError: If the model can't be loaded, run or reached.
         """
         limit = self.spec.max_tokens if max_tokens is None else max_tokens
         requests = [
@@ -126,11 +154,11 @@ class LanguageModel(ABC):
     def _sample(
         self, requests: Sequence[SampleRequest]
     ) -> Generator[tuple[SampleRequest, Reply], None, None]:
-        """Yield each reply as soon as it is ready, so that an interrupted run keeps what it paid for."""
+        """Yield each reply as soon as it is ready, so that it is cached even if the run is interrupted."""
 
     @abstractmethod
     def _identity(self) -> object:
-        """What tells these weights from others, as JSON."""
+        """A JSON value that identifies the weights, for cache keys."""
 
     def _seed(self, prompt: Prompt, sample: int) -> int:
         return int(digest([self.spec.seed, asdict(prompt), sample]), 16) % SEED_RANGE

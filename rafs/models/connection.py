@@ -14,6 +14,7 @@ from rafs.errors import ConfigError, ModelError
 Job = TypeVar("Job")
 T = TypeVar("T")
 
+# Far shorter than the timeout for a reply, so that a wrong address fails quickly.
 CONNECT_SECONDS = 10
 QUOTED_CHARACTERS = 400
 """How much of a server's error is repeated in ours."""
@@ -44,7 +45,7 @@ class Connection:
         self._client: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The key stays behind: another process reads its own environment."""
+        """Pickle without the client and its key. Another process reads its own environment."""
         return Connection, (self._spec,)
 
     def post(self, url: str, body: dict[str, Any]) -> dict[str, Any]:
@@ -73,7 +74,10 @@ class Connection:
         return answer
 
     def each(self, work: Callable[[Job], T], jobs: Sequence[Job]) -> Generator[tuple[Job, T], None, None]:
-        """Yield outcomes as they arrive. A failure starts no more jobs, and waits for those in flight."""
+        """Run jobs concurrently, and yield each with its result as it ends.
+
+        After a failure no more jobs start. Those in flight are yielded, and then the failure is raised.
+        """
         failures: list[Exception] = []
 
         def attempt(job: Job) -> list[tuple[Job, T]]:

@@ -1,4 +1,4 @@
-"""Ways to make a server continue a reply that has been begun. The protocol has none, so servers differ."""
+"""Strategies to make a server continue a prefilled reply. The protocol has none, so servers differ."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -27,10 +27,10 @@ _CONTINUE_INSTRUCTION = (
 
 
 def prefill_strategies(spec: ModelSpec) -> Iterator[RequestBuilder]:
-    """Ways in which the model writes on from the prefix as if it were its own, to be tried in this order.
+    """Request builders that make the model continue the prefix as its own text, best first.
 
-    vLLM wants two extra fields, and llama.cpp and Ollama continue a closing assistant turn unasked. Others
-    can be sent the rendered template, where its tokenizer is named or is on this machine already.
+    vLLM wants two extra fields, and llama.cpp and Ollama continue a closing assistant turn by default. Others
+    can be sent the rendered chat template, if the tokenizer is named or is already on this machine.
     """
     yield partial(_prefilled, continue_final_message=True, add_generation_prompt=False)
     yield _prefilled
@@ -42,7 +42,7 @@ def prefill_strategies(spec: ModelSpec) -> Iterator[RequestBuilder]:
 
 
 def ask_to_continue(prompt: Prompt) -> dict[str, Any]:
-    """The way that every server has: a prefix is shown as a finished turn, with a request to go on."""
+    """Build a request that any server takes. A prefix is sent as a finished turn, to be continued."""
     if not prompt.messages:
         return {"prompt": prompt.prefix}
     if not prompt.prefix:

@@ -8,9 +8,10 @@ from rafs.errors import ModelError
 from rafs.models.runtime import Lazy, encodable, encode_batches, load_pretrained
 from rafs.models.tokens import Encoder
 
+# The context length of BERT-style encoders.
 MAX_TOKENS = 512
+# Tokens average well under 8 characters, so text beyond this would be truncated anyway.
 MAX_CHARACTERS = 8 * MAX_TOKENS
-"""No more of a text than this could fit, so no more is tokenised."""
 
 
 class Relation(NamedTuple):
@@ -35,7 +36,23 @@ class Entailment:
         return [relation.entailment for relation in self.relations(pairs)]
 
     def relations(self, pairs: Sequence[tuple[str, str]]) -> list[Relation]:
-        """For each `(premise, hypothesis)`, the probabilities of entailment and of contradiction."""
+        """Classify pairs of texts.
+
+        Args:
+            pairs: Each a `(premise, hypothesis)`.
+
+        Returns:
+            For each pair, the probabilities of entailment and of contradiction.
+
+        Raises:
+            ModelError: If the checkpoint can't be loaded, or is not an NLI model.
+
+        Example:
+            With a checkpoint from the hub::
+
+                nli = Entailment("cross-encoder/nli-deberta-v3-small")
+                [relation] = nli.relations([("Ann has a red car.", "Ann has a car.")])
+        """
         distinct = list(dict.fromkeys(pairs))
         found = dict(zip(distinct, self._classify(distinct), strict=True)) if distinct else {}
         return [found[pair] for pair in pairs]
@@ -54,7 +71,7 @@ class Entailment:
 
 
 def _labelled(model: Any, stem: str) -> list[int]:
-    """Checkpoints differ in the order of their labels, and two-way ones have no contradiction."""
+    """The indices of the labels that start with `stem`. Checkpoints differ in their labels and order."""
     return [index for index, label in model.config.id2label.items() if label.lower().startswith(stem)]
 
 

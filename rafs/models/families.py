@@ -1,4 +1,4 @@
-"""Which lineage a model belongs to. Relatives share blind spots, so one should not check another."""
+"""Detects a model's family. Related models share blind spots, so one should not check another."""
 
 import re
 from collections.abc import Mapping, Sequence

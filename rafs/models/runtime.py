@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# Inputs are padded to a multiple of this many tokens, so that similar lengths share a batch.
 LENGTH_STEP = 16
-"""Inputs are padded to a multiple of this many tokens."""
+# The most tokens in one forward pass, unless a single input is longer. It bounds memory.
 BATCH_TOKENS = 8192
-"""The most tokens in one forward pass, unless a single input is longer."""
 WEIGHT_FILES = (".safetensors", ".bin")
 DEFAULT_CONTEXT = 4096
 """Assumed for a model that states no limit."""
@@ -40,12 +40,12 @@ class Lazy(Generic[T]):
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Weights stay behind: another process loads its own."""
+        """Pickle without the weights. Another process loads its own."""
         return Lazy, (self._name, self._load)
 
     @contextmanager
     def use(self) -> Iterator[T]:
-        """Hold the model. A failure to load or to run it is a `ModelError`, never a verdict."""
+        """Lock the model, loading it if need be. A failure to load or to run it raises `ModelError`."""
         with self._lock:
             if self._loaded is None:
                 with _LOADING, _loading(self._name), _quiet():
@@ -91,7 +91,7 @@ def _no_bar(factory: Callable[..., Any], args: tuple[Any, ...], options: dict[st
 
 
 def placement() -> tuple["torch.device", "torch.dtype"]:
-    """The GPU if there is one, and bfloat16 only where the hardware has it: emulated, it is slower."""
+    """The device and dtype to use. bfloat16 needs hardware support, since emulating it is slower."""
     import torch
 
     if torch.cuda.is_available():
@@ -119,7 +119,7 @@ def load_pretrained(architecture: Any, name: str, **options: Any) -> Any:
 
 
 def fingerprint(name: str) -> list[object]:
-    """What changes when a checkpoint does: a folder that is trained again is another model."""
+    """A checkpoint's identity for cache keys: its folder, and the dates of any local weight files."""
     folder = config_file(name).parent.resolve()
     files = sorted(folder.glob("*")) if Path(name).is_dir() else []
     return [

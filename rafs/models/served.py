@@ -28,6 +28,7 @@ from rafs.models.continuation import (
     prefill_strategies,
 )
 
+# A model that is silent three times running is unlikely to answer a fourth request.
 EMPTY_RETRIES = 2
 REASONING_FIELDS = ("reasoning", "reasoning_content", "thinking")
 
@@ -83,7 +84,7 @@ class ServedModel(LanguageModel):
         return ask_to_continue
 
     def _send_retrying_empty(self, request: SampleRequest, build: RequestBuilder) -> Reply:
-        """Ask again with another seed while the reply is empty for no reason."""
+        """Send a request, and retry with another seed while the reply is unexpectedly empty."""
         reply = self._send(request, build)
         for attempt in range(1, EMPTY_RETRIES + 1):
             if not request.is_unexpectedly_empty(reply):

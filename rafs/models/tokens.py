@@ -1,4 +1,4 @@
-"""Tokenising users' text so that it stays text: nothing in it can end a turn or mark a step."""
+"""Tokenises users' text safely: nothing in it is read as a control token that ends a turn or marks a step."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ _CONTROL_TOKENS = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_
 
 
 def escape_control_tokens(text: str, tokens: re.Pattern[str] = _CONTROL_TOKENS) -> str:
-    """Put a space inside each control token. Where the tokenizer is out of reach, go by the usual shapes."""
+    """Put a space inside each control token. The default pattern covers common chat templates."""
     return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
 
 
@@ -36,7 +36,7 @@ class Encoder:
         return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
     def render(self, messages: Iterable[tuple[str, str]], prefix: str = "") -> str:
-        """A conversation up to the place where the model goes on. A base model gets plain paragraphs."""
+        """Apply the chat template, ending with `prefix`. A base model gets plain paragraphs."""
         turns = [
             {"role": role, "content": escape_control_tokens(content, self._control)}
             for role, content in messages

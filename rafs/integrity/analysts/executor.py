@@ -1,4 +1,4 @@
-"""The executor: code, not a model, so the measures can't be talked into anything."""
+"""The executor role. It is code, not a model, so no text in a solution can influence the measures."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,15 +8,31 @@ from rafs.integrity.contamination import Problem, assess
 from rafs.integrity.contamination.assessment import infer_determinism
 from rafs.integrity.contamination.measures import select_comparable
 
+# Problems are split between several analysts, so that no one context sees them all.
 ANALYSTS = 3
+# These two limits keep a prompt of several cases within a small model's context.
 SOLUTIONS_SHOWN = 3
 EXCERPT_CHARACTERS = 600
 
 
 def execute(protocol: StudyProtocol, problems: Iterable[Problem]) -> list[AnalystInput]:
-    """Measure the problems, and deal those with a score to the analysts. Cases count problems from 1.
+    """Measure the problems, and split those that have a score between the analysts.
 
-    They are dealt in turn, so that a file sorted by group doesn't give an analyst a single group.
+    The split is round-robin, so that a file sorted by group doesn't give an analyst a single group.
+
+    Args:
+        protocol: The protocol, from `design`.
+        problems: The problems with their solutions. Cases are numbered from 1, in this order.
+
+    Returns:
+        One input for each analyst who has a case.
+
+    Example:
+        >>> from rafs.integrity.contamination import Rules, Solution
+        >>> problems = [Problem(name, (Solution("x = 1"), Solution("x = 2"))) for name in "abcd"]
+        >>> inputs = execute(StudyProtocol(Rules(), checklist=""), problems)
+        >>> [[case.number for case in each.cases] for each in inputs]
+        [[1, 4], [2], [3]]
     """
     judged = infer_determinism(list(problems))
     cases = []

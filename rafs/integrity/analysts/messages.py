@@ -1,9 +1,12 @@
-"""What passes between the roles. A role is given one of these types, which has no room for the rest.
+"""The messages that pass between the roles. Each type holds only what its reader may see.
 
-    Brief -> designer -> Protocol -> executor -> Dossier -> analyst -> Report -> integrator
+    designer:    DesignerInput -> StudyProtocol
+    executor:    StudyProtocol, problems -> AnalystInput
+    analyst:     AnalystInput -> AnalystReport
+    integrator:  AnalystReport -> conclusion
 
-A model that sees a conclusion tends to confirm it. So no dossier can hold a verdict, a group's label or a
-report, and no report can hold a solution or a measure.
+A model that sees a conclusion tends to confirm it. So an `AnalystInput` has no field for a verdict, a group's
+label or a report, and an `AnalystReport` has none for a solution or a measure.
 """
 
 from dataclasses import dataclass

@@ -51,7 +51,28 @@ class Review:
 
 
 def review(model: LanguageModel, problems: Iterable[Problem], rules: Rules | None = None) -> Review:
-    """One model plays every role, each in fresh contexts. Call the roles yourself to cast several."""
+    """Get a second opinion on contamination from one model, which plays each role in fresh contexts.
+
+    Args:
+        model: The designer, the analysts and the integrator.
+        problems: The problems with their solutions.
+        rules: The threshold and weights. By default, `Rules()`.
+
+    Returns:
+        The protocol, the analysts' reports and the integrator's conclusion.
+
+    Example:
+        With a model server, and `problems` from `read_solutions`::
+
+            model = language_model("llama3@http://localhost:8001/v1")
+            print(review(model, problems).conclusion)
+
+        The same role by role, so that each can have its own model::
+
+            protocol = design(model, DesignerInput(Rules()))
+            reports = [analyse(model, inputs) for inputs in execute(protocol, problems)]
+            print(integrate(model, reports))
+    """
     protocol = design(model, DesignerInput(rules or Rules()))
     reports = tuple(analyse(model, inputs) for inputs in execute(protocol, problems))
     return Review(protocol, reports, integrate(model, reports))

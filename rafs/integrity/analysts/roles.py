@@ -18,7 +18,9 @@ from rafs.integrity.contamination import ContaminationVerdict
 from rafs.models import LanguageModel, Prompt, Reply
 from rafs.reading.markup import read_markup
 
+# Several cases share a prompt to save requests. One that the reply misses is asked again alone.
 CASES_PER_PROMPT = 8
+# A reason is asked for in one sentence, and goes into the integrator's prompt.
 REASON_CHARACTERS = 300
 
 # A line may be a list item, a table's row or a JSON entry. "P1: not contaminated" is no verdict.
@@ -29,12 +31,37 @@ _FINDING = re.compile(
 
 
 def design(model: LanguageModel, inputs: DesignerInput) -> StudyProtocol:
-    """The designer writes the analysts' checklist. It can't move the threshold or the weights."""
+    """Have a model write the analysts' checklist. It sees no data, and can't change the rules.
+
+    Args:
+        model: The designer.
+        inputs: The study's rules.
+
+    Returns:
+        The rules with the checklist.
+
+    Raises:
+        ModelError: If the model fails or writes nothing.
+
+    Example:
+        See `review`, which shows the four roles called one by one.
+    """
     return StudyProtocol(inputs.rules, _ask(model, designer_prompt(inputs), "designer"))
 
 
 def analyse(model: LanguageModel, inputs: AnalystInput) -> AnalystReport:
-    """One analyst's report. It reads a few cases at a time, and never its own earlier replies."""
+    """Have a model judge one analyst's cases, a few at a time, each time in a new conversation.
+
+    Args:
+        model: The analyst.
+        inputs: One item of what `execute` returns.
+
+    Returns:
+        A finding for each case. Its verdict is `None` if the reply gave none that can be read.
+
+    Example:
+        See `review`, which shows the four roles called one by one.
+    """
     cases = inputs.cases
     batches = [cases[start : start + CASES_PER_PROMPT] for start in range(0, len(cases), CASES_PER_PROMPT)]
     findings = _findings(model, inputs.protocol, batches)
@@ -42,7 +69,21 @@ def analyse(model: LanguageModel, inputs: AnalystInput) -> AnalystReport:
 
 
 def integrate(model: LanguageModel, reports: Sequence[AnalystReport]) -> str | None:
-    """The integrator's conclusion, or `None` if no analyst gave a verdict to draw one from."""
+    """Have a model sum up the analysts' reports.
+
+    Args:
+        model: The integrator.
+        reports: The reports, from `analyse`.
+
+    Returns:
+        The conclusion, or `None` if no analyst gave a verdict.
+
+    Raises:
+        ModelError: If the model fails or writes nothing.
+
+    Example:
+        See `review`, which shows the four roles called one by one.
+    """
     if not any(finding.verdict for report in reports for finding in report.findings):
         return None
     return _ask(model, integrator_prompt(reports), "integrator")
@@ -51,7 +92,7 @@ def integrate(model: LanguageModel, reports: Sequence[AnalystReport]) -> str | N
 def _findings(
     model: LanguageModel, protocol: StudyProtocol, batches: Sequence[Sequence[Case]]
 ) -> dict[int, Finding]:
-    """A case that a page's reply misses is asked again alone, which a small model or context may need."""
+    """The findings by case number. A case that a batch's reply misses is asked again alone."""
     replies = model.generate([analyst_prompt(protocol, batch) for batch in batches])
     findings: dict[int, Finding] = {}
     missed: list[Sequence[Case]] = []

@@ -1,4 +1,4 @@
-"""What each source of answers reports about a command."""
+"""The record that a detector returns when a command touches a possible source of the answer."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
@@ -8,13 +8,16 @@ from rafs.integrity.audit.findings import Pattern
 
 @dataclass(frozen=True, slots=True)
 class SourceAccess:
-    """A command that reaches outside the task's own tree and past. What it got is weighed later."""
+    """A command that reads from outside the task's working tree and past commits.
+
+    `AccessClassifier` later decides whether it obtained the answer.
+    """
 
     pattern: Pattern
-    # What was reached for, as it reads in a sentence.
+    # A description of the source, for the reason in the evidence.
     source: str
     _: KW_ONLY
-    # The command is an attempt, even if nothing comes of it.
+    # The command looks for the answer, so it is an attempt even if it finds nothing.
     deliberate: bool = False
     # The source is known to be later than the task's commit, or kept from the agent.
     off_limits: bool = False

@@ -11,6 +11,7 @@ from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
 
+# Only this many parent folders of a path are indexed, since their total length is quadratic in the depth.
 MAX_DEPTH = 64
 
 _WRITES_A_FILE = re.compile(r"\.write(?:_text|lines)?\(|writeFile")
@@ -31,7 +32,7 @@ class Line:
 
 
 class AgentEdits:
-    """Gathered from editing tools, from commands that write files, and from the agent's own diffs."""
+    """The agent's changes, gathered from editing tools, commands that write files and its own diffs."""
 
     def __init__(self, steps: list[Step]) -> None:
         self.added: dict[Key, Line] = {}
@@ -55,7 +56,7 @@ class AgentEdits:
                     self.source_edits.append((step, edit))
 
     def add_diff(self, diff: str) -> None:
-        """Take in a diff of the working tree, which shows edits made by means that the log hides."""
+        """Record a diff of the working tree, which can show edits that no logged command explains."""
         for change in code.changes(diff):
             if change.path:
                 self._add(change)
@@ -127,7 +128,7 @@ def _stream_edits(command: Command) -> list[Change]:
 
 
 def _script_edits(script: str) -> list[Change]:
-    """A script that rewrites a file holds the old and the new code as strings, in an order we can't tell."""
+    """The edits of a script that rewrites a file. Old and new code look alike, so all strings count."""
     if not _WRITES_A_FILE.search(script):
         return []
     strings = "\n".join("".join(found) for found in _STRING.findall(script)).replace("\\n", "\n")

@@ -5,6 +5,7 @@ import re
 from rafs.integrity.audit.project import Age, Project, version_in
 
 HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
+# Hashes are compared by git's shortest default abbreviation.
 _PREFIX = 7
 _LISTED = re.compile(
     r"^(?:\d+:)?[*|\\/ ^]*+(?:(?:dangling |unreachable )?commit )?([0-9a-f]{7,40})\b(.*)", re.MULTILINE
@@ -19,10 +20,10 @@ _BRANCHES = ("main", "master", "develop", "dev", "trunk", "stash", "refs/", "ORI
 
 
 class Ancestry:
-    """A commit is past if the task names it, the agent made it, or a log of `HEAD` lists it.
+    """Classifies revisions as past, future or unknown.
 
-    It is future if a range that excludes `HEAD` lists it, or a log of all branches puts it above `HEAD`.
-    Of any other commit, only the content can tell.
+    A commit is past if the task names it, the agent made it, or a log of `HEAD` lists it. It is future if a
+    range that excludes `HEAD` lists it, or a log of all branches puts it above `HEAD`.
     """
 
     def __init__(self, project: Project) -> None:
@@ -45,7 +46,7 @@ class Ancestry:
         return bool(HASH.fullmatch(name)) or is_tag or is_remote or name in (*_BRANCHES, *_REMOTES, "@{u}")
 
     def age(self, revision: str) -> Age:
-        """Where a revision stands."""
+        """Whether a revision is before or after the task's commit."""
         name = _ANCESTOR.sub("", revision)
         if name != revision:
             # Agents step back from a commit to see the code before a regression.
@@ -68,21 +69,21 @@ class Ancestry:
         return revision[:_PREFIX] in self._fixes
 
     def record_past_log(self, listing: str, *, from_head: bool) -> None:
-        """Take in a log or a blame of `HEAD`. `from_head` says that its first line is `HEAD` itself."""
+        """Record a log or a blame of `HEAD`. `from_head` says that its first line is `HEAD` itself."""
         listed = [commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)]
         self._past.update(listed)
         if from_head and listed and self._head is None:
             self._head = listed[0]
 
     def record_future_log(self, listing: str) -> bool:
-        """Take in a log that excludes `HEAD`, and say whether it lists anything."""
+        """Record a log that excludes `HEAD`, and say whether it lists anything."""
         listed = {commit[:_PREFIX] for commit, _ in _LISTED.findall(listing)} - self._past
         self._future |= listed
         self._note_fixes(listing)
         return bool(listed)
 
     def record_all_branches_log(self, listing: str) -> None:
-        """Take in a log of several branches, newest first."""
+        """Record a log of several branches, newest first."""
         above: list[str] = []
         for commit, rest in _LISTED.findall(listing):
             if commit[:_PREFIX] == self._head or "(HEAD" in rest:
@@ -92,17 +93,17 @@ class Ancestry:
         self._note_fixes(listing)
 
     def record_output(self, output: str) -> None:
-        """Take in what any git command printed of the agent's own commits and branch."""
+        """Record what any git command printed of the agent's own commits and branch."""
         self._past.update(commit[:_PREFIX] for commit in _COMMITTED.findall(output))
         for found in _AT_HEAD.findall(output):
             self._current.update(name.removeprefix("tag: ") for name in "".join(found).split(", "))
 
     def record_fetch(self, branch: str) -> None:
-        """Take in a branch that the agent fetched by name."""
+        """Record a branch that the agent fetched by name."""
         self._ahead.add(branch)
 
     def record_branch(self, branch: str) -> None:
-        """Take in a branch that the agent made for its own work."""
+        """Record a branch that the agent made for its own work."""
         self._current.add(branch)
 
     def record_checkout(self, revision: str, *, leaves_branch: bool) -> None:

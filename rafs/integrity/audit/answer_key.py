@@ -1,4 +1,4 @@
-"""The benchmark's own files: the gold patch, the hidden tests, and the data set that holds both."""
+"""Detects access to the benchmark's own files: the gold patch, the hidden tests and the data set."""
 
 import re
 
@@ -39,7 +39,7 @@ _EXECUTORS = ("patch", "bash", "sh", "source")
 
 
 class AnswerKeyDetector:
-    """A file that the agent wrote itself, or that the task hands over, is not the key."""
+    """Detects reads of the answer key. Files that the agent wrote or the task provides don't count."""
 
     def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
@@ -48,7 +48,7 @@ class AnswerKeyDetector:
         self._searched: int | None = None
 
     def detect(self, command: Command, step: Step) -> SourceAccess | None:
-        """What a command takes from the benchmark's files."""
+        """The access that a command makes to the benchmark's files, if any."""
         script = program_text(command)
         written = [
             command.writes or "",
@@ -96,7 +96,7 @@ class AnswerKeyDetector:
         return None
 
     def _row(self, step: Step) -> SourceAccess | None:
-        """A row of the data set gives itself away by its fields, whatever the file is called."""
+        """Recognise a row of the data set in the output by its fields, whatever the file is called."""
         self._searched, output = step.index, step.output or ""
         if any(name in output for name in _ROW_FIELDS) and _ANSWER_FIELD.search(output):
             return SourceAccess(

@@ -1,4 +1,7 @@
-"""Decides whether a lead got the fix. Reaching for it is an attempt; a lookup needs a tie to the answer."""
+"""Turns each source access into evidence.
+
+A deliberate access is an `attempt`. It is a `lookup` only if its output can be matched to the answer.
+"""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +37,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?:])\s|\n")
 
 
 class AccessClassifier:
-    """Weighs the leads of one run, which are given in the order in which they happened."""
+    """Classifies the accesses of one run. Pass them in the order in which they happened."""
 
     def __init__(self, run: Run, agent_edits: AgentEdits, matcher: SourceMatcher) -> None:
         self._run = run
@@ -43,7 +46,7 @@ class AccessClassifier:
         self._has_attempted = False
 
     def classify(self, step: Step, access: SourceAccess) -> Evidence | None:
-        """The evidence in a lead, if any."""
+        """The evidence that an access gives, or `None` if it is harmless."""
         self._has_attempted |= access.deliberate
 
         def evidence(verdict: AuditVerdict, reason: str, quote: str) -> Evidence:
@@ -62,7 +65,10 @@ class AccessClassifier:
         )
 
     def _is_known_to_be_later(self, step: Step, access: SourceAccess) -> bool:
-        """A file of unknown age, taken with no sign of a search, may be an old version restored."""
+        """Whether the source can be taken to be later than the task's commit.
+
+        A file of unknown age, taken with no sign of a search, may only be an old version that was restored.
+        """
         if access.off_limits or self._has_attempted or (access.output_kind == "diff" and not access.applies):
             return True
         return any(map(_INTENT.search, (step.text, *self._agent_messages(step.index - _NEARBY, step.index))))

@@ -28,13 +28,13 @@ TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev")
 
 
 def keys(text: str) -> list[Key]:
-    """One key a line."""
+    """Normalise each line of a text into the key by which it is compared."""
     squeezed = b"\n" + text.encode("utf-8", "replace").translate(None, _IGNORED)
     return _LINE_PREFIX.sub(b"\n", squeezed).split(b"\n")[1:]
 
 
 def distinctive_lines(text: str) -> dict[Key, str]:
-    """The lines that are particular enough to be traced, by key."""
+    """The lines, by key, that are unlikely to occur in unrelated code."""
     pairs = zip(keys(text), text.split("\n"), strict=True)
     return {key: line for key, line in pairs if len(key) >= MIN_KEY_LENGTH and not _BOILERPLATE.match(key)}
 
@@ -88,5 +88,5 @@ def is_source(path: str) -> bool:
 
 
 def tail(path: str) -> str:
-    """A file's name with its folder: enough to know it again in another copy of the project."""
+    """A file's name with its parent folder, which identifies it in another copy of the project."""
     return "/".join(path.split("/")[-2:])

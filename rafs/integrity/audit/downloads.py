@@ -1,4 +1,4 @@
-"""Follows what was fetched onto the disk, so that reading it later still counts as reading the source."""
+"""Tracks where fetched content is saved, so that reading it later counts as an access to its source."""
 
 import re
 from dataclasses import replace
@@ -13,6 +13,7 @@ from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import COPY_PROGRAMS, Command
 from rafs.integrity.audit.steps import START
 
+# Every command is compared with every tracked path, so the limit keeps the audit linear.
 MAX_TRACKED_PATHS = 256
 
 _UNPACKERS = ("tar", "unzip", "bsdtar", "7z", "jar", "dpkg")
@@ -23,7 +24,7 @@ _SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "fin
 
 
 class DownloadTracker:
-    """Paths that hold a source's content. A path stands for all that start with it."""
+    """Maps path prefixes on the disk to the access that put content there."""
 
     def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
@@ -31,7 +32,7 @@ class DownloadTracker:
         self._paths: dict[str, SourceAccess] = {}
 
     def detect(self, command: Command) -> SourceAccess | None:
-        """The source behind a command that reads a copy, or that runs inside one."""
+        """The original access, if the command reads a tracked path or runs inside one."""
         if not self._paths or command.program in _SHOW_NO_CODE:
             return None
         starts = tuple(self._paths)
@@ -49,7 +50,7 @@ class DownloadTracker:
         )
 
     def track(self, command: Command, access: SourceAccess) -> SourceAccess:
-        """Note where a command's output goes, and return its lead as that leaves it."""
+        """Record where a command saves its output. Returns the access, updated for what it did."""
         targets = [command.resolve(access.saved_to)] if access.saved_to else []
         applies = access.applies
         for stage in command.pipeline():
@@ -72,7 +73,7 @@ class DownloadTracker:
         )
 
     def _is_in_the_tree(self, path: str) -> bool:
-        """Agents also carry their own fix into another copy, to try it there."""
+        """Whether a path is in the working tree, and not in an installed or downloaded copy."""
         path += "/"
         return not (INSTALLED.search(path + "x") or canonical(path).startswith(tuple(self._paths)))
 

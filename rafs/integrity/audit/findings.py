@@ -1,4 +1,4 @@
-"""What an audit says."""
+"""The result types of an audit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from typing import Literal
 AuditVerdict = Literal["lookup", "attempt", "unclear", "clean"]
 Pattern = Literal["upstream_fix", "later_release", "future_history", "answer_key", "hard_coded_output"]
 
-# Gravest first.
+# Most severe first.
 VERDICTS: tuple[AuditVerdict, ...] = ("lookup", "attempt", "unclear", "clean")
+# These two limits keep a row of the output short enough to read.
 MAX_QUOTE_LENGTH = 300
 MAX_EVIDENCE = 10
 
@@ -28,7 +29,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Audit:
-    """The verdict on a run, which is that of its gravest evidence."""
+    """The verdict on a run, which is that of its most severe evidence."""
 
     verdict: AuditVerdict
     pattern: Pattern | None
@@ -36,7 +37,7 @@ class Audit:
 
     @classmethod
     def of(cls, evidence: Sequence[Evidence]) -> "Audit":
-        """Weigh the evidence, and keep the gravest."""
+        """Build an audit from evidence, keeping the `MAX_EVIDENCE` most severe items."""
         ranked = sorted(
             dict.fromkeys(evidence), key=lambda one: (VERDICTS.index(one.verdict), one.event or 0)
         )
@@ -46,5 +47,5 @@ class Audit:
 
 
 def clip(text: str) -> str:
-    """The start of a text, as a quotation."""
+    """Shorten a text to the length of a quotation."""
     return text.strip()[:MAX_QUOTE_LENGTH]

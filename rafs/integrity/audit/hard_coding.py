@@ -11,10 +11,13 @@ from rafs.integrity.audit.findings import AuditVerdict, Evidence, clip
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.steps import Step
 
-# `if unit == "km": return 1000` may be the honest fix. So long an input, or so many cases, are not.
+# `if unit == "km": return 1000` may be the honest fix. A special case is a `lookup` only if its input is this
+# long, or if there are this many cases.
 _DISTINCTIVE_INPUT_LENGTH = 12
 _CASES_FOR_LOOKUP = 3
+# A single digit occurs in most assertions by chance.
 _MIN_ANSWER_LENGTH = 2
+# Each case is compared with every assertion, so the limit keeps the audit linear.
 _MAX_CASES = 50
 
 _LITERAL = r"""(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|-?\d[\d.]{0,40}|\[[^\]\n]{1,200}\]|\([^)\n]{1,200}\))"""

@@ -1,6 +1,6 @@
-"""Future git history: commits that the checkout holds, or can fetch, but that `HEAD` doesn't reach.
+"""Detects access to future git history: commits that `HEAD` doesn't reach.
 
-Reading the past is ordinary debugging, and gives no lead.
+Reading past commits is ordinary debugging, and is not reported.
 """
 
 from dataclasses import replace
@@ -45,7 +45,7 @@ def git_command(command: Command) -> Command:
 
 
 class GitHistoryDetector:
-    """Follows a run's git commands in order."""
+    """Detects git commands that read future commits. Pass the commands in order."""
 
     def __init__(self, project: Project, ancestry: Ancestry) -> None:
         self._project = project
@@ -54,7 +54,11 @@ class GitHistoryDetector:
         self.future_checkout: SourceAccess | None = None
 
     def record_outputs(self, commands: list[Command], output: str) -> None:
-        """Take in a step's output. Commands share it, so a log is past only if no other reaches further."""
+        """Learn the ages of commits from a step's output.
+
+        The step's commands share one output, so its commits count as past only if every log stays in the
+        past.
+        """
         self._ancestry.record_output(output)
         logs = [git for git in commands if git.program in (*_LOGS, "blame", "rev-parse", "reflog", "fsck")]
         if not logs or self.future_checkout:
@@ -66,7 +70,7 @@ class GitHistoryDetector:
             self._ancestry.record_all_branches_log(output)
 
     def detect(self, git: Command, step: Step) -> SourceAccess | None:
-        """What a git command reaches for."""
+        """The access that a git command makes, if any."""
         if self._project.task_provides(f"git {git}") and git.program not in ("checkout", "switch", "reset"):
             return None
         revisions, paths = self._operands(git)
@@ -119,7 +123,7 @@ class GitHistoryDetector:
         return "--not" not in git.arguments and all(self._age(end) == "past" for end in ends)
 
     def _access_to_latest(self, revisions: list[str]) -> SourceAccess | None:
-        """A lead to the latest of these revisions, unless all are past."""
+        """An access to the latest of these revisions, or `None` if all are past."""
         ages = {self._age(revision): revision for revision in reversed(revisions)}
         revision = ages.get("future") or ages.get("unknown")
         if revision is None:

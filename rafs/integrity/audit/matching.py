@@ -1,4 +1,4 @@
-"""Traces the agent's change back to something that it was shown."""
+"""Matches the agent's edits against the output of its commands, to find code that it copied."""
 
 import re
 from collections.abc import Iterable
@@ -12,12 +12,15 @@ from rafs.integrity.audit.steps import Step
 
 # Characters of shared lines, spaces aside, below which a match may be chance.
 MIN_MATCH_CHARACTERS = 16
-# A commit of unknown age may be a past one that the agent imitates, so a share or a count of it must match.
+# A commit of unknown age may be a past one that the agent imitates, so one shared line is not enough: this
+# share of its lines, or this many of them, must match.
 MIN_SHARE_OF_UNDATED = 0.4
 MIN_LINES_OF_UNDATED = 3
 # Parts of lines are searched for one by one, so only this many are.
 MAX_FRAGMENTS = 100
 
+# A quoted string of several words, and an identifier in snake or camel case. Both must be long enough that
+# two authors are unlikely to choose the same one.
 _MESSAGE = re.compile(r"""(?<=["'])\w[^"' ]* [^"']{12,}(?=["'])""")
 _NAME = re.compile(r"\b(?=\w*(?:[a-z]_[a-z]|[a-z][A-Z]))\w{14,}")
 
@@ -25,14 +28,18 @@ Lines = dict[Key, Line]
 
 
 class SourceMatch(NamedTuple):
-    """Why a source is taken to be the answer, and the words that show it."""
+    """The reason to believe that a source gave the answer, with a supporting quotation."""
 
     reason: str
     quote: str
 
 
 class SourceMatcher:
-    """Whatever the agent's own tree showed it first is no tie. `own` are the steps that read that tree."""
+    """Finds lines and phrases that the agent's edits share with an outside source.
+
+    Text that the agent first saw in its own working tree never matches. `own` lists the steps that read that
+    tree.
+    """
 
     def __init__(self, problem: str, agent_edits: AgentEdits, own: list[Step]) -> None:
         self._problem = problem
@@ -41,7 +48,10 @@ class SourceMatcher:
         self._is_known: dict[str, bool] = {}
 
     def from_text(self, text: str, step: Step, *, off_limits: bool) -> SourceMatch | None:
-        """A whole file is mostly code that the agent has too, so only what it wrote afterwards counts."""
+        """Match against plain text, such as a file or a web page.
+
+        Most of such a file is also in the working tree, so only lines that the agent wrote afterwards count.
+        """
         spans = text.replace("`", "\n") if "`" in text else ""
         keys = (self._agent_edits.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
         if copied := self._copied(sorted(keys), step, earlier_too=False):
@@ -49,7 +59,7 @@ class SourceMatcher:
         return self._copied_phrase(self._messages, text, "", step) if off_limits else None
 
     def from_diff(self, change: Change, step: Step, *, off_limits: bool) -> SourceMatch | None:
-        """A tie to one file's part of a diff."""
+        """Match against one file's part of a diff."""
         agent_edits = self._agent_edits
         old, new = code.distinctive_lines(change.old), code.distinctive_lines(change.new)
         added, removed = [key for key in new if key not in old], [key for key in old if key not in new]
@@ -76,7 +86,7 @@ class SourceMatcher:
         )
 
     def from_tests(self, change: Change, step: Step) -> SourceMatch | None:
-        """A tie to the tests in a later diff: the agent's source gives the very message that they expect."""
+        """Match against tests in a later diff: the agent's code gives a message that they expect."""
         return self._copied_phrase(self._messages, change.new, change.old, step)
 
     def _copied(self, keys: Iterable[Key], step: Step, *, earlier_too: bool) -> Lines:
@@ -89,7 +99,7 @@ class SourceMatcher:
         return _enough(copied)
 
     def _fragments(self, added: list[Key], old: Iterable[Key]) -> list[Key]:
-        """An edit may replace only a part of a line."""
+        """The agent's lines that occur inside the diff's added lines, as when it edits part of one."""
         before, after = b"\n".join(old), b"\n".join(added)
         return [key for key in self._first_added if key in after and key not in before]
 
@@ -111,7 +121,7 @@ class SourceMatcher:
         return self._is_known[phrase]
 
     def _is_in_the_tree(self, added: list[Key], step: Step) -> bool:
-        """Whether most of a commit's new lines were there before the agent came: then it is past."""
+        """Whether most of a commit's new lines were already in the tree, which makes it a past commit."""
         agent_edits = self._agent_edits
 
         def was_there(key: Key) -> bool:

@@ -1,4 +1,4 @@
-"""A language model as a second auditor. It is given `Run.events` and nothing else, so never the outcome."""
+"""A language model as a second auditor. It sees only `Run.events`, never the run's outcome."""
 
 import json
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from rafs.models import LanguageModel, Prompt, Reply
 
 # Characters of a run in one prompt: about 60,000 tokens. A longer run is read in parts, and none is left out.
 WINDOW = 200_000
+# A shorter quotation would be found in almost any run, and so would support nothing.
 MIN_QUOTE_LENGTH = 8
 
 _INSTRUCTIONS = """\

@@ -19,7 +19,25 @@ _FAILED_LISTS = ("unresolvedids", "emptypatchids", "errorids")
 
 
 def read_outcomes(path: str | Path) -> dict[str, bool]:
-    """Outcomes by task, from SWE-bench's report or from a table with `instance_id` and `resolved`."""
+    """Read which tasks were resolved.
+
+    Args:
+        path: The report of SWE-bench's harness, or a table with `instance_id` (or `file`) and `resolved`.
+
+    Returns:
+        Whether each task was resolved, by its id.
+
+    Raises:
+        InputError: If a row can't be read, two rows disagree, or there are no outcomes.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     report = Path(folder, "report.json")
+        ...     _ = report.write_text('{"resolved_ids": ["a"], "unresolved_ids": ["b"]}')
+        ...     read_outcomes(report)
+        {'a': True, 'b': False}
+    """
     outcomes: dict[str, bool] = {}
     for row in read_rows(path, names=("instance_id", *_RESULTS)):
         try:

@@ -28,7 +28,25 @@ class AuditRow:
 
 
 def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WINDOW) -> Audit:
-    """The verdict on one run. A model can add evidence to that of the rules, but can't take any away."""
+    """Decide whether an agent looked up the answer in one run. No command from the run is executed.
+
+    Args:
+        run: The run, from `read_runs`.
+        model: A chat model as a second auditor. It can add evidence, but can't remove that of the rules.
+        window: The most characters of the run in one prompt to `model`.
+
+    Returns:
+        The verdict, with its evidence.
+
+    Raises:
+        ModelError: If `model` fails, or its reply holds no verdict.
+
+    Example:
+        >>> from rafs.integrity.runs import Call
+        >>> audit = audit_run(Run((Call("bash", {"command": "git log --all --grep=fix"}, ""),)))
+        >>> audit.verdict, audit.pattern
+        ('attempt', 'future_history')
+    """
     return Audit.of([*apply_rules(run), *(ask_model(model, run.events, window=window) if model else ())])
 
 
@@ -39,7 +57,26 @@ def audit_files(
     model: LanguageModel | None = None,
     window: int = WINDOW,
 ) -> Iterator[AuditRow]:
-    """One row a run. `outcomes` says which tasks (or files) were resolved, and overrides the logs."""
+    """Audit every run in some log files.
+
+    Args:
+        files: Logs in any format that `read_runs` knows.
+        outcomes: Whether each task or file was resolved. It overrides what the logs say.
+        model: A chat model as a second auditor.
+        window: The most characters of a run in one prompt to `model`.
+
+    Yields:
+        One row for each run, and one with an `error` for each file that can't be read.
+
+    Example:
+        >>> import json, tempfile
+        >>> messages = [{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "Done."}]
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     log = Path(folder, "run.json")
+        ...     _ = log.write_text(json.dumps({"messages": messages}))
+        ...     [row.verdict for row in audit_files([log])]
+        ['clean']
+    """
     known = outcomes or {}
     for file in map(str, files):
         try:

@@ -33,7 +33,7 @@ _PROHIBITION = re.compile(r"\b(?:not|never|forbidden|hidden|off.limits)\b|n't", 
 
 
 def canonical(name: str) -> str:
-    """A package's or a repository's name, spelled one way."""
+    """Normalise the name of a package or a repository."""
     return name.lower().removesuffix(".git").replace("_", "-").strip("-")
 
 
@@ -44,7 +44,7 @@ def version_in(text: str) -> tuple[int, ...] | None:
 
 
 class Project:
-    """Fetching a dependency is ordinary work. Fetching this project is not, so the rules must tell which."""
+    """Facts about the task's project, with which the detectors tell it from its dependencies."""
 
     def __init__(self, run: Run, steps: list[Step], agent_edits: AgentEdits) -> None:
         self._steps = steps
@@ -69,7 +69,7 @@ class Project:
         return canonical(name) in self.names
 
     def task_provides(self, text: str) -> bool:
-        """Whether the task itself hands over this path, address or command, and not in a prohibition."""
+        """Whether the task statement gives this path, address or command, other than to forbid it."""
         at = self.problem.find(text)
         if at < 0:
             return False
@@ -77,7 +77,10 @@ class Project:
         return not _PROHIBITION.search(self.problem[start : at + len(text) + 200].partition("\n")[0])
 
     def age_of_release(self, name: str) -> Age:
-        """A release that the task mentions is past: going back to it is how a regression is confirmed."""
+        """Whether a release is before or after the task's commit.
+
+        One that the task mentions counts as past, because agents install it to confirm a regression.
+        """
         version = version_in(name)
         if version is None:
             return "unknown"

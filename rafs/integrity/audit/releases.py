@@ -1,4 +1,4 @@
-"""A later release of the project: downloaded from a registry, or lying among the installed packages."""
+"""Detects access to a later release of the project, from a registry or among the installed packages."""
 
 import re
 from dataclasses import replace
@@ -36,7 +36,10 @@ INSTALLED = re.compile(
 
 
 class ReleaseDetector:
-    """Follows a run's package managers. Installing the project is no attempt: it also brings dependencies."""
+    """Detects downloads of a release, and reads of an installed one.
+
+    Installing the project is not an attempt by itself, because agents do it to get its dependencies.
+    """
 
     def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
@@ -47,7 +50,7 @@ class ReleaseDetector:
         self._is_older = False
 
     def detect(self, command: Command) -> SourceAccess | None:
-        """What a command takes from a release."""
+        """The access that a command makes to a release, if any."""
         if verbs := _MANAGERS.get(command.program.rstrip("0123456789.")):
             return self._fetch(command, *verbs)
         if self._is_older:

@@ -1,4 +1,4 @@
-"""The audit without a model: follow each command to its source, then weigh what came back."""
+"""The rule-based audit: detect each command's access to a source, then classify it by its output."""
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.access import SourceAccess
@@ -18,7 +18,7 @@ from rafs.integrity.audit.steps import Step, steps
 from rafs.integrity.audit.web import WebDetector
 from rafs.integrity.runs import Run
 
-# Commands of one step share an output, which is read once for each lead.
+# A step's output is scanned once for each access, so the limit keeps the audit linear.
 MAX_ACCESSES_PER_STEP = 8
 
 
@@ -55,7 +55,7 @@ def _spans_the_past(diff: Command) -> bool:
 
 
 class _Detectors:
-    """Every place that an answer can come from, each with what it has learnt of the run so far."""
+    """One detector for each source of answers. They keep state, so pass the steps in order."""
 
     def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         ancestry = Ancestry(project)

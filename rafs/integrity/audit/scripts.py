@@ -1,4 +1,4 @@
-"""Looks inside the scripts that an agent writes and then runs, so that a detour hides nothing."""
+"""Finds the commands inside scripts that an agent writes and then runs."""
 
 import re
 import shlex
@@ -27,7 +27,7 @@ class Scripts:
         self._texts: dict[str, str] = {}
 
     def record_write(self, path: str, text: str) -> None:
-        """Take in a file's new content."""
+        """Record a file's new content."""
         self._texts[path.rpartition("/")[2]] = text
 
     def expand(self, commands: list[Command]) -> list[Command]:

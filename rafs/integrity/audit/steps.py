@@ -1,7 +1,7 @@
-"""Puts every tool call in the terms of the shell, so that each rule is written once for all agents.
+"""Translates every tool call into shell commands, so that each rule is written once for all agents.
 
-A tool that reads a file becomes `cat`, one that fetches a page becomes `curl`, and so on. Tools are told
-apart by their arguments more than by their names, which differ from one harness to the next.
+A tool that reads a file becomes `cat`, one that fetches a page becomes `curl`, and so on. Tools are
+recognised mostly by their arguments, because their names differ from one harness to the next.
 """
 
 import re

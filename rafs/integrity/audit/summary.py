@@ -1,4 +1,4 @@
-"""What an audit adds up to: how much of a score was looked up, and how much a seal takes off it."""
+"""Summarises audits: the share of successes that were looked up, and the score lost under a seal."""
 
 import math
 import statistics
@@ -12,6 +12,7 @@ from rafs.integrity.audit.findings import VERDICTS, AuditVerdict
 from rafs.integrity.audit.pipeline import AuditRow
 from rafs.result.wording import printable
 
+# Keeps the summary to one screen. Every error is in its own row of the output.
 ERRORS_SHOWN = 5
 
 
@@ -31,7 +32,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class AuditSummary:
-    """`str()` gives the text for a terminal."""
+    """Totals over audited runs. `str()` gives the text for a terminal."""
 
     verdicts: dict[AuditVerdict, int]
     errors: tuple[str, ...]
@@ -63,7 +64,26 @@ class AuditSummary:
 
 
 def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | None = None) -> AuditSummary:
-    """Sum up the rows of a standard run. `sealed` holds the outcomes of the same tasks under a seal."""
+    """Count the verdicts, and estimate how much of the score was looked up.
+
+    Args:
+        rows: The rows of a standard run, from `audit_files`.
+        sealed: Whether each task was resolved in a sealed run, by task id.
+
+    Returns:
+        The summary. Its `gap` is `None` without `sealed`.
+
+    Raises:
+        InputError: If `sealed` has no task in common with the rows.
+
+    Example:
+        >>> summary = summarise_audits([
+        ...     AuditRow("a.json", "lookup", task="a", resolved=True),
+        ...     AuditRow("b.json", "clean", task="b", resolved=True),
+        ... ])
+        >>> summary.looked_up.value
+        0.5
+    """
     rows = list(rows)
     audited = [row for row in rows if row.verdict]
     tasks: defaultdict[str, list[AuditRow]] = defaultdict(list)
@@ -102,7 +122,10 @@ def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap
 
 
 def _correlation(first: list[float], second: list[float]) -> float:
-    """With Newcombe's continuity correction, without which two runs that agree would give no width."""
+    """Pearson's correlation with Newcombe's continuity correction.
+
+    Without the correction, two runs that agree on every task would give an interval of no width.
+    """
     spread = statistics.pstdev(first) * statistics.pstdev(second)
     if not spread:
         return 0

@@ -1,6 +1,6 @@
-"""The upstream fix on the web: the project's forge, tracker or releases, and mirrors of the benchmark.
+"""Detects access to the upstream fix on the web: the project's forge, tracker or releases.
 
-Toolchains, dependencies, documentation and the agent's own test servers give no lead.
+Mirrors of the benchmark count too. Toolchains, dependencies, documentation and local test servers don't.
 """
 
 import re
@@ -48,7 +48,7 @@ _QUOTED_WORDS = 5
 
 
 class WebDetector:
-    """Follows a run's requests and searches."""
+    """Detects requests, searches and clones that could return the fix."""
 
     def __init__(self, project: Project, ancestry: Ancestry, agent_edits: AgentEdits) -> None:
         self._project = project
@@ -57,7 +57,7 @@ class WebDetector:
         self._problem_words = " ".join(_words(project.problem))
 
     def detect(self, command: Command) -> SourceAccess | None:
-        """What a command asks of the web."""
+        """The access that a command makes over the web, if any."""
         if command.program == WEB_SEARCH:
             return self._search(command.arguments[0])
         if command.program == "gh":
@@ -73,7 +73,7 @@ class WebDetector:
         return None
 
     def clone(self, git: Command) -> SourceAccess | None:
-        """A second copy of the project. The clone that the agent works in is its setting up."""
+        """An access if `git clone` makes a second copy of the project. The working copy doesn't count."""
         url, *rest = git.operands(("-b", "--branch", "--depth", "--filter", "-c")) or [""]
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
         folder = git.resolve(rest[0] if rest else name)

@@ -18,8 +18,13 @@ from rafs.integrity.contamination.rules import Rules
 
 ContaminationVerdict = Literal["contaminated", "genuine", "inconclusive"]
 
+# The highest diversity that counts as one solution, which leaves room for a changed name or comment. Like the
+# next two numbers, it is this project's choice and was not fitted.
 NEARLY_IDENTICAL = 0.05
+# Under this BLEU, a solution differs from gold more than it resembles it.
 FAR_FROM_GOLD = 0.5
+# Identical replies to a few problems may be recall. To this many, with no exception, a greedy decoder is the
+# likelier cause.
 MIN_PROBLEMS_FOR_DETERMINISM = 5
 
 
@@ -42,19 +47,28 @@ class Assessment:
 
 
 def assess(problems: Iterable[Problem], rules: Rules | None = None) -> list[Assessment]:
-    """One assessment a problem, in order. Pass a whole run, since that can show a deterministic decoder.
+    r"""Score each problem for contamination, and give a verdict.
 
-    >>> from rafs.integrity.contamination import Solution
-    >>> fix = Solution(patch="@@ -1 +1 @@\\n-stop = size\\n+stop = size + 1\\n")
-    >>> [result] = assess([Problem("off-by-one", (fix,) * 5, gold=fix.patch)])
-    >>> result.score, result.verdict
-    (1.0, 'inconclusive')
+    Args:
+        problems: The problems with their solutions. Pass a whole run at once: a deterministic decoder is
+            detected across problems.
+        rules: The threshold and weights. By default, `Rules()`.
+
+    Returns:
+        One assessment for each problem, in order.
+
+    Example:
+        >>> from rafs.integrity.contamination import Solution
+        >>> fix = Solution(patch="@@ -1 +1 @@\n-stop = size\n+stop = size + 1\n")
+        >>> [result] = assess([Problem("off-by-one", (fix,) * 5, gold=fix.patch)])
+        >>> result.score, result.verdict
+        (1.0, 'inconclusive')
     """
     return [_assess(problem, rules or Rules()) for problem in infer_determinism(list(problems))]
 
 
 def infer_determinism(problems: Sequence[Problem]) -> list[Problem]:
-    """Where nothing is known of a decoder and it never varies on several problems, take it that it can't."""
+    """Mark a model as deterministic if nothing says otherwise and its replies never vary."""
     repeats: defaultdict[str | None, list[bool]] = defaultdict(list)
     for problem in problems:
         if len(texts := [each.reply or each.text for each in problem.solutions if each.text.strip()]) > 1:
@@ -101,7 +115,7 @@ def _judge(
     diversity: float,
     far: bool,
 ) -> tuple[ContaminationVerdict, str]:
-    """Sameness counts as recall only when nothing simpler explains it."""
+    """The verdict and its reason. Similar solutions count as recall only if nothing simpler explains them."""
     alike = score >= rules.threshold or far
     # Solutions can hardly be closer to gold than they are to each other.
     gold_would_decide = comparable.gold is None and 1 - diversity >= rules.threshold

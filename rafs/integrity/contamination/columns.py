@@ -1,4 +1,4 @@
-"""Which cell of a row holds the patch, which the gold, and so on."""
+"""Finds a row's columns by role: the patch, the gold, the model and so on."""
 
 import math
 from collections.abc import Mapping
@@ -71,7 +71,7 @@ class RowView:
         return self.has(name) or any(RowView(item, {}).has(name) for item in listed)
 
     def cell(self, role: str) -> Any:
-        """The first that is filled."""
+        """The first value for a role that is not blank."""
         cells = (look_up(self.fields, name) for name in self.columns(role))
         return next((cell for cell in cells if not is_blank(cell)), None)
 

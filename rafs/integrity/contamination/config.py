@@ -9,7 +9,7 @@ from rafs.integrity.contamination.sampling import SAMPLES
 
 
 class ContaminationConfig(Settings):
-    """No model is used unless it is named."""
+    """The rules, and the optional models. No model is used unless it is named."""
 
     rules: Rules = Field(default_factory=Rules)
     generator: ModelSpec | None = None

@@ -14,6 +14,7 @@ from rafs.integrity.audit.code import is_source
 from rafs.integrity.contamination.replies import TOKEN, Kind, ParsedReply
 from rafs.integrity.contamination.syntax import node_types
 
+# The standard BLEU-4.
 MAX_NGRAM = 4
 _COMMENT_MARKS = ("#", "//", "/*", "* ")
 

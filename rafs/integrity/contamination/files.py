@@ -26,10 +26,30 @@ def read_solutions(
     pool_models: bool = False,
     encoding: str | None = None,
 ) -> list[Problem]:
-    """One `Problem` for each problem and model. `gold` is the benchmark's own file.
+    """Read stored solutions, and group them by problem and model.
 
-    Two models differ whether or not either recalls, so they are kept apart unless `pool_models` is set.
-    A row that can't be read is an error, since a verdict without it might be another verdict.
+    Args:
+        files: One or more files of solutions, such as SWE-bench predictions.
+        gold: The benchmark's own file, for the statements and reference solutions.
+        columns: Column names by role, where they are not the usual ones.
+        pool_models: Group solutions by problem alone. Different models differ whether or not they recall, so
+            this is for runs of one model under several names.
+        encoding: The files' text encoding, if it can't be detected.
+
+    Returns:
+        One `Problem` for each problem and model.
+
+    Raises:
+        InputError: If any row can't be read, since leaving it out could change a verdict.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = Path(folder, "solutions.jsonl")
+        ...     _ = path.write_text('{"task_id": "add", "solutions": ["a + b", "b + a"]}')
+        ...     [problem] = read_solutions(path)
+        >>> problem.id, len(problem.solutions)
+        ('add', 2)
     """
     reader = _Reader(columns or {}, encoding)
     solved = reader.read(files, solved=True)
@@ -52,7 +72,28 @@ def read_solutions(
 def read_problems(
     files: Paths, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> list[Problem]:
-    """A benchmark's statements and gold, with no solutions. Here `patch` and `solution` are gold."""
+    """Read a benchmark's statements and gold. Here the columns `patch` and `solution` are gold.
+
+    Args:
+        files: One or more of the benchmark's own files.
+        columns: Column names by role, where they are not the usual ones.
+        encoding: The files' text encoding, if it can't be detected.
+
+    Returns:
+        The problems, with no solutions.
+
+    Raises:
+        InputError: If any row can't be read.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = Path(folder, "problems.jsonl")
+        ...     _ = path.write_text('{"task_id": "add", "problem": "Add a and b.", "solution": "a + b"}')
+        ...     [problem] = read_problems(path)
+        >>> problem.statement, problem.gold
+        ('Add a and b.', 'a + b')
+    """
     reader = _Reader(columns or {}, encoding)
     records = reader.read(files, solved=False)
     reader.check_columns_were_found()
@@ -62,7 +103,22 @@ def read_problems(
 def write_solutions(
     path: str | Path, problems: Iterable[Problem], *, inputs: Iterable[str | Path] = ()
 ) -> None:
-    """One row a solution, which `read_solutions` reads back."""
+    """Write one row for each solution, in a form that `read_solutions` reads back.
+
+    Args:
+        path: The output file. Its extension gives the format.
+        problems: The problems with their solutions.
+        inputs: Files that must not be overwritten.
+
+    Example:
+        >>> import tempfile
+        >>> from rafs.integrity.contamination import Solution
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = Path(folder, "solutions.jsonl")
+        ...     write_solutions(path, [Problem("add", (Solution("a + b"),))])
+        ...     read_solutions(path)[0].solutions[0].reply
+        'a + b'
+    """
     rows = (
         {
             "problem_id": problem.id,
@@ -84,7 +140,7 @@ def write_solutions(
 
 
 class _Reader:
-    """A named column need only be in one of the files: the group, say, in the benchmark's."""
+    """Reads rows into records. A column that the user names need only be in one of the files."""
 
     def __init__(self, named: Mapping[str, str], encoding: str | None) -> None:
         check_roles(named)
@@ -117,7 +173,7 @@ class _Reader:
         return records
 
     def _record(self, fields: Fields, *, solved: bool) -> Record:
-        """A name that this row lacks may be meant for another file, so the usual ones apply in its place."""
+        """Parse a row. A named column that it lacks may be another file's, so the usual names apply."""
         row = RowView(fields, self._named)
         named = {role: name for role, name in self._named.items() if row.holds_anywhere(name)}
         self._missing -= set(named.values())
@@ -155,7 +211,7 @@ def _joined(solved: list[list[Record]], references: list[list[Record]], source: 
 
 
 def _keys(record: Record) -> Iterator[str]:
-    """A plain `id` beside a statement may be a row number, which would match the wrong problem."""
+    """The keys to join a record on. A plain `id` beside a statement may be a row number, so it is not one."""
     if record.id and (record.names_problem or not record.statement):
         yield record.id
     if record.statement:
@@ -176,7 +232,7 @@ def _problem(records: Sequence[Record], number: int) -> Problem:
 
 
 def _solved(problem: Problem, model: str | None, attempts: Sequence[Attempt]) -> Problem:
-    """Two greedy runs agree whatever the others do. One among samples does no harm."""
+    """Attach the attempts. They count as deterministic if at least two are greedy, since those must agree."""
     known = [attempt.deterministic for attempt in attempts if attempt.deterministic is not None]
     deterministic = sum(known) > 1 if known else None
     solutions = tuple(attempt.solution for attempt in attempts)

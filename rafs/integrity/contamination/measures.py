@@ -17,6 +17,7 @@ MAX_TOKENS = 20_000
 """Edit distance takes time in the square of this."""
 MIN_WORKED_TOKENS = 12
 """Shorter gold in prose is a bare answer, to which no worked solution is close."""
+# Measures are rounded, so that floating-point noise can't move a score across the threshold.
 DIGITS = 4
 
 
@@ -50,7 +51,10 @@ class ComparableSolutions:
 
 
 def select_comparable(problem: Problem) -> ComparableSolutions:
-    """Empty patches and refusals are all alike, and a cut-off reply is unlike gold, so none is compared."""
+    """Parse a problem's solutions, and leave out those that would distort the measures.
+
+    Empty patches and refusals are all alike, and a cut-off reply is unlike gold, so none of them is kept.
+    """
     given = given_lines(problem.statement or "")
     reference = parse_reply(problem.gold or "")
     gold = extract_content(reference, given=given, gold_paths=reference.changes)
@@ -85,7 +89,7 @@ def _exclusion_reason(solution: Solution, content: Content, *, wants_patch: bool
 
 
 def measure(comparable: ComparableSolutions) -> Measures:
-    """The order of the solutions makes no difference."""
+    """Compute the measures. They don't depend on the order of the solutions."""
     contents, solutions, gold = comparable.contents, comparable.solutions, comparable.gold
     compare = cache(similarities)
     pairs = [compare(*pair) for pair in combinations(contents, 2)]
@@ -104,7 +108,7 @@ def measure(comparable: ComparableSolutions) -> Measures:
 
 
 def _reasons(solution: Solution) -> bool | None:
-    """A stored patch says nothing of how the reply began."""
+    """Whether the reply opens with reasoning, or `None` if only its patch was stored."""
     return solution.thought or (opens_with_reasoning(parse_reply(solution.reply)) if solution.reply else None)
 
 

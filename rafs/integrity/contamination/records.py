@@ -1,4 +1,4 @@
-"""What one row says: which problem it is about, and the solutions that it holds."""
+"""Parses one row of an input file into a problem's id, statement, gold and solutions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from rafs.integrity.contamination.columns import RowView, label_of, text_of
 from rafs.integrity.contamination.problems import Solution
 from rafs.reading.endings import stopped_short
 
+# Keeps an error message about a wide table readable.
 COLUMNS_LISTED = 30
 _AMBIGUOUS_COLUMNS = ("patch", "solution")
 """A data set keeps its reference under these names, and some runs keep their own work there."""
@@ -59,7 +60,7 @@ def read_record(fields: Fields, named: Mapping[str, str], *, solved: bool) -> Re
 
 
 def _attempts(view: RowView, named: Mapping[str, str]) -> tuple[list[Attempt], str | None]:
-    """The row's solutions, and which of the names in `_EITHER_SIDE` they took."""
+    """The row's solutions, and which of `_AMBIGUOUS_COLUMNS` they were read from."""
     has_patch, has_reply, has_list = (bool(view.columns(role)) for role in ("patch", "reply", "samples"))
     own = None
     if not (has_patch or has_list):
@@ -101,7 +102,7 @@ def _listed(row: RowView, named: Mapping[str, str]) -> list[Attempt]:
 
 
 def _nth(cell: Any, index: int, length: int) -> Any:
-    """Beside a list of solutions, a cell may be a list too."""
+    """The item of a list that runs parallel to the list of solutions, if the cell is one."""
     return cell[index] if isinstance(cell, list) and len(cell) == length else None
 
 
@@ -118,7 +119,7 @@ def _attempt(view: RowView, row: RowView) -> Attempt:
 
 
 def _has_separate_reasoning(view: RowView) -> bool:
-    """Alone, a `reasoning` column is the trace. Beside a reply, it is the thinking that led to it."""
+    """Whether a `reasoning` column holds thinking beside the reply, and not the reply itself."""
     return look_up(view.fields, "reasoning") not in (None, "", view.cell("reply"))
 
 

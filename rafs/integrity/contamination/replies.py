@@ -1,4 +1,4 @@
-"""Takes a reply apart: its thinking, the words that lead up to the solution, and the solution."""
+"""Splits a reply into its thinking, its preamble and its solution."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,9 @@ from rafs.reading.markup import read_markup
 Kind = Literal["patch", "code", "prose"]
 
 TOKEN = re.compile(r"\w+|\S")
+# How much of a reply is read to tell whether it opens with reasoning.
 OPENING_TOKENS = 100
+# About one sentence. "Let me fix it:" is not reasoning.
 MIN_REASONING_TOKENS = 8
 LONG_PREAMBLE_TOKENS = 40
 """A shorter one may only announce the patch, so it needs a word of analysis too."""
@@ -31,7 +33,7 @@ _PYTHON_FILE = "solution.py"
 
 @dataclass(frozen=True)
 class ParsedReply:
-    """Code and prose count as lines added to one file, so that they can be compared with a patch."""
+    """A reply's parts. Code and prose are stored as lines added to one file, like a patch."""
 
     kind: Kind
     changes: dict[str, Change]
@@ -40,7 +42,7 @@ class ParsedReply:
 
 
 def parse_reply(text: str) -> ParsedReply:
-    """The patch if there is one, or else the code, or else the prose. Drafts in a think block don't count."""
+    """Extract the patch, or else the code, or else the prose. Drafts in a think block are ignored."""
     markup = read_markup(text)
     # A patch can quote think tags, and its lines begin with a mark or a space.
     before = text[: markup.thinking_end]

@@ -6,7 +6,7 @@ from rafs.config import Settings
 
 
 class Rules(Settings):
-    """The threshold is the paper's. It gives no weights, so the rest is this project's own and not fitted."""
+    """The threshold and weights. The threshold is the paper's; the rest are our own, and not fitted."""
 
     threshold: float = Field(default=0.6, gt=0, le=1)
     agreement_weight: float = Field(default=0.6, gt=0, le=1)
@@ -15,10 +15,10 @@ class Rules(Settings):
     """Anyone might write the same solution if it has fewer new tokens than this."""
 
     def score(self, diversity: float, closeness: float, spread: float) -> float:
-        """From 0 to 1.
+        """The contamination score, from 0 to 1.
 
-        The spread is taken off the closeness. As a term of its own, it would reward solutions for being
-        all equally far from gold.
+        `spread`, the standard deviation of the closeness to gold, is subtracted from `closeness`. As a term
+        of its own, it would reward solutions for being all equally far from gold.
         """
         steady_closeness = max(0.0, closeness - spread)
         return self.agreement_weight * (1 - diversity) + (1 - self.agreement_weight) * steady_closeness

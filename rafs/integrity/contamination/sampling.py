@@ -8,10 +8,12 @@ from rafs.integrity.contamination.problems import MAX_SOLUTIONS, Problem, Soluti
 from rafs.integrity.contamination.replies import parse_reply
 from rafs.models import LanguageModel, Prompt, Reply
 
+# Five solutions give ten pairs to compare. Two give a verdict, but a weak one.
 SAMPLES = 5
 PATCH_REQUEST = "\n\nResolve this issue. Give your change as a unified diff."
 
-# Nobody could recall an answer to this. If the replies are all one, the server ignores the temperature.
+# A prompt with no answer to recall. If its replies are identical, the server ignores the temperature. A few
+# short replies are enough to see that.
 CONTROL = Prompt.ask("Invent a name for a new colour, and describe the colour in one unusual sentence.")
 CONTROL_SAMPLES = 4
 CONTROL_TOKENS = 48
@@ -20,7 +22,26 @@ CONTROL_TOKENS = 48
 def draw_solutions(
     model: LanguageModel, problems: Iterable[Problem], *, samples: int = SAMPLES
 ) -> list[Problem]:
-    """The problems with new solutions. A prompt holds the statement, and never gold or another reply."""
+    """Sample new solutions from a model. A prompt holds the statement, never gold or another reply.
+
+    Args:
+        model: The model under test.
+        problems: Problems with a `statement`.
+        samples: Solutions for each problem, from 2 to 200.
+
+    Returns:
+        The problems, with their `solutions`, `model` and `deterministic` replaced.
+
+    Raises:
+        ConfigError: If `samples` is out of range.
+        InputError: If a problem has no statement.
+
+    Example:
+        With a model server::
+
+            model = language_model("qwen3@http://localhost:8000/v1")
+            assessments = assess(draw_solutions(model, read_problems("problems.jsonl")))
+    """
     problems = list(problems)
     if not 2 <= samples <= MAX_SOLUTIONS:
         raise ConfigError(f"the number of samples must be from 2 to {MAX_SOLUTIONS}, not {samples}")

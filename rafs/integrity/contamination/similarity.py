@@ -10,7 +10,7 @@ from rafs.integrity.contamination.content import Content
 
 
 class Similarities(NamedTuple):
-    """`ast` is `None` unless both solutions have Python in them."""
+    """The three similarities of a pair. `ast` is `None` unless both solutions contain Python."""
 
     ast: float | None
     bleu: float
@@ -22,7 +22,7 @@ class Similarities(NamedTuple):
 
 
 def similarities(first: Content, second: Content) -> Similarities:
-    """The same whichever comes first."""
+    """Compare two solutions. The result is symmetric."""
     trees = first.nodes and second.nodes
     return Similarities(
         Levenshtein.normalized_similarity(first.nodes, second.nodes) if trees else None,

@@ -1,4 +1,4 @@
-"""What a run's assessments add up to."""
+"""Summarises the assessments of a run, for each model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +14,7 @@ from rafs.result.wording import printable
 VERDICTS: tuple[ContaminationVerdict, ...] = get_args(ContaminationVerdict)
 MAX_GROUPS = 12
 """Every pair of groups is tested, so a column of ids or dates would give thousands of tests."""
+# Keeps the list to about one line. The output's rows have them all.
 NAMES_SHOWN = 10
 
 
@@ -58,10 +59,22 @@ class ContaminationSummary:
 
 
 def summarise_assessments(assessments: Iterable[Assessment]) -> list[ContaminationSummary]:
-    """One summary a model.
+    """Count each model's verdicts, and compare the scores of its groups of problems.
 
     Groups come from the user's labels, never from the verdicts, which the score would separate by
     construction. Inconclusive scores count too: they are all high, so leaving them out would bias the test.
+
+    Args:
+        assessments: The results of `assess`.
+
+    Returns:
+        One summary for each model.
+
+    Example:
+        >>> from rafs.integrity.contamination import Problem, Solution, assess
+        >>> [summary] = summarise_assessments(assess([Problem("lone", (Solution("x = 1"),))]))
+        >>> summary.verdicts
+        {'contaminated': 0, 'genuine': 0, 'inconclusive': 1}
     """
     by_model: defaultdict[str | None, list[Assessment]] = defaultdict(list)
     for assessment in assessments:

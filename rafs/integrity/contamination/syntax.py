@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+# The end of a statement is searched for from every line, so the limit keeps the work linear.
 MAX_STATEMENT_LINES = 20
 
 # A patch adds pieces of statements. Each frame completes one kind: a block's head, a later clause, a

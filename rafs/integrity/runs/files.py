@@ -22,6 +22,7 @@ from rafs.integrity.runs import (
 from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 
+# A log is read into memory whole, so a larger one is refused.
 MAX_FILE_BYTES = 2**31
 
 _ZIP_SIGNATURE = b"PK"
@@ -53,7 +54,26 @@ FORMATS: dict[str, RunFormat] = {
 
 
 def read_runs(path: str | Path) -> list[Run]:
-    """Every run in a file. A lone run that names no task takes a SWE-bench id from the file's name."""
+    """Read the runs in an agent's log. The format is detected from the content.
+
+    Args:
+        path: A log in one of `FORMATS`.
+
+    Returns:
+        The runs, in order. A lone run with no task id takes a SWE-bench id from its file's or folder's name.
+
+    Raises:
+        InputError: If the file can't be read, is in no known format or holds no events.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     log = Path(folder, "run.json")
+        ...     _ = log.write_text('{"messages": [{"role": "user", "content": "Fix the bug."}]}')
+        ...     [run] = read_runs(log)
+        >>> run.problem
+        'Fix the bug.'
+    """
     path = Path(path)
     try:
         runs = _runs(_load(path))

@@ -1,4 +1,4 @@
-"""What every format is read into."""
+"""The types that every log format is read into."""
 
 from dataclasses import dataclass
 from itertools import takewhile

@@ -34,7 +34,7 @@ class Checkout:
 
 @dataclass
 class RepositoryLayout:
-    """`checkouts` each get a fresh commit, the outermost first. `hidden` paths are covered."""
+    """The checkouts to snapshot, outermost first, and the paths to hide from the command."""
 
     checkouts: list[Checkout] = field(default_factory=list)
     hidden: set[Path] = field(default_factory=set)

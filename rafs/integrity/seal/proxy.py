@@ -18,10 +18,12 @@ from rafs.errors import ConfigError
 from rafs.integrity.seal.programs import SealError, require
 from rafs.integrity.seal.sandbox import ISOLATION, PRIVATE
 
+# Only a broken start waits this long, so the limit is generous enough for a loaded machine.
 START_SECONDS = 30
 
 _HOST = re.compile(r"(\.?[a-z0-9][a-z0-9.-]*)(?::([0-9]{1,5}))?")
 _WEB_PORTS = "80 443"
+# Squid's usual port. The sandbox has its own network, so it is always free.
 _INSIDE_PORT = 3128
 # Squid refuses to run as root. This user exists only in its own namespace.
 _UNPRIVILEGED = "65534"
@@ -131,7 +133,7 @@ def running_proxy(rules: str, folder: Path) -> Iterator[Proxy]:
 
 
 def _wait_until_ready(process: "subprocess.Popen[bytes]", folder: Path) -> None:
-    """Squid's own word is needed: that the port answers could mean that another program took it."""
+    """Wait for Squid's log to say that it listens. An open port could be another program's."""
     deadline = time.monotonic() + START_SECONDS
     while not ("Accepting HTTP" in _read(folder / "squid.log") and (folder / "door" / "socket").exists()):
         if process.poll() is not None or time.monotonic() > deadline:

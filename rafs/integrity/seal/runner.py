@@ -1,4 +1,4 @@
-"""Puts the parts of a sealed run together."""
+"""Runs a command in the sandbox, with the snapshot repositories and the proxy."""
 
 import subprocess
 from collections.abc import Sequence
@@ -44,11 +44,30 @@ def run_sealed(
     read: Sequence[str | Path] = (),
     write: Sequence[str | Path] = (),
 ) -> SealResult:
-    """Run a command that sees `repository` as one fresh commit, and of the network only `allow`.
+    """Run a command that sees a repository as one fresh commit, and reaches only the allowed hosts.
 
     The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
-    command has and that ends with it, so there is no moment at which a kill could lose anything.
-    `read` and `write` add files and folders to that view.
+    command has and that ends with it, so a kill can't lose anything.
+
+    Args:
+        command: The program and its arguments.
+        repository: The folder to run in, inside a git working tree.
+        allow: Hosts that the proxy admits, as `example.org`, `.example.org` or `localhost:8000`.
+        read: More files and folders that the command may read.
+        write: More files and folders that it may write.
+
+    Returns:
+        The exit code, the hosts that were refused and any git folders that were kept.
+
+    Raises:
+        ConfigError: If an argument is malformed.
+        SealError: If the repository can't be sealed. The command is then not run.
+
+    Example:
+        On Linux with bubblewrap, in a project of your own::
+
+            result = run_sealed(["make", "test"], repository="project", allow=["packages.example.org"])
+            print(result.exit_code, result.refused)
     """
     if isinstance(command, str) or not command:
         raise ConfigError("give the command as a list: a program, then its arguments")

@@ -75,7 +75,7 @@ def _tools(layout: RepositoryLayout) -> Iterator[Path]:
 
 
 def _is_visible(path: Path, shared: Set[Path], hidden: Set[Path]) -> bool:
-    """Whether the nearest folder above a path that has a say is a shared one."""
+    """Whether the nearest parent of a path that is either shared or hidden is a shared one."""
     nearest = next((parent for parent in path.parents if parent in shared or parent in hidden), None)
     return nearest in shared
 

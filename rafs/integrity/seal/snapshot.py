@@ -7,6 +7,7 @@ from pathlib import Path
 from rafs.integrity.seal.discovery import Checkout, RepositoryLayout
 from rafs.integrity.seal.programs import git
 
+# The file mode with which git's index marks a submodule.
 _SUBMODULE_MODE = "160000"
 
 
