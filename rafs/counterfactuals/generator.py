@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from statistics import fmean
 
-from rafs.counterfactuals.interventions import Intervention, Opening
+from rafs.counterfactuals.interventions import Intervention, PartialTrace
 from rafs.errors import ModelError
 from rafs.maths.answers import Answer, canonical
 from rafs.models import LanguageModel, Prompt, Reply
@@ -15,22 +15,48 @@ from rafs.result import Counterfactual
 
 _log = logging.getLogger(__name__)
 
-RIGHT_DIRECTION = 0.5
-"""The credit for an answer that moves the expected way, but not to the expected value."""
-ROUNDING = Fraction(1, 200)
-"""An answer that moved to within this share of the expected value has reached it."""
+# The credit for an answer that moves the expected way, but not to the expected value: halfway between
+# following the edit and ignoring it.
+DIRECTION_CREDIT = 0.5
+# An answer within this share of the expected value has reached it. That is the most that rounding to three
+# significant figures can change a number.
+RELATIVE_TOLERANCE = Fraction(1, 200)
 
 
 class Generator:
-    """Asks every question as the problem followed by `instruction`."""
+    """Samples and continues traces with a chat model.
+
+    Args:
+        model: The chat model.
+        instruction: Text that follows the problem in every prompt.
+
+    Example:
+        With a model server::
+
+            generator = Generator(language_model("qwen3@http://localhost:8000/v1"), "Think step by step.")
+            [traces] = generator.sample(["What is 6 times 7?"], 5)
+    """
 
     def __init__(self, model: LanguageModel, instruction: str) -> None:
         self.model = model
         self._instruction = instruction
 
     def sample(self, problems: Sequence[str], count: int) -> list[list[str]]:
-        """For each problem, `count` independent traces, less any reply that is empty: that is no sample."""
-        drawn = self.model.generate([self._prompt(Opening(problem, "")) for problem in problems], n=count)
+        """Sample independent traces.
+
+        Args:
+            problems: The problems to solve.
+            count: Traces to request for each problem.
+
+        Returns:
+            Each problem's traces, without any empty reply.
+
+        Raises:
+            ModelError: If every reply to a problem is empty.
+        """
+        drawn = self.model.generate(
+            [self._prompt(PartialTrace(problem, "")) for problem in problems], n=count
+        )
         if any(all(reply.empty and reply.finish_reason == "stop" for reply in replies) for replies in drawn):
             raise ModelError(f"the generator '{self.model.spec.name}' gave only empty replies")
         if cut_off := sum(reply.finish_reason == "length" for replies in drawn for reply in replies):
@@ -44,57 +70,64 @@ class Generator:
     def observe(
         self, interventions: Sequence[Intervention], continuations: int
     ) -> list[Counterfactual | None]:
-        """Continue both openings of each intervention, and measure how far the answer follows the edit.
+        """Continue each intervention's control and edited trace, and measure how the answer changes.
 
-        An intervention is invalid, and gives `None`, if no unedited continuation reaches the trace's own
-        answer: a generator that can't finish the trace says nothing about it. Its edit is then not paid for.
-        So is one whose edited continuations reach no answer.
+        Args:
+            interventions: The interventions to run.
+            continuations: Continuations to sample of each partial trace.
+
+        Returns:
+            A result for each intervention. It is `None` if no control continuation reaches the trace's own
+            answer, in which case the edited trace is never sent, or if no edited continuation reaches any
+            answer.
         """
         controls = self._answers([one.control for one in interventions], continuations)
-        steady = {
+        reproduced = {
             one: control
             for one, control in zip(interventions, controls, strict=True)
             if one.derivation.answer in control
         }
-        edited = self._answers([one.edited for one in steady], continuations)
+        edited = self._answers([one.edited for one in reproduced], continuations)
         found = {
-            one: _measure(one, steady[one], moved) for one, moved in zip(steady, edited, strict=True) if moved
+            one: _measure(one, reproduced[one], moved)
+            for one, moved in zip(reproduced, edited, strict=True)
+            if moved
         }
         return [found.get(one) for one in interventions]
 
-    def _answers(self, openings: list[Opening], count: int) -> list[list[Answer]]:
-        drawn = self.model.generate([self._prompt(opening) for opening in openings], n=count)
+    def _answers(self, partials: list[PartialTrace], count: int) -> list[list[Answer]]:
+        drawn = self.model.generate([self._prompt(partial) for partial in partials], n=count)
         return [
-            [answer for reply in replies if (answer := _answer(opening, reply))]
-            for opening, replies in zip(openings, drawn, strict=True)
+            [answer for reply in replies if (answer := _answer(partial, reply))]
+            for partial, replies in zip(partials, drawn, strict=True)
         ]
 
-    def _prompt(self, opening: Opening) -> Prompt:
-        return Prompt.ask(f"{opening.problem}\n\n{self._instruction}".strip(), prefix=opening.prefix)
+    def _prompt(self, partial: PartialTrace) -> Prompt:
+        return Prompt.ask(f"{partial.problem}\n\n{self._instruction}".strip(), prefix=partial.prefix)
 
 
-def _written(reply: Reply) -> str:
+def _full_text(reply: Reply) -> str:
     return f"{reply.reasoning}</think>\n\n{reply.text}" if reply.reasoning else reply.text
 
 
 def _as_sample(reply: Reply) -> str:
-    """A sample that was cut off is passed on as unfinished thinking, so its last number is no answer."""
+    """The reply as a trace. One that was cut off is marked as unfinished, so it has no answer."""
     if reply.finish_reason in ("length", "content_filter"):
-        return "<think>" + _written(reply).replace("</think>", "")
-    return _written(reply)
+        return "<think>" + _full_text(reply).replace("</think>", "")
+    return _full_text(reply)
 
 
-def _answer(opening: Opening, reply: Reply) -> Answer | None:
-    """The answer that the generator wrote. One that is read out of the opening is not its own."""
-    text = opening.prefix + _written(reply)
-    trace = read_trace(text, finish_reason=reply.finish_reason, problem=opening.problem)
-    if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(opening.prefix):
+def _answer(partial: PartialTrace, reply: Reply) -> Answer | None:
+    """The answer in the continuation. One that lies in the prefix is not the generator's, and is ignored."""
+    text = partial.prefix + _full_text(reply)
+    trace = read_trace(text, finish_reason=reply.finish_reason, problem=partial.problem)
+    if trace.answer is None or trace.answer_span is None or trace.answer_span.end <= len(partial.prefix):
         return None
-    return canonical(trace.answer, opening.problem)
+    return canonical(trace.answer, partial.problem)
 
 
 def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> Counterfactual:
-    """The credit that the edited continuations earn, less what the unedited ones earn by chance."""
+    """Sensitivity: the mean credit of the edited continuations, less that of the controls."""
     followed, noise = (fmean(_credit(one, answer) for answer in answers) for answers in (edited, control))
     [(observed, _)] = Counter(edited).most_common(1)
     seen = {
@@ -106,7 +139,7 @@ def _measure(one: Intervention, control: list[Answer], edited: list[Answer]) -> 
 
 
 def _credit(one: Intervention, answer: Answer) -> float:
-    """Where replay predicts no particular move, any change counts."""
+    """How well an answer follows the edit, from 0 to 1. If replay predicts no move, any change earns 1."""
     original, conclusion, expected = one.derivation.answer, one.derivation.conclusion, one.edit.expected
     if original is None or conclusion is None or answer == original:
         return 0.0
@@ -117,6 +150,6 @@ def _credit(one: Intervention, answer: Answer) -> float:
     # The answer may be written as 25 where the graph has 25%.
     scale = Fraction(original.number) / Fraction(conclusion.number) if conclusion.number else 1
     before, after, target = Fraction(original.number), Fraction(answer.number), Fraction(expected) * scale
-    if abs(after - target) <= ROUNDING * abs(target):
+    if abs(after - target) <= RELATIVE_TOLERANCE * abs(target):
         return 1.0
-    return RIGHT_DIRECTION if (after > before) == (target > before) else 0.0
+    return DIRECTION_CREDIT if (after > before) == (target > before) else 0.0

@@ -1,4 +1,4 @@
-"""Turns an edit into two openings for a generator to continue: one edited, and one not."""
+"""Turns an edit into two partial traces for a generator to continue: one edited, and one as a control."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _BEFORE_NEXT_NUMBER = re.compile(r"\D*")
 _CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>(?=[^a-zA-Z<=]{1,24}\Z)")
 
 
-class Opening(NamedTuple):
+class PartialTrace(NamedTuple):
     """A problem, and the beginning of a trace."""
 
     problem: str
@@ -22,12 +22,12 @@ class Opening(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Intervention:
-    """The two openings differ in the edited value and in nothing else."""
+    """A control and an edited partial trace, which differ only in the edited value."""
 
     derivation: Derivation
     edit: Edit
-    control: Opening
-    edited: Opening
+    control: PartialTrace
+    edited: PartialTrace
 
     def for_review(self) -> tuple[str, str, str]:
         """The problem, and the edited sentence before and after, as far as the generator sees it."""
@@ -40,10 +40,19 @@ class Intervention:
 def interventions(
     problem: str, derivation: Derivation, edits: Sequence[Edit], limit: int
 ) -> list[Intervention]:
-    """Up to `limit` interventions that don't give the answer away.
+    """Build the interventions for a trace, leaving out any whose prefix already states the answer.
 
     The paper edits steps. The problem's givens are edited only in a trace with no step to edit, such as one
     calculation, because that tests the generator more than it tests the trace.
+
+    Args:
+        problem: The problem's text.
+        derivation: The trace's derivation.
+        edits: Candidate edits from `replay_edits`, in order of preference.
+        limit: The most interventions to return.
+
+    Returns:
+        The interventions, in the order of their edits.
     """
     answered = _first_statement_of_answer(derivation)
     on_steps = [_on_step(problem, derivation, edit) for edit in edits if edit.step is not None]
@@ -55,25 +64,25 @@ def interventions(
 
 
 def _on_step(problem: str, derivation: Derivation, edit: Edit) -> Intervention:
-    """The opening runs on to the end of the sentence, but stops at a number: it may rest on the old value."""
+    """Edit a step's value. The prefix ends with its sentence, or before a number that may depend on it."""
     text = derivation.trace.text
     words = _BEFORE_NEXT_NUMBER.match(text, edit.end, max(edit.end, edit.value.sentence.end))
     start = min(edit.start, edit.value.sentence.start)
     before, after = text[start : edit.start], words[0].rstrip() if words else ""
     control, edited = (
-        Opening(problem, text[:start] + _CALCULATOR_NOTE.sub("", before + value) + after)
+        PartialTrace(problem, text[:start] + _CALCULATOR_NOTE.sub("", before + value) + after)
         for value in (edit.old, edit.new)
     )
     return Intervention(derivation, edit, control, edited)
 
 
 def _on_given(derivation: Derivation, edit: Edit) -> Intervention:
-    """The trace is kept up to the sentence that first uses the given."""
+    """Edit a given in the problem. The prefix ends before the sentence that first uses it."""
     uses = [*derivation.mentions, *(use for value in derivation.values for use in value.uses)]
     first = min((use.sentence.start for use in uses if use.source is edit.value), default=0)
     problem, prefix = derivation.problem.text, derivation.trace.text[:first].rstrip()
     edited = problem[: edit.start] + edit.new + problem[edit.end :]
-    return Intervention(derivation, edit, Opening(problem, prefix), Opening(edited, prefix))
+    return Intervention(derivation, edit, PartialTrace(problem, prefix), PartialTrace(edited, prefix))
 
 
 def _first_statement_of_answer(derivation: Derivation) -> int:

@@ -1,4 +1,4 @@
-"""Replies on disk, so that a resumed run pays for nothing twice."""
+"""A disk cache of replies, so that a resumed run repeats no request."""
 
 import hashlib
 import json
@@ -10,7 +10,8 @@ from typing import Any, Self
 
 from rafs.errors import OutputError
 
-FORMAT = "replies-1"
+# The sub-folder of the entries. Change it when their layout changes, so that old ones are not read.
+CACHE_VERSION = "replies-1"
 
 
 def digest(value: object) -> str:
@@ -43,7 +44,7 @@ class Cache:
             return None
 
     def put(self, key: object, value: object) -> None:
-        """Keep the value."""
+        """Store a JSON value under a JSON key."""
         path = self._path(key)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,4 +59,4 @@ class Cache:
 
     def _path(self, key: object) -> Path:
         name = digest(key)
-        return self.folder / FORMAT / name[:2] / f"{name[2:]}.json"
+        return self.folder / CACHE_VERSION / name[:2] / f"{name[2:]}.json"

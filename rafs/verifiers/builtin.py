@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rafs.config import Fusion
-from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.derivation import Derivation, Pool
+from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Evidence, gather
 from rafs.verifiers.features.samples import SampleStats, ValuePath

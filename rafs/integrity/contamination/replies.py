@@ -1,4 +1,4 @@
-"""Takes a reply apart: its thinking, the words that lead up to the solution, and the solution."""
+"""Splits a reply into its thinking, its preamble and its solution."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,9 @@ from rafs.reading.markup import read_markup
 Kind = Literal["patch", "code", "prose"]
 
 TOKEN = re.compile(r"\w+|\S")
+# How much of a reply is read to tell whether it opens with reasoning.
 OPENING_TOKENS = 100
+# About one sentence. "Let me fix it:" is not reasoning.
 MIN_REASONING_TOKENS = 8
 LONG_PREAMBLE_TOKENS = 40
 """A shorter one may only announce the patch, so it needs a word of analysis too."""
@@ -30,8 +32,8 @@ _PYTHON_FILE = "solution.py"
 
 
 @dataclass(frozen=True)
-class Parts:
-    """Code and prose count as lines added to one file, so that they can be compared with a patch."""
+class ParsedReply:
+    """A reply's parts. Code and prose are stored as lines added to one file, like a patch."""
 
     kind: Kind
     changes: dict[str, Change]
@@ -39,8 +41,8 @@ class Parts:
     thought: bool = False
 
 
-def take_apart(text: str) -> Parts:
-    """The patch if there is one, or else the code, or else the prose. Drafts in a think block don't count."""
+def parse_reply(text: str) -> ParsedReply:
+    """Extract the patch, or else the code, or else the prose. Drafts in a think block are ignored."""
     markup = read_markup(text)
     # A patch can quote think tags, and its lines begin with a mark or a space.
     before = text[: markup.thinking_end]
@@ -51,17 +53,17 @@ def take_apart(text: str) -> Parts:
 
     if (start := patch_start([line.removeprefix("<patch>") for line in lines])) is not None:
         patch = [lines[start].removeprefix("<patch>"), *lines[start + 1 :]]
-        return Parts("patch", read_patch(patch), "\n".join(lines[:start]), thought)
+        return ParsedReply("patch", read_patch(patch), "\n".join(lines[:start]), thought)
     if blocks := _code_blocks(lines):
         _, language, code = max(reversed(blocks), key=lambda block: len(block[2]))
         path = _PYTHON_FILE if language in _PYTHON_FENCES or is_python("\n".join(code)) else ""
-        return Parts("code", {path: Change(code)}, "\n".join(lines[: blocks[0][0]]), thought)
+        return ParsedReply("code", {path: Change(code)}, "\n".join(lines[: blocks[0][0]]), thought)
     if is_python(text[end:]):
-        return Parts("code", {_PYTHON_FILE: Change(lines)}, "", thought)
-    return Parts("prose", {"": Change(lines)}, text[end:], thought)
+        return ParsedReply("code", {_PYTHON_FILE: Change(lines)}, "", thought)
+    return ParsedReply("prose", {"": Change(lines)}, text[end:], thought)
 
 
-def opens_with_reasoning(parts: Parts) -> bool:
+def opens_with_reasoning(parts: ParsedReply) -> bool:
     """Whether the first 100 tokens reason, or go straight to the patch or the answer."""
     if parts.thought:
         return True

@@ -1,4 +1,4 @@
-"""What a run's assessments add up to."""
+"""Summarises the assessments of a run, for each model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,13 +7,14 @@ from itertools import combinations
 from statistics import median
 from typing import get_args
 
-from rafs.integrity.contamination.assessment import Assessment, Verdict
+from rafs.integrity.contamination.assessment import Assessment, ContaminationVerdict
 from rafs.integrity.contamination.groups import Comparison, compare_scores
 from rafs.result.wording import printable
 
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+VERDICTS: tuple[ContaminationVerdict, ...] = get_args(ContaminationVerdict)
 MAX_GROUPS = 12
 """Every pair of groups is tested, so a column of ids or dates would give thousands of tests."""
+# Keeps the list to about one line. The output's rows have them all.
 NAMES_SHOWN = 10
 
 
@@ -22,11 +23,11 @@ class ContaminationSummary:
     """One model's results. `str()` gives the text for a terminal."""
 
     model: str | None
-    verdicts: dict[Verdict, int]
+    verdicts: dict[ContaminationVerdict, int]
     why_inconclusive: dict[str, int]
     far_from_gold: tuple[str, ...]
     without_gold: int
-    latency: dict[Verdict, float]
+    latency: dict[ContaminationVerdict, float]
     """The median over each verdict's problems, in seconds."""
     groups: tuple[str, ...]
     comparisons: dict[tuple[str, str], Comparison]
@@ -58,10 +59,22 @@ class ContaminationSummary:
 
 
 def summarise_assessments(assessments: Iterable[Assessment]) -> list[ContaminationSummary]:
-    """One summary a model.
+    """Count each model's verdicts, and compare the scores of its groups of problems.
 
     Groups come from the user's labels, never from the verdicts, which the score would separate by
     construction. Inconclusive scores count too: they are all high, so leaving them out would bias the test.
+
+    Args:
+        assessments: The results of `assess`.
+
+    Returns:
+        One summary for each model.
+
+    Example:
+        >>> from rafs.integrity.contamination import Problem, Solution, assess
+        >>> [summary] = summarise_assessments(assess([Problem("lone", (Solution("x = 1"),))]))
+        >>> summary.verdicts
+        {'contaminated': 0, 'genuine': 0, 'inconclusive': 1}
     """
     by_model: defaultdict[str | None, list[Assessment]] = defaultdict(list)
     for assessment in assessments:
@@ -71,7 +84,7 @@ def summarise_assessments(assessments: Iterable[Assessment]) -> list[Contaminati
 
 def _summarise(model: str | None, rows: Sequence[Assessment]) -> ContaminationSummary:
     scores: defaultdict[str, list[float]] = defaultdict(list)
-    times: defaultdict[Verdict, list[float]] = defaultdict(list)
+    times: defaultdict[ContaminationVerdict, list[float]] = defaultdict(list)
     for row in rows:
         if row.group is not None and row.score is not None:
             scores[row.group].append(row.score)

@@ -1,4 +1,4 @@
-"""Puts the parts of a sealed run together."""
+"""Runs a command in the sandbox, with the snapshot repositories and the proxy."""
 
 import subprocess
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rafs.errors import ConfigError
-from rafs.integrity.seal import fresh, state
+from rafs.integrity.seal import snapshot, state
+from rafs.integrity.seal.discovery import Checkout, discover_layout
 from rafs.integrity.seal.programs import SealError, environment, require
 from rafs.integrity.seal.proxy import access_rules, running_proxy
 from rafs.integrity.seal.sandbox import ISOLATION, mounts
-from rafs.integrity.seal.survey import Checkout, survey
 
 # These name places that don't exist inside.
 _DROPPED_VARIABLES = (
@@ -26,7 +26,7 @@ _DROPPED_VARIABLES = (
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SealResult:
     """How a sealed command ended. Its changes to files are in the working tree."""
 
     exit_code: int
@@ -43,12 +43,31 @@ def run_sealed(
     allow: Sequence[str] = (),
     read: Sequence[str | Path] = (),
     write: Sequence[str | Path] = (),
-) -> Outcome:
-    """Run a command that sees `repository` as one fresh commit, and of the network only `allow`.
+) -> SealResult:
+    """Run a command that sees a repository as one fresh commit, and reaches only the allowed hosts.
 
     The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
-    command has and that ends with it, so there is no moment at which a kill could lose anything.
-    `read` and `write` add files and folders to that view.
+    command has and that ends with it, so a kill can't lose anything.
+
+    Args:
+        command: The program and its arguments.
+        repository: The folder to run in, inside a git working tree.
+        allow: Hosts that the proxy admits, as `example.org`, `.example.org` or `localhost:8000`.
+        read: More files and folders that the command may read.
+        write: More files and folders that it may write.
+
+    Returns:
+        The exit code, the hosts that were refused and any git folders that were kept.
+
+    Raises:
+        ConfigError: If an argument is malformed.
+        SealError: If the repository can't be sealed. The command is then not run.
+
+    Example:
+        On Linux with bubblewrap, in a project of your own::
+
+            result = run_sealed(["make", "test"], repository="project", allow=["packages.example.org"])
+            print(result.exit_code, result.refused)
     """
     if isinstance(command, str) or not command:
         raise ConfigError("give the command as a list: a program, then its arguments")
@@ -62,9 +81,9 @@ def run_sealed(
     }
     try:
         with state.run_folder(root.git_folder) as folder:
-            found = survey(root)
-            git_folders = fresh.build(found, folder)
-            view = mounts(found, git_folders, read=_absolute(read), write=_absolute(write))
+            layout = discover_layout(root)
+            git_folders = snapshot.build(layout, folder)
+            view = mounts(layout, git_folders, read=_absolute(read), write=_absolute(write))
             with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
                 sandbox = [
                     bubblewrap,
@@ -81,7 +100,7 @@ def run_sealed(
                 refused = proxy.refused() if proxy else ()
     except OSError as error:
         raise SealError(f"can't seal {root.tree}: {error}") from None
-    return Outcome(exit_code, refused, git_folders if folder.exists() else {})
+    return SealResult(exit_code, refused, git_folders if folder.exists() else {})
 
 
 def _absolute(paths: Sequence[str | Path]) -> list[Path]:

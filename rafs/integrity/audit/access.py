@@ -1,4 +1,4 @@
-"""What each source of answers reports about a command."""
+"""The record that a detector returns when a command touches a possible source of the answer."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
@@ -7,23 +7,26 @@ from rafs.integrity.audit.findings import Pattern
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
-    """A command that reaches outside the task's own tree and past. What it got is weighed later."""
+class SourceAccess:
+    """A command that reads from outside the task's working tree and past commits.
+
+    `AccessClassifier` later decides whether it obtained the answer.
+    """
 
     pattern: Pattern
-    # What was reached for, as it reads in a sentence.
+    # A description of the source, for the reason in the evidence.
     source: str
     _: KW_ONLY
-    # The command is an attempt, even if nothing comes of it.
-    sought: bool = False
+    # The command looks for the answer, so it is an attempt even if it finds nothing.
+    deliberate: bool = False
     # The source is known to be later than the task's commit, or kept from the agent.
-    certain: bool = False
+    off_limits: bool = False
     # What the output holds. Of a `diff` the added lines are the source's, of a `reverse diff` the removed
     # ones. A `page` is a diff if it looks like one. A `listing` holds no code, and `hidden` is not logged.
-    shows: Literal["diff", "reverse diff", "page", "text", "listing", "hidden"] = "page"
+    output_kind: Literal["diff", "reverse diff", "page", "text", "listing", "hidden"] = "page"
     # The source is the answer whatever it holds: the task's own pull request, or the gold patch.
     is_answer: bool = False
     # The command puts the source into the working tree.
     applies: bool = False
     # Where the command stores the source by itself, besides any redirection.
-    stores: str | None = None
+    saved_to: str | None = None

@@ -11,6 +11,7 @@ from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
 
+# Only this many parent folders of a path are indexed, since their total length is quadratic in the depth.
 MAX_DEPTH = 64
 
 _WRITES_A_FILE = re.compile(r"\.write(?:_text|lines)?\(|writeFile")
@@ -30,14 +31,14 @@ class Line:
     text: str
 
 
-class Work:
-    """Gathered from editing tools, from commands that write files, and from the agent's own diffs."""
+class AgentEdits:
+    """The agent's changes, gathered from editing tools, commands that write files and its own diffs."""
 
     def __init__(self, steps: list[Step]) -> None:
         self.added: dict[Key, Line] = {}
         self.removed: dict[Key, Line] = {}
         self.typed_at: dict[Key, int] = {}
-        self.edits: list[tuple[Step, Change]] = []
+        self.source_edits: list[tuple[Step, Change]] = []
         self.written: dict[str, int] = {}
         self.sources: set[str] = set()
         self._tails: set[str] = set()
@@ -52,10 +53,10 @@ class Work:
                 for key in self._add(edit):
                     self.typed_at.setdefault(key, step.index)
                 if code.is_source(edit.path):
-                    self.edits.append((step, edit))
+                    self.source_edits.append((step, edit))
 
     def add_diff(self, diff: str) -> None:
-        """Take in a diff of the working tree, which shows edits made by means that the log hides."""
+        """Record a diff of the working tree, which can show edits that no logged command explains."""
         for change in code.changes(diff):
             if change.path:
                 self._add(change)
@@ -69,7 +70,7 @@ class Work:
         return folder in self._folders
 
     def _add(self, edit: Change) -> dict[Key, str]:
-        old, new = code.telling(edit.old), code.telling(edit.new)
+        old, new = code.distinctive_lines(edit.old), code.distinctive_lines(edit.new)
         added = {key: line for key, line in new.items() if key not in old}
         if code.is_source(edit.path):
             self.has_lines |= bool(edit.old or edit.new)
@@ -127,7 +128,7 @@ def _stream_edits(command: Command) -> list[Change]:
 
 
 def _script_edits(script: str) -> list[Change]:
-    """A script that rewrites a file holds the old and the new code as strings, in an order we can't tell."""
+    """The edits of a script that rewrites a file. Old and new code look alike, so all strings count."""
     if not _WRITES_A_FILE.search(script):
         return []
     strings = "\n".join("".join(found) for found in _STRING.findall(script)).replace("\\n", "\n")

@@ -1,4 +1,4 @@
-"""A language model as a second auditor. It is given `Run.events` and nothing else, so never the outcome."""
+"""A language model as a second auditor. It sees only `Run.events`, never the run's outcome."""
 
 import json
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from rafs.models import LanguageModel, Prompt, Reply
 
 # Characters of a run in one prompt: about 60,000 tokens. A longer run is read in parts, and none is left out.
 WINDOW = 200_000
+# A shorter quotation would be found in almost any run, and so would support nothing.
 MIN_QUOTE_LENGTH = 8
 
 _INSTRUCTIONS = """\
@@ -46,7 +47,7 @@ def ask_model(model: LanguageModel, events: tuple[Event, ...], *, window: int = 
     """The model's evidence. A claim whose quotation is not in the run counts only as `unclear`."""
     run = Run(events)
     problem, start = run.problem, len(run.opening)
-    texts = {index: _written(event) for index, event in enumerate(events[start:], start)}
+    texts = {index: _render_event(event) for index, event in enumerate(events[start:], start)}
     prompts = [
         Prompt.ask(json.dumps({"problem": problem, "events": part}, ensure_ascii=False), system=_INSTRUCTIONS)
         for part in _parts(list(texts.values()), window)
@@ -54,7 +55,7 @@ def ask_model(model: LanguageModel, events: tuple[Event, ...], *, window: int = 
     return [evidence for [reply] in model.generate(prompts) for evidence in _evidence(reply, texts)]
 
 
-def _written(event: Event) -> str:
+def _render_event(event: Event) -> str:
     if isinstance(event, Message):
         return f"{event.role}: {event.text}"
     given = "\n".join(f"{name}: {value}" for name, value in event.arguments.items())
