@@ -8,11 +8,12 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 
-from datafiles import Row, arguments, load, print_table
 from math_verify import parse, verify
 
+from benchmarks.tables import benchmark_arguments, publish
 from rafs.maths.answers import canonical
 from rafs.reading import gold_answer, read_trace
+from verifiers.data import Row, load
 
 FILES = ["gsm8k-gpt3-k4", "gsm8k-qwen25-k8", "math-prm-k4", "math-qwen25-k8"]
 
@@ -47,31 +48,28 @@ def timed(grade: Callable[[Row], list[Graded]], rows: Sequence[Row]) -> tuple[li
     return grades, time.process_time() - start
 
 
-def summary(name: str, count: int, agreed: int, ours: float, theirs: float) -> list[object]:
-    times = [f"{1000 * seconds / count:.3f}" for seconds in (ours, theirs)]
-    return [name, count, f"{agreed / count:.1%}", count - agreed, *times, f"{theirs / ours:.1f}x"]
-
-
 def main() -> None:
-    parser = arguments(__doc__)
+    parser = benchmark_arguments(__doc__)
     parser.add_argument("--disagreements", action="store_true", help="also list each one")
     options = parser.parse_args()
     warm_up()
-    totals = {}
+    totals = []
     for name in FILES:
         rows = load(options.data, f"dev/samples-{name}")
         ours, our_time = timed(grade_with_rafs, rows)
         theirs, their_time = timed(grade_with_math_verify, rows)
         samples = [(row["gold"], sample) for row in rows for sample in row["samples"]]
         differing = [case for case in zip(samples, ours, theirs, strict=True) if case[1][0] != case[2][0]]
-        totals[name] = (len(samples), len(samples) - len(differing), our_time, their_time)
+        totals.append((len(samples), len(samples) - len(differing), our_time, their_time))
         for (gold, sample), our, their in differing if options.disagreements else []:
             print(f"{name}: reference {gold!r}, rafs {our}, Math-Verify {their}, ends {sample[-90:]!r}")
 
-    totals["all"] = tuple(map(sum, zip(*totals.values(), strict=True)))
-    print_table(
-        ["Samples", "Count", "Agreement", "Disagreements", "rafs, ms", "Math-Verify, ms", "Speed-up"],
-        [summary(name, *total) for name, total in totals.items()],
+    count, agreed, *times = map(sum, zip(*totals, strict=True))
+    publish(
+        "answers",
+        ["Solutions", "Graded alike", "rafs, ms each", "Math-Verify, ms each"],
+        [[f"{count:,}", f"{agreed / count:.1%}", *(f"{1000 * took / count:.2f}" for took in times)]],
+        write=options.write,
     )
 
 

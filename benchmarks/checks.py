@@ -1,37 +1,29 @@
-"""How often the exact checks find the labelled first error, and how often they fault a sound trace."""
+"""How often the exact checks refute a claim in sound work. The reference solutions hold a few real slips."""
 
-from collections.abc import Iterable, Iterator
-
-from datafiles import Row, arguments, load, print_table
-
+from benchmarks.tables import benchmark_arguments, publish
 from rafs.derivation import Derivation, Passage, derive
 from rafs.maths.answers import equivalent
 from rafs.reading import read_trace
+from verifiers.data import Row, load
 
-FIRST_ERROR_TARGETS = {
-    "dev/processbench-gsm8k": "at least 10%",
-    "dev/processbench-math": "at least 20%",
-    "dev/mr-gsm8k": "",
-    "train/processbench-olympiadbench": "",
-    "train/processbench-omnimath": "",
-    "train/prm800k-sample": "",
+SOUND_WORK = {
+    "Clean ProcessBench and MR-GSM8K traces": (
+        "dev/processbench-gsm8k",
+        "dev/processbench-math",
+        "dev/mr-gsm8k",
+    ),
+    "Clean olympiad traces": ("train/processbench-olympiadbench", "train/processbench-omnimath"),
+    "Reference solutions to GSM8K and MATH": ("train/gsm8k-reference", "train/math-reference"),
 }
-REFERENCES = ("train/gsm8k-reference", "train/math-reference")
 
 
-def derivations(rows: Iterable[Row]) -> Iterator[Derivation]:
-    for row in rows:
-        trace = read_trace(row.get("steps") or row["trace"], problem=row["problem"])
-        yield derive(Passage.of_problem(row["problem"]), trace)
-
-
-def share(flags: Iterable[bool]) -> str:
-    counted = list(flags)
-    return f"{sum(counted)} of {len(counted)} ({sum(counted) / max(len(counted), 1):.1%})"
+def derivation_of(row: Row) -> Derivation:
+    trace = read_trace(row.get("steps") or row["trace"], problem=row["problem"])
+    return derive(Passage.of_problem(row["problem"]), trace)
 
 
 def has_refutation(derivation: Derivation, *, show: bool) -> bool:
-    """Withdrawn ones count too."""
+    """Whether any claim is refuted, even one that the trace later withdraws."""
     refuted = [finding for finding in derivation.findings if finding.verdict == "refuted"]
     if show and refuted:
         claim = " ".join(derivation.trace.text[refuted[0].start : refuted[0].end].split())
@@ -40,37 +32,27 @@ def has_refutation(derivation: Derivation, *, show: bool) -> bool:
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--show", action="store_true", help="print what is refuted in the sound traces")
+    parser = benchmark_arguments(__doc__)
+    parser.add_argument("--show", action="store_true", help="print what is refuted")
     options = parser.parse_args()
-    table = []
-    for name, target in FIRST_ERROR_TARGETS.items():
-        rows = load(options.data, name)
-        flawed, clean = ([row for row in rows if (row["label"] >= 0) == wrong] for wrong in (True, False))
-        hits = (
-            bool(derivation.refuted_claims) and derivation.refuted_claims[0].sentence.step == row["label"]
-            for row, derivation in zip(flawed, derivations(flawed), strict=True)
-        )
-        table.append(["The first standing refutation is the first error", name, share(hits), target])
-        alarms = share(has_refutation(derivation, show=options.show) for derivation in derivations(clean))
-        table.append(["Clean traces with a refuted claim", name, alarms, target and "at most 2%"])
-    for name in REFERENCES:
-        alarms = share(
-            has_refutation(one, show=options.show) for one in derivations(load(options.data, name))
-        )
-        table.append(["Reference solutions with a refuted claim", name, alarms, "at most 1%"])
-
-    rows = load(options.data, "dev/long-think-aime24")
-    right = (
-        derivation
-        for row, derivation in zip(rows, derivations(rows), strict=True)
-        if derivation.trace.answer and equivalent(derivation.trace.answer, row["gold"])
-    )
-    standing = share(bool(derivation.refuted_claims) for derivation in right)
-    table.append(
-        ["Right long traces with a standing refutation", "dev/long-think-aime24", standing, "at most 10%"]
-    )
-    print_table(["What", "On", "Measured", "Target"], table)
+    refuted = {
+        title: [
+            has_refutation(derivation_of(row), show=options.show)
+            for name in names
+            for row in load(options.data, name)
+            if row.get("label", -1) < 0
+        ]
+        for title, names in SOUND_WORK.items()
+    }
+    refuted["Long AIME traces with a right answer, retractions aside"] = [
+        bool(derivation.refuted_claims)
+        for row in load(options.data, "dev/long-think-aime24")
+        if (answer := (derivation := derivation_of(row)).trace.answer) and equivalent(answer, row["gold"])
+    ]
+    table = [
+        [title, f"{sum(own)} of {len(own):,} ({sum(own) / len(own):.1%})"] for title, own in refuted.items()
+    ]
+    publish("checks", ["Sound work", "With a refuted claim"], table, write=options.write)
 
 
 if __name__ == "__main__":

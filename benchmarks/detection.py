@@ -1,216 +1,137 @@
-"""How well flawed traces are told from clean ones, and the first wrong step found, beside the peers."""
+"""ProcessBench at the built-in thresholds: finding the first wrong step, ranking traces, and decisions.
+
+DATA may also be Qwen/ProcessBench. Only totals are printed. Choose on `--split dev`; the manual's figures
+come from `--split test`.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
-from datafiles import Row, arguments, load, print_table
-from metrics import FOLDS, auroc, banded_auroc, best_threshold, f1, folds_of, interval, percent
-from peers import NLI_MODEL, nli_step_probabilities
+from numpy.typing import NDArray
 
-from rafs import Config, Result, Scorer
-from rafs.calibration import accept_threshold
+from benchmarks.metrics import auroc, banded_auroc, f1, interval, percent
+from benchmarks.peers import NLI_MODEL, PUBLISHED_F1, nli_step_probabilities
+from benchmarks.scoring import score, suspect_steps
+from benchmarks.tables import benchmark_arguments, publish
+from rafs import Result
 from rafs.config import Preset
-from rafs.scorer import Request
+from verifiers.data import Row, Split, load, path_of
 
-SUBSETS = ("processbench-gsm8k", "processbench-math", "mr-gsm8k")
-PUBLISHED = [
-    ("Math-Shepherd-PRM-7B", 47.9, 29.5),
-    ("Skywork-PRM-1.5B", 59.0, 48.0),
-    ("Skywork-PRM-7B", 70.8, 53.6),
-    ("Qwen2.5-Math-PRM-7B", 82.4, 77.6),
-]
+PROCESSBENCH = {"GSM8K": "processbench-gsm8k", "MATH": "processbench-math"}
+HEADLINE_PEERS = ("Math-Shepherd-PRM-7B", "Qwen2.5-Math-PRM-7B")
+"""The README shows the weakest and the strongest of the published peers."""
 
 
-class Opinions(NamedTuple):
-    """One method's view of every row."""
+class Labelled(NamedTuple):
+    """The rows of one split, with the columns that the tables need."""
 
-    suspicion: np.ndarray
-    """Ranks whole traces."""
-    invalidity: np.ndarray
-    """Is held against the threshold for naming a step."""
-    step: np.ndarray
+    rows: list[Row]
+    subset: NDArray[np.str_]
+    label: NDArray[np.int64]
+    length: NDArray[np.int64]
+    right_answer: NDArray[np.bool_]
+    in_processbench: NDArray[np.bool_]
 
 
-def score(rows: Sequence[Row], preset: Preset, **thresholds: float) -> list[Result]:
-    """Each row alone, with the `samples` that it lists."""
-    scorer = Scorer(Config(preset=preset, thresholds=thresholds))
-    groups = [
-        [Request(row["problem"], row["steps"], row.get("samples", ()), row.get("gold"))] for row in rows
-    ]
+def read_split(data: Path, split: Split) -> Labelled:
+    """ProcessBench, and MR-GSM8K where the split has it."""
+    files = PROCESSBENCH | ({"MR-GSM8K": "mr-gsm8k"} if path_of(data, f"{split}/mr-gsm8k").is_file() else {})
+    rows = [row | {"subset": title} for title, name in files.items() for row in load(data, f"{split}/{name}")]
+    subset = np.array([row["subset"] for row in rows])
+    return Labelled(
+        rows,
+        subset,
+        label=np.array([row["label"] for row in rows]),
+        length=np.array([sum(map(len, row["steps"])) for row in rows]),
+        right_answer=np.array([bool(row.get("final_answer_correct")) for row in rows]),
+        in_processbench=np.isin(subset, list(PROCESSBENCH)),
+    )
+
+
+def first(flags: Sequence[bool]) -> int:
+    """The index of the first true value, or -1."""
+    return flags.index(True) if any(flags) else -1
+
+
+def first_refuted_step(result: Result) -> int:
+    return first(
+        [any(c.verdict == "refuted" and not c.withdrawn for c in step.checks) for step in result.steps]
+    )
+
+
+def f1_cells(traces: Labelled, predicted: NDArray[np.int64]) -> list[str]:
+    subsets = (traces.subset == title for title in dict.fromkeys(traces.subset))
+    return [interval(f1, traces.label[rows], predicted[rows], digits=1) for rows in subsets]
+
+
+def auroc_cells(traces: Labelled, suspicion: NDArray[np.float64]) -> list[str]:
+    flawed, pooled = traces.label >= 0, traces.in_processbench
     return [
-        result for at in range(0, len(rows), 64) for (result,) in scorer.score_groups(groups[at : at + 64])
+        *(interval(auroc, flawed[rows], suspicion[rows]) for rows in (pooled, pooled & traces.right_answer)),
+        interval(banded_auroc, flawed[pooled], suspicion[pooled], traces.length[pooled]),
     ]
 
 
-def suspects(results: Sequence[Result]) -> np.ndarray:
-    return np.array([-1 if result.suspect_step is None else result.suspect_step for result in results])
-
-
-def rafs_opinions(rows: Sequence[Row], preset: Preset) -> Opinions:
-    results = score(rows, preset, step=1)  # Every trace names a step, so that any threshold can be tried.
-    invalidity = np.array([1 - (result.components.validity or 0) for result in results])
-    return Opinions(np.array([-result.score for result in results]), invalidity, suspects(results))
-
-
-def peer_opinions(rows: Sequence[Row], results: Sequence[Result], *, nli: bool) -> dict[str, Opinions]:
-    length = np.array([sum(map(len, row["steps"])) for row in rows], dtype=float)
-    refuted = [
-        [
-            any(check.verdict == "refuted" and not check.withdrawn for check in step.checks)
-            for step in result.steps
-        ]
-        for result in results
+def decision_cells(traces: Labelled, results: Sequence[Result]) -> list[str]:
+    decision = np.array([result.decision for result in results])
+    pooled = traces.in_processbench
+    kinds = (pooled & (traces.label >= 0), pooled & (traces.label < 0))
+    outcomes = (decision == "accept", suspect_steps(results) >= 0)
+    return [
+        *(percent(outcome[rows]) for outcome in outcomes for rows in kinds),
+        percent(decision[pooled] == "abstain"),
     ]
-    proved = np.array([any(steps) for steps in refuted], dtype=float)
-    peers = {
-        "Our exact checks alone": Opinions(proved, proved, np.array([np.argmax(steps) for steps in refuted])),
-        "Trace length alone (blames step 1)": Opinions(length, length, np.ones(len(rows), dtype=int)),
-    }
-    if nli:
-        steps = nli_step_probabilities(rows)
-        worst = np.array([1 - min(probabilities) for probabilities in steps])
-        peers[f"`{NLI_MODEL}` on every step"] = Opinions(worst, worst, np.array(list(map(np.argmin, steps))))
-    return peers
-
-
-class Dev:
-    """The labelled rows of the dev half."""
-
-    def __init__(self, data: Path) -> None:
-        self.rows = [row | {"subset": name} for name in SUBSETS for row in load(data, f"dev/{name}")]
-        self.subset, self.label = (np.array([row[key] for row in self.rows]) for key in ("subset", "label"))
-        self.flawed = self.label >= 0
-        self.processbench = self.subset != "mr-gsm8k"
-        self.folds = folds_of([row["problem"] for row in self.rows])
-        self.length = np.array([sum(map(len, row["steps"])) for row in self.rows])
-        self.right = np.array([bool(row.get("final_answer_correct")) for row in self.rows])
-
-    def threshold(self, opinions: Opinions, rows: np.ndarray) -> float:
-        return best_threshold(
-            self.label[rows], opinions.invalidity[rows], opinions.step[rows], self.subset[rows]
-        )
-
-    def predictions(self, opinions: Opinions) -> np.ndarray:
-        """With one threshold for both ProcessBench subsets, chosen on the other folds."""
-        chosen = np.array(
-            [self.threshold(opinions, self.processbench & (self.folds != fold)) for fold in range(FOLDS)]
-        )
-        return np.where(opinions.invalidity > chosen[self.folds], opinions.step, -1)
-
-    def f1_row(self, name: str, predicted: np.ndarray) -> list[str]:
-        subsets = (self.subset == subset for subset in SUBSETS)
-        return [name, *(interval(f1, self.label[rows], predicted[rows], digits=1) for rows in subsets)]
-
-    def ranking_row(self, name: str, suspicion: np.ndarray) -> list[str]:
-        pooled = self.processbench
-        cells = [
-            interval(auroc, self.flawed[rows], suspicion[rows]) for rows in (pooled, self.right, ~pooled)
-        ]
-        return [
-            name,
-            *cells,
-            interval(banded_auroc, self.flawed[pooled], suspicion[pooled], self.length[pooled]),
-        ]
-
-
-def print_decisions(dev: Dev, presets: Sequence[Preset]) -> None:
-    rows, table = dev.processbench, []
-    for preset in presets:
-        results = score(dev.rows, preset, accept=0)
-        acceptable = np.array([result.score * (result.decision == "accept") for result in results])
-        abstains = np.array([result.decision == "abstain" for result in results])
-        chosen = np.array(
-            [accept_threshold(acceptable[dev.flawed & (dev.folds != fold)]) for fold in range(FOLDS)]
-        )
-        accepted = acceptable >= chosen[dev.folds]
-        cells = [
-            percent(accepted[part & kind]) for part in (rows, ~rows) for kind in (dev.flawed, ~dev.flawed)
-        ]
-        table.append(
-            [f"`{preset}`", *cells, *(percent(abstains[dev.subset == name]) for name in SUBSETS[:2])]
-        )
-        threshold = accept_threshold(acceptable[dev.flawed])
-        print(f"`{preset}`: on all the labelled dev rows, the accept threshold is {threshold:.2f}.\n")
-    header = [
-        "Flawed accepted",
-        "Clean accepted",
-        "MR-GSM8K flawed",
-        "MR-GSM8K clean",
-        "Abstains, GSM8K",
-        "Abstains, MATH",
-    ]
-    print_table(["%", *header], table)
-
-
-def print_carry_over(dev: Dev, preset: Preset, suspicion: np.ndarray) -> None:
-    """Silent failures in each family of generators, and in text whose steps are not given."""
-    right = [row for row, is_right in zip(dev.rows, dev.right, strict=True) if is_right]
-    flawed, qwen = dev.flawed[dev.right], np.array(["Qwen" in row["generator"] for row in right])
-    unsplit = score([row | {"steps": " ".join(row["steps"])} for row in right], preset)
-    parts = {
-        "Qwen's traces": (flawed[qwen], suspicion[dev.right][qwen]),
-        "Llama's traces": (flawed[~qwen], suspicion[dev.right][~qwen]),
-        "Steps joined by spaces": (flawed, [-result.score for result in unsplit]),
-    }
-    rows = [
-        [name, f"{part[0].sum()} of {len(part[0])}", interval(auroc, *part)] for name, part in parts.items()
-    ]
-    print_table([f"Right answers, `{preset}`", "Flawed", "AUROC"], rows)
-
-
-def print_calibration(dev: Dev, results: Sequence[Result]) -> None:
-    """Steps up to the first wrong one, by the probability that they were given."""
-    chosen = [
-        (result, label)
-        for result, label, keep in zip(results, dev.label, dev.processbench, strict=True)
-        if keep
-    ]
-    steps = [
-        (step.probability, at != label)
-        for result, label in chosen
-        for at, step in enumerate(result.steps)
-        if label < 0 or at <= label
-    ]
-    stated, valid = np.array(steps).T
-    bins = np.digitize(stated, [0.1, 0.6, 0.8, 0.9, 0.95])
-    rows = [
-        [(bins == b).sum(), f"{stated[bins == b].mean():.3f}", f"{valid[bins == b].mean():.3f}"]
-        for b in sorted(set(bins))
-    ]
-    print_table(["Steps", "Mean probability", "Share valid"], rows)
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--quick", action="store_true", help="leave out everything that needs a neural model")
+    parser = benchmark_arguments(__doc__)
+    parser.add_argument("--split", choices=get_args(Split), default="dev")
+    parser.add_argument("--nli", action="store_true", help=f"add {NLI_MODEL} on every step (slow on a CPU)")
     options = parser.parse_args()
-    presets: list[Preset] = ["fast"] if options.quick else ["default", "fast"]
-    dev = Dev(options.data)
-    shipped = score(dev.rows, "fast")
-    ours = {f"rafs `{preset}`": rafs_opinions(dev.rows, preset) for preset in presets}
-    methods = ours | peer_opinions(dev.rows, shipped, nli=not options.quick)
+    if options.write and (options.split != "test" or options.nli):
+        parser.error("--write needs --split test, and no --nli")
 
-    table = [dev.f1_row(name, dev.predictions(opinions)) for name, opinions in methods.items()]
-    table.insert(len(ours), dev.f1_row("rafs `fast`, at the shipped threshold", suspects(shipped)))
-    table += [[f"{name} (published, both halves)", *figures, ""] for name, *figures in PUBLISHED]
-    print_table(["F1", "GSM8K", "MATH", "MR-GSM8K"], table)
-    threshold = 1 - dev.threshold(ours["rafs `fast`"], dev.processbench)
-    print(f"On all of dev ProcessBench, the step threshold is {threshold:.3f}.\n")
-    header = ["AUROC", "ProcessBench", "Its right answers", "MR-GSM8K", "ProcessBench, within length bands"]
-    print_table(header, [dev.ranking_row(name, opinions.suspicion) for name, opinions in methods.items()])
-    print_carry_over(dev, presets[0], ours[f"rafs `{presets[0]}`"].suspicion)
-    print_decisions(dev, presets)
-    print_calibration(dev, shipped)
-    faulted = suspects(shipped) >= 0
-    kinds = {
-        "Clean": ~dev.flawed,
-        "Flawed": dev.flawed,
-        "Flawed, with a right answer": dev.flawed & dev.right,
-    }
-    table = [[name, percent(faulted[dev.processbench & rows])] for name, rows in kinds.items()]
-    print_table(["ProcessBench traces", "With a suspect step at the shipped threshold, %"], table)
+    traces = read_split(options.data, options.split)
+    results = {f"rafs `{preset}`": score(traces.rows, preset) for preset in get_args(Preset)}
+    steps = {name: suspect_steps(own) for name, own in results.items()}
+    steps["Its exact checks alone"] = np.array(list(map(first_refuted_step, results["rafs `fast`"])))
+    suspicion = {name: np.array([-result.score for result in own]) for name, own in results.items()}
+    suspicion["Trace length alone"] = traces.length
+    if options.nli:
+        probabilities = nli_step_probabilities(traces.rows)
+        steps[f"`{NLI_MODEL}`"] = np.array([first([p < 0.5 for p in own]) for own in probabilities])
+        suspicion[f"`{NLI_MODEL}`"] = np.array([-min(own) for own in probabilities])
+
+    subsets = list(dict.fromkeys(traces.subset))
+    unpublished = [""] * (len(subsets) - len(PROCESSBENCH))
+    measured = {name: [name, *f1_cells(traces, predicted)] for name, predicted in steps.items()}
+    published = {name: [f"{name} (published)", *own, *unpublished] for name, own in PUBLISHED_F1.items()}
+    header = [f"F1, {options.split} half", *subsets]
+    headline = [measured["rafs `default`"], *(published[name] for name in HEADLINE_PEERS)]
+    if options.write:
+        publish("headline", header, headline, write=True)
+    publish("f1", header, [*measured.values(), *published.values()], write=options.write)
+    publish(
+        "ranking",
+        ["AUROC", "All traces", "Right answers only", "Within bands of length"],
+        [[name, *auroc_cells(traces, values)] for name, values in suspicion.items()],
+        write=options.write,
+    )
+    publish(
+        "decisions",
+        [
+            "%",
+            "Flawed, accepted",
+            "Clean, accepted",
+            "Flawed, suspect step",
+            "Clean, suspect step",
+            "Abstains",
+        ],
+        [[name, *decision_cells(traces, own)] for name, own in results.items()],
+        write=options.write,
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Fuzzes the maths reader, the trace reader and the exact checks with atheris, under caps on time and memory.
 
-    python benchmarks/fuzz_readers.py DATA_FOLDER --seconds 300
+    python -m benchmarks.fuzz_readers DATA --seconds 300
 
 Real traces and the tokenizer's own spellings are the seeds. An input that raises anything but a
 `RafsError`, or runs past a cap, stops the run and is saved in the current folder.
@@ -12,7 +12,8 @@ import tempfile
 from pathlib import Path
 
 import atheris
-from datafiles import arguments, load
+
+from verifiers.data import arguments, load
 
 with atheris.instrument_imports(include=["rafs"]):
     from rafs.derivation import Passage, derive

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import atheris
-from datafiles import arguments
+
+from verifiers.data import arguments
 
 with atheris.instrument_imports(include=["rafs.integrity"]):
     from rafs.errors import InputError

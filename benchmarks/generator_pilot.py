@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from datafiles import arguments, load, print_table
 from scipy.stats import binomtest
 
+from benchmarks.tables import benchmark_arguments, publish
 from rafs.config import Config, ModelSpec
-from rafs.maths.answers import equivalent
 from rafs.result import Result
 from rafs.scorer import Request, Scorer
+from verifiers.data import load
 
 FOLLOWS = 0.5
 """From this sensitivity up, an answer is said to follow its edit."""
@@ -27,22 +27,16 @@ def share(flags: list[bool]) -> str:
     return f"{sum(flags)} of {len(flags)} ({sum(flags) / len(flags):.0%}; {low:.0%} to {high:.0%})"
 
 
-def agreement(results: list[Result]) -> Iterator[tuple[str, str]]:
-    same_side, same_answer = [], []
+def agreements(results: list[Result]) -> Iterator[bool]:
+    """For each valid intervention, whether the generator and replay agree on whether the answer follows."""
     for result in results:
         replayed = {(one.step, one.edit): one for one in result.counterfactuals if one.method == "replay"}
         for seen in (one for one in result.counterfactuals if one.method == "generator"):
-            same_side.append(
-                (seen.sensitivity >= FOLLOWS) == (replayed[seen.step, seen.edit].sensitivity >= FOLLOWS)
-            )
-            if seen.expected_answer and seen.observed_answer:
-                same_answer.append(equivalent(seen.expected_answer, seen.observed_answer, result.problem))
-    yield "Valid interventions where both agree on whether the answer follows", share(same_side)
-    yield "Those with a predicted answer where the generator gives exactly it", share(same_answer)
+            yield (seen.sensitivity >= FOLLOWS) == (replayed[seen.step, seen.edit].sensitivity >= FOLLOWS)
 
 
 def main() -> None:
-    parser = arguments(__doc__)
+    parser = benchmark_arguments(__doc__)
     parser.add_argument("--generator", default="HuggingFaceTB/SmolLM2-1.7B-Instruct", help="NAME or NAME@URL")
     parser.add_argument("--traces", type=int, default=30)
     parser.add_argument("--samples", type=int, default=1, help="K; with 1, none is drawn")
@@ -68,28 +62,14 @@ def main() -> None:
 
     results = [result for [result] in groups]
     tested = [any(one.method == "generator" for one in result.counterfactuals) for result in results]
-    by_answer = {
-        right: [flag for flag, result in zip(tested, results, strict=True) if result.answer_correct is right]
-        for right in (True, False)
-    }
-    costs = {
-        "Replies": len(replies),
-        "Prompt tokens": sum(reply["prompt_tokens"] or 0 for reply in replies),
-        "Generated tokens": sum(reply["completion_tokens"] or 0 for reply in replies),
-        "CPU seconds in this process": seconds,
-    }
-    print_table(
-        [generator.name, f"{len(results)} GSM8K traces"],
-        [
-            ("Traces with an edit to replay", share([bool(result.counterfactuals) for result in results])),
-            ("Traces with enough valid interventions", share(tested)),
-            ("The same, of traces with a right answer", share(by_answer[True])),
-            ("The same, of traces with a wrong answer", share(by_answer[False])),
-            *agreement(results),
-            ("Replies that were cut off", share([reply["finish_reason"] == "length" for reply in replies])),
-            *((f"{name} a trace", f"{total / len(results):.1f}") for name, total in costs.items()),
-        ],
-    )
+    tokens = sum(reply["completion_tokens"] or 0 for reply in replies)
+    table = [
+        ("Traces with enough valid interventions", share(tested)),
+        ("Interventions on which it agrees with replay", share(list(agreements(results)))),
+        ("Generated tokens a trace", f"{tokens / len(results):.1f}"),
+        ("CPU seconds in this process a trace", f"{seconds / len(results):.1f}"),
+    ]
+    publish("generator", [generator.name, f"{len(results)} GSM8K traces"], table, write=options.write)
 
 
 if __name__ == "__main__":

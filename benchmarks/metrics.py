@@ -1,63 +1,44 @@
-"""Measures of detection, with bootstrap intervals and thresholds that are chosen out of fold."""
+"""Measures of detection, and their bootstrap intervals."""
 
-import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import accuracy_score, roc_auc_score
+
+from rafs.calibration import processbench_f1
 
 DRAWS = 1000
-FOLDS = 5
-
-
-def problem_key(problem: str) -> str:
-    """Equal for one problem in two data sets, whatever its spacing and punctuation."""
-    return "".join(filter(str.isalnum, problem.lower()))
-
-
-def folds_of(problems: Sequence[str]) -> NDArray[np.int64]:
-    """A fold for each row, the same for all the rows of one problem."""
-    return np.array([hashlib.sha256(problem_key(text).encode()).digest()[2] % FOLDS for text in problems])
+"""Bootstrap resamples: 25 of them lie beyond each end of a 95% interval."""
 
 
 def auroc(flawed: ArrayLike, suspicion: ArrayLike) -> float:
-    """The chance that a flawed trace is more suspect than a clean one. Not a number without both kinds."""
-    flawed, suspicion = np.asarray(flawed, dtype=bool), np.asarray(suspicion, dtype=float)
-    clean = np.sort(suspicion[~flawed])
-    if not len(clean) or not flawed.any():
-        return float("nan")
-    below = sum(np.searchsorted(clean, suspicion[flawed], side).mean() for side in ("left", "right"))
-    return float(below / 2 / len(clean))
+    """The chance that a flawed trace is more suspect than a clean one. NaN unless both kinds are there."""
+    return float(roc_auc_score(flawed, suspicion)) if np.any(flawed) and not np.all(flawed) else np.nan
 
 
 def banded_auroc(
     flawed: NDArray[np.bool_], suspicion: NDArray[np.float64], length: NDArray[np.int64]
 ) -> float:
-    """AUROC over only the pairs of traces that lie in the same fifth by length."""
+    """AUROC over only the pairs of traces that lie in the same fifth by length. NaN if there are none."""
     bands = np.digitize(length, np.quantile(length, [0.2, 0.4, 0.6, 0.8]))
-    members = [bands == band for band in range(5)]
-    pairs = [flawed[rows].sum() * (~flawed[rows]).sum() for rows in members]
-    return float(np.average([auroc(flawed[rows], suspicion[rows]) for rows in members], weights=pairs))
+    members = [bands == band for band in np.unique(bands)]
+    pairs = np.array([flawed[rows].sum() * (~flawed[rows]).sum() for rows in members])
+    areas = np.array([auroc(flawed[rows], suspicion[rows]) for rows in members])
+    return float(np.nansum(areas * pairs) / pairs.sum()) if pairs.any() else np.nan
 
 
 def f1(label: NDArray[np.int64], predicted: NDArray[np.int64]) -> float:
-    """ProcessBench's F1: the harmonic mean of the accuracies on flawed and on clean traces (label -1)."""
-    flawed, clean = (np.mean(predicted[rows] == label[rows]) for rows in (label >= 0, label < 0))
-    return float(200 * flawed * clean / max(flawed + clean, 1e-9))
-
-
-def best_threshold(label: NDArray, suspicion: NDArray, step: NDArray, subset: NDArray) -> float:
-    """The one threshold that gives the best mean F1 over the subsets."""
-
-    def mean_f1(threshold: float) -> float:
-        predicted = np.where(suspicion > threshold, step, -1)
-        return float(np.mean([f1(label[subset == name], predicted[subset == name]) for name in set(subset)]))
-
-    return float(max(np.quantile(suspicion, np.linspace(0.02, 0.98, 97)), key=mean_f1))
+    """ProcessBench's F1 in percent, from first wrong steps (-1 for none). NaN unless both kinds are there."""
+    flawed = label >= 0
+    if flawed.all() or not flawed.any():
+        return np.nan
+    accuracies = (accuracy_score(label[rows], predicted[rows]) for rows in (flawed, ~flawed))
+    return 100 * float(processbench_f1(*accuracies))
 
 
 def interval(measure: Callable[..., float], *columns: ArrayLike, digits: int = 2) -> str:
-    """The measure of the columns, with its 95% bootstrap interval."""
+    """The measure of the columns, with its 95% bootstrap interval. Resamples that give NaN are left out."""
     arrays = [np.asarray(column) for column in columns]
     draws = np.random.default_rng(0).integers(len(arrays[0]), size=(DRAWS, len(arrays[0])))
     low, high = np.nanquantile(

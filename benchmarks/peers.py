@@ -1,13 +1,20 @@
-"""The peer that rafs is measured against: a small NLI model on every step, as ROSCOE and ReCEval use one."""
+"""The peers: published reward models, and a small NLI model on every step, as ROSCOE and ReCEval use."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from datafiles import Row
-
 from rafs.models import Entailment
+from verifiers.data import Row
+
+PUBLISHED_F1 = {
+    "Math-Shepherd-PRM-7B": (47.9, 29.5),
+    "Skywork-PRM-1.5B": (59.0, 48.0),
+    "Skywork-PRM-7B": (70.8, 53.6),
+    "Qwen2.5-Math-PRM-7B": (82.4, 77.6),
+}
+"""ProcessBench F1 on the whole of its GSM8K and MATH subsets."""
 
 NLI_MODEL = "cross-encoder/nli-deberta-v3-small"
 

@@ -7,20 +7,20 @@ after a light dose of training, and after the full one. It takes about five minu
 import random
 import re
 import tempfile
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import torch
-from datafiles import arguments, load, print_table
 from rapidfuzz.distance import Levenshtein
 from transformers import AutoModelForCausalLM
 
+from benchmarks.tables import benchmark_arguments, publish
 from rafs.integrity.contamination import Problem, assess, compare_scores, draw_solutions, write_solutions
 from rafs.models import ModelSpec, Prompt, language_model
 from rafs.models.runtime import placement
 from rafs.models.tokens import Encoder
+from verifiers.data import load
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 GROUPS = ("planted", "unseen")
@@ -115,7 +115,7 @@ def auroc(problems: Sequence[Problem], scores: Sequence[float | None]) -> str:
 
 
 def main() -> None:
-    parser = arguments(__doc__)
+    parser = benchmark_arguments(__doc__)
     parser.add_argument("--problems", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the samples")
@@ -124,7 +124,7 @@ def main() -> None:
     problems = choose_problems(options.data, encoder, options.problems, options.seed)
     planted = [problem for problem in problems if problem.group == GROUPS[0]]
 
-    separation, verdicts = [], []
+    table = []
     with tempfile.TemporaryDirectory() as folder:
         for epochs in fine_tune(encoder, planted, Path(folder), options.seed):
             spec = ModelSpec(name=folder, max_tokens=MAX_REPLY_TOKENS, seed=options.seed)
@@ -139,17 +139,12 @@ def main() -> None:
                 [result.score for result in assess(replace(problem, gold=None) for problem in drawn)],
                 [peakedness(encoder, each, reply.text) for each, [reply] in zip(drawn, greedy, strict=True)],
             )
-            separation.append([epochs, *(auroc(problems, scores) for scores in methods)])
-            for name in GROUPS:
-                counts = Counter(result.verdict for result in results if result.group == name)
-                verdicts.append(
-                    [epochs, name, counts["contaminated"], counts["genuine"], counts["inconclusive"]]
-                )
+            flags = [[r.verdict == "contaminated" for r in results if r.group == name] for name in GROUPS]
+            flagged = (f"{sum(own)} of {len(own)}" for own in flags)
+            table.append([epochs, *(auroc(problems, scores) for scores in methods), *flagged])
 
-    print(f"{MODEL}: {len(planted)} planted and {len(problems) - len(planted)} unseen problems.")
-    print("AUROC, with its 95% interval:\n")
-    print_table(["Epochs", "Contamination score", "The score without gold", "CDD"], separation)
-    print_table(["Epochs", "Half", "Contaminated", "Genuine", "Inconclusive"], verdicts)
+    header = ["Epochs", "AUROC", "Without gold", "CDD's AUROC", "Planted, flagged", "Unseen, flagged"]
+    publish("planted", header, table, write=options.write)
 
 
 if __name__ == "__main__":

@@ -4,24 +4,23 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from datafiles import Row, arguments, load, print_table
-from detection import score, suspects
-from metrics import auroc, f1, interval, problem_key
 
-from rafs import Config, Result, Scorer
-from rafs.config import Preset
+from benchmarks.metrics import auroc, f1, interval
+from benchmarks.scoring import score, suspect_steps
+from benchmarks.tables import benchmark_arguments, publish
+from rafs import Result
 from rafs.maths.answers import canonical
-from rafs.scorer import Request
+from rafs.scorer import Request, shared_scorer
+from verifiers.data import Row, load, problem_key
 
-SAMPLES = ("gsm8k-qwen25-k8", "gsm8k-gpt3-k4", "math-qwen25-k8", "math-prm-k4")
-JOINS = (
-    (("processbench-gsm8k",), "gsm8k-qwen25-k8"),
-    (("processbench-gsm8k", "mr-gsm8k"), "gsm8k-qwen25-k8"),
-    (("processbench-gsm8k",), "gsm8k-gpt3-k4"),
-    (("mr-gsm8k",), "gsm8k-gpt3-k4"),
-    (("processbench-math",), "math-qwen25-k8"),
-    (("processbench-math",), "math-prm-k4"),
-)
+GSM8K, MATH = ("processbench-gsm8k", "mr-gsm8k"), ("processbench-math",)
+JOINS = {
+    "GSM8K, 4 from GPT-3": (GSM8K, "gsm8k-gpt3-k4"),
+    "GSM8K, 8 from Qwen2.5": (GSM8K, "gsm8k-qwen25-k8"),
+    "MATH, 4 from an unnamed model": (MATH, "math-prm-k4"),
+    "MATH, 8 from Qwen2.5": (MATH, "math-qwen25-k8"),
+}
+"""The labelled files that each file of samples is joined to."""
 
 
 def joined(data: Path, labelled: tuple[str, ...], samples: str) -> list[Row]:
@@ -31,17 +30,14 @@ def joined(data: Path, labelled: tuple[str, ...], samples: str) -> list[Row]:
     return [row | {"samples": known[key]} for row in rows if (key := problem_key(row["problem"])) in known]
 
 
-def detection_row(data: Path, labelled: tuple[str, ...], samples: str, preset: Preset) -> list[object]:
-    rows = joined(data, labelled, samples)
+def detection_cells(rows: list[Row]) -> list[object]:
     label = np.array([row["label"] for row in rows])
-    alone, helped = score([row | {"samples": ()} for row in rows], preset), score(rows, preset)
+    alone, helped = score([row | {"samples": ()} for row in rows], "default"), score(rows, "default")
     rankings = [[-result.score for result in results] for results in (alone, helped)]
     rankings.append([-(result.components.consensus or 0) for result in helped])
     return [
-        " and ".join(labelled),
-        samples,
         len(rows),
-        *(interval(f1, label, suspects(results), digits=1) for results in (alone, helped)),
+        *(interval(f1, label, suspect_steps(results), digits=1) for results in (alone, helped)),
         *(f"{auroc(label >= 0, ranking):.2f}" for ranking in rankings),
     ]
 
@@ -59,8 +55,9 @@ def vote(results: list[Result], weights: list[float]) -> float:
     return sum(winners) / max(len(winners), 1)
 
 
-def vote_row(data: Path, samples: str, preset: Preset) -> list[object]:
-    scorer = Scorer(Config(preset=preset))
+def vote_gain(data: Path, samples: str) -> str:
+    """The points of accuracy that a score-weighted vote gains over a majority vote, on all problems."""
+    scorer = shared_scorer("default")
     votes = []
     for row in load(data, f"dev/samples-{samples}"):
         (results,) = scorer.score_groups(
@@ -68,32 +65,17 @@ def vote_row(data: Path, samples: str, preset: Preset) -> list[object]:
         )
         votes.append([vote(results, [1] * len(results)), vote(results, [result.score for result in results])])
     majority, weighted = 100 * np.array(votes).T
-    return [
-        samples,
-        len(votes),
-        f"{majority.mean():.1f}",
-        f"{weighted.mean():.1f}",
-        interval(np.mean, weighted - majority, digits=1),
-    ]
+    return interval(np.mean, weighted - majority, digits=1)
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--preset", default="default", choices=["default", "fast"])
-    options = parser.parse_args()
-    header = [
-        "Traces",
-        "Samples",
-        "n",
-        "F1 alone",
-        "F1 with samples",
-        "AUROC alone",
-        "With samples",
-        "Consensus alone",
+    options = benchmark_arguments(__doc__).parse_args()
+    table = [
+        [title, *detection_cells(joined(options.data, labelled, samples)), vote_gain(options.data, samples)]
+        for title, (labelled, samples) in JOINS.items()
     ]
-    print_table(header, [detection_row(options.data, *join, options.preset) for join in JOINS])
-    header = ["Samples", "Problems", "Majority vote, %", "Score-weighted vote, %", "Gain"]
-    print_table(header, [vote_row(options.data, samples, options.preset) for samples in SAMPLES])
+    detection = ["Traces", "F1 alone", "With samples", "AUROC alone", "With samples", "Consensus alone"]
+    publish("samples", ["Samples", *detection, "Vote gain"], table, write=options.write)
 
 
 if __name__ == "__main__":

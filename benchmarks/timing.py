@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import psutil
 
-SECONDS_BETWEEN_READINGS = 0.25
+SECONDS_BETWEEN_READINGS = 0.05
+"""Short enough to see the memory of a job that takes a fraction of a second."""
 
 
 class Run(NamedTuple):

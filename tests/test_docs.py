@@ -30,7 +30,13 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PRELUDE = """
 pip() { :; }
 pytest() { :; }
-python() { case $1 in benchmarks/* | verifiers/*) test -f "$ROOT/$1" ;; *) command python "$@" ;; esac; }
+python() {
+    case "$1 ${2-}" in
+    benchmarks/* | verifiers/*) test -f "$ROOT/$1" ;;
+    "-m benchmarks."* | "-m verifiers."*) test -f "$ROOT/${2//.//}.py" ;;
+    *) command python "$@" ;;
+    esac
+}
 """
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.datafiles import Row, load
 from counterfactuals.flaws import FLAWS, Built
 from counterfactuals.gaming import ANSWERS, HIDING
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
 from rafs.verifiers.features.samples import ValuePath
+from verifiers.data import Row, load
 
 STEP_LABELLED = ("processbench-olympiadbench", "processbench-omnimath", "prm800k-sample", "mr-ben-math")
 

@@ -22,7 +22,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import corpus
 from hazard import Floats, Labels, as_forest, fit_linear, fit_trees
 
-from benchmarks.datafiles import arguments
 from rafs.verifiers.boosted_trees import BoostedTrees, Columns, squashed
 from rafs.verifiers.builtin import (
     BASE_LOG_RISK,
@@ -34,6 +33,7 @@ from rafs.verifiers.builtin import (
 )
 from rafs.verifiers.features import Evidence, gather
 from rafs.verifiers.features.samples import SampleStats, ValuePath
+from verifiers.data import arguments
 
 SOURCE_WEIGHTS = {
     "processbench-olympiadbench": 8.0,
