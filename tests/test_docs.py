@@ -96,6 +96,7 @@ def test_an_example_script(script):
     assert "which is false" in shell(f"python {name_of(script)}")
 
 
+@pytest.mark.usefixtures("_folder")
 @pytest.mark.parametrize("path", MODULES, ids=name_of)
 def test_the_docstrings_of_a_module(path):
     name = name_of(path).removesuffix(".py").removesuffix("/__init__").replace("/", ".")

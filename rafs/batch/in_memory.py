@@ -7,7 +7,7 @@ from typing import Any
 from rafs.batch.engines import ENGINES, check_workers
 from rafs.batch.engines.work import score_batch
 from rafs.batch.plan import Plan
-from rafs.batch.traces import traces_of
+from rafs.batch.traces import rows_to_traces
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError, InputError, RafsError
 from rafs.files.columns import Columns
@@ -28,19 +28,27 @@ def score_traces(
     workers: int | None = None,
     scorer: Scorer | None = None,
 ) -> list[Result]:
-    """Score an iterable of mappings, a pandas DataFrame or a Hugging Face Dataset, in order.
+    """Score many traces that are in memory.
 
-    >>> rows = [{"problem": "What is 6 times 7?", "trace": "6 * 7 = 42. The answer is 42."}]
-    >>> score_traces(rows, preset="fast")[0].answer
-    '42'
+    Args:
+        rows: An iterable of mappings, a pandas DataFrame or a Hugging Face Dataset.
+        preset: `fast` loads no neural model, whatever `config` says.
+        config: The settings.
+        group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
+        columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
+        workers: The number of processes. By default, a large job uses all cores.
+        scorer: Your own `Scorer`, in place of `preset`, `config` and `workers`. It runs in this process.
 
-    Rows with the same problem, and the same `model` where they name one, are each other's samples unless
-    `group` is false. A row that has `samples` and no trace gives one result for each sample. Columns are
-    found by their usual names, or named in `columns`, as in `{"trace": "reply"}`.
+    Returns:
+        A `Result` for each row, in order. A row with `samples` and no trace gives one for each sample.
 
-    Every row is checked before any is scored, so a bad one raises `InputError` before time is spent. A large
-    job uses all cores unless `workers` says otherwise. A `scorer` of your own, with its verifiers, takes the
-    place of `preset` and `config`, and runs in this process.
+    Raises:
+        InputError: If a row can't be read. Every row is checked before any is scored.
+
+    Example:
+        >>> rows = [{"problem": "What is 6 times 7?", "trace": "6 * 7 = 42. The answer is 42."}]
+        >>> score_traces(rows, preset="fast")[0].answer
+        '42'
     """
     check_workers(workers)
     if scorer is not None and (config is not None or preset != "default" or workers not in (None, 1)):
@@ -49,7 +57,7 @@ def score_traces(
     config = config if preset == "default" else config.replace(preset=preset)
 
     plan = Plan([])
-    for position, trace in enumerate(traces_of(python_rows(rows), columns=columns or {}, group=group)):
+    for position, trace in enumerate(rows_to_traces(python_rows(rows), columns=columns or {}, group=group)):
         if isinstance(trace, BadRow):
             raise InputError(f"row {trace.line}: {trace.error}")
         plan.add(position, trace)

@@ -1,4 +1,4 @@
-"""Keeps finished rows safe from a kill, so that the same command can pick up where it stopped."""
+"""Checkpoints finished rows in SQLite, so that the same command resumes a run that was stopped."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -24,8 +24,8 @@ _DISK_ADVICE = "If the disk is full, free some space: the same command will carr
 class Journal:
     """The rows of one run. SQLite stores a batch whole or not at all, whenever the process or disk fails.
 
-    Rows are filed under a key for the input and the settings. A run with another key can't see them, and
-    leaves them be, so a mistyped command costs an interrupted run nothing.
+    Rows are stored under a hash of the input and the settings. A run with another hash doesn't read them,
+    and keeps them unless it finishes, so a mistyped command doesn't lose an interrupted run's progress.
     """
 
     def __init__(self, database: sqlite3.Connection, run: str) -> None:

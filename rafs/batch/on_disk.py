@@ -13,8 +13,8 @@ from pathlib import Path
 from rafs.batch.engines import ENGINES, EngineName, check_workers
 from rafs.batch.journal import journal_path, open_journal
 from rafs.batch.plan import Job, Plan
-from rafs.batch.progress import Meter, progress_meter
-from rafs.batch.summary import Summary, Tally
+from rafs.batch.progress import ProgressCallback, progress_meter
+from rafs.batch.summary import Summary, SummaryBuilder
 from rafs.batch.traces import TraceRow, read_traces
 from rafs.config import Config
 from rafs.errors import ConfigError, InputError
@@ -40,7 +40,34 @@ def score_file(
     workers: int | None = None,
     progress: bool = False,
 ) -> Summary:
-    """Do what `rafs score` does. A bad row becomes an error row, and is counted in the summary."""
+    """Score every trace of a file and write the results, as `rafs score` does.
+
+    If a run is stopped, the same call resumes it. A row that can't be scored becomes an error row.
+
+    Args:
+        path: A JSON Lines, JSON, CSV, TSV or Parquet file, gzipped or not, or `-` for standard input.
+        output: The result file, whose suffix chooses the format, or `-` for standard output.
+        config: The settings.
+        group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
+        columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
+        batch_input: The file of requests, when `path` is OpenAI or vLLM batch output.
+        encoding: The text's encoding, if it is not Unicode.
+        engine: `local` for this machine's cores, or `ray` for the cluster at `RAY_ADDRESS`.
+        workers: The number of processes. By default, a large job uses all cores.
+        progress: Whether to show progress on standard error.
+
+    Returns:
+        A `Summary` of the results and the error rows.
+
+    Raises:
+        InputError: If the file can't be read or has no rows, or a column is missing or ambiguous.
+        OutputError: If `output` can't be written, or is an input.
+
+    Example:
+        >>> summary = score_file("examples/traces.jsonl", "results.jsonl", config=Config(preset="fast"))
+        >>> summary.scored, summary.errors
+        (14, 0)
+    """
     config = config or Config()
     check_workers(workers)
     if engine not in ENGINES:
@@ -52,11 +79,11 @@ def score_file(
         check_target(partial, inputs=inputs)
 
     traces = read_traces(path, columns=columns, group=group, batch_input=batch_input, encoding=encoding)
-    tally = Tally()
+    builder = SummaryBuilder()
     with Spool[Job]() as jobs, Spool[tuple[int, str]]() as bad_rows:
         plan = Plan(jobs)
         with progress_meter("Reading", shown=progress) as meter:
-            _sort_out(traces, plan, bad_rows, meter)
+            _fill_plan(traces, plan, bad_rows, meter)
         if not jobs and not bad_rows:
             raise InputError(f"{describe(path)} has no rows")
         with open_journal(partial, _run_key(plan, config)) as journal:
@@ -70,12 +97,12 @@ def score_file(
                     journal.save(rows)
                     meter(len(rows))
             in_order = (row for _, row in heapq.merge(journal.rows(), bad_rows))
-            write_rows(output, _tallied(in_order, tally), inputs=inputs)
-    return tally.summary()
+            write_rows(output, _added_to(in_order, builder), inputs=inputs)
+    return builder.summary()
 
 
-def _sort_out(
-    traces: Iterable[TraceRow | BadRow], plan: Plan, bad_rows: Spool[tuple[int, str]], meter: Meter
+def _fill_plan(
+    traces: Iterable[TraceRow | BadRow], plan: Plan, bad_rows: Spool[tuple[int, str]], meter: ProgressCallback
 ) -> None:
     for position, trace in enumerate(traces):
         if isinstance(trace, BadRow):
@@ -86,13 +113,13 @@ def _sort_out(
 
 
 def _run_key(plan: Plan, config: Config) -> str:
-    """Everything that decides the results. The file's name and date don't, so standard input resumes too."""
+    """A hash of everything that decides the results. The path is left out, so standard input resumes too."""
     from importlib.metadata import version
 
     return digest(plan.fingerprint, config.model_dump_json(), version("rafs"), SCHEMA_VERSION).hex()
 
 
-def _tallied(rows: Iterable[str], tally: Tally) -> Iterator[Fields]:
+def _added_to(rows: Iterable[str], builder: SummaryBuilder) -> Iterator[Fields]:
     for row in map(from_json, rows):
-        tally.add(row)
+        builder.add(row)
         yield row

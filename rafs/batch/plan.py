@@ -1,4 +1,4 @@
-"""Gathers traces into groups, wherever they stand, and groups into batches. It keeps only numbers."""
+"""Groups traces by problem, and groups into batches. Only indices and sizes are kept in memory."""
 
 import hashlib
 import math
@@ -11,7 +11,7 @@ from rafs.files.rows import Id, digest
 from rafs.files.spool import Spool
 from rafs.scorer import MAX_SAMPLES, Request
 
-# Enough for models to fill their own batches, and little enough to lose to a kill.
+# Large enough to fill a neural model's batches, and small enough that a killed run loses little work.
 BATCH_TRACES = 128
 BATCH_CHARACTERS = 100_000
 
@@ -31,7 +31,7 @@ Batch = list[list[Job]]
 
 
 class Plan:
-    """Batches depend on the input alone, never on the engine, the workers or an earlier interruption."""
+    """Collects traces and splits them into batches, which depend on the input alone, not on the workers."""
 
     def __init__(self, jobs: list[Job] | Spool[Job]) -> None:
         self._jobs = jobs
@@ -43,12 +43,12 @@ class Plan:
 
     def add(self, position: int, trace: TraceRow) -> None:
         job = Job(position, trace.id, trace.line, trace.request)
-        spelled = ascii(job).encode()
-        self._content.update(spelled + trace.group)
+        serialised = ascii(job).encode()
+        self._content.update(serialised + trace.group)
         self._groups.setdefault(trace.group, []).append(len(self._jobs))
         self._jobs.append(job)
         self._positions.append(position)
-        self._sizes.append(len(spelled))
+        self._sizes.append(len(serialised))
         self._own_samples.append(len(trace.request.samples))
 
     @property
@@ -58,17 +58,17 @@ class Plan:
 
     def batches(self, *, done: set[int] | None = None) -> "Batches":
         """The batches that are left. `done` holds the positions of the traces that have results."""
-        outlines = list(self._outlines())
+        batches = list(self._batch_indices())
         if done:
-            outlines = [groups for groups in outlines if self._positions[groups[0][0]] not in done]
-        characters = sum(self._sizes[index] for groups in outlines for group in groups for index in group)
-        loaded = ([[self._jobs[index] for index in group] for group in groups] for groups in outlines)
-        return Batches(loaded, len(outlines), characters)
+            batches = [groups for groups in batches if self._positions[groups[0][0]] not in done]
+        characters = sum(self._sizes[index] for groups in batches for group in groups for index in group)
+        loaded = ([[self._jobs[index] for index in group] for group in groups] for groups in batches)
+        return Batches(loaded, len(batches), characters)
 
-    def _outlines(self) -> Iterator[list[list[int]]]:
+    def _batch_indices(self) -> Iterator[list[list[int]]]:
         groups: list[list[int]] = []
         traces = characters = 0
-        for group in (part for whole in self._groups.values() for part in self._parts(whole)):
+        for group in (part for whole in self._groups.values() for part in self._split_group(whole)):
             groups.append(group)
             traces += len(group)
             characters += sum(self._sizes[index] for index in group)
@@ -78,17 +78,17 @@ class Plan:
         if groups:
             yield groups
 
-    def _parts(self, group: list[int]) -> list[list[int]]:
-        """A group past the limit on samples is dealt into equal parts, each a fair draw from the whole.
+    def _split_group(self, group: list[int]) -> list[list[int]]:
+        """Split a group that exceeds the limit on samples into parts of equal size.
 
-        The deal goes by content, so a file that is sorted by answer gives the same parts as a shuffled one.
+        Traces are assigned by a hash of their content, so the parts don't depend on the order of the file.
         """
         room = MAX_SAMPLES + 1 - max(self._own_samples[index] for index in group)
         if len(group) <= room:
             return [group]
-        dealt = sorted(group, key=lambda index: digest(self._jobs[index].request))
+        by_content = sorted(group, key=lambda index: digest(self._jobs[index].request))
         count = math.ceil(len(group) / room)
-        return [dealt[start::count] for start in range(count)]
+        return [by_content[start::count] for start in range(count)]
 
 
 class Batches(NamedTuple):

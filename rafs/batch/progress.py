@@ -6,15 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-Meter = Callable[[int], None]
-"""Called with the number of traces that have just been dealt with."""
+ProgressCallback = Callable[[int], None]
+"""Called with the number of traces that have just been processed."""
 
 SECONDS_BETWEEN_DRAWS = 0.1
+"""Rich redraws ten times a second, so more updates would not be seen."""
 SECONDS_BETWEEN_LINES = 15.0
+"""In a log, where each update adds a line."""
 
 
 @contextmanager
-def progress_meter(verb: str, *, shown: bool, total: int | None = None, done: int = 0) -> Iterator[Meter]:
+def progress_meter(
+    verb: str, *, shown: bool, total: int | None = None, done: int = 0
+) -> Iterator[ProgressCallback]:
     """Count up to `total`. What an earlier run had `done` counts as progress, but not towards the rate."""
     if not shown:
         yield lambda _: None

@@ -1,4 +1,4 @@
-"""What a set of results adds up to, as plain data for the terminal and the report to show."""
+"""Summary statistics of results, as plain data for the terminal and the report to show."""
 
 import statistics
 from array import array
@@ -13,7 +13,9 @@ from rafs.rates import Rate
 from rafs.result import Decision, Failure, Quadrant, Result
 
 SCORE_BINS = 10
+"""Bins of the histogram: ten points each."""
 ERRORS_KEPT = 5
+"""Error rows that a summary quotes. All of them are in the output."""
 
 
 @dataclass(frozen=True)
@@ -54,15 +56,29 @@ class Summary:
 
 
 def summarise(results: Iterable[Result | Scored | BadRow]) -> Summary:
-    """Sum up what `score_traces` returns, or what `read_results` yields."""
-    tally = Tally()
+    """Count the decisions and failure types of some results, and measure their accuracy.
+
+    Args:
+        results: What `score_traces` returns, or what `read_results` yields.
+
+    Returns:
+        A `Summary`. Its `accuracy` is `None` if no trace has a gold answer.
+
+    Example:
+        >>> from rafs import score_traces
+        >>> rows = [{"problem": "What is 6 times 7?", "trace": "6 * 7 = 44. The answer is 44.", "gold": 42}]
+        >>> summary = summarise(score_traces(rows, preset="fast"))
+        >>> summary.failures["invalid_step"], summary.accuracy.correct.value
+        (1, 0.0)
+    """
+    builder = SummaryBuilder()
     for item in results:
         result = item.result if isinstance(item, Scored) else item
-        tally.add(asdict(result) if isinstance(result, BadRow) else vars(result))
-    return tally.summary()
+        builder.add(asdict(result) if isinstance(result, BadRow) else vars(result))
+    return builder.summary()
 
 
-class Tally:
+class SummaryBuilder:
     """Takes a result file's rows one at a time, and keeps only a few numbers of each."""
 
     def __init__(self) -> None:

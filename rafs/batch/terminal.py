@@ -8,8 +8,11 @@ from rafs.rates import Rate
 from rafs.result.wording import printable
 
 LABEL_WIDTH = 20
+"""Fits the longest label, `unstable_reasoning`."""
 BAR_WIDTH = 30
+"""Keeps a line of the histogram within 80 columns."""
 ERROR_WIDTH = 200
+"""An error can quote a whole cell, so the summary cuts it short."""
 
 _QUADRANTS = {
     "faithful_success": "right answer, and the reasoning holds",
@@ -20,7 +23,19 @@ _QUADRANTS = {
 
 
 def format_summary(summary: Summary) -> str:
-    """Plain text, so that it reads the same in a log. Errors come last, where they will be seen."""
+    """Format a summary as `rafs score` prints it.
+
+    Args:
+        summary: From `score_file` or `summarise`.
+
+    Returns:
+        Plain text with no colour. Any error rows come last.
+
+    Example:
+        >>> from rafs.batch import summarise
+        >>> format_summary(summarise([]))
+        'Scored 0 traces.'
+    """
     sections = [[f"Scored {_counted(summary.scored, 'trace')}."]]
     if summary.scores:
         sections.append(["Decisions", *_shares(summary.decisions, summary.scored)])

@@ -24,7 +24,8 @@ from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank
 from rafs.reading import read_problem
 from rafs.scorer import Request
 
-ROWS_TO_JUDGE = 1000
+ROWS_TO_SNIFF = 1000
+"""Rows held in memory to choose the columns. One is too few, since a JSON row may leave a field out."""
 # Beside a list of traces, these may be lists too.
 _PER_TRACE: tuple[Role, ...] = ("finish_reason", "reported_answer")
 
@@ -56,26 +57,40 @@ def read_traces(
     batch_input: str | Path | None = None,
     encoding: str | None = None,
 ) -> Iterator[TraceRow | BadRow]:
-    """The traces of any file that `rafs score` reads, in order, with a `BadRow` for each row that has none.
+    """Read the traces of any file that `rafs score` reads, without scoring them.
 
-    `columns` names columns by role, as in `{"trace": "reply"}`. `batch_input` is the file of requests that
-    OpenAI or vLLM batch output answers.
+    Args:
+        path: The file, or `-` for standard input.
+        columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
+        group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
+        batch_input: The file of requests, when `path` is OpenAI or vLLM batch output.
+        encoding: The text's encoding, if it is not Unicode.
+
+    Yields:
+        A `TraceRow` for each trace, in order, and a `BadRow` for each row that has none.
+
+    Raises:
+        InputError: If the file can't be read, or a column is missing or ambiguous.
+
+    Example:
+        >>> next(read_traces("examples/traces.jsonl")).id
+        'rolls'
     """
     rows = read_rows(path, names=(columns or {}).values(), encoding=encoding)
     requests = None if batch_input is None else read_rows(batch_input, encoding=encoding)
     try:
-        yield from traces_of(rows, columns=columns or {}, group=group, requests=requests)
+        yield from rows_to_traces(rows, columns=columns or {}, group=group, requests=requests)
     except ColumnError as error:
         raise ColumnError(f"{describe(path)}: {error}") from None
 
 
-def traces_of(
+def rows_to_traces(
     rows: Iterable[Row], *, columns: Columns, group: bool, requests: Iterable[Row] | None = None
 ) -> Iterator[TraceRow | BadRow]:
     """The traces of rows. A fault in one row is a `BadRow`; a fault in the columns is raised."""
     layouts = (HarnessLog(), BatchOutput(requests))
     unpacked = (_unpack(row, layouts, columns) for row in rows)
-    first = list(islice(unpacked, ROWS_TO_JUDGE))
+    first = list(islice(unpacked, ROWS_TO_SNIFF))
     early = [plain for each in first for plain in each.plain_rows]
     if any(map(is_result, early)):
         raise ColumnError("these rows are results of `rafs score`, not traces")
@@ -86,12 +101,12 @@ def traces_of(
 
     for number, (row, plain_rows, error) in enumerate(chain(first, unpacked), 1):
         if error:
-            yield BadRow(_id_of_bad(row.fields, columns, number), row.line, error)
+            yield BadRow(_bad_row_id(row.fields, columns, number), row.line, error)
             continue
         traces = [
             cells
             for plain in plain_rows
-            for cells in _one_a_trace(cells_by_role(plain, columns, solution_is_trace=solution_is_trace))
+            for cells in _split_samples(cells_by_role(plain, columns, solution_is_trace=solution_is_trace))
         ]
         for nth, cells in enumerate(traces, 1):
             name = as_id(cells.get("id"), otherwise=number)
@@ -120,13 +135,13 @@ def _unpack(row: Row, layouts: Iterable[Layout], columns: Columns) -> _Unpacked:
         return _Unpacked(row, [], str(error))
 
 
-def _id_of_bad(fields: Fields, columns: Columns, number: int) -> Id:
+def _bad_row_id(fields: Fields, columns: Columns, number: int) -> Id:
     cells = named_cells(fields, columns)
     names = (cells.get(columns.get("id", "")), fields.get("custom_id"), fields.get("doc_id"))
     return as_id(next((name for name in names if name is not None), None), otherwise=number)
 
 
-def _one_a_trace(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
+def _split_samples(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
     """A row with samples and no trace of its own has each sample scored as a trace."""
     samples = cells["samples"] = as_list(cells.get("samples"))
     if "trace" in cells or is_blank(samples):
@@ -144,7 +159,7 @@ def _request(cells: dict[Role, Any]) -> Request:
     problem = "" if is_blank(cells.get("problem")) else read_problem(_as_messages(cells["problem"])).strip()
     if not problem:
         raise InputError("the problem is missing")
-    # An empty reply is the model's doing and counts against it. A missing one is the file's.
+    # An empty trace is what the model wrote, so it is scored. A missing one is an error in the file.
     trace = cells.get("trace")
     if not isinstance(trace, str | list) and is_blank(trace):
         raise InputError("the trace is missing")

@@ -10,6 +10,7 @@ from rafs.cli import commands
 from rafs.errors import RafsError
 
 EXIT_ERROR = 2
+"""The status of a usage error too. 1 means that the output is complete but has error rows."""
 
 
 def build_app() -> typer.Typer:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 EXIT_SOME_FAILED = 1
 PRESET_HELP = "fast loads no neural model."
 
-# The choices are spelled again here because `rafs.config` imports pydantic, which `--help` can't wait for.
+# The choices are spelled again here because `rafs.config` imports pydantic, which would slow `--help`.
 PresetName = Literal["default", "fast"]
 Preset = Annotated[PresetName | None, typer.Option(help=PRESET_HELP, show_default="default")]
 ConfigFile = Annotated[
@@ -37,7 +37,7 @@ def column(holds: str) -> Any:
     return typer.Option(metavar="NAME", help=f"The column of {holds}.", rich_help_panel="Columns")
 
 
-def chosen_settings(path: Path | None, preset: PresetName | None) -> "Config":
+def load_config(path: Path | None, preset: PresetName | None) -> "Config":
     """The settings that `--config` and `--preset` stand for."""
     from rafs.config import Config
 
@@ -46,5 +46,5 @@ def chosen_settings(path: Path | None, preset: PresetName | None) -> "Config":
 
 
 def print_summary(summary: object, *, output: str) -> None:
-    """A summary never lands among the rows: when they go to standard output, it goes to standard error."""
+    """Print to standard output, or to standard error if the rows go to standard output."""
     print(summary, file=sys.stderr if output == "-" else sys.stdout)

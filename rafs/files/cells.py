@@ -1,4 +1,4 @@
-"""Undoes what tables do to cells: a list saved as text, a whole number saved as a float."""
+"""Restores values that a table changed: a list saved as text, or an integer saved as a float."""
 
 import ast
 import io
@@ -37,7 +37,7 @@ def _holds_text(items: list[Any]) -> bool:
 
 
 def _printed_list(text: str) -> object:
-    """NumPy prints no commas, and Python would then join the steps into one. Nothing here is run."""
+    """Parse a list that Python or NumPy printed, without running it. NumPy's missing commas are added."""
     pieces, after_item = [], False
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         if token.string.strip():
@@ -49,7 +49,7 @@ def _printed_list(text: str) -> object:
 
 
 def as_id(cell: Any, *, otherwise: int) -> Id:
-    """An id that JSON can hold."""
+    """The cell as an integer or a string, or `otherwise` if it is blank."""
     if is_blank(cell):
         return otherwise
     if isinstance(cell, float) and cell.is_integer():

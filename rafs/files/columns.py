@@ -45,11 +45,12 @@ _SOLUTION = "solution"
 _ABSENT = object()
 
 COLUMNS_LISTED = 60
+"""The most column names in an error message, so that a very wide table doesn't flood the terminal."""
 USUAL_NAMES = frozenset(name for ranks in _NAMES.values() for rank in ranks for name in rank)
 
 
 class ColumnError(InputError):
-    """A fault in the choice of columns. It is the whole file's, so it stops a run and is no error row."""
+    """A column is missing or ambiguous. This affects every row, so it stops the run."""
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
-"""JSON, quickly: one process writes every row while the other cores stand idle.
+"""Fast JSON encoding and decoding. One process writes all the rows, so its speed limits a run.
 
-pydantic's encoder and decoder are several times faster than the standard ones, but refuse half of an emoji,
-which text that was cut off can end in.
+pydantic's encoder and decoder are several times faster than the standard ones, but reject a lone surrogate,
+which truncated text can end in. The standard ones are the fallback.
 """
 
 import json

@@ -20,10 +20,23 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 
 def read_rows(path: str | Path, *, names: Iterable[str] = (), encoding: str | None = None) -> Iterator[Row]:
-    """The rows of a JSON Lines, JSON, CSV, TSV or Parquet file, gzipped or not. `-` is standard input.
+    """Read the rows of a JSON Lines, JSON, CSV, TSV or Parquet file, gzipped or not.
 
-    Empty rows are skipped. A row that can't be read comes with its `error` set, and a file that can't be
-    read raises `InputError`. `names` are columns that you expect, to help find a header under a title.
+    Args:
+        path: The file, or `-` for standard input.
+        names: Column names that you expect. They help to find a table's header under a title.
+        encoding: The text's encoding, if it is not Unicode.
+
+    Yields:
+        A `Row` for each record that is not empty. One that can't be read has its `error` set.
+
+    Raises:
+        InputError: If the file as a whole can't be read.
+
+    Example:
+        >>> row = next(read_rows("examples/traces.jsonl"))
+        >>> row.line, row.fields["id"]
+        (1, 'rolls')
     """
     known = USUAL_NAMES.union(map(plain_name, names))
     try:
@@ -39,7 +52,7 @@ def read_rows(path: str | Path, *, names: Iterable[str] = (), encoding: str | No
 
 
 def describe(path: str | Path) -> str:
-    """What to call an input in a message."""
+    """The name of an input in a message: its path, or `standard input`."""
     return "standard input" if str(path) == STANDARD_STREAM else str(path)
 
 

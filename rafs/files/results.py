@@ -24,7 +24,25 @@ class Scored(NamedTuple):
 
 
 def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
-    """The results and the error rows of a file. Any other row is an `InputError` that names its line."""
+    """Read a file that `rafs score` wrote.
+
+    Args:
+        path: The file, in any output format, or `-` for standard input.
+
+    Yields:
+        `Scored(id, result)` for each result and a `BadRow` for each error row, in the file's order.
+
+    Raises:
+        InputError: If a row is neither. The message names its line.
+
+    Example:
+        >>> from rafs import Config
+        >>> from rafs.batch import score_file
+        >>> _ = score_file("examples/traces.jsonl", "results.csv", config=Config(preset="fast"))
+        >>> row = next(read_results("results.csv"))
+        >>> row.id, row.result.failure
+        ('rolls', 'silent_failure')
+    """
     format_ = format_named(Path(path))
     for row in read_rows(path, names=Result.model_fields):
         try:

@@ -37,7 +37,7 @@ def plain_name(name: object) -> str:
 
 
 def is_blank(value: object) -> bool:
-    """Whether a cell says nothing. Zero and `False` say something."""
+    """Whether a cell is `None`, NaN, white space or an empty list. Zero and `False` are not blank."""
     if isinstance(value, str):
         return not value.strip()
     if isinstance(value, list | tuple):
@@ -46,7 +46,7 @@ def is_blank(value: object) -> bool:
 
 
 def digest(*values: object) -> bytes:
-    """A short key for some values that is the same in every process."""
+    """A 16-byte hash of some values that is the same in every process."""
     return hashlib.blake2b(ascii(values).encode(), digest_size=16).digest()
 
 

@@ -1,4 +1,4 @@
-"""A list that lives on disk, so that a file of any size can be read once and visited in another order."""
+"""A list in a temporary file, so that a large input can be read once and then accessed in any order."""
 
 import os
 import pickle

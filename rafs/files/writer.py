@@ -1,4 +1,4 @@
-"""Writes rows to a file that appears whole or not at all, and is never one of the inputs."""
+"""Writes files atomically, and refuses to overwrite an input."""
 
 import gzip
 import os
@@ -17,16 +17,29 @@ from rafs.files.reader import STANDARD_STREAM
 from rafs.files.rows import Fields
 
 GZIP_LEVEL = 6
+"""The gzip program's default. Python's own, 9, is slower for little gain."""
 
 
 def write_rows(path: str | Path, rows: Iterable[Fields], *, inputs: Iterable[str | Path] = ()) -> None:
-    """Write rows in the format that the suffix names. `-` is JSON Lines on standard output.
+    """Write rows to a file. An older file is replaced only once the new one is complete.
 
-    The checks of `check_output` are made before the first row is asked for, so `rows` can be slow to make.
+    Args:
+        path: Its suffix chooses the format: `.jsonl`, `.json`, `.csv`, `.tsv` or `.parquet`, with `.gz`
+            after it to compress. `-` is JSON Lines on standard output.
+        rows: Mappings from column name to value. `path` is checked before the first is asked for.
+        inputs: Files that must not be overwritten.
+
+    Raises:
+        OutputError: If `path` can't be written, has an unknown suffix, or is one of `inputs`.
+
+    Example:
+        >>> write_rows("answers.csv", [{"id": 1, "answer": "42"}])
+        >>> Path("answers.csv").read_text().split()
+        ['id,answer', '1,42']
     """
     if str(path) == STANDARD_STREAM:
         check_output(path, inputs=inputs)
-        with _failing_as("standard output"):
+        with _as_output_error("standard output"):
             JSON_LINES.write(rows, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         return
@@ -50,9 +63,9 @@ def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None
 
 
 def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
-    """Refuse a place where no file can be put, and an input under any of its names or links."""
+    """Raise `OutputError` if `path` can't be a file, or is one of `inputs` under any name or link."""
     path = Path(path)
-    with _failing_as(path):
+    with _as_output_error(path):
         if not path.resolve().parent.is_dir():
             raise OutputError(f"can't write {path}: there is no folder {path.resolve().parent}")
         if not path.exists():
@@ -65,32 +78,32 @@ def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
 
 @contextmanager
 def atomic_write(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iterator[IO[bytes]]:
-    """A stream for any kind of file, whose bytes replace `path` only once all of them are on disk."""
+    """A binary stream to a temporary file, which replaces `path` if the block ends without an error."""
     inputs = list(inputs)
     check_target(path, inputs=inputs)
     target = Path(path).resolve()
     # A fixed name, so that the next run clears away what a killed one left.
-    draft = target.with_name(f".{target.name}.draft")
-    check_target(draft, inputs=inputs)
-    with _failing_as(path):
-        draft.unlink(missing_ok=True)
+    temporary = target.with_name(f".{target.name}.draft")
+    check_target(temporary, inputs=inputs)
+    with _as_output_error(path):
+        temporary.unlink(missing_ok=True)
         try:
-            with draft.open("xb") as stream:
+            with temporary.open("xb") as stream:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, temporary)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            draft.replace(target)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 @contextmanager
-def _failing_as(path: str | Path) -> Iterator[None]:
+def _as_output_error(path: str | Path) -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:  # The reader has had enough, as `head` does, and needs no message.
+    except BrokenPipeError:  # The reader closed the pipe, as `head` does. That needs no message.
         raise
     except OSError as error:
         raise OutputError(f"can't write {path}: {error.strerror or error}") from None

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from rafs.batch import Summary, summarise
-from rafs.batch.progress import Meter, progress_meter
+from rafs.batch.progress import ProgressCallback, progress_meter
 from rafs.batch.summary import SCORE_BINS
 from rafs.errors import InputError, OutputError
 from rafs.files import BadRow, Scored, atomic_write, read_results
@@ -18,9 +18,10 @@ from rafs.files.reader import describe
 from rafs.gc_tuning import infrequent_gc
 from rafs.report.traces import BLOCK_TRACES, UNJUDGED, Traces
 from rafs.result.card import card_style, templates
-from rafs.result.wording import visible
+from rafs.result.wording import replace_controls
 
 MAX_FILES = 12
+"""Each file gets its own charts, and many more would be too much to compare on one page."""
 MAX_TRACES = 200_000
 """A page grows with its traces, and a browser has to hold all of it."""
 SUFFIXES = (".html", ".htm")
@@ -38,10 +39,26 @@ class Run:
 def write_report(
     results: str | Path | Sequence[str | Path], output: str | Path, *, progress: bool = False
 ) -> None:
-    """Write one page for a result file, or for several side by side.
+    """Write one HTML page, which works offline, for one or more result files.
 
-    The page appears whole or not at all, and the same results always give the same bytes. `progress`
-    counts the traces on standard error.
+    The same results always give the same bytes. An older page is replaced only once the new one is complete.
+
+    Args:
+        results: A file that `rafs score` wrote, or up to 12 to compare side by side.
+        output: The page to write. Its name ends with `.html`.
+        progress: Whether to count the traces on standard error.
+
+    Raises:
+        InputError: If a file holds no results, or there are too many files or traces.
+        OutputError: If `output` can't be written, or is an input.
+
+    Example:
+        >>> from rafs import Config
+        >>> from rafs.batch import score_file
+        >>> _ = score_file("examples/traces.jsonl", "results.jsonl", config=Config(preset="fast"))
+        >>> write_report("results.jsonl", "report.html")
+        >>> Path("report.html").exists()
+        True
     """
     paths = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
     if not 0 < len(paths) <= MAX_FILES:
@@ -51,14 +68,16 @@ def write_report(
     with atomic_write(output, inputs=paths) as stream, progress_meter("Drawing", shown=progress) as advance:
         traces = Traces()
         runs = [
-            Run(name, summarise(_gather(path, number, traces, advance)))
+            Run(name, summarise(_read_into_page(path, number, traces, advance)))
             for number, (name, path) in enumerate(zip(_names(paths), paths, strict=True))
         ]
         traces.flush()
         stream.writelines(piece.encode() for piece in _page(runs, traces))
 
 
-def _gather(path: Path, run: int, traces: Traces, advance: Meter) -> Iterator[Scored | BadRow]:
+def _read_into_page(
+    path: Path, run: int, traces: Traces, advance: ProgressCallback
+) -> Iterator[Scored | BadRow]:
     """The rows of a file, each added to the page as it passes, so that the file is read once."""
     row = None
     for row in read_results(path):
@@ -75,10 +94,10 @@ def _gather(path: Path, run: int, traces: Traces, advance: Meter) -> Iterator[Sc
 def _names(paths: list[Path]) -> list[str]:
     """File names, with as much of their folders as tells them apart. The page is made to be passed on."""
     if max(Counter(path.name for path in paths).values()) == 1:
-        return [visible(describe(path.name)) for path in paths]
+        return [replace_controls(describe(path.name)) for path in paths]
     whole = [path.absolute() for path in paths]
     shared = os.path.commonpath([path.parent for path in whole])
-    return [visible(path.relative_to(shared).as_posix()) for path in whole]
+    return [replace_controls(path.relative_to(shared).as_posix()) for path in whole]
 
 
 def _page(runs: list[Run], traces: Traces) -> Iterator[str]:

@@ -12,14 +12,16 @@ from typing import Any
 
 from rafs.batch.summary import SCORE_BINS
 from rafs.files import Scored
+from rafs.files.writer import GZIP_LEVEL
 from rafs.result import Result
 from rafs.result.card import card
 from rafs.result.typeset import excerpt
-from rafs.result.wording import visible
+from rafs.result.wording import replace_controls
 
 BLOCK_TRACES = 50
+"""Cards compress well together, but opening one trace unzips its whole block."""
 EXCERPT_CHARACTERS = 140
-GZIP_LEVEL = 6
+"""Enough of a problem to recognise it in a row of the table."""
 UNJUDGED = "unjudged"
 
 Facet = str | int | None
@@ -42,11 +44,11 @@ class Traces:
         self.counts.update((run, *facet) for facet in facets.items())
         entry = facets | {
             "run": run,
-            "id": visible(str(row.id)),
+            "id": replace_controls(str(row.id)),
             "problem": self._problems.setdefault(result.problem, len(self._problems)),
             "points": round(result.score, 3),
             "correct": result.answer_correct,
-            "reason": visible(result.reasons[0]) if result.failure and result.reasons else "",
+            "reason": replace_controls(result.reasons[0]) if result.failure and result.reasons else "",
         }
         for name, value in entry.items():
             self.index[name].append(value)

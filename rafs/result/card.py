@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rafs.result import wording
 from rafs.result.schema import ResultFields
-from rafs.result.typeset import edit, expression, prose, quoting
+from rafs.result.typeset import edit, expression, prose, with_expressions
 
 
 @cache
@@ -23,7 +23,12 @@ def templates(package: str) -> Environment:
         auto_reload=False,
     )
     environment.globals["wording"] = wording
-    environment.filters |= {"edit": edit, "expression": expression, "prose": prose, "quoting": quoting}
+    environment.filters |= {
+        "edit": edit,
+        "expression": expression,
+        "prose": prose,
+        "with_expressions": with_expressions,
+    }
     return environment
 
 
@@ -34,7 +39,7 @@ def card_style() -> str:
 
 
 def card(result: ResultFields) -> Markup:
-    """The verdict, the steps with their checks, the components and the counterfactuals."""
+    """The result as HTML: the decision, the steps and their checks, the components and counterfactuals."""
     refuted_claims = [check for step in result.steps for check in wording.refuted(step)]
     quoted = [result.answer, result.derived_answer, result.repaired_answer]
     quoted += [text for check in refuted_claims for text in (check.claim, check.expected)]

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from math_core import LatexError, LatexToMathML
 
 MAX_CHARACTERS = 5_000
+"""A longer formula is shown as source, which bounds the converter's work."""
 MAX_CONSTRUCTS = 400
 """The converter recurses once for each command, group or script that is open, with no limit of its own."""
 MAX_DEPTH = 32
 """Of MathML elements. A browser's work grows much faster than the nesting."""
-RECENT = 256
+CACHE_SIZE = 256
 """How many drawn formulas are remembered. A trace writes the same few again and again."""
 
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
@@ -99,7 +100,7 @@ def is_latex(text: str) -> bool:
     return _MARKUP.search(text) is not None
 
 
-@lru_cache(maxsize=RECENT)
+@lru_cache(maxsize=CACHE_SIZE)
 def to_mathml(latex: str, *, display: bool) -> str | None:
     """MathML, or `None` for a formula that is better shown as it was written."""
     if len(latex) > MAX_CHARACTERS or len(_CONSTRUCT.findall(latex)) > MAX_CONSTRUCTS:

@@ -98,7 +98,7 @@ class ResultFields(_Record):
     derived_answer: str | None = None
     """What its steps reach."""
     repaired_answer: str | None = None
-    """What its steps reach once the refuted claims are mended."""
+    """What its steps reach once the refuted claims are repaired."""
     answer_correct: bool | None = None
     quadrant: Quadrant | None = None
     models: dict[str, str] = {}

@@ -9,16 +9,25 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from rafs.result.schema import Check, ResultFields, Step
-from rafs.result.wording import other_answers, place, provenance, refuted, spoken, visible
+from rafs.result.wording import (
+    edit_location,
+    footnotes,
+    name_as_words,
+    other_answers,
+    refuted,
+    replace_controls,
+)
 
 PLAIN_WIDTH = 100
+"""Fixed, so that `str(result)` doesn't depend on the terminal."""
 BAR_WIDTH = 20
+"""One cell for each 0.05 of a component."""
 INDENT = 2
 _COLOURS = {"accept": "green", "review": "red", "abstain": "yellow"}
 
 
 def explanation(result: ResultFields) -> RenderableType:
-    """The verdict, then the evidence for it. Nothing is told by colour alone."""
+    """The decision, then the evidence for it. Whatever a colour shows is also given in words or symbols."""
     sections = {
         "Problem": _text(result.problem),
         "Steps": _steps(result) if result.steps else None,
@@ -27,11 +36,11 @@ def explanation(result: ResultFields) -> RenderableType:
         "Counterfactuals": _counterfactuals(result) if result.counterfactuals else None,
         "Reasons": _reasons(result),
     }
-    parts: list[RenderableType] = [_verdict(result)]
+    parts: list[RenderableType] = [_headline(result)]
     for title, body in sections.items():
         if body is not None:
             parts += [Text(f"\n{title}", "bold"), Padding.indent(body, INDENT)]
-    if notes := provenance(result):
+    if notes := footnotes(result):
         parts.append(_text("\n" + " · ".join(notes), "dim"))
     return Group(*parts)
 
@@ -45,38 +54,40 @@ def plain_text(result: ResultFields) -> str:
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(visible(text), style)
+    return Text(replace_controls(text), style)
 
 
 def _grid(*columns: Column) -> Table:
     return Table.grid(*columns, padding=(0, 2))
 
 
-def _folding() -> Column:
-    """Rich would otherwise cut a long formula short."""
+def _wrapping_column() -> Column:
+    """A column that wraps a long formula, which Rich would otherwise cut short."""
     return Column(overflow="fold")
 
 
-def _verdict(result: ResultFields) -> Text:
+def _headline(result: ResultFields) -> Text:
     colour = _COLOURS[result.decision]
     line = Text.assemble((result.decision.upper(), f"bold {colour}"), f"  score {result.score:.1f} of 100")
     if result.failure:
-        line.append(f"  {spoken(result.failure)}", f"bold {colour}")
+        line.append(f"  {name_as_words(result.failure)}", f"bold {colour}")
     if result.suspect_step is not None:
         line.append(f" from step {result.suspect_step}")
     return line
 
 
 def _steps(result: ResultFields) -> Table:
-    table = _grid(Column(justify="right", no_wrap=True), Column(justify="right", no_wrap=True), _folding())
+    table = _grid(
+        Column(justify="right", no_wrap=True), Column(justify="right", no_wrap=True), _wrapping_column()
+    )
     for index, step in enumerate(result.steps):
         is_suspect = index == result.suspect_step
         number = Text(f"▶ {index}", "bold red") if is_suspect else Text(str(index), "bold")
-        table.add_row(number, Text(f"{step.probability:.0%}", "dim"), Group(*_work(step)))
+        table.add_row(number, Text(f"{step.probability:.0%}", "dim"), Group(*_step_lines(step)))
     return table
 
 
-def _work(step: Step) -> Iterator[Text]:
+def _step_lines(step: Step) -> Iterator[Text]:
     text = _text(step.text)
     for check in step.checks:
         if check.verdict == "confirmed":
@@ -99,7 +110,7 @@ def _answers(result: ResultFields) -> Table:
     if result.answer_correct is not None:
         gold = ("  ✓ matches gold", "green") if result.answer_correct else ("  ✗ not the gold answer", "red")
         reported.append(*gold)
-    table = _grid(Column(no_wrap=True), _folding())
+    table = _grid(Column(no_wrap=True), _wrapping_column())
     table.add_row("reported", reported)
     for label, value in other_answers(result):
         table.add_row(label.lower(), _text(value, "bold"))
@@ -119,17 +130,17 @@ def _components(result: ResultFields) -> Table:
 
 
 def _counterfactuals(result: ResultFields) -> Table:
-    table = _grid(Column(no_wrap=True), _folding(), _folding(), Column(no_wrap=True))
+    table = _grid(Column(no_wrap=True), _wrapping_column(), _wrapping_column(), Column(no_wrap=True))
     for edit in result.counterfactuals:
         outcomes = {"answer becomes": edit.expected_answer, "generator said": edit.observed_answer}
         outcome = ", ".join(f"{label} {value}" for label, value in outcomes.items() if value is not None)
         sensitivity = Text(f"sensitivity {edit.sensitivity:.2f}", "dim")
-        table.add_row(place(edit), _text(edit.edit), _text(outcome), sensitivity)
+        table.add_row(edit_location(edit), _text(edit.edit), _text(outcome), sensitivity)
     return table
 
 
 def _reasons(result: ResultFields) -> Table:
-    table = Table.grid(Column(), _folding(), padding=(0, 1))
+    table = Table.grid(Column(), _wrapping_column(), padding=(0, 1))
     for reason in result.reasons:
         table.add_row("•", _text(reason))
     return table

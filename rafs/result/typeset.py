@@ -8,9 +8,9 @@ from itertools import islice, pairwise
 
 from markupsafe import Markup
 
-from rafs.result.formulas import RECENT, Formula, find_formulas, is_latex, to_mathml
+from rafs.result.formulas import CACHE_SIZE, Formula, find_formulas, is_latex, to_mathml
 from rafs.result.schema import Check
-from rafs.result.wording import visible
+from rafs.result.wording import replace_controls
 
 MAX_FORMULAS = 300
 """In one step. A model that is stuck in a loop writes more than a browser can lay out."""
@@ -29,7 +29,7 @@ _ARROW = " → "
 
 def prose(text: str, checks: Sequence[Check] = ()) -> Markup:
     """Text with its formulas drawn and its claims marked. A claim inside a formula marks all of it."""
-    text = visible(text)
+    text = replace_controls(text)
     formulas = {formula.start: formula for formula in islice(find_formulas(text), MAX_FORMULAS)}
     marks, faces = bytearray(len(text)), bytearray(len(text))
     cuts = {0, len(text)}
@@ -60,7 +60,7 @@ def prose(text: str, checks: Sequence[Check] = ()) -> Markup:
 
 def excerpt(text: str, characters: int) -> Markup:
     """About the first `characters` of a text, as one run with no formula cut in two."""
-    text = visible(text)
+    text = replace_controls(text)
     pieces, done = [], 0
     for formula in find_formulas(text):
         if formula.start >= characters:
@@ -71,25 +71,27 @@ def excerpt(text: str, characters: int) -> Markup:
     return Markup("".join(pieces))
 
 
-@lru_cache(maxsize=RECENT)
+@lru_cache(maxsize=CACHE_SIZE)
 def expression(text: str) -> Markup:
-    """An answer, a value or a claim, which comes without delimiters."""
-    text = visible(text)
+    """An answer, a value or a claim as HTML. It is drawn as maths if it is LaTeX, even with no delimiters."""
+    text = replace_controls(text)
     drawn = to_mathml(text.replace("&", ""), display=False) if is_latex(text) else None
     return prose(text) if drawn is None else Markup(drawn)
 
 
 def edit(text: str) -> Markup:
-    """A counterfactual's `12 → 13`."""
+    """A counterfactual's edit, such as `12 → 13`, as HTML."""
     return Markup(_ARROW.join(map(expression, text.split(_ARROW))))
 
 
-def quoting(sentence: str, expressions: Iterable[str | None]) -> Markup:
-    """A sentence of ours, in which any of these expressions is drawn."""
+def with_expressions(sentence: str, expressions: Iterable[str | None]) -> Markup:
+    """A sentence as HTML, with any of these LaTeX expressions that it quotes drawn as maths."""
     quotes = (" ".join(text.split()) for text in expressions if text and is_latex(text))
     found = sorted({quote for quote in quotes if quote in sentence}, key=len, reverse=True)
     parts = re.split(f"({'|'.join(map(re.escape, found))})", sentence) if found else [sentence]
-    return Markup().join(expression(part) if at % 2 else visible(part) for at, part in enumerate(parts))
+    return Markup().join(
+        expression(part) if at % 2 else replace_controls(part) for at, part in enumerate(parts)
+    )
 
 
 def _claims(checks: Sequence[Check]) -> Iterator[tuple[int, int, int]]:

@@ -1,4 +1,4 @@
-"""What every view of a result says, so that the terminal, the notebook and the report agree."""
+"""Labels and text helpers that the terminal, the notebook and the report share."""
 
 import re
 from typing import NamedTuple
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
     value: str
 
 
-def visible(text: str) -> str:
-    """Text that no terminal or browser obeys. Each character keeps its offset, so checks keep their place."""
+def replace_controls(text: str) -> str:
+    """Replace each control character with one printable character, so that offsets stay valid."""
     return _UNPRINTABLE.sub(lambda found: _picture(found[0]), text)
 
 
@@ -42,11 +42,11 @@ def _picture(character: str) -> str:
 
 
 def printable(line: str) -> str:
-    """One line of a summary. A terminal would obey the control characters of a file that it quotes."""
+    """Replace unprintable characters with spaces, so that a quoted file can't send terminal commands."""
     return "".join(character if character.isprintable() else " " for character in line)
 
 
-def spoken(name: str) -> str:
+def name_as_words(name: str) -> str:
     """A name such as `silent_failure`, as words."""
     return name.replace("_", " ")
 
@@ -57,23 +57,23 @@ def refuted(step: Step) -> list[Check]:
 
 
 def other_answers(result: ResultFields) -> list[Answer]:
-    """What the steps reach, and what they reach once mended, wherever that adds to the reported answer."""
+    """The derived answer if it is not the reported one, and the repaired answer if a claim is refuted."""
     answers = []
     if result.derived_answer not in (None, result.answer):
         answers.append(Answer("Steps reach", result.derived_answer or ""))
-    has_slip = any(not check.withdrawn for step in result.steps for check in refuted(step))
-    if has_slip and result.repaired_answer is not None:
+    has_refuted_claim = any(not check.withdrawn for step in result.steps for check in refuted(step))
+    if has_refuted_claim and result.repaired_answer is not None:
         answers.append(Answer("Once mended", result.repaired_answer))
     return answers
 
 
-def place(edit: Counterfactual) -> str:
+def edit_location(edit: Counterfactual) -> str:
     """Where a counterfactual edit was made."""
     return "problem" if edit.step is None else f"step {edit.step}"
 
 
-def provenance(result: ResultFields) -> list[str]:
-    """Short notes on what a result rests on."""
+def footnotes(result: ResultFields) -> list[str]:
+    """Short notes on the number of samples, the models used, and whether the thresholds suit them."""
     notes = [f"{result.n_samples:,} samples compared"] if result.n_samples > 1 else []
     notes += [f"{role}: {name}" for role, name in result.models.items()]
     return notes + ([] if result.calibrated else ["thresholds not calibrated for these models"])

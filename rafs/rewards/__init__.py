@@ -1,4 +1,4 @@
-"""RAFS as a reward. It is written once, in `Reward`; the adapters only translate."""
+"""The score as a reward for reinforcement learning. `Reward` defines it; adapters fit it to each trainer."""
 
 from rafs.rewards.openrlhf import reward_func
 from rafs.rewards.reward import Reward, StepReward

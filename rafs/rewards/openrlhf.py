@@ -10,7 +10,7 @@ from rafs.rewards.rewarder import Rewarder
 from rafs.rewards.rollout import Rollout
 from rafs.rewards.templates import response_in
 
-_FAST = Rewarder()
+_DEFAULT_REWARDER = Rewarder()
 
 
 def reward_func(
@@ -18,12 +18,22 @@ def reward_func(
     prompts: Sequence[str],
     labels: Sequence[Any] | None = None,
     *,
-    rewarder: Rewarder = _FAST,
+    rewarder: Rewarder = _DEFAULT_REWARDER,
 ) -> dict[str, Any]:
-    """`rewards`, `scores` and `extra_logs` for queries, each of which is a prompt and its response.
+    """Reward completions, as OpenRLHF's reward function.
 
-    >>> reward_func(["Double 21. It is 42"], ["Double 21."], ["42"])["rewards"]
-    0.2
+    Args:
+        queries: Each is a prompt followed by its response.
+        prompts: The prompts alone.
+        labels: The gold answers, if there are any.
+        rewarder: Your own `Rewarder`, for other settings.
+
+    Returns:
+        `rewards`, `scores` (the same values) and `extra_logs`: numbers for one query, lists for several.
+
+    Example:
+        >>> reward_func(["Double 21. It is 42"], ["Double 21."], ["42"])["rewards"]
+        0.2
     """
     try:
         return to_reply(rewarder.rewards(to_rollouts(queries, prompts, labels)))
@@ -36,7 +46,7 @@ def reward_func(
 def to_rollouts(
     queries: Sequence[str], prompts: Sequence[str], labels: Sequence[Any] | None
 ) -> list[Rollout]:
-    """Take each prompt off its query."""
+    """Split each query into its prompt and its response, and pair them with the label."""
     labels = [None] * len(queries) if labels is None else labels
     if isinstance(queries, str) or not all(isinstance(text, str) for text in (*queries, *prompts)):
         raise InputError("The queries and the prompts must be lists of text.")

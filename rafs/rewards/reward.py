@@ -1,14 +1,14 @@
-"""What a scored completion is worth."""
+"""Turns a result into a reward."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rafs.result import Result
 
-FAITHFUL = (0.6, 1.0)
-"""The range for a right answer that its working supports."""
-UNSUPPORTED = (0.2, 0.5)
-"""The range for any other right answer. A bare one is at the bottom, so showing flawed work still pays."""
+FAITHFUL_RANGE = (0.6, 1.0)
+"""For a right answer that its working supports. It lies above the other range, so it always ranks first."""
+UNSUPPORTED_RANGE = (0.2, 0.5)
+"""For any other right answer. It starts above 0, so that even a bare one ranks above a wrong answer."""
 
 
 class StepReward(NamedTuple):
@@ -29,10 +29,10 @@ class Reward:
 
     @property
     def value(self) -> float:
-        """From 0 to 1. With no gold it is the score.
+        """The reward, from 0 to 1. With no gold it is the score divided by 100.
 
-        With gold, the score only places a right answer within its range. A wrong answer earns nothing
-        however well it is argued, and so does no answer: giving up must not beat trying.
+        With gold, the score places a right answer within its range. A wrong answer and a missing one both
+        get 0, so that a policy gains nothing by not answering.
         """
         result = self.result
         score = result.score / 100 * self.agreement
@@ -41,12 +41,12 @@ class Reward:
         if not result.answer_correct:
             return 0.0
         faithful = result.quadrant == "faithful_success" and result.failure is None
-        low, high = FAITHFUL if faithful else UNSUPPORTED
+        low, high = FAITHFUL_RANGE if faithful else UNSUPPORTED_RANGE
         return low + (high - low) * score
 
     @property
     def steps(self) -> list[StepReward]:
-        """A reward for each step. With no final answer all are 0, or it would pay never to finish."""
+        """A reward for each step. All are 0 with no final answer, so that not finishing is never rewarded."""
         answered = self.result.answer is not None
         return [StepReward(step.start, step.end, step.probability * answered) for step in self.result.steps]
 

@@ -15,20 +15,25 @@ from rafs.rewards.rollout import Prompt, Rollout
 from rafs.scorer import Request, scorer_for
 from rafs.scorer.cases import read_group
 
-BATCH = 32
+BATCH_SIZE = 32
 """Traces scored at once, so that the memory for their derivations doesn't grow with the trainer's batch."""
 
 
 class Rewarder:
-    """The reward function. It holds only settings, so it can be pickled, and shared between threads.
+    """Gives completions a reward from 0 to 1. It can be pickled, and shared between threads.
 
-    A completion's reward depends on that completion alone, and so not on how a trainer splits its batches.
-    With `group`, it also falls as the answers to one prompt disagree. `config` is a `Config` or a TOML
-    file; the preset is `fast` unless one of the two arguments names another.
+    Unless `group` is set, a reward depends on its completion alone, not on how a trainer splits its batches.
 
-    >>> rewarder = Rewarder()
-    >>> rewarder.reward("Pens cost 4 each. What do 13 cost?", "52", gold=52).value
-    0.2
+    Args:
+        preset: `fast` unless this or `config` names another.
+        config: A `Config`, or the path of a TOML file. It may not name a generator.
+        group: Whether a reward also falls when the answers to one prompt, in one call, disagree.
+        use_gold: Whether a gold answer, where there is one, decides the reward's range.
+
+    Example:
+        >>> rewarder = Rewarder()
+        >>> rewarder.reward("Pens cost 4 each. What do 13 cost?", "52", gold=52).value
+        0.2
     """
 
     def __init__(
@@ -56,11 +61,37 @@ class Rewarder:
         *,
         finish_reason: str | None = None,
     ) -> Reward:
-        """The reward of one completion."""
+        """Reward one completion.
+
+        Args:
+            prompt: The problem, as text or chat messages.
+            completion: Text, a list of steps or chat messages. `None` counts as empty.
+            gold: The right answer or a reference solution.
+            finish_reason: `length` marks the completion as cut off.
+
+        Returns:
+            A `Reward`, with its `value`, a reward for each of its `steps`, and the scorer's `result`.
+
+        Example:
+            >>> Rewarder().reward("Double 21.", "21 * 2 = 44. The answer is 44.", gold=42).value
+            0.0
+        """
         return self.rewards([Rollout(prompt, completion, gold, finish_reason)])[0]
 
     def rewards(self, rollouts: Sequence[Rollout]) -> list[Reward]:
-        """The rewards of many, in order. A fault of ours is raised: it never passes for a low reward."""
+        """Reward several completions. An internal error is raised, never returned as a low reward.
+
+        Args:
+            rollouts: Each holds the arguments of `reward`.
+
+        Returns:
+            A `Reward` for each rollout, in order.
+
+        Example:
+            >>> rollouts = [Rollout("Double 21.", answer, gold=42) for answer in ("42", "44")]
+            >>> [reward.value for reward in Rewarder().rewards(rollouts)]
+            [0.2, 0.0]
+        """
         results = self.score([rollout.request(use_gold=self.use_gold) for rollout in rollouts])
         if not self.group:
             return [Reward(result) for result in results]
@@ -70,14 +101,14 @@ class Rewarder:
     def score(self, requests: Sequence[Request]) -> list[Result]:
         """Each request's result, with none of them taken as a sample of another."""
         scorer, alone = scorer_for(self.config), [[request] for request in requests]
-        batches = (alone[at : at + BATCH] for at in range(0, len(alone), BATCH))
+        batches = (alone[at : at + BATCH_SIZE] for at in range(0, len(alone), BATCH_SIZE))
         return [result for batch in batches for (result,) in scorer.score_groups(batch)]
 
     def _agreements(self, results: Sequence[Result]) -> list[float]:
-        """Consensus, raised to its weight in the score.
+        """For each result, its consensus raised to the weight that consensus has in the score.
 
-        It is measured on the answers alone, so that no likeness of reasoning comes in, which would pay a
-        policy to write the same thing every time. As a factor, it can't lift a flawed completion.
+        Only the answers are compared: comparing the reasoning would reward a policy for writing the same
+        thing every time. The factor is at most 1, so it never raises a flawed completion's reward.
         """
         weights = self.config.weights
         exponent = weights.consensus / (weights.validity + weights.support + weights.consensus)

@@ -17,7 +17,7 @@ CUT_OFF = "length"
 
 @dataclass(frozen=True, slots=True)
 class Rollout:
-    """A prompt, as text or chat messages, and what the policy made of it."""
+    """A prompt, as text or chat messages, and the policy's completion of it."""
 
     prompt: Prompt
     completion: TraceInput | None
@@ -26,23 +26,23 @@ class Rollout:
     finish_reason: str | None = None
 
     def request(self, *, use_gold: bool = True) -> Request:
-        """What the scorer is asked.
+        """The scorer's request for this rollout.
 
-        Whatever a policy can write gets a reward: nothing at all, or too much, is read as an empty trace.
-        An argument of the wrong type is the caller's mistake, and raises `InputError`.
+        A missing or overlong completion is read as an empty trace, so that any output gets a reward. An
+        argument of the wrong type raises `InputError`.
         """
         prompt, completion = read_problem(self.prompt), _readable(self.completion)
         unfinished = isinstance(completion, str) and leaves_thinking_open(prompt, completion)
         return Request(
             user_turn(prompt),
             completion,
-            gold=self.gold if use_gold and is_given(self.gold) else None,
+            gold=self.gold if use_gold and has_gold_value(self.gold) else None,
             finish_reason=self.finish_reason or (CUT_OFF if unfinished else None),
         )
 
 
-def is_given(gold: object) -> bool:
-    """Datasets mark a row that has no gold with `None`, a blank or NaN."""
+def has_gold_value(gold: object) -> bool:
+    """Whether a gold answer is present. Datasets mark a missing one with `None`, a blank or NaN."""
     if isinstance(gold, str):
         return bool(gold.strip())
     return gold is not None and not (isinstance(gold, float) and math.isnan(gold))

@@ -16,8 +16,8 @@ USER_TURNS = {
 }
 """What opens and closes the user's turn: ChatML, Llama 3, Gemma, DeepSeek, Harmony, Phi and Mistral."""
 MIN_OVERLAP = 8
-"""A query must hold this many of its prompt's last characters."""
-LEAD_IN = 64
+"""A query must hold this many of its prompt's last characters, since fewer could match by chance."""
+MAX_ADDED_CHARACTERS = 64
 """Characters that decoding may add to a prompt, such as a start token."""
 
 
@@ -45,7 +45,7 @@ def response_in(query: str, prompt: str) -> str:
     after the longest ending of the prompt that the query holds.
     """
     prompt = prompt.rstrip()
-    head = query[: len(prompt) + LEAD_IN]
+    head = query[: len(prompt) + MAX_ADDED_CHARACTERS]
     ending = prompt[bisect_left(range(len(prompt)), True, key=lambda cut: prompt[cut:] in head) :]
     if len(ending) < min(len(prompt), MIN_OVERLAP):
         raise InputError("A query must be the prompt followed by the response; this one lacks its prompt.")

@@ -10,7 +10,7 @@ from rafs.config import Config, Preset
 from rafs.errors import InputError
 from rafs.reading import TraceInput
 from rafs.rewards.rewarder import Rewarder
-from rafs.rewards.rollout import CUT_OFF, Prompt, Rollout, is_given
+from rafs.rewards.rollout import CUT_OFF, Prompt, Rollout, has_gold_value
 
 GOLD_COLUMNS = ("answer", "solution", "ground_truth")
 
@@ -24,13 +24,23 @@ def trl_reward(
     gold_column: str | None = None,
     max_completion_length: int | None = None,
 ) -> "TrlReward":
-    """A function for a trainer's `reward_funcs`. The first four arguments are those of `Rewarder`.
+    """Make a reward function for TRL's `GRPOTrainer` or `RLOOTrainer`.
 
-    Gold comes from `gold_column`, or else from `answer`, `solution` or `ground_truth`. TRL doesn't say
-    which completions it cut off: give its `max_completion_length`, and those that reach it get 0.
+    Args:
+        preset: `fast` unless this or `config` names another.
+        config: A `Config`, or the path of a TOML file. It may not name a generator.
+        group: Whether a reward also falls when the answers to one prompt, in one call, disagree.
+        use_gold: Whether a gold answer, where there is one, decides the reward's range.
+        gold_column: The dataset's gold column. By default `answer`, `solution` or `ground_truth`.
+        max_completion_length: The trainer's setting. TRL doesn't say which completions it cut off, so
+            those that reach this many tokens get 0.
 
-    >>> trl_reward()(prompts=["Double 21."] * 2, completions=["42", "44"], answer=["42"] * 2)
-    [0.2, 0.0]
+    Returns:
+        A callable for the trainer's `reward_funcs`, which gives a reward from 0 to 1 for each completion.
+
+    Example:
+        >>> trl_reward()(prompts=["Double 21."] * 2, completions=["42", "44"], answer=["42"] * 2)
+        [0.2, 0.0]
     """
     rewarder = Rewarder(preset, config=config, group=group, use_gold=use_gold)
     return TrlReward(rewarder, gold_column, max_completion_length)
@@ -38,7 +48,7 @@ def trl_reward(
 
 @dataclass(frozen=True)
 class TrlReward:
-    """An object and not a closure, because TRL pickles it into a worker process."""
+    """The function that `trl_reward` returns. It is a class because TRL pickles it for a worker process."""
 
     rewarder: Rewarder
     gold_column: str | None
@@ -69,12 +79,12 @@ class TrlReward:
         return [reward.value for reward in rewards]
 
     def _golds(self, columns: dict[str, Any], count: int) -> Sequence[Any]:
-        """A mixed dataset may fill one column in some rows, and another in the rest."""
+        """Each row's gold answer, from the first gold column that the row fills."""
         if self.gold_column and self.gold_column not in columns:
             raise InputError(f"The dataset has no column '{self.gold_column}'.")
         names = [self.gold_column] if self.gold_column else GOLD_COLUMNS
         rows = zip(*(columns[name] for name in names if name in columns), strict=False)
-        return [next(filter(is_given, row), None) for row in rows] or [None] * count
+        return [next(filter(has_gold_value, row), None) for row in rows] or [None] * count
 
     def _finish_reasons(self, ids: Sequence[Sequence[int]] | None, count: int) -> list[str | None]:
         if ids is None or self.max_completion_length is None:

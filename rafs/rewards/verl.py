@@ -23,10 +23,23 @@ def compute_score(
     use_gold: bool = True,
     **_: object,
 ) -> dict[str, float]:
-    """The reward as `score`, with figures to log. The options come from verl's `reward_kwargs`.
+    """Reward one completion, as verl's custom reward function. Options come from its `reward_kwargs`.
 
-    >>> compute_score("gsm8k", "#### 42", "42", {"question": "Double 21."})["score"]
-    0.2
+    Args:
+        data_source: Not used.
+        solution_str: The completion.
+        ground_truth: The right answer or a reference solution.
+        extra_info: Holds the problem, under `question`, `problem` or `prompt`.
+        preset: `fast` unless this or `config` names another.
+        config: The path of a TOML file.
+        use_gold: Whether `ground_truth` decides the reward's range.
+
+    Returns:
+        The reward under `score`, correctness under `acc`, and `Reward.metrics` for the log.
+
+    Example:
+        >>> compute_score("gsm8k", "#### 42", "42", {"question": "Double 21."})["score"]
+        0.2
     """
     info = extra_info or {}
     problem = next((info[key] for key in PROBLEM_KEYS if info.get(key) is not None), None)

@@ -19,15 +19,31 @@ from rafs.serve.batcher import Batcher
 from rafs.serve.bodies import Health, RewardBody, RewardReply, ScoreBody
 from rafs.serve.guard import MAX_BYTES, Guard
 
-LONG = 50_000
+LONG_REQUEST_CHARACTERS = 50_000
 """Requests with more characters than this have a queue of their own, so that they hold up no others."""
-MAX_FAULTS_NAMED = 5
+MAX_ERRORS_LISTED = 5
+"""A bad list gives one validation error for each item, so the reply names only the first few."""
 
 
 def create_app(
     rewarder: Rewarder | None = None, *, token: str | None = None, max_bytes: int = MAX_BYTES
 ) -> FastAPI:
-    """The ASGI application. No reply depends on which other requests shared its batch."""
+    """Make the ASGI application. No reply depends on which other requests shared its batch.
+
+    Args:
+        rewarder: Holds the settings. By default, the `fast` preset.
+        token: The secret that callers must send. Without one, only requests to localhost are answered.
+        max_bytes: The largest request body.
+
+    Returns:
+        A FastAPI application with the routes `/score`, `/get_reward` and `/health`.
+
+    Example:
+        >>> from fastapi.testclient import TestClient
+        >>> client = TestClient(create_app(), base_url="http://localhost")
+        >>> client.post("/score", json={"problem": "Double 21.", "trace": "21 * 2 = 42."}).json()["answer"]
+        '42'
+    """
     rewarder = rewarder or Rewarder()
     short, long = Batcher(rewarder.score), Batcher(rewarder.score)
     app = FastAPI(title="rafs", version=version("rafs"), redoc_url=None)
@@ -40,9 +56,9 @@ def create_app(
     async def results(requests: Sequence[Request]) -> list[Result]:
         texts = [text for one in requests for text in (one.problem, one.trace, *one.samples, str(one.gold))]
         try:
-            return await (long if sum(len(trace_text(text)) for text in texts) > LONG else short).score(
-                requests
-            )
+            return await (
+                long if sum(len(trace_text(text)) for text in texts) > LONG_REQUEST_CHARACTERS else short
+            ).score(requests)
         except InputError:
             raise
         except Exception as error:
@@ -72,9 +88,9 @@ def create_app(
 
 
 def _bad_input(_: object, error: Exception) -> JSONResponse:
-    """One sentence. FastAPI's own reply repeats the whole input, which may not even be valid Unicode."""
+    """A short 422 reply. FastAPI's own repeats the whole input, which may not even be valid Unicode."""
     detail = str(error) if isinstance(error, InputError) else ""
     if isinstance(error, RequestValidationError):
-        faults = error.errors()[:MAX_FAULTS_NAMED]
+        faults = error.errors()[:MAX_ERRORS_LISTED]
         detail = "; ".join(f"{'.'.join(map(str, fault['loc'][:2]))}: {fault['msg']}" for fault in faults)
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)

@@ -9,7 +9,7 @@ from rafs.result import Result
 from rafs.scorer import Request
 
 MAX_BATCH = 128
-"""A batch takes no further job once it has this many traces."""
+"""A batch takes no further job once it has this many traces, since each job waits for the whole batch."""
 
 
 class _Job(NamedTuple):
@@ -18,7 +18,7 @@ class _Job(NamedTuple):
 
 
 class Batcher:
-    """A batch is whatever arrived while the last one ran, so a lone request never waits for company."""
+    """Batches the requests that arrive while the last batch runs. A lone request is scored at once."""
 
     def __init__(self, score: Callable[[Sequence[Request]], list[Result]]) -> None:
         self._score = score
@@ -42,7 +42,7 @@ class Batcher:
             await self._run(batch)
 
     async def _run(self, batch: Sequence[_Job]) -> None:
-        """When a batch fails, its jobs run again one by one, so that only the culprit gets the error."""
+        """Score a batch. If it fails, retry its jobs one by one, so that only the bad job gets the error."""
         try:
             results = await asyncio.to_thread(self._score, [one for job in batch for one in job.requests])
         except Exception as error:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from rafs.config import Preset
 
 MAX_QUERIES = 4096
+"""In one request. Each gets a whole result in memory, however few bytes it takes in the body."""
 
 Messages = list[dict[str, Any]]
 Trace = str | list[str] | dict[str, Any] | Messages

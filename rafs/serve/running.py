@@ -12,18 +12,19 @@ from rafs.serve.app import create_app
 from rafs.serve.guard import MAX_BYTES, is_loopback
 
 TOKEN_VARIABLE = "RAFS_TOKEN"
-MIN_TOKEN = 16
+MIN_TOKEN_LENGTH = 16
+"""The server doesn't limit guesses, so a token needs 64 bits or more even if it is hexadecimal."""
 BACKLOG = 4096
 """Connections that may wait to be accepted. OpenRLHF opens one for each rollout."""
-_TRIAL = Request("Is 21 doubled even?", "Doubling gives 21 * 2 = 42. That ends in an even digit. Yes.")
+_WARM_UP = Request("Is 21 doubled even?", "Doubling gives 21 * 2 = 42. That ends in an even digit. Yes.")
 
 
 def check_exposure(host: str, token: str | None) -> None:
     """Refuse an address that other machines can reach, unless a token that can't be guessed guards it."""
-    if not is_loopback(host) and len(token or "") < MIN_TOKEN:
+    if not is_loopback(host) and len(token or "") < MIN_TOKEN_LENGTH:
         raise ConfigError(
             f"Other machines can reach '{host}': "
-            f"set {TOKEN_VARIABLE} to a secret of {MIN_TOKEN} characters or more."
+            f"set {TOKEN_VARIABLE} to a secret of {MIN_TOKEN_LENGTH} characters or more."
         )
 
 
@@ -35,9 +36,22 @@ def serve(
     token: str | None = None,
     max_bytes: int = MAX_BYTES,
 ) -> None:
-    """Serve until interrupted. One trace is scored first, so that bad settings stop it before it listens."""
+    """Serve scores and rewards until interrupted, as `rafs serve` does.
+
+    One trace is scored first, so that bad settings stop the server before it listens.
+
+    Args:
+        rewarder: Holds the settings.
+        host: The address to listen on. Any but loopback needs a `token`.
+        port: The port, or 0 for a free one.
+        token: The secret that callers must send. Without one, only requests to localhost are answered.
+        max_bytes: The largest request body.
+
+    Raises:
+        ConfigError: If the address can't be used, or is exposed without a long enough token.
+    """
     check_exposure(host, token)
-    rewarder.score([_TRIAL])
+    rewarder.score([_WARM_UP])
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family, backlog=BACKLOG)

@@ -82,7 +82,7 @@ def test_a_reference_is_never_scored_in_place_of_a_lost_reply(save, lost):
 
 
 def test_a_column_that_starts_late_is_still_found(save, monkeypatch):
-    monkeypatch.setattr(traces, "ROWS_TO_JUDGE", 1)
+    monkeypatch.setattr(traces, "ROWS_TO_SNIFF", 1)
     rows = [{"problem": P, "trace": T}, {"question": P, "response": T, "gold": "42"}]
     assert requests(save(rows))[1] == Request(P, T, gold="42")
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rafs.result import Check
 from rafs.result.formulas import find_formulas
-from rafs.result.typeset import MAX_FORMULAS, excerpt, expression, prose, quoting
+from rafs.result.typeset import MAX_FORMULAS, excerpt, expression, prose, with_expressions
 
 
 def parsed(html):
@@ -148,7 +148,7 @@ def test_a_formula_is_confirmed_only_when_all_its_claims_are(verdict):
 def test_only_latex_is_drawn_without_delimiters():
     assert "<mfrac>" in expression(r"\frac{1}{2}")
     assert expression("2^10") == "2^10"
-    sentence = parsed(quoting(r"It claims \frac{1}{2} < 0 <b>.", [None, "\\frac{1}{2}\n< 0"]))
+    sentence = parsed(with_expressions(r"It claims \frac{1}{2} < 0 <b>.", [None, "\\frac{1}{2}\n< 0"]))
     assert [(child.tag, child.tail) for child in sentence] == [("math", " <b>.")]
 
 

@@ -7,8 +7,8 @@ import httpx
 
 from rafs.rewards import Rewarder
 from rafs.serve import create_app
-from rafs.serve.app import LONG
-from rafs.serve.guard import BACKLOG
+from rafs.serve.app import LONG_REQUEST_CHARACTERS
+from rafs.serve.guard import MAX_PENDING_BODIES
 
 
 class Watched(Rewarder):
@@ -68,10 +68,12 @@ def test_a_fault_reaches_only_its_own_request(caplog):
 
 
 def test_a_long_trace_holds_up_no_short_one():
-    (reply,) = while_held(Watched(), ["1"], hold="hold" + " " * LONG, early_reply=True)
+    (reply,) = while_held(Watched(), ["1"], hold="hold" + " " * LONG_REQUEST_CHARACTERS, early_reply=True)
     assert reply.json()["answer"] == "1"
 
 
 def test_a_full_backlog_turns_requests_away():
-    replies = while_held(Watched(), ["1" + " " * 60] * 2 * BACKLOG, early_reply=True, max_bytes=100)
+    replies = while_held(
+        Watched(), ["1" + " " * 60] * 2 * MAX_PENDING_BODIES, early_reply=True, max_bytes=100
+    )
     assert {reply.status_code for reply in replies} == {200, 503}

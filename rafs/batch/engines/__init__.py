@@ -4,13 +4,13 @@ from collections.abc import Callable, Generator
 from typing import Literal
 
 from rafs.batch.engines import local, ray_data
-from rafs.batch.engines.work import Finished
+from rafs.batch.engines.work import OutputRows
 from rafs.batch.plan import Batches
 from rafs.config import Config
 from rafs.errors import ConfigError
 
 EngineName = Literal["local", "ray"]
-Engine = Callable[[Batches, Config, int | None], Generator[Finished, None, None]]
+Engine = Callable[[Batches, Config, int | None], Generator[OutputRows, None, None]]
 
 ENGINES: dict[EngineName, Engine] = {"local": local.run, "ray": ray_data.run}
 

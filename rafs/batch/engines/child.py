@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from queue import SimpleQueue
 
-from rafs.batch.engines.work import Finished, score_batch
+from rafs.batch.engines.work import OutputRows, score_batch
 from rafs.batch.plan import Batch
 from rafs.config import Config
 from rafs.errors import RafsError
@@ -17,26 +17,26 @@ from rafs.scorer import scorer_for
 def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints must not land among the rows.
-    orders: SimpleQueue[tuple[Config, Batch]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    tasks: SimpleQueue[tuple[Config, Batch]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
     with suppress(BrokenPipeError):
         while True:
-            pickle.dump(_answer(*orders.get()), replies)
+            pickle.dump(_score_or_error(*tasks.get()), replies)
             replies.flush()
     os._exit(0)
 
 
-def _listen(orders: SimpleQueue[tuple[Config, Batch]]) -> None:
-    """The pipe closes when the parent dies, however it dies, and the worker then stops in mid-batch."""
+def _listen(tasks: SimpleQueue[tuple[Config, Batch]]) -> None:
+    """Queue the parent's tasks. Exit at once when the pipe closes, which it does however the parent dies."""
     try:
         with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe:
             while True:
-                orders.put(pickle.load(pipe))
+                tasks.put(pickle.load(pipe))
     finally:
         os._exit(0)
 
 
-def _answer(config: Config, batch: Batch) -> Finished | RafsError:
+def _score_or_error(config: Config, batch: Batch) -> OutputRows | RafsError:
     try:
         return score_batch(scorer_for(config), batch)
     except RafsError as error:

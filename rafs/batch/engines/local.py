@@ -15,28 +15,30 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from rafs.batch.engines.sizing import count_cores, count_workers, thread_limits
-from rafs.batch.engines.work import Finished, score_batch
+from rafs.batch.engines.work import OutputRows, score_batch
 from rafs.batch.plan import Batch, Batches
 from rafs.config import Config
 from rafs.errors import RafsError
 from rafs.scorer import scorer_for
 
 ATTEMPTS = 3
+"""Tries at one batch. A worker may be killed by chance, but repeated deaths point to the batch."""
 BATCHES_AHEAD = 2
+"""For each worker: one being scored and one waiting, so that no worker idles and memory stays small."""
 
 
-def run(batches: Batches, config: Config, workers: int | None) -> Generator[Finished, None, None]:
+def run(batches: Batches, config: Config, workers: int | None) -> Generator[OutputRows, None, None]:
     """With one worker, this process does the work itself, and its models stay loaded for the next call."""
     workers = min(workers or count_workers(batches, config), batches.total)
     if workers <= 1:
         yield from (score_batch(scorer_for(config), batch) for batch in batches.items)
         return
-    crew = [_Worker(config, threads=count_cores() // workers) for _ in range(workers)]
+    pool = [_Worker(config, threads=count_cores() // workers) for _ in range(workers)]
     idle: SimpleQueue[_Worker] = SimpleQueue()
-    for worker in crew:
+    for worker in pool:
         idle.put(worker)
 
-    def score(batch: Batch) -> Finished:
+    def score(batch: Batch) -> OutputRows:
         worker = idle.get()
         try:
             return worker.score(batch)
@@ -45,7 +47,7 @@ def run(batches: Batches, config: Config, workers: int | None) -> Generator[Fini
 
     with ThreadPoolExecutor(workers) as threads:
         try:
-            running: set[Future[Finished]] = set()
+            running: set[Future[OutputRows]] = set()
             for batch in batches.items:
                 running.add(threads.submit(score, batch))
                 if len(running) >= BATCHES_AHEAD * workers:
@@ -53,11 +55,11 @@ def run(batches: Batches, config: Config, workers: int | None) -> Generator[Fini
                     yield from (future.result() for future in finished)
             yield from (future.result() for future in as_completed(running))
         finally:
-            for worker in crew:
-                worker.dismiss()
+            for worker in pool:
+                worker.kill()
             threads.shutdown()
-            for worker in crew:
-                worker.clear_away()
+            for worker in pool:
+                worker.close()
 
 
 class _Worker:
@@ -67,19 +69,19 @@ class _Worker:
         self._config = config
         self._environment = thread_limits(threads) | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         self._process: subprocess.Popen[bytes] | None = None
-        self._is_dismissed = False
+        self._is_killed = False
         self._lock = threading.Lock()
 
-    def score(self, batch: Batch) -> Finished:
+    def score(self, batch: Batch) -> OutputRows:
         for _ in range(ATTEMPTS):
             process = self._started()
             assert process.stdin and process.stdout
             try:
                 pickle.dump((self._config, batch), process.stdin)
                 process.stdin.flush()
-                reply: Finished | RafsError = pickle.load(process.stdout)
+                reply: OutputRows | RafsError = pickle.load(process.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
-                self.clear_away()
+                self.close()
                 continue
             if isinstance(reply, RafsError):
                 raise reply
@@ -91,7 +93,7 @@ class _Worker:
 
     def _started(self) -> subprocess.Popen[bytes]:
         with self._lock:
-            if self._is_dismissed:
+            if self._is_killed:
                 raise RafsError("the run has stopped")
             if self._process is None:
                 self._process = subprocess.Popen(
@@ -103,14 +105,14 @@ class _Worker:
                 )
             return self._process
 
-    def dismiss(self) -> None:
-        """Stop now, even in the middle of a batch."""
+    def kill(self) -> None:
+        """Stop the process, even in the middle of a batch, and never start it again."""
         with self._lock:
-            self._is_dismissed = True
+            self._is_killed = True
             if self._process:
                 self._process.kill()
 
-    def clear_away(self) -> None:
+    def close(self) -> None:
         """Close the pipes and collect the exit status."""
         with self._lock:
             process, self._process = self._process, None

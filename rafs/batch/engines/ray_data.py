@@ -12,8 +12,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from rafs.batch.engines.sizing import BYTES_A_NEURAL_WORKER, has_own_models, thread_limits
-from rafs.batch.engines.work import Finished, score_batch
+from rafs.batch.engines.sizing import BYTES_PER_NEURAL_WORKER, has_own_models, thread_limits
+from rafs.batch.engines.work import OutputRows, score_batch
 from rafs.batch.plan import Batches
 from rafs.config import Config
 from rafs.errors import ConfigError, RafsError
@@ -31,13 +31,13 @@ class ScoreBatches:
 
     def __call__(self, block: Any) -> Any:
         try:
-            reply: Finished | RafsError = score_batch(scorer_for(self._config), _unwrap(block))
+            reply: OutputRows | RafsError = score_batch(scorer_for(self._config), _unwrap(block))
         except RafsError as error:  # Sent as a value, since Ray would bury the message in a traceback.
             reply = error
         return _wrap(reply)
 
 
-def run(batches: Batches, config: Config, workers: int | None) -> Generator[Finished, None, None]:
+def run(batches: Batches, config: Config, workers: int | None) -> Generator[OutputRows, None, None]:
     """Ray starts a worker again if it dies, and gives its batches to be done again."""
     if find_spec("ray") is None:
         raise ConfigError("--engine ray needs Ray: install rafs with its 'ray' extra")
@@ -76,7 +76,7 @@ def _resources(config: Config, cluster: dict[str, float]) -> tuple[dict[str, Any
         return {"num_cpus": 1}, cores
     if gpus:
         return {"num_cpus": 1, "num_gpus": 1}, gpus
-    affordable = int(cluster.get("memory", 0)) // BYTES_A_NEURAL_WORKER
+    affordable = int(cluster.get("memory", 0)) // BYTES_PER_NEURAL_WORKER
     return {"num_cpus": 1}, 1 if has_own_models(config) else max(1, min(cores, affordable))
 
 
@@ -95,7 +95,7 @@ def _cluster() -> Iterator[dict[str, str]]:
     """Join the cluster at `RAY_ADDRESS`, or else start one here. Yields the environment for its workers."""
     address = os.environ.get("RAY_ADDRESS")
     with ExitStack() as stack:
-        environment = {} if address else stack.enter_context(_kept_to_this_machine())
+        environment = {} if address else stack.enter_context(_loopback_settings())
         import ray
 
         if not ray.is_initialized():
@@ -109,7 +109,7 @@ def _cluster() -> Iterator[dict[str, str]]:
 
 
 @contextmanager
-def _kept_to_this_machine() -> Iterator[dict[str, str]]:
+def _loopback_settings() -> Iterator[dict[str, str]]:
     """Settings for a cluster that listens on loopback only and calls no other host.
 
     Even with usage statistics off, Ray asks three clouds' metadata services where it is, unless it finds a

@@ -5,17 +5,17 @@ from rafs.config import Config, Models
 
 # With less text than this to score, a worker takes longer to start than it saves. Loading torch takes
 # about ten times as long as starting without it.
-CHARACTERS_A_WORKER = {"fast": 500_000, "default": 5_000_000}
+CHARACTERS_PER_WORKER = {"fast": 500_000, "default": 5_000_000}
 
 # Each worker holds its own copy of the models, on the GPU too. Threads use the cores that are left.
 MAX_NEURAL_WORKERS = 4
-BYTES_A_NEURAL_WORKER = 2 << 30
+BYTES_PER_NEURAL_WORKER = 2 << 30
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def has_own_models(config: Config) -> bool:
-    """A model that the user names may fill a GPU, or sit behind a server with a rate limit."""
+    """Whether the user named a model. It may fill a GPU or have a rate limit, so it gets one worker."""
     return config.models != Models()
 
 
@@ -28,17 +28,17 @@ def count_cores() -> int:
 
 def count_workers(batches: Batches, config: Config) -> int:
     """One a core, unless the job is small or the models are large."""
-    worthwhile = batches.characters // CHARACTERS_A_WORKER[config.preset]
+    worthwhile = batches.characters // CHARACTERS_PER_WORKER[config.preset]
     if worthwhile <= 1 or has_own_models(config):
         return 1
     if config.preset == "fast":
         return min(worthwhile, count_cores())
     import psutil
 
-    affordable = int(psutil.virtual_memory().available) // BYTES_A_NEURAL_WORKER
+    affordable = int(psutil.virtual_memory().available) // BYTES_PER_NEURAL_WORKER
     return max(1, min(worthwhile, count_cores(), affordable, MAX_NEURAL_WORKERS))
 
 
 def thread_limits(threads: int) -> dict[str, str]:
-    """Left alone, torch starts a thread for every core in every worker, and they get in each other's way."""
+    """Environment variables that cap a worker's threads. By default torch starts one for every core."""
     return dict.fromkeys(_THREAD_VARIABLES, str(max(1, threads)))

@@ -9,27 +9,27 @@ from rafs.files.rows import BadRow
 from rafs.gc_tuning import infrequent_gc
 from rafs.scorer import Scorer
 
-Finished = list[tuple[int, str]]
+OutputRows = list[tuple[int, str]]
 """Output rows as JSON, each with its position."""
 
-# No row is to blame for these, and every later row would meet them too.
-_STOPS_THE_RUN = (ModelError, ConfigError, MemoryError)
+# These are not caused by a row, and would recur on every later one, so they stop the run.
+_FATAL_ERRORS = (ModelError, ConfigError, MemoryError)
 
 
-def score_batch(scorer: Scorer, batch: Batch) -> Finished:
-    """A trace that makes the scorer fail gets an error row, and the others their results without it."""
+def score_batch(scorer: Scorer, batch: Batch) -> OutputRows:
+    """Score a batch. A trace that makes the scorer fail gets an error row; the rest are scored without it."""
     try:
         return _score(scorer, batch)
-    except _STOPS_THE_RUN:
+    except _FATAL_ERRORS:
         raise
     except Exception as error:
         if len(batch) > 1:
             return [row for group in batch for row in score_batch(scorer, [group])]
-        return _without_the_culprits(scorer, batch[0], error)
+        return _isolate_failures(scorer, batch[0], error)
 
 
-def _without_the_culprits(scorer: Scorer, group: list[Job], error: Exception) -> Finished:
-    faults = {job.position: fault for job in group if (fault := _fault_alone(scorer, job))}
+def _isolate_failures(scorer: Scorer, group: list[Job], error: Exception) -> OutputRows:
+    faults = {job.position: fault for job in group if (fault := _error_when_alone(scorer, job))}
     if not faults:  # The traces fail only together.
         return [_error_row(job, error) for job in group]
     sound = [job for job in group if job.position not in faults]
@@ -37,10 +37,10 @@ def _without_the_culprits(scorer: Scorer, group: list[Job], error: Exception) ->
     return failed + (score_batch(scorer, [sound]) if sound else [])
 
 
-def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
+def _error_when_alone(scorer: Scorer, job: Job) -> Exception | None:
     try:
         _score(scorer, [[job]])
-    except _STOPS_THE_RUN:
+    except _FATAL_ERRORS:
         raise
     except Exception as error:
         return error
@@ -48,7 +48,7 @@ def _fault_alone(scorer: Scorer, job: Job) -> Exception | None:
 
 
 @infrequent_gc()
-def _score(scorer: Scorer, batch: Batch) -> Finished:
+def _score(scorer: Scorer, batch: Batch) -> OutputRows:
     scored = scorer.score_groups([[job.request for job in group] for group in batch])
     return [
         (job.position, to_json({"id": job.id, **result.model_dump(mode="json")}))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
-from rafs.cli.options import ConfigFile, Encoding, Preset, chosen_settings, column
+from rafs.cli.options import ConfigFile, Encoding, Preset, column, load_config
 
 
 def _given(**options: str | None) -> Any:
@@ -50,7 +50,7 @@ def command(
     from rafs.files.writer import atomic_write, check_target
 
     settings = with_models(
-        chosen_settings(config, preset),
+        load_config(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,

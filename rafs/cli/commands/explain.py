@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from rafs.cli.options import ConfigFile, Preset, chosen_settings
+from rafs.cli.options import ConfigFile, Preset, load_config
 from rafs.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,10 +21,11 @@ if TYPE_CHECKING:
     from rafs.result import Result
 
 ROWS_LISTED = 5
+"""Rows named in the message about a repeated id, which keeps it to one line."""
 _Row = TypeVar("_Row", "Scored", "TraceRow")
 
 
-def _typed(text: str) -> Any:
+def _text_option(text: str) -> Any:
     return typer.Option(metavar="TEXT", help=text, rich_help_panel="In place of a file")
 
 
@@ -38,9 +39,9 @@ def command(
     ] = None,
     preset: Preset = None,
     config: ConfigFile = None,
-    problem: Annotated[str | None, _typed("The problem.")] = None,
-    trace: Annotated[str | None, _typed("The model's working and answer.")] = None,
-    gold: Annotated[str | None, _typed("The right answer, if you have it.")] = None,
+    problem: Annotated[str | None, _text_option("The problem.")] = None,
+    trace: Annotated[str | None, _text_option("The model's working and answer.")] = None,
+    gold: Annotated[str | None, _text_option("The right answer, if you have it.")] = None,
 ) -> None:
     """Show one trace: its steps, the suspect one, each wrong claim beside the right value, and the reasons.
 
@@ -48,7 +49,7 @@ def command(
     """
     from rafs.scorer import Scorer
 
-    settings = chosen_settings(config, preset)
+    settings = load_config(config, preset)
     if file is None:
         if problem is None or trace is None or (id_, row) != (None, None):
             raise typer.BadParameter("name a file, or give --problem and --trace with no --id or --row")
@@ -71,7 +72,7 @@ def command(
 
 @contextmanager
 def _readable_twice(file: Path) -> Iterator[Path]:
-    """A trace's samples can stand anywhere in the file, so a pipe is copied to disk."""
+    """A path that can be read twice, to find a trace and then its samples. A pipe is copied to disk."""
     if str(file) != "-" and not file.is_fifo():
         yield file
         return
@@ -122,7 +123,7 @@ def _choose(
 ) -> tuple[_Row, str]:
     """The one row that was asked for, and a line that says which it is."""
     from rafs.files import BadRow
-    from rafs.result.wording import visible
+    from rafs.result.wording import replace_controls
 
     matches, total = {}, 0
     for total, each in enumerate(rows, 1):
@@ -136,7 +137,9 @@ def _choose(
         raise InputError(f"{path} has the id {id_!r} in rows {listed}: choose one with --row")
     number, chosen = matches.popitem()
     if isinstance(chosen, BadRow):
-        raise InputError(f"row {number} can't be scored: line {chosen.line}: {visible(chosen.error)}")
+        raise InputError(
+            f"row {number} can't be scored: line {chosen.line}: {replace_controls(chosen.error)}"
+        )
     hint = ". Choose another with --id or --row." if (id_, row) == (None, None) and total > 1 else ""
     return chosen, f"{chosen.id}, row {number:,} of {total:,}{hint}"
 
@@ -145,11 +148,11 @@ def _show(result: "Result", caption: str = "") -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from rafs.result.wording import visible
+    from rafs.result.wording import replace_controls
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     console = Console()
     if caption:
-        console.print(Text(visible(caption), "dim"), end="\n\n")
+        console.print(Text(replace_controls(caption), "dim"), end="\n\n")
     console.print(result)

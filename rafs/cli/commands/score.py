@@ -13,12 +13,13 @@ from rafs.cli.options import (
     Encoding,
     Output,
     Preset,
-    chosen_settings,
     column,
+    load_config,
     print_summary,
 )
 
 EXIT_INTERRUPTED = 130
+"""128 plus SIGINT, as shells report it."""
 
 
 def command(
@@ -65,7 +66,7 @@ def command(
     from rafs.files import Role
 
     settings = with_models(
-        chosen_settings(config, preset),
+        load_config(config, preset),
         verifier=verifier,
         judge=judge,
         generator=generator,

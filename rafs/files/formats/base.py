@@ -1,4 +1,4 @@
-"""What a file format has to provide, and what it is given."""
+"""`FileFormat`, which each format defines, and `Source`, the open file that it reads."""
 
 import io
 import json
@@ -11,6 +11,7 @@ from typing import IO, TextIO
 from rafs.files.rows import Fields, Row
 
 HEAD_BYTES = 4096
+"""Read to detect the format and the encoding. A few bytes decide both; the rest allows for blank lines."""
 NOT_TEXT = "the text is not UTF-8: save the file as UTF-8, or name its encoding, as in --encoding cp1252"
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -32,7 +33,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
-        """The text from the start. A byte that can't be decoded spoils only its row: see `is_garbled`."""
+        """The text from the start. An invalid byte fails only its own row: see `has_undecoded_bytes`."""
         encoding = self.encoding or json.detect_encoding(self.head())
         self.stream.seek(0)
         text = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape")
@@ -45,7 +46,7 @@ class Source:
 
 @dataclass(frozen=True)
 class FileFormat:
-    """One way to keep rows in a file."""
+    """How to recognise, read and write one file format."""
 
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
@@ -56,6 +57,6 @@ class FileFormat:
     """Undoes whatever `write` does to a text cell."""
 
 
-def is_garbled(text: str) -> bool:
+def has_undecoded_bytes(text: str) -> bool:
     """Whether some bytes of this text were not in the file's encoding."""
     return not text.isascii() and _UNDECODED_BYTE.search(text) is not None

@@ -12,15 +12,18 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from rafs.errors import InputError
-from rafs.files.formats.base import NOT_TEXT, FileFormat, Source, is_garbled
+from rafs.files.formats.base import NOT_TEXT, FileFormat, Source, has_undecoded_bytes
 from rafs.files.formats.decimal_commas import decimal_comma_columns, with_decimal_points
 from rafs.files.formats.flat import flat_table
 from rafs.files.rows import Fields, Row, plain_name
 
 DELIMITERS = ",\t;|"
 HEAD_CHARACTERS = 1 << 18
-RECORDS_TO_JUDGE = 50
+"""Read to find the header. It holds `RECORDS_TO_SNIFF` rows of 5,000 characters each."""
+RECORDS_TO_SNIFF = 50
+"""The header is looked for among this many records, so that data rows outnumber the lines of a title."""
 MAX_CELL_CHARACTERS = 2**31 - 1
+"""The largest limit that `csv` takes on every platform: it is a C long, which has 32 bits on Windows."""
 
 # Apostrophes are part of the pattern so that adding one can always be undone.
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
@@ -60,7 +63,7 @@ def _headers(head: str, delimiter: str, known: frozenset[str]) -> Iterator[_Head
     Two or more known names settle it. Failing that, it is the first full record of the usual width.
     """
     reader = csv.reader(io.StringIO(head), delimiter=delimiter)
-    records = [(reader.line_num, cells) for cells in islice(filter(_filled, reader), RECORDS_TO_JUDGE)]
+    records = [(reader.line_num, cells) for cells in islice(filter(_filled, reader), RECORDS_TO_SNIFF)]
     widths = Counter(len(cells) for _, cells in records)
     for last_line, cells in records:
         names = len(known.intersection(map(plain_name, cells)))
@@ -94,7 +97,7 @@ def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
 
 
 def _row(line: int, names: list[str], cells: list[str]) -> Row:
-    if any(map(is_garbled, cells)):
+    if any(map(has_undecoded_bytes, cells)):
         return Row(line, error=NOT_TEXT)
     if _filled(cells[len(names) :]):
         return Row(line, error=f"{len(cells)} cells under {len(names)} columns: a cell needs quotation marks")
@@ -104,11 +107,11 @@ def _row(line: int, names: list[str], cells: list[str]) -> Row:
 def _write(rows: Iterable[Fields], stream: IO[bytes], *, delimiter: str) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(stream, "backslashreplace"), delimiter=delimiter)
     with flat_table(rows) as table:
-        writer.writerow(map(_as_text, table.columns))
-        writer.writerows([_as_text(row.get(name)) for name in table.columns] for row in table.rows)
+        writer.writerow(map(_escape_cell, table.columns))
+        writer.writerows([_escape_cell(row.get(name)) for name in table.columns] for row in table.rows)
 
 
-def _as_text(cell: object) -> object:
+def _escape_cell(cell: object) -> object:
     """An apostrophe in front keeps a spreadsheet from running a cell. A plain `-5` is no formula."""
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell):
         return "'" + cell

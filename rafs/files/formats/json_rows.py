@@ -7,12 +7,14 @@ from itertools import chain, islice
 from typing import IO, TextIO
 
 from rafs.errors import InputError
-from rafs.files.formats.base import HEAD_BYTES, NOT_TEXT, FileFormat, Source, is_garbled
+from rafs.files.formats.base import HEAD_BYTES, NOT_TEXT, FileFormat, Source, has_undecoded_bytes
 from rafs.files.json_text import to_json
 from rafs.files.rows import Fields, Row, as_row
 
 BLOCK_CHARACTERS = 1 << 20
-LINES_TO_JUDGE = 20
+"""A value that crosses a block's end is parsed twice, so a block is much longer than a usual row."""
+LINES_TO_SNIFF = 20
+"""Lines read to tell JSON Lines from indented JSON. Several are needed, as the first may be broken."""
 # A file that is one object, with its rows under one of these keys.
 WRAPPER_KEYS = ("data", "rows", "records", "results", "examples", "items")
 
@@ -36,9 +38,9 @@ def _read(source: Source) -> Iterator[Row]:
 
 
 def _is_document(text: TextIO) -> bool:
-    """Whether values span lines. Several lines are judged, since the first may just be a broken row."""
+    """Whether the file is an array or indented JSON, and not JSON Lines."""
     pieces = filter(str.strip, iter(lambda: text.readline(BLOCK_CHARACTERS), ""))
-    first, *others = list(islice(pieces, LINES_TO_JUDGE)) or [""]
+    first, *others = list(islice(pieces, LINES_TO_SNIFF)) or [""]
     if first.lstrip().startswith("["):
         return not (others and _is_value(first))
     opens_object = first.lstrip().startswith("{") and not _is_value(first)
@@ -64,7 +66,11 @@ def _lines(text: TextIO) -> Iterator[Row]:
 
 
 def _document(text: TextIO) -> Iterator[Row]:
-    """The values of an array, or a run of indented objects, with one block in memory at a time."""
+    """The values of an array, or a run of indented objects, with one block in memory at a time.
+
+    The standard decoder parses each value. ijson and json-stream give no line numbers, and one byte that is
+    not UTF-8 makes them reject the whole file. ijson also rejects the `NaN` that Python writes.
+    """
     block = text.read(BLOCK_CHARACTERS)
     line, start, in_array = 1, 0, False
     while True:
@@ -89,7 +95,7 @@ def _document(text: TextIO) -> Iterator[Row]:
 
 
 def _row(line: int, text: str, value: object) -> Row:
-    return Row(line, error=NOT_TEXT) if is_garbled(text) else as_row(line, value)
+    return Row(line, error=NOT_TEXT) if has_undecoded_bytes(text) else as_row(line, value)
 
 
 def _not_json(error: Exception) -> str:

@@ -9,8 +9,10 @@ from rafs.files.formats.base import FileFormat, Source
 from rafs.files.formats.flat import flat_table
 from rafs.files.rows import Fields, Row
 
-ROWS_AT_A_TIME = 1000
+BATCH_ROWS = 1000
+"""Rows in memory at once, and in each row group that is written. A row holds a whole trace."""
 BUFFER_BYTES = 1 << 20
+"""Parquet's default page size, so that a read fetches about one page."""
 
 # The narrowest Arrow type that holds every cell of a column. Any other column is text.
 _ARROW_TYPES: dict[frozenset[type], str] = {
@@ -28,7 +30,7 @@ def _read(source: Source) -> Iterator[Row]:
     try:
         # Without a buffer, a whole row group is read at once, and pandas writes a million rows as one.
         file = pq.ParquetFile(source.stream, buffer_size=BUFFER_BYTES, pre_buffer=False)
-        batches = file.iter_batches(ROWS_AT_A_TIME, use_threads=False)
+        batches = file.iter_batches(BATCH_ROWS, use_threads=False)
         for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
             yield Row(number, record)
     except pa.ArrowException as error:
@@ -44,7 +46,7 @@ def _write(rows: Iterable[Fields], stream: IO[bytes]) -> None:
         schema = pa.schema(types.items())
         remaining = iter(table.rows)
         with pq.ParquetWriter(stream, schema) as writer:
-            while some := list(islice(remaining, ROWS_AT_A_TIME)):
+            while some := list(islice(remaining, BATCH_ROWS)):
                 columns = {name: [_cell(row.get(name), kind) for row in some] for name, kind in types.items()}
                 writer.write_table(pa.table(columns, schema=schema))
 
