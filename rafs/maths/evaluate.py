@@ -10,6 +10,10 @@ from typing import Any
 from rafs.maths.arithmetic import Number, apply
 from rafs.maths.tree import Node
 
+CANCELLATION = 1e-13
+"""A sum under this share of its first term is 0: a few hundred roundings of a float could leave as much."""
+_MAX_PROBED = 1e150
+"""Two values under this can be multiplied without overflow."""
 _PLAIN: dict[str, Callable[..., Any]] = {"^": pow, "sin": math.sin, "cos": math.cos}
 """Operations that need none of the care of `apply` when their first argument is a positive float."""
 
@@ -92,7 +96,7 @@ def probe(node: Node, point: Point) -> Any:
     """The tree's value in floating point, or `None` if it has none at this point."""
     try:
         value = _probe(node, point)
-        return value if abs(value) < 1e150 else None
+        return value if abs(value) < _MAX_PROBED else None
     except (ArithmeticError, TypeError, ValueError):
         return None
 
@@ -116,7 +120,7 @@ def _probe(node: Node, point: Point) -> Any:
     if op == "+" or op == "-":
         a, b = _probe(node.args[0], point), _probe(node.args[1], point)
         total = a + b if op == "+" else a - b
-        return total if abs(total) > 1e-13 * abs(a) else 0 * total
+        return total if abs(total) > CANCELLATION * abs(a) else 0 * total
     if op == "/":
         return _probe(node.args[0], point) / _probe(node.args[1], point)
     if op == "^" and type(node.args[1].value) is int:

@@ -4,11 +4,17 @@ import cmath
 from itertools import zip_longest
 from typing import Any
 
-from rafs.maths.evaluate import Point, probe
+from rafs.maths.evaluate import CANCELLATION, Point, probe
 from rafs.maths.tree import Node
 
 MAX_DEGREE = 8
+"""Bounds the work of multiplying out. Roots of a higher degree are also too sensitive to rounding."""
 MAX_ROUNDS = 60
+"""Simple roots converge in far fewer. A double root gains about one bit a round, and a float has 53."""
+CONVERGED = 1e-11
+"""The iteration stops once no root moves by more than this share."""
+REAL_WITHIN = 1e-7
+"""A root is real if its imaginary part is under this share of it. A double root's can be 1e-8."""
 
 Polynomial = list[Any]
 """Coefficients, the constant first."""
@@ -31,7 +37,11 @@ def numerator(left: Node, right: Node, name: str, point: Point) -> Polynomial | 
 
 
 def roots(polynomial: Polynomial) -> list[Any]:
-    """All roots: by formula up to a quadratic, and by Durand and Kerner's iteration above that."""
+    """All roots: by formula up to a quadratic, and by Durand and Kerner's iteration above that.
+
+    `numpy.roots` is no faster at these degrees, and splits the double root of `(y - 2)(y + 1)^2` into two
+    real ones that are 3e-8 apart, which is enough to change a check's verdict.
+    """
     if len(polynomial) <= 1:
         return []
     if not polynomial[0]:
@@ -47,13 +57,14 @@ def roots(polynomial: Polynomial) -> list[Any]:
             found = [larger, monic[0] / larger]
         else:
             found = _iterate(monic)
-        return [root.real if abs(root.imag) <= 1e-7 * abs(root) else root for root in found]
+        return [root.real if abs(root.imag) <= REAL_WITHIN * abs(root) else root for root in found]
     except ArithmeticError:
         return []
 
 
 def _iterate(monic: Polynomial) -> list[complex]:
     degree = len(monic) - 1
+    # The usual start: powers of a number that is neither real nor a root of unity, at the roots' mean size.
     guesses = [abs(monic[0]) ** (1 / degree) * (0.4 + 0.9j) ** k for k in range(1, degree + 1)]
     for _ in range(MAX_ROUNDS):
         moved = 0.0
@@ -65,7 +76,7 @@ def _iterate(monic: Polynomial) -> list[complex]:
                 step /= guess - other
             guesses[k] -= step
             moved = max(moved, abs(step / guess))
-        if moved < 1e-11:
+        if moved < CONVERGED:
             break
     return guesses
 
@@ -96,7 +107,7 @@ def _sum(first: _Ratio, second: _Ratio, sign: int) -> _Ratio:
     if b != d:
         a, c, b = _product(a, d), _product(c, b), _product(b, d)
     pairs = zip_longest(a, c, fillvalue=0.0)
-    return [total if abs(total := x + sign * y) > 1e-13 * abs(x) else 0.0 for x, y in pairs], b
+    return [total if abs(total := x + sign * y) > CANCELLATION * abs(x) else 0.0 for x, y in pairs], b
 
 
 def _power(base: _Ratio, exponent: object) -> _Ratio:
