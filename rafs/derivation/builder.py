@@ -240,9 +240,10 @@ class _Builder:
                 self._by_variable[name] = value
 
     def _keep_parts(self, value: Value, tree: Node) -> None:
+        parts = self._origins.parts
         for part in tree.walk():
-            if (number := real(part)) is not None:
-                self._origins.parts[key(size(number))] = value, part
+            if part.value is not None and (number := real(part)) is not None:
+                parts[key(size(number))] = value, part
 
 
 def _shape(formula: Node) -> list[object]:

@@ -113,7 +113,10 @@ class Origins:
         values = self.exact.get(key(number))
         if not values:
             return None
-        return next((value for value in reversed(values[-RECENT:]) if value not in self.used), values[-1])
+        for value in reversed(values[-RECENT:]):
+            if value not in self.used:
+                return value
+        return values[-1]
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:
         """An operation on two recent values that gives this number."""

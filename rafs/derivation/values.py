@@ -23,7 +23,7 @@ WORKED = ("computed", "solved", "symbolic")
 
 def size(number: Real) -> Real:
     """The number without its sign."""
-    return -number if number < 0 else number
+    return abs(number)  # type: ignore[return-value]
 
 
 def key(number: Real) -> Real:

@@ -39,7 +39,8 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack += node.args[::-1]
+            if node.args:
+                stack += node.args[::-1]
 
 
 def combine(op: str, args: tuple[Node, ...], start: int, end: int) -> Node:

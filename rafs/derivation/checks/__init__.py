@@ -98,7 +98,8 @@ def _judge(link: Link, context: Context) -> tuple[Finding, Equation | None]:
     """The first finding on the link, and the equation that it is drawn from if a check found one."""
     premise = None
     for check in ALGEBRA_CHECKS if link.left.variables or link.right.variables else NUMBER_CHECKS:
-        result = check(link, context)
+        if (result := check(link, context)) is None:
+            continue
         if isinstance(result, Inference):
             premise, result = result
         if result:

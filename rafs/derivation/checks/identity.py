@@ -84,9 +84,9 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
         if finding.basis and finding.link and finding.link.chain is not finding.basis.chain
     }
 
-    def settled(finding: Finding) -> Finding:
+    def rechecked(finding: Finding) -> Finding:
         link = finding.link
-        if finding.kind != "identity" or finding.verdict == "confirmed" or link is None:
+        if finding.verdict == "confirmed" or link is None:
             return finding
         following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
         is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
@@ -96,7 +96,7 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
             return replace(finding, expected=_right_expansion(link))
         return finding
 
-    return [settled(finding) for finding in findings]
+    return [rechecked(finding) if finding.kind == "identity" else finding for finding in findings]
 
 
 def _right_expansion(link: Link) -> str | None:
