@@ -26,12 +26,15 @@ _OPENERS = word_set(
     " last today yesterday all some now however assume assuming also next first out enter write give"
 )
 _QUESTION = re.compile(
-    r"how (?P<how>many|much) (?P<thing>(?:[a-z-]+ ){0,3}?)(?:(?P<aux>does|did|do|will|would|can|should|must) "
-    r"(?P<who>(?:the |his |her |M[rs]s?\. )?[\w']+) ?(?P<rest>[^?.,]*)|(?P<state>(?:is|are|was|were) [^?.,]*))"
+    r"how (?P<how>many|much) (?P<thing>(?:[a-z-]+ ){0,3}?)(?:(?P<aux>does|did|do|will|would|can|must)"
+    r" (?P<who>(?:the |his |her |M[rs]s?\. )?[\w']+) ?(?P<rest>[^?.,]*)"
+    r"|(?P<state>(?:is|are|was|were) [^?.,]*))"
     r"|(?:what (?:is|was|are|will be)|find|compute|calculate|determine) (?P<named>the [^?.,]+)",
     re.IGNORECASE,
 )
-_WORKING = re.compile(rf"\(*\$?(?:{NUMERAL})%?(?: [a-z/]+){{0,2}} ?(?:[-+*/×÷−=]|x(?= ?[$\d])).*\d[%)]*")
+_WORKING = re.compile(rf"\(*\$?(?:{NUMERAL})%?(?: [a-z/]+){{0,2}} ?(?:[-+*/×÷−–=]|x(?= ?[$\d])).*\d[%)]*")
+_UNFIT = re.compile(rf"boxed|####|[Aa]nswer|=(?! ?{SLOT})|(?:[^A-Za-z:,=\s]|\b(?:x|of|times))\s*{SLOT}")
+"""A sentence that gives the answer, keeps an equation, or would make a new sum part of a longer one."""
 
 
 class Topic(NamedTuple):
@@ -132,7 +135,7 @@ def narrated(steps: Sequence[Step], wordings: Wordings, problem: str, rng: Rando
 
 
 def frames_of(problem: str, solution: str) -> Iterator[str]:
-    """A solution's sentences with `SLOT` for each one's working. Those that would leak a result are left out."""
+    """A solution's sentences with `SLOT` for each one's working. Those that leak a result are left out."""
     givens = {term.number for term in numbers_in(problem)}
     for sentence in sentences(solution):
         spans = [formula.span() for formula in FORMULA.finditer(sentence) if "=" in formula[0]]
@@ -141,7 +144,7 @@ def frames_of(problem: str, solution: str) -> Iterator[str]:
         if spans:
             sentence = sentence[: min(spans)[0]] + SLOT + sentence[max(end for _, end in spans) :]
         written = {term.number for term in numbers_in(sentence) if not sentence[term.place].isalpha()}
-        if written <= givens and not re.search(rf"boxed|####|[Aa]nswer|[-+*/×\d] ?{SLOT}|=.*=", sentence):
+        if written <= givens and not _UNFIT.search(sentence):
             yield sentence
 
 

@@ -182,7 +182,7 @@ def _in_sound_sentences(solved: Solved, rng: Random) -> Written | None:
     lines = [
         frame.replace(SLOT, f"{filled[at].expression} = {filled[at].term.text}") if at in filled else frame
         for at, frame in enumerate(frames[: slots[-1] + 1])
-        if at in filled or (SLOT not in frame and "=" not in frame)
+        if at in filled or SLOT not in frame
     ]
     return None if _reaches_answer(solved, route) else _concluded(solved, lines, route.text, rng)
 

@@ -11,6 +11,7 @@ from counterfactuals.markup import Restyling, answer_line, restyled, split_answe
 from counterfactuals.narration import topic_of
 from counterfactuals.routes import Term, constant, numbers_in, routes_to
 from rafs.maths import parse
+from rafs.maths.answers import equivalent
 from rafs.reading import read_trace
 
 Builder = Callable[[str, str, str, Random], str | None]
@@ -98,8 +99,9 @@ def builders(
                     closing = [answer_line(answer, answer_forms, rng)] if answer else []
                     trace = rng.choice(["\n", "\n\n"]).join([*lines, *closing])
                     trace = restyled(problem, trace, rng, restylings, rng.randint(0, 3))
-                    # A trace with no readable answer is turned away for that alone, and tests nothing.
-                    if read_trace(trace, problem=problem).answer is not None:
+                    # A trace whose answer is misread is turned away for that alone, and tests nothing.
+                    read = read_trace(trace, problem=problem).answer
+                    if read and equivalent(read, answer or read):
                         return trace
             return None
 
