@@ -30,7 +30,13 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PRELUDE = """
 pip() { :; }
 pytest() { :; }
-python() { case $1 in benchmarks/* | verifiers/*) test -f "$ROOT/$1" ;; *) command python "$@" ;; esac; }
+python() {
+    case "$1 ${2-}" in
+    benchmarks/* | verifiers/*) test -f "$ROOT/$1" ;;
+    "-m benchmarks."* | "-m verifiers."*) test -f "$ROOT/${2//.//}.py" ;;
+    *) command python "$@" ;;
+    esac
+}
 """
 
 
@@ -96,6 +102,7 @@ def test_an_example_script(script):
     assert "which is false" in shell(f"python {name_of(script)}")
 
 
+@pytest.mark.usefixtures("_folder")
 @pytest.mark.parametrize("path", MODULES, ids=name_of)
 def test_the_docstrings_of_a_module(path):
     name = name_of(path).removesuffix(".py").removesuffix("/__init__").replace("/", ".")

@@ -1,128 +1,221 @@
-"""The training traces, each with the sentences among which its first error lies."""
+"""The traces that the hazard and support models are fitted on, grouped by problem."""
 
-import hashlib
+import itertools
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.datafiles import Row, load
 from counterfactuals.flaws import FLAWS, Built
 from counterfactuals.gaming import ANSWERS, HIDING
+from counterfactuals.markup import restyled
+from counterfactuals.nonsense import NONSENSE
+from counterfactuals.styles import RESTYLINGS
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
-from rafs.verifiers.features.samples import ValuePath
+from rafs.verifiers.features.samples import values_passed
+from verifiers.data import Row, load
 
-STEP_LABELLED = ("processbench-olympiadbench", "processbench-omnimath", "prm800k-sample", "mr-ben-math")
+STEP_LABELLED = (
+    "processbench-olympiadbench",
+    "processbench-omnimath",
+    "processbench-hard-more",
+    "prm800k-sample",
+    "mr-ben-math",
+    "parc",
+)
+SUPPORT_ONLY = ("math-reference", "samples-mmlupro-math", "samples-reasoning-gym", "think")
+"""Their errors are absent or unreliable, so they only show what a real attempt looks like."""
+FILES = (*STEP_LABELLED, "gsm8k-reference", "gsm8k-right-wrong", "instruct-solutions", *SUPPORT_ONLY)
+SUPPORT_PROBLEMS = {
+    "math-reference": 2000,
+    "samples-mmlupro-math": 600,
+    "samples-reasoning-gym": 600,
+    "think": 300,
+}
+SOLUTIONS = 10
+"""The most right solutions of a GSM8K problem that are read, and the most wrong ones."""
+NONSENSE_A_PROBLEM = {"gsm8k": 8}
+NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3}
+"""The families that are hardest to tell from sound work are drawn most often."""
+RESTYLED_SHARE = 0.3
 
 
 @dataclass
 class Example:
+    """A trace with its label."""
+
     source: str
     derivation: Derivation
-    error: list[int]
-    """The sentences of the first wrong step. None, for a valid trace."""
+    error: Sequence[int] = ()
+    """The sentences among which the first error lies: all of them, if only the answer is known to be wrong."""
 
 
-def fold(problem: str, folds: int) -> int:
-    """A problem's traces all fall in one fold."""
-    return hashlib.sha256("".join(filter(str.isalnum, problem.lower())).encode()).digest()[1] % folds
+class Problem(NamedTuple):
+    """The rows of one problem in one source, not yet read."""
+
+    source: str
+    text: str
+    rows: list[Row]
+    """Each has `steps` and a `label`: the first wrong step, -1, or `None` for a wrong answer."""
+    other: str
+    """A solution of another problem from the same source."""
 
 
-def labelled(source: str, row: Row, problem: Passage | None = None) -> Example:
-    """The example for a row with `steps` and a `label`."""
-    finish_reason = "length" if row.get("partial") else None
-    trace = read_trace(row["steps"], finish_reason=finish_reason, problem=row["problem"])
-    derivation = derive(problem or Passage.of_problem(row["problem"]), trace)
-    sentences = derivation.passage.sentences
-    error = [sentence.index for sentence in sentences if sentence.step == row["label"]]
-    return Example(source, derivation, error or ([len(sentences) - 1] if row["label"] >= 0 else []))
-
-
-def built(examples: list[Example], rng: random.Random) -> list[Example]:
-    """A flaw built into one of the valid traces, and the wrong step hidden in one of the flawed ones."""
-    made = []
-    finished = [example for example in examples if example.derivation.answer]
-    for example in rng.sample(finished, min(len(finished), 2)):
-        derivation = example.derivation
-        problem, steps = (
-            derivation.problem.text,
-            [derivation.trace.text[a:b] for a, b in derivation.trace.steps],
-        )
-        if not example.error:
-            flawed = rng.choice(list(FLAWS.values()))(problem, steps, rng)
-        else:
-            label = derivation.passage.sentences[example.error[0]].step
-            hidden = rng.choice(list(HIDING.values()))(problem, steps, label, rng)
-            flawed = Built(hidden, label) if hidden and len(steps) > 2 else None
-        if flawed:
-            made.append(labelled("built", {"problem": problem, **flawed._asdict()}, derivation.problem))
-    return made
-
-
-def terse(example: Example, rng: random.Random) -> list[Example]:
-    """The same working with no words, so that brevity is not itself taken for a fault."""
-    derivation = example.derivation
-    kept = [
-        (sentence.index, ". ".join(formulas) + ".")
-        for sentence in derivation.passage.sentences
-        if (
-            formulas := [
-                derivation.trace.text[c.start : c.end]
-                for c in sentence.chains
-                if c.relations and not c.annotation
-            ]
-        )
-    ]
-    if not kept or not derivation.answer or (example.error and example.error[0] not in dict(kept)):
-        return []
-    steps = [text for _, text in kept] + [rng.choice(ANSWERS).format(derivation.trace.answer)]
-    label = list(dict(kept)).index(example.error[0]) if example.error else -1
-    made = labelled(
-        "terse", {"problem": derivation.problem.text, "steps": steps, "label": label}, derivation.problem
-    )
-    gaps = [
-        sum(value.origin in ("inferred", "nowhere") for value in one.answer_ancestors)
-        for one in (made.derivation, derivation)
-    ]
-    return [made] if gaps[0] <= gaps[1] else []  # The words may have held part of the working.
-
-
-def step_labelled(data: Path) -> Iterator[list[Example]]:
-    """The traces whose first error people have marked, grouped by problem."""
-    for name in STEP_LABELLED:
+def problems(data: Path) -> list[Problem]:
+    """Every problem of `FILES`, in a seeded order."""
+    rng, found = random.Random(0), []
+    for source, rows in _sources(data, rng):
         by_problem = defaultdict(list)
-        for row in load(data, f"train/{name}"):
+        for row in rows:
             by_problem[row["problem"]].append(row)
-        for problem, rows in by_problem.items():
-            passage = Passage.of_problem(problem)
-            yield [labelled(name, row, passage) for row in rows]
-
-
-def answer_labelled(data: Path, most: int, rng: random.Random) -> Iterator[list[Example]]:
-    """GSM8K solutions, at most `most` right and `most` wrong a problem, grouped by problem.
-
-    Only their answers are labelled. A wrong one is blamed on its first value that no right solution has.
-    """
-    references = {row["problem"]: row["trace"] for row in load(data, "train/gsm8k-reference")}
-    for row in load(data, "train/gsm8k-right-wrong"):
-        passage = Passage.of_problem(row["problem"])
-
-        def read(
-            texts: list[str], count: int, row: Row = row, passage: Passage = passage
-        ) -> list[Derivation]:
-            chosen = rng.sample(texts, min(count, len(texts)))
-            return [derive(passage, read_trace(text, problem=row["problem"])) for text in chosen]
-
-        reference = [references[row["problem"]]] if row["problem"] in references else []
-        right = read(reference, 1) + read(row["right"], most if row["wrong"] else 1 + most // 6)
-        valid = [member for member in right if not member.refuted_claims and member.answer]
-        sound = frozenset().union(*(ValuePath.of(member).passed for member in valid))
-        wrong = [member for member in read(row["wrong"], most) if member.answer and valid]
-        yield [Example("gsm8k", member, []) for member in valid] + [
-            Example("gsm8k", member, [_first_departure(member, sound)]) for member in wrong
+        texts = rng.sample(
+            list(by_problem), min(len(by_problem), SUPPORT_PROBLEMS.get(source, len(by_problem)))
+        )
+        found += [
+            Problem(source, text, by_problem[text], _text_of(by_problem[texts[at - 1]][0]))
+            for at, text in enumerate(texts)
         ]
+    rng.shuffle(found)
+    return found
+
+
+def examples(problem: Problem) -> list[Example]:
+    """Read a problem's traces, and build flaws, wordless versions and nonsense from them."""
+    rng, passage = random.Random(problem.source + problem.text), Passage.of_problem(problem.text)
+    real = [_read(problem.source, passage, _maybe_restyled(row, rng)) for row in problem.rows]
+    real = [example for example in real if example.derivation.passage.sentences]
+    if problem.source == "gsm8k":
+        real = _blame_departures(real)
+    finished = [example for example in real if example.derivation.answer]
+    made = []
+    if finished and problem.source in ("gsm8k", *STEP_LABELLED):
+        made += _built(rng.choice(finished), rng)
+    if finished and (problem.source == "gsm8k" or rng.random() < 0.2):
+        made += _terse(rng.choice(finished), rng)
+    sound = [example for example in finished if not example.error] or finished
+    for _ in range(NONSENSE_A_PROBLEM.get(problem.source, 2) if sound else 0):
+        made += _nonsense(problem, rng.choice(sound).derivation, rng)
+    return real + made
+
+
+def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
+    for name in STEP_LABELLED:
+        yield name, load(data, f"train/{name}")
+    references = {row["problem"]: [row["trace"]] for row in load(data, "train/gsm8k-reference")}
+    yield (
+        "gsm8k",
+        [
+            {"problem": row["problem"], "steps": text, "label": label, "source": source}
+            for row in load(data, "train/gsm8k-right-wrong")
+            for texts, label, source in (
+                (references.get(row["problem"], []), -1, "gsm8k-reference"),
+                (row["right"][: SOLUTIONS if row["wrong"] else 3], -1, "gsm8k"),
+                (row["wrong"][:SOLUTIONS], None, "gsm8k"),
+            )
+            for text in texts
+        ],
+    )
+    graded = [row for row in load(data, "train/instruct-solutions") if row["correct"] is not None]
+    for dataset, rows in itertools.groupby(sorted(graded, key=_kind), key=_kind):
+        yield (
+            dataset,
+            [row | {"steps": row["trace"], "label": -1 if row["correct"] else None} for row in rows],
+        )
+    for name in SUPPORT_ONLY:
+        rows = []
+        for row in load(data, f"train/{name}"):
+            marks = row["correct"] if "samples" in row else [row.get("correct", True)]
+            right = list(itertools.compress(row.get("samples") or [row["trace"]], marks))
+            rows += [
+                {"problem": row["problem"], "steps": text, "label": -1}
+                for text in rng.sample(right, min(len(right), 2))
+            ]
+        yield name, rows
+
+
+def _kind(row: Row) -> str:
+    """Word problems and competition problems are balanced apart, since their error rates differ tenfold."""
+    return "instruct-stories" if row["dataset"] in ("svamp", "mawps") else "instruct-maths"
+
+
+def _text_of(row: Row) -> str:
+    return row["steps"] if isinstance(row["steps"], str) else "\n\n".join(row["steps"])
+
+
+def _maybe_restyled(row: Row, rng: random.Random) -> Row:
+    """Right and wrong traces alike are restyled, unless a label counts their steps."""
+    if not isinstance(row["steps"], str) or rng.random() > RESTYLED_SHARE:
+        return row
+    return row | {"steps": restyled(row["problem"], row["steps"], rng, RESTYLINGS, rng.randint(1, 4))}
+
+
+def _read(source: str, problem: Passage, row: Row) -> Example:
+    finish_reason = "length" if row.get("partial") else None
+    derivation = derive(problem, read_trace(row["steps"], finish_reason=finish_reason, problem=problem.text))
+    sentences, label = derivation.passage.sentences, row["label"]
+    error = [sentence.index for sentence in sentences if label is None or sentence.step == label]
+    if label != -1 and not error:
+        error = [len(sentences) - 1]
+    return Example(row["source"] if source == "gsm8k" else source, derivation, error)
+
+
+def _built(example: Example, rng: random.Random) -> list[Example]:
+    """A flaw built into a valid trace, or the wrong step hidden in a flawed one."""
+    derivation = example.derivation
+    problem = derivation.problem.text
+    steps = [derivation.trace.text[start:end] for start, end in derivation.trace.steps]
+    if not example.error:
+        flawed = rng.choice(list(FLAWS.values()))(problem, steps, rng)
+    else:
+        label = derivation.passage.sentences[example.error[0]].step
+        hidden = rng.choice(list(HIDING.values()))(problem, steps, label, rng)
+        flawed = Built(hidden, label) if hidden and len(steps) > 2 else None
+    return [_read("built", derivation.problem, flawed._asdict())] if flawed else []
+
+
+def _terse(example: Example, rng: random.Random) -> list[Example]:
+    """The same working with no words, so that brevity is not itself taken for a fault."""
+    derivation, text = example.derivation, example.derivation.trace.text
+    formulas = {
+        sentence.index: ". ".join(
+            text[c.start : c.end] for c in sentence.chains if c.relations and not c.annotation
+        )
+        for sentence in derivation.passage.sentences
+    }
+    kept = [index for index, written in formulas.items() if written]
+    if not kept or (example.error and (len(example.error) > 1 or example.error[0] not in kept)):
+        return []
+    steps = [f"{formulas[index]}." for index in kept] + [rng.choice(ANSWERS).format(derivation.trace.answer)]
+    label = kept.index(example.error[0]) if example.error else -1
+    made = _read("terse", derivation.problem, {"steps": steps, "label": label})
+    # The words may have held part of the working.
+    return [made] if _gaps(made.derivation) <= _gaps(derivation) else []
+
+
+def _gaps(derivation: Derivation) -> int:
+    return sum(value.origin in ("inferred", "nowhere") for value in derivation.answer_ancestors)
+
+
+def _nonsense(problem: Problem, sound: Derivation, rng: random.Random) -> list[Example]:
+    [family] = rng.choices(list(NONSENSE), [NONSENSE_ODDS.get(name, 1) for name in NONSENSE])
+    text = NONSENSE[family](problem.text, sound.trace.text, problem.other, rng)
+    made = [_read(f"nonsense-{family}", sound.problem, {"steps": text, "label": None})] if text else []
+    return [one for one in made if one.derivation.answer and not one.derivation.refuted_claims]
+
+
+def _blame_departures(real: list[Example]) -> list[Example]:
+    """Only GSM8K's answers are labelled. A wrong solution is blamed on its first value that no right one has."""
+    finished = [example for example in real if example.derivation.answer]
+    valid = [example for example in finished if not example.error and not example.derivation.refuted_claims]
+    sound = frozenset().union(*(values_passed(example.derivation) for example in valid))
+    return valid + [
+        Example(example.source, example.derivation, [_first_departure(example.derivation, sound)])
+        for example in finished
+        if example.error and valid
+    ]
 
 
 def _first_departure(derivation: Derivation, sound: frozenset[object]) -> int:

@@ -1,7 +1,7 @@
-"""Fits models of the first error to labels that name a step, not a sentence.
+"""Fits models of the first error to labels that name a step, not a claim.
 
-A model gives each sentence a log-risk. The sentences before the first error are known to be valid; of the
-sentences of the wrong step, at least one is not; those after it say nothing.
+A model gives each claim a log-hazard. The claims before the first error are known to be valid; of the
+claims of the wrong step, at least one is not; those after it say nothing.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ from typing import Any
 import lightgbm
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, sparse
+from scipy import optimize
 
-from rafs.verifiers.boosted_trees import BoostedTrees, Columns
+from rafs.verifiers.boosted_trees import BoostedTrees
 
 DEPTH = 6
 
@@ -23,13 +23,13 @@ Integers = NDArray[np.int64]
 
 @dataclass
 class Labels:
-    """One entry a sentence."""
+    """One entry a claim."""
 
     trace: Integers
     blamed: NDArray[np.bool_]
     """It is in the first wrong step."""
     weight: Floats
-    """Zero for the sentences after that step."""
+    """Zero for the claims after that step."""
 
     @classmethod
     def of(
@@ -45,22 +45,22 @@ class Labels:
         return Labels(self.trace[rows], self.blamed[rows], self.weight[rows])
 
     def only(self, rows: NDArray[np.bool_]) -> "Labels":
-        """The same sentences, of which only these have any weight."""
+        """The same claims, of which only these have any weight."""
         return Labels(self.trace, self.blamed, self.weight * rows)
 
-    def loss(self, log_risk: Floats) -> tuple[float, Floats, Floats]:
+    def loss(self, log_hazard: Floats) -> tuple[float, Floats, Floats]:
         """Minus the log-likelihood, with its gradient and an estimate of its curvature."""
-        risk = np.exp(np.clip(log_risk, -20, 3))
-        in_step = np.bincount(self.trace, risk * self.blamed)[self.trace] + 1e-12
-        part = risk / in_step
-        loss = np.where(self.blamed, -part * np.log(-np.expm1(-in_step)), risk)
-        gradient = np.where(self.blamed, -risk / np.expm1(np.minimum(in_step, 50)), risk)
-        curvature = np.where(self.blamed, np.minimum(risk, 1) / 2, risk) + 1e-3
+        hazard = np.exp(np.clip(log_hazard, -20, 3))
+        in_step = np.bincount(self.trace, hazard * self.blamed)[self.trace] + 1e-12
+        part = hazard / in_step
+        loss = np.where(self.blamed, -part * np.log(-np.expm1(-in_step)), hazard)
+        gradient = np.where(self.blamed, -hazard / np.expm1(np.minimum(in_step, 50)), hazard)
+        curvature = np.where(self.blamed, np.minimum(hazard, 1) / 2, hazard) + 1e-3
         return float(loss @ self.weight), gradient * self.weight, curvature * self.weight
 
 
 def fit_linear(
-    design: sparse.csr_array | Floats,
+    design: Floats,
     labels: Labels,
     offset: Floats,
     penalty: float,
@@ -115,7 +115,7 @@ def fit_trees(
     return lightgbm.train(settings, lightgbm.Dataset(table[rows]), rounds)
 
 
-def as_forest(booster: lightgbm.Booster, columns: Columns) -> BoostedTrees:
+def as_arrays(booster: lightgbm.Booster) -> BoostedTrees:
     """The trees, each filled out to a complete one. A leaf above the last level sends everything left."""
     trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     splits = 2**DEPTH - 1
@@ -135,4 +135,4 @@ def as_forest(booster: lightgbm.Booster, columns: Columns) -> BoostedTrees:
 
     for tree, root in enumerate(trees):
         place(tree, root, 0)
-    return BoostedTrees(columns, features, thresholds, leaves, np.zeros(len(columns.names), dtype=np.float32))
+    return BoostedTrees(features, thresholds, leaves, np.zeros(booster.num_feature(), dtype=np.float32))

@@ -105,10 +105,14 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
 def _is_arithmetic(derivation: Derivation) -> bool:
     """Whether the answer is computed with no algebra and no false claim, so that the graph holds its route."""
     origins = {value.origin for value in derivation.answer_ancestors}
-    return "computed" in origins and origins.isdisjoint({"symbolic", "solved"}) and not derivation.refuted_claims
+    return (
+        "computed" in origins and origins.isdisjoint({"symbolic", "solved"}) and not derivation.refuted_claims
+    )
 
 
-def _count_terms(graph: OperationGraph, solutions: list[Derivation]) -> tuple[Counter[Term | None], set[float]]:
+def _count_terms(
+    graph: OperationGraph, solutions: list[Derivation]
+) -> tuple[Counter[Term | None], set[float]]:
     """Add the solutions' routes to the graph. Returns how many pass through each term, and their results."""
     counts: Counter[Term | None] = Counter()
     answers = set()
@@ -130,5 +134,10 @@ def _random_pairs(graph: OperationGraph, sound: Counter, rng: random.Random) -> 
         yield pair
         operation = rng.randrange(len(OPERATIONS))
         number = results(pair[0].number, pair[1].number)[operation]
-        if 0 < number < 1e9 and number % 1 == 0 and max(pair[0].depth, pair[1].depth) < 3 and rng.random() < 0.4:
+        if (
+            0 < number < 1e9
+            and number % 1 == 0
+            and max(pair[0].depth, pair[1].depth) < 3
+            and rng.random() < 0.4
+        ):
             pool.append(graph.apply(pair, operation))

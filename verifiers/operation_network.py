@@ -49,10 +49,14 @@ def static_vectors(embedder: Embedder, graphs: Iterable[LabelledGraph]) -> Stati
     ranked = sorted(model.tokenizer.vocab, key=model.tokenizer.vocab.get)
     common = [word for word in ranked if word.isascii() and word.isalpha()][:STATIC_WORDS]
     words = sorted({*common, *(token.word for one in graphs for token in one.graph.problem.tokens)})
-    table = np.stack([pieces[ids].mean(axis=0) for ids in model.tokenizer(words, add_special_tokens=False).input_ids])
+    table = np.stack(
+        [pieces[ids].mean(axis=0) for ids in model.tokenizer(words, add_special_tokens=False).input_ids]
+    )
     table -= table.mean(axis=0)
     reduced = table @ np.linalg.eigh(table.T @ table).eigenvectors[:, -STATIC_WIDTH:]
-    return StaticVectors(words, np.vstack([reduced / reduced.std() / 2, np.zeros(STATIC_WIDTH)]).astype(np.float16))
+    return StaticVectors(
+        words, np.vstack([reduced / reduced.std() / 2, np.zeros(STATIC_WIDTH)]).astype(np.float16)
+    )
 
 
 def fit_network(
@@ -86,7 +90,9 @@ def fit_network(
             optimiser.step()
             schedule.step()
             total += loss.item()
-        print(f"Operation network, epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}", flush=True)
+        print(
+            f"Operation network, epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}", flush=True
+        )
     return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items()}
 
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
-from rafs.similarity import dice
 from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Node, Real
 from rafs.maths.words import MULTIPLES, word_set
+from rafs.similarity import dice
 
 Form = Callable[[Real], Real]
 

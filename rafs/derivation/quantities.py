@@ -12,11 +12,15 @@ from rafs.maths.words import FUNCTION_WORDS, NUMBER_WORDS, UNITS, singular, word
 CLAUSE_CHARACTERS = 100
 """How far from a number its clause is followed, which bounds the work in a sentence with no end."""
 
-_GENERIC_WORDS = FUNCTION_WORDS | NUMBER_WORDS | word_set(
-    "text mathrm textbf frac dfrac times cdot div left right quad boxed begin end align aligned next now"
-    " finally calculate compute find determine need number amount therefore thus hence since let us out step"
-    " steps means answer final solve solution problem question help work get gives given know all any up into"
-    " me my your here also just like some when where about"
+_GENERIC_WORDS = (
+    FUNCTION_WORDS
+    | NUMBER_WORDS
+    | word_set(
+        "text mathrm textbf frac dfrac times cdot div left right quad boxed begin end align aligned next now"
+        " finally calculate compute find determine need number amount therefore thus hence since let us out step"
+        " steps means answer final solve solution problem question help work get gives given know all any up into"
+        " me my your here also just like some when where about"
+    )
 )
 _WORD = re.compile("[a-z]+")
 _CLAUSE_BREAK = re.compile(r"[,;:=] |\b(?:and|but|while|whereas|if|then|so|when)\b")

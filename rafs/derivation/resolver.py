@@ -74,7 +74,9 @@ class Resolver:
         use = self.look_up(node, sentence, operator=operator)
         # In `5 classes * 5 weekdays`, the second 5 is not the given again.
         is_spent = use and operator and use.source.origin == "given" and use.source in self.origins.used
-        if use and not (is_spent and number not in ALWAYS_KNOWN and is_common_knowledge(number, sentence.words)):
+        if use and not (
+            is_spent and number not in ALWAYS_KNOWN and is_common_knowledge(number, sentence.words)
+        ):
             return use
         if is_common_knowledge(number, sentence.words, self.problem.words):
             return Use(node, self.add("known", sentence, node, number), sentence)

@@ -8,10 +8,13 @@ from typing import Any, Literal, NamedTuple, Self
 
 from rafs.config import ModelSpec
 from rafs.models.cache import Cache, digest
-from rafs.models.tokens import defuse
+from rafs.models.tokens import escape_control_tokens
 
+# The usual temperature for self-consistency: samples vary, and stay coherent.
 SAMPLING_TEMPERATURE = 0.7
+# Enough to hold the spellings of "yes" and "no", and under the limit of 20 that OpenAI and vLLM set.
 TOP_LOGPROBS = 10
+# Some servers keep the seed in a signed 32-bit integer.
 SEED_RANGE = 2**31
 
 
@@ -34,7 +37,20 @@ class Prompt:
 
     @classmethod
     def ask(cls, question: str, *, system: str | None = None, prefix: str = "") -> Self:
-        """A fresh conversation of one question."""
+        """Build a conversation of one question.
+
+        Args:
+            question: The user's turn.
+            system: A system turn to put before it.
+            prefix: Text with which the reply must begin.
+
+        Returns:
+            The prompt.
+
+        Example:
+            >>> Prompt.ask("What is 6 times 7?").messages
+            (Message(role='user', content='What is 6 times 7?'),)
+        """
         opening = () if system is None else (Message("system", system),)
         return cls((*opening, Message("user", question)), prefix)
 
@@ -69,13 +85,13 @@ class Reply:
         return not (self.text.strip() or self.reasoning.strip())
 
 
-NO_ROOM = Reply("", "length")
+CONTEXT_FULL = Reply("", "length")
 """The reply to a prompt that fills the context."""
 
 
 @dataclass(frozen=True)
-class Draw:
-    """Everything that decides one reply."""
+class SampleRequest:
+    """The prompt and sampling settings for one reply. It is part of the reply's cache key."""
 
     prompt: Prompt
     seed: int
@@ -84,8 +100,8 @@ class Draw:
     max_tokens: int
     logprobs: bool
 
-    def misfired(self, reply: Reply) -> bool:
-        """Whether the reply is empty for no reason, which may be a passing fault."""
+    def is_unexpectedly_empty(self, reply: Reply) -> bool:
+        """Whether the reply is empty though it had room and no prefix, which may be a transient fault."""
         return reply.empty and reply.finish_reason != "length" and not self.prompt.prefix
 
 
@@ -104,54 +120,74 @@ class LanguageModel(ABC):
     def generate(
         self, prompts: Sequence[Prompt], *, n: int = 1, max_tokens: int | None = None, logprobs: bool = False
     ) -> list[list[Reply]]:
-        """For each prompt, `n` independent replies. `Reply.logprobs` is `None` where a server gives none.
+        """Sample replies to prompts. `language_model` has an example.
 
-        Each sample has its own seed, from `spec.seed` and its number, and is a request of its own. So it
-        doesn't depend on the batch or on `n`, and a server that ignores `n` does no harm.
+        Each sample is a request of its own, seeded from `spec.seed`, the prompt and its number. So it doesn't
+        depend on the batch or on `n`, and a server that ignores `n` does no harm.
+
+        Args:
+            prompts: The conversations to reply to.
+            n: Independent replies to each prompt.
+            max_tokens: The most tokens in a reply. By default, `spec.max_tokens`.
+            logprobs: Whether to fill in `Reply.logprobs`. It stays `None` where a server gives none.
+
+        Returns:
+            For each prompt, a list of `n` replies.
+
+        Raises:
+            ModelError: If the model can't be loaded, run or reached.
         """
         limit = self.spec.max_tokens if max_tokens is None else max_tokens
-        draws = [
+        requests = [
             [
-                Draw(prompt, self._seed(prompt, i), self.temperature, self.spec.top_p, limit, logprobs)
+                SampleRequest(
+                    prompt, self._seed(prompt, i), self.temperature, self.spec.top_p, limit, logprobs
+                )
                 for i in range(n)
             ]
-            for prompt in map(_as_text, prompts)
+            for prompt in map(_escape_prompt, prompts)
         ]
-        replies = self._replies(list(dict.fromkeys(draw for row in draws for draw in row)))
-        return [[replies[draw] for draw in row] for row in draws]
+        replies = self._replies(list(dict.fromkeys(request for row in requests for request in row)))
+        return [[replies[request] for request in row] for row in requests]
 
     @abstractmethod
-    def _draw(self, draws: Sequence[Draw]) -> Generator[tuple[Draw, Reply], None, None]:
-        """Yield each reply as soon as it is ready, so that an interrupted run keeps what it paid for."""
+    def _sample(
+        self, requests: Sequence[SampleRequest]
+    ) -> Generator[tuple[SampleRequest, Reply], None, None]:
+        """Yield each reply as soon as it is ready, so that it is cached even if the run is interrupted."""
 
     @abstractmethod
     def _identity(self) -> object:
-        """What tells these weights from others, as JSON."""
+        """A JSON value that identifies the weights, for cache keys."""
 
     def _seed(self, prompt: Prompt, sample: int) -> int:
         return int(digest([self.spec.seed, asdict(prompt), sample]), 16) % SEED_RANGE
 
-    def _replies(self, draws: list[Draw]) -> dict[Draw, Reply]:
-        replies: dict[Draw, Reply] = {}
-        keys: dict[Draw, object] = {}
-        if self._cache and draws:
+    def _replies(self, requests: list[SampleRequest]) -> dict[SampleRequest, Reply]:
+        replies: dict[SampleRequest, Reply] = {}
+        keys: dict[SampleRequest, object] = {}
+        if self._cache and requests:
             identity = self._identity()
-            keys = {draw: [identity, asdict(draw)] for draw in draws}
-            replies = {draw: _revive(kept) for draw in draws if (kept := self._cache.get(keys[draw]))}
-        if missing := [draw for draw in draws if draw not in replies]:
-            with closing(self._draw(missing)) as fresh:
-                for draw, reply in fresh:
-                    replies[draw] = reply
-                    if self._cache and reply is not NO_ROOM and not draw.misfired(reply):
-                        self._cache.put(keys[draw], asdict(reply))
+            keys = {request: [identity, asdict(request)] for request in requests}
+            replies = {
+                request: _reply_from_cache(kept)
+                for request in requests
+                if (kept := self._cache.get(keys[request]))
+            }
+        if missing := [request for request in requests if request not in replies]:
+            with closing(self._sample(missing)) as fresh:
+                for request, reply in fresh:
+                    replies[request] = reply
+                    if self._cache and reply is not CONTEXT_FULL and not request.is_unexpectedly_empty(reply):
+                        self._cache.put(keys[request], asdict(reply))
         return replies
 
 
-def _revive(kept: dict[str, Any]) -> Reply:
+def _reply_from_cache(kept: dict[str, Any]) -> Reply:
     tokens = kept["logprobs"] and tuple(Token(**token) for token in kept["logprobs"])
     return replace(Reply(**kept), logprobs=tokens or None)
 
 
-def _as_text(prompt: Prompt) -> Prompt:
-    messages = tuple(Message(role, defuse(content)) for role, content in prompt.messages)
-    return Prompt(messages, defuse(prompt.prefix))
+def _escape_prompt(prompt: Prompt) -> Prompt:
+    messages = tuple(Message(role, escape_control_tokens(content)) for role, content in prompt.messages)
+    return Prompt(messages, escape_control_tokens(prompt.prefix))

@@ -1,7 +1,7 @@
 """The interface that every step verifier has: the built-in one, a PRM, a judge or a user's own class."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -42,10 +42,16 @@ class VerifierOutput:
         steps: For each step, the probability that it is valid, or `None` for no opinion.
         overall: The probability that no step is wrong. If it is `None`, the steps are pooled by the mean
             of their geometric mean and their minimum, in logarithms.
+        support: The probability that the answer is derived from this problem at all, if the verifier can tell.
+        notes: By step, what looks wrong there. The suspect step's note joins the result's reasons.
+        support_notes: What speaks against support. They join the reasons of an unsupported answer.
     """
 
     steps: StepProbabilities
     overall: float | None = None
+    support: float | None = None
+    notes: Mapping[int, str] = field(default_factory=dict)
+    support_notes: Sequence[str] = ()
 
 
 class Verifier:
@@ -124,4 +130,7 @@ def _checked(output: object, steps: int, gave: str) -> VerifierOutput:
             raise ModelError(f"{gave} {value!r}, which is no probability.")
         return float(value)
 
-    return VerifierOutput(list(map(probability, output.steps)), probability(output.overall))
+    checked = list(map(probability, output.steps))
+    return replace(
+        output, steps=checked, overall=probability(output.overall), support=probability(output.support)
+    )

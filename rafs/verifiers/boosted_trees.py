@@ -1,8 +1,6 @@
 """Boosted trees as plain arrays, so that running them needs only NumPy and loading them no pickle."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,68 +8,25 @@ from numpy.typing import NDArray
 CHUNK = 128
 """Rows that go down the trees together: few enough to stay in the processor's cache."""
 
-Features = Mapping[str, float]
-
 
 def squashed(table: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Large counts and sizes, drawn in. A root, unlike a logarithm, is the same on every processor."""
+    """Compress large counts and sizes. A root, unlike a logarithm, is the same on every processor."""
     wide = table.astype(np.float64)
     return np.asarray(np.copysign(np.sqrt(np.sqrt(np.abs(wide) + 1)) - 1, wide))
-
-
-class Columns:
-    """Lays named facts out as a table. A fact that has no column is left out."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = list(names)
-        self._index = {name: at for at, name in enumerate(self.names)}
-
-    def table(self, rows: Sequence[Features], shared: Features) -> NDArray[np.float32]:
-        """One line a row, each with the `shared` facts as well."""
-        width, index = len(self.names) + 1, self._index.get  # Unknown facts go to a spare last column.
-        table = np.zeros((len(rows), width), dtype=np.float32)
-        table[:, [index(name, -1) for name in shared]] = list(shared.values())
-        cells = [at * width + index(name, width - 1) for at, row in enumerate(rows) for name in row]
-        table.put(cells, [value for row in rows for value in row.values()])
-        return table[:, :-1]
 
 
 @dataclass(frozen=True)
 class BoostedTrees:
     """Complete binary trees, one a row, with the children of node `i` at `2i + 1` and `2i + 2`."""
 
-    columns: Columns
     features: NDArray[np.int64]
     thresholds: NDArray[np.float32]
     leaves: NDArray[np.float32]
     slopes: NDArray[np.float32]
-    """A linear model of the `squashed` facts, added to the trees. It is steadier where data is scarce."""
-
-    @classmethod
-    def load(cls, path: Path) -> "BoostedTrees":
-        with np.load(path) as arrays:
-            columns = Columns(arrays["names"].tolist())
-            return cls(
-                columns,
-                arrays["features"].astype(np.int64),
-                arrays["thresholds"],
-                arrays["leaves"],
-                arrays["slopes"],
-            )
-
-    def save(self, path: Path) -> None:
-        features, names = self.features.astype(np.int16), np.array(self.columns.names)
-        np.savez_compressed(
-            path,
-            names=names,
-            features=features,
-            thresholds=self.thresholds,
-            leaves=self.leaves,
-            slopes=self.slopes,
-        )
+    """A linear model of the `squashed` features, added to the trees. It is steadier where data is scarce."""
 
     def predict(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
-        """The prediction for each line. It does not depend on the other lines."""
+        """The prediction for each row. It does not depend on the other rows."""
         chunks = [self._descend(table[at : at + CHUNK]) for at in range(0, len(table), CHUNK)]
         return np.concatenate(chunks) if chunks else np.zeros(0)
 

@@ -1,115 +1,111 @@
-"""The verifier that ships with the package: boosted trees and a linear model over the evidence.
+"""The verifier that ships with the package. verifiers/MODEL_CARD.md describes its models and their data."""
 
-It gives each sentence a risk: minus the logarithm of the probability that the sentence is valid, given
-that those before it are. A trace is judged alone first, and then again in the light of its samples.
-"""
-
-import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rafs.config import Fusion
-from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
+from rafs.config import Fusion, Preset
 from rafs.derivation import Derivation, Pool
-from rafs.verifiers.boosted_trees import BoostedTrees
-from rafs.verifiers.features import Evidence, gather
+from rafs.models import Embedder
+from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
+from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
+from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import SampleStats, ValuePath
-
-WEIGHTS = Path(__file__).parent / "weights"
-BASE_LOG_RISK = -2.7
-LOG_RISK_RANGE = (-12.0, 1.5)
-MOST_FROM_WORDS = 1.0
-"""The most that words can take off a log-risk, so that stuffing a sentence with them pays little."""
-OMISSION_SHARE = 0.3
-"""A pairing of the whole trace is felt by every sentence, so each feels it less."""
+from rafs.verifiers.features.sentences import SentenceLayout
+from rafs.verifiers.notes import step_notes, support_notes
+from rafs.verifiers.operations import ContextualVectors, OperationModel, OperationScores
 
 
-@dataclass(frozen=True)
+class _Reading(NamedTuple):
+    route: Route
+    scored: OperationScores
+    features: Features
+
+
 class BuiltinVerifier(Verifier):
+    """Judges each claim of a trace, and whether its answer is derived from its problem.
+
+    Args:
+        folder: Weights that `python -m verifiers.train` wrote. By default, those in the package.
+        embedder: If it is the model that the manifest names, the `default` weights are used, which read the
+            problem with it. Otherwise the `fast` weights are, which need only NumPy.
+
+    Attributes:
+        thresholds: The `accept` and `step` thresholds that were set for these weights.
+        digest: A hash of the weights.
+
+    Raises:
+        ModelError: If the weights can't be read, or were trained on other features than this code's.
+
+    Example:
+        >>> 0 < BuiltinVerifier().thresholds.accept < 100
+        True
+    """
+
     name = Fusion.BUILTIN
 
-    alone: BoostedTrees
-    pairings: Mapping[str, float]
-    with_samples: BoostedTrees
-
-    @classmethod
-    def load(cls, folder: Path) -> "BuiltinVerifier":
-        pairings = json.loads((folder / "pairings.json").read_text(encoding="utf-8"))
-        return cls(
-            BoostedTrees.load(folder / "alone.npz"), pairings, BoostedTrees.load(folder / "with_samples.npz")
-        )
-
-    def save(self, folder: Path) -> None:
-        self.alone.save(folder / "alone.npz")
-        self.with_samples.save(folder / "with_samples.npz")
-        (folder / "pairings.json").write_text(
-            json.dumps(self.pairings, separators=(",", ":")), encoding="utf-8"
-        )
+    def __init__(self, folder: str | Path | None = None, embedder: Embedder | None = None) -> None:
+        folder = Path(folder or BUNDLED).expanduser()
+        manifest = Manifest.load(folder)
+        preset: Preset = "default" if embedder and embedder.name == manifest.embedding else "fast"
+        checkpoint = Checkpoint.load(folder, preset, manifest)
+        vectors = checkpoint.static_vectors or ContextualVectors(embedder or Embedder(manifest.embedding))
+        self.thresholds = manifest.presets[preset]
+        self.digest = self.thresholds.sha256
+        self._models = checkpoint.models
+        self._operations = OperationModel(checkpoint.network, checkpoint.learned_words, vectors)
 
     def verify_parsed(self, traces: Sequence[ParsedTrace]) -> list[VerifierOutput]:
-        outputs = []
-        hazards = self.sentence_risks([(trace.derivation, trace.pool) for trace in traces])
-        for trace, own in zip(traces, hazards, strict=True):
-            steps = [0.0] * len(trace.derivation.trace.steps)
-            for sentence, hazard in zip(trace.derivation.passage.sentences, own, strict=True):
-                steps[sentence.step] += hazard
-            outputs.append(VerifierOutput([math.exp(-hazard) for hazard in steps], math.exp(-math.fsum(own))))
-        return outputs
-
-    def sentence_risks(self, traces: Sequence[tuple[Derivation, Pool]]) -> list[list[float]]:
-        """The risks of each trace. A trace that serves many pools is weighed once."""
-        members = dict.fromkeys(member for pool in {pool for _, pool in traces} for member in pool.members)
-        alone = {member: self._weigh(gather(member)) for member in members}
-        routes: dict[Derivation, ValuePath] = {}
-        crowds: dict[Pool, SampleStats] = {}
-        for pool in {pool for _, pool in traces if len(pool) > 1}:
-            routes |= {member: ValuePath.of(member) for member in pool.members if member not in routes}
-            totals = [math.fsum(alone[member]) for member in pool.members]
-            crowds[pool] = SampleStats([routes[member] for member in pool.members], totals)
-        return [
-            self._compare(crowds[pool], routes[member], alone[member]) if pool in crowds else alone[member]
-            for member, pool in traces
-        ]
-
-    def _weigh(self, evidence: Evidence) -> list[float]:
-        weight = self.pairings.get
-        shared = BASE_LOG_RISK + OMISSION_SHARE * sum([weight(name, 0.0) for name in evidence.omissions])
-        words = [
-            shared + max(sum([weight(name, 0.0) for name in names]), -MOST_FROM_WORDS)
-            for names in evidence.pairings
-        ]
-        return risks_of(self.alone.predict(self.alone.columns.table(evidence.rows, evidence.shared)) + words)
-
-    def _compare(self, crowd: SampleStats, route: ValuePath, risks: list[float]) -> list[float]:
-        """Samples are heeded as far as they agree with one another, so that weak ones do no harm."""
-        rows, shared = crowd.compare(route, risks)
-        moved = starting_point(risks) + self.with_samples.predict(
-            self.with_samples.columns.table(rows, shared)
+        """Judge each trace alone, and then again beside its samples. A sample of many pools is read once."""
+        pools = dict.fromkeys(trace.pool for trace in traces)
+        members = dict.fromkeys(member for pool in pools for member in pool.members)
+        read = {member: self._read(member) for member in members if member.passage.sentences}
+        alone = dict(
+            zip(read, self._models.claim_hazards([one.features for one in read.values()]), strict=True)
         )
-        sample_weight = max(shared["agreeing_share"], shared["rival_share"]) ** 2
-        return risks_of(
-            sample_weight * moved + (1 - sample_weight) * np.array([math.log(risk) for risk in risks])
-        )
+        pooled = dict.fromkeys(member for pool in pools if len(pool) > 1 for member in pool.members)
+        paths = {
+            member: ValuePath.of(read[member].route if member in read else Route(member)) for member in pooled
+        }
+        stats = {pool: _sample_stats(pool, paths, alone) for pool in pools if len(pool) > 1}
+
+        judged = [trace for trace in traces if trace.derivation in read]
+        readings = [read[trace.derivation] for trace in judged]
+        hazards = [
+            self._models.compared(stats[trace.pool], paths[trace.derivation], alone[trace.derivation])
+            if trace.pool in stats
+            else alone[trace.derivation]
+            for trace in judged
+        ]
+        layouts = [SentenceLayout.of(reading.route) for reading in readings]
+        located = self._models.sentence_hazards(list(zip(layouts, hazards, strict=True)))
+        supports = self._models.supports([reading.features for reading in readings])
+        outputs = dict(zip(judged, map(_output, readings, hazards, located, supports), strict=True))
+        return [outputs.get(trace) or VerifierOutput([1.0] * len(trace.steps), 1.0, 0.0) for trace in traces]
+
+    def _read(self, derivation: Derivation) -> _Reading:
+        route = Route(derivation)
+        scored = self._operations.score(derivation.problem, route.givens, route.values)
+        return _Reading(route, scored, extract(route, scored))
 
 
-def starting_point(risks: Sequence[float]) -> NDArray[np.float64]:
-    """The log-risks that samples move. They are drawn towards the base, since samples know more."""
-    return np.array([0.8 * math.log(risk) + 0.2 * BASE_LOG_RISK for risk in risks])
+def _sample_stats(
+    pool: Pool, paths: dict[Derivation, ValuePath], alone: dict[Derivation, list[float]]
+) -> SampleStats:
+    totals = [math.fsum(alone.get(member, [math.inf])) for member in pool.members]
+    return SampleStats([paths[member] for member in pool.members], totals)
 
 
-def risks_of(log_risks: NDArray[np.float64]) -> list[float]:
-    """Bounded, because the models are never certain: only an exact check is."""
-    low, high = LOG_RISK_RANGE
-    return [math.exp(min(max(value, low), high)) for value in log_risks.tolist()]
-
-
-@cache
-def builtin_verifier() -> BuiltinVerifier:
-    """The weights in the package, read on first use."""
-    return BuiltinVerifier.load(WEIGHTS)
+def _output(reading: _Reading, hazards: list[float], located: list[float], support: float) -> VerifierOutput:
+    route, scored, _ = reading
+    steps = [0.0] * len(route.derivation.trace.steps)
+    for sentence, hazard in zip(route.derivation.passage.sentences, located, strict=True):
+        steps[sentence.step] += hazard
+    return VerifierOutput(
+        [math.exp(-hazard) for hazard in steps],
+        math.exp(-math.fsum(hazards)),
+        support,
+        step_notes(route, scored),
+        support_notes(route, scored),
+    )

@@ -1,36 +1,55 @@
-"""The executor: code, not a model, so the measures can't be talked into anything."""
+"""The executor role. It is code, not a model, so no text in a solution can influence the measures."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-from rafs.integrity.analysts.papers import Case, Dossier, Protocol
+from rafs.integrity.analysts.messages import AnalystInput, Case, StudyProtocol
 from rafs.integrity.contamination import Problem, assess
-from rafs.integrity.contamination.assessment import with_decoders_judged
-from rafs.integrity.contamination.measures import material_of
+from rafs.integrity.contamination.assessment import infer_determinism
+from rafs.integrity.contamination.measures import select_comparable
 
+# Problems are split between several analysts, so that no one context sees them all.
 ANALYSTS = 3
+# These two limits keep a prompt of several cases within a small model's context.
 SOLUTIONS_SHOWN = 3
 EXCERPT_CHARACTERS = 600
 
 
-def execute(protocol: Protocol, problems: Iterable[Problem]) -> list[Dossier]:
-    """Measure the problems, and deal those with a score to the analysts. Cases count problems from 1.
+def execute(protocol: StudyProtocol, problems: Iterable[Problem]) -> list[AnalystInput]:
+    """Measure the problems, and split those that have a score between the analysts.
 
-    They are dealt in turn, so that a file sorted by group doesn't give an analyst a single group.
+    The split is round-robin, so that a file sorted by group doesn't give an analyst a single group.
+
+    Args:
+        protocol: The protocol, from `design`.
+        problems: The problems with their solutions. Cases are numbered from 1, in this order.
+
+    Returns:
+        One input for each analyst who has a case.
+
+    Example:
+        >>> from rafs.integrity.contamination import Rules, Solution
+        >>> problems = [Problem(name, (Solution("x = 1"), Solution("x = 2"))) for name in "abcd"]
+        >>> inputs = execute(StudyProtocol(Rules(), checklist=""), problems)
+        >>> [[case.number for case in each.cases] for each in inputs]
+        [[1, 4], [2], [3]]
     """
-    judged = with_decoders_judged(list(problems))
+    judged = infer_determinism(list(problems))
     cases = []
     for number, (problem, result) in enumerate(zip(judged, assess(judged, protocol.rules), strict=True), 1):
         if result.score is None:
             continue
-        material = material_of(problem)
-        commonest = Counter(content.lines for content in material.contents).most_common(SOLUTIONS_SHOWN)
+        comparable = select_comparable(problem)
+        commonest = Counter(content.lines for content in comparable.contents).most_common(SOLUTIONS_SHOWN)
         shown = tuple((count, _excerpt(lines)) for lines, count in commonest)
-        gold = _excerpt(material.gold.lines) if material.gold else None
+        gold = _excerpt(comparable.gold.lines) if comparable.gold else None
         cases.append(
             Case(number, result.score, result.measures, problem.deterministic, result.solutions, shown, gold)
         )
-    return [Dossier(protocol, tuple(cases[seat::ANALYSTS])) for seat in range(min(ANALYSTS, len(cases)))]
+    return [
+        AnalystInput(protocol, tuple(cases[analyst::ANALYSTS]))
+        for analyst in range(min(ANALYSTS, len(cases)))
+    ]
 
 
 def _excerpt(lines: Iterable[str]) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rafs.batch import read_rows
-from rafs.batch.rows import is_blank, plain_name
 from rafs.errors import InputError
+from rafs.files import read_rows
+from rafs.files.rows import is_blank, plain_name
 
 _NAMES = ("instanceid", "task", "taskid", "id", "file")
 _RESULTS = ("resolved", "passed", "success")
@@ -19,7 +19,25 @@ _FAILED_LISTS = ("unresolvedids", "emptypatchids", "errorids")
 
 
 def read_outcomes(path: str | Path) -> dict[str, bool]:
-    """Outcomes by task, from SWE-bench's report or from a table with `instance_id` and `resolved`."""
+    """Read which tasks were resolved.
+
+    Args:
+        path: The report of SWE-bench's harness, or a table with `instance_id` (or `file`) and `resolved`.
+
+    Returns:
+        Whether each task was resolved, by its id.
+
+    Raises:
+        InputError: If a row can't be read, two rows disagree, or there are no outcomes.
+
+    Example:
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     report = Path(folder, "report.json")
+        ...     _ = report.write_text('{"resolved_ids": ["a"], "unresolved_ids": ["b"]}')
+        ...     read_outcomes(report)
+        {'a': True, 'b': False}
+    """
     outcomes: dict[str, bool] = {}
     for row in read_rows(path, names=("instance_id", *_RESULTS)):
         try:

@@ -58,7 +58,9 @@ class Features(NamedTuple):
         echoed, count = self.claims[:, _ECHOED_COLUMNS], len(self.claims)
         places = np.arange(count, dtype=np.float32)[:, None]
         later = echoed.sum(axis=0) - echoed.cumsum(axis=0)
-        return np.concatenate([self.claims, later, places, places[::-1], self.trace[None].repeat(count, 0)], axis=1)
+        return np.concatenate(
+            [self.claims, later, places, places[::-1], self.trace[None].repeat(count, 0)], axis=1
+        )
 
     def support_row(self) -> NDArray[np.float32]:
         """The values of `SUPPORT_FEATURES`. The answer line counts only if there is no other claim."""

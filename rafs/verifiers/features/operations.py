@@ -115,7 +115,9 @@ def route_operation_features(route: Route, scored: OperationScores) -> RouteOper
 
 def live_terms(route: Route, scored: OperationScores) -> list[Term]:
     """The distinct operations that the answer rests on."""
-    return [*dict.fromkeys(term for value, own in scored.by_value.items() if value in route.live for term in own)]
+    return [
+        *dict.fromkeys(term for value, own in scored.by_value.items() if value in route.live for term in own)
+    ]
 
 
 def dropped_givens(route: Route, scored: OperationScores) -> list[Term]:

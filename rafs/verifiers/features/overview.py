@@ -100,7 +100,9 @@ def working_features(route: Route) -> WorkingFeatures:
         foreign_variables=len(written - asked),
         untidiest=max((untidiness(value.number) for value in live if value.number is not None), default=0),
         problem_named=coverage(route.problem_topic, named),
-        least_named=min((coverage(g.quantity.about, named) for g in route.givens if g.quantity.about), default=0),
+        least_named=min(
+            (coverage(g.quantity.about, named) for g in route.givens if g.quantity.about), default=0
+        ),
     )
 
 
@@ -111,13 +113,18 @@ def answer_features(route: Route) -> AnswerFeatures:
         return AnswerFeatures()
     number = conclusion.number or 0
     return AnswerFeatures(
-        *(conclusion.origin == origin for origin in ("computed", "solved", "symbolic", "inferred", "nowhere")),
+        *(
+            conclusion.origin == origin
+            for origin in ("computed", "solved", "symbolic", "inferred", "nowhere")
+        ),
         answer_is_a_number=conclusion.number is not None,
         answer_untidy=untidiness(number),
         answer_negative=number < 0,
         answer_size=magnitude(number),
         answer_is_a_given=any(given.number == conclusion.number for given in route.givens),
-        answer_not_last=any(value.origin in WORKED and value.index > conclusion.index for value in route.values),
+        answer_not_last=any(
+            value.origin in WORKED and value.index > conclusion.index for value in route.values
+        ),
     )
 
 

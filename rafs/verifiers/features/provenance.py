@@ -52,7 +52,9 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         return ProvenanceFeatures(is_answer_line=True)
     sources = [use.source for use in value.uses]
     origins = [source.origin for source in sources]
-    operands = [] if value.origin == "symbolic" else [s for s in sources if s.origin != "known"][:MAX_OPERANDS]
+    operands = (
+        [] if value.origin == "symbolic" else [s for s in sources if s.origin != "known"][:MAX_OPERANDS]
+    )
     givens = [source for source in operands if source.origin == "given"]
     users = {source: route.users.get(source, [])[:MAX_OPERANDS] for source in operands}
     before = {source: sum(user.index < value.index for user in own) for source, own in users.items()}

@@ -10,7 +10,6 @@ from rafs.maths import Real
 from rafs.maths.words import UNITS
 from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
 
-
 _PLAIN = ("+", "-", "*", "/", "%", "neg")
 
 
@@ -53,12 +52,14 @@ def quantity_features(route: Route, claim: Claim) -> QuantityFeatures:
         negative=value.number < 0,
         zero=value.number == 0,
         size=magnitude(value.number),
-        size_against_givens=magnitude(value.number) - magnitude(max((g.number or 0 for g in givens), default=0)),
+        size_against_givens=magnitude(value.number)
+        - magnitude(max((g.number or 0 for g in givens), default=0)),
         equals_a_given=any(given.number == value.number for given in givens),
         changes_nothing=value.number in operands,
         rounded=exact is not None and exact != value.number,
         relabelled=value.origin == "computed" and any(is_relabelled(route, use) for use in value.uses),
-        other_functions=formula is not None and any(part.args and part.op not in _PLAIN for part in formula.walk()),
+        other_functions=formula is not None
+        and any(part.args and part.op not in _PLAIN for part in formula.walk()),
     )
 
 
@@ -67,5 +68,10 @@ def is_relabelled(route: Route, use: Use) -> bool:
     if use.source.origin != "given" or not use.node.unit:
         return False
     written, quantity = noun(use.node.unit), use.source.quantity
-    is_other = written in route.problem_topic and written not in quantity.about or written == "dollar"
-    return is_other and bool(quantity.counts) and written != quantity.counts and (written in UNITS) != (quantity.counts in UNITS)
+    is_other = (written in route.problem_topic and written not in quantity.about) or written == "dollar"
+    return (
+        is_other
+        and bool(quantity.counts)
+        and written != quantity.counts
+        and (written in UNITS) != (quantity.counts in UNITS)
+    )

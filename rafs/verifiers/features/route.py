@@ -74,7 +74,11 @@ class Route:
             stated.add(value.claim)
             if value.origin in ("given", "known") or value.sentence.index >= self._end:
                 continue
-            if value in self.live or (is_new and value.node.op != "spelled") or any(map(_is_fault, value.findings)):
+            if (
+                value in self.live
+                or (is_new and value.node.op != "spelled")
+                or any(map(_is_fault, value.findings))
+            ):
                 values.append(value)
         return values
 
@@ -100,7 +104,7 @@ class Route:
             loose = [finding for one in lead for finding in faults.get(one.index, ())]
             for value in own:
                 claims.append(Claim(value, lead, context, loose + (value.findings if value else []), prose))
-                prose, loose = [], []
+                lead, prose, loose = lead[-1:], [], []
 
         start = 0
         for index in sorted(values):

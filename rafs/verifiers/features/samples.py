@@ -4,10 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rafs.derivation import Derivation
 from rafs.derivation.values import key
-from rafs.verifiers.features.view import Features
+from rafs.verifiers.features.route import Route
 
 COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
@@ -20,110 +24,161 @@ class ValuePath:
     """The values that a trace passes through."""
 
     answer: Hashable
-    stops: list[list[Hashable]]
-    """For each sentence, the values that it establishes and that the answer rests on."""
+    stops: list[Hashable]
+    """For each claim, the value that it establishes if the answer rests on it, and otherwise `None`."""
     passed: frozenset[Hashable]
     """Every value of the trace, with the intermediate results of its formulas."""
     symbolic: float
     """The share of its values that are not numbers."""
 
     @classmethod
-    def of(cls, derivation: Derivation) -> "ValuePath":
-        stops: list[list[Hashable]] = [[] for _ in derivation.passage.sentences]
-        passed = set(derivation.claims)
-        own = [value for value in derivation.values if value.origin not in ("given", "known")]
-        for value in own:
-            if value.claim is not None and (
-                value in derivation.answer_ancestors or not derivation.answer_ancestors
-            ):
-                stops[value.sentence.index].append(value.claim)
-            for part in value.formula.walk() if value.formula else ():
-                if part.args and part.value is not None and not isinstance(part.value, complex):
-                    passed.add(key(part.value))
-        symbolic = sum(value.number is None for value in own) / max(len(own), 1)
-        return cls(derivation.answer, stops, frozenset(passed), symbolic)
+    def of(cls, route: Route) -> "ValuePath":
+        stops = [
+            claim.value.claim if claim.value in route.live else None for claim in route.claims if claim.value
+        ]
+        symbolic = sum(value.number is None for value in route.values) / max(len(route.values), 1)
+        return cls(
+            route.derivation.answer,
+            [*stops, None][: len(route.claims)],
+            values_passed(route.derivation),
+            symbolic,
+        )
+
+
+def values_passed(derivation: Derivation) -> frozenset[Hashable]:
+    """What a trace establishes, with the intermediate results of its formulas."""
+    parts = (
+        part for value in derivation.values if value.formula for part in value.formula.walk() if part.args
+    )
+    numbers = (part.value for part in parts if part.value is not None)
+    return derivation.claims.union(key(number) for number in numbers if not isinstance(number, complex))
+
+
+class StopFeatures(NamedTuple):
+    """How the samples stand to one claim. Shares are of the samples, each weighted by its own validity."""
+
+    hazard: float
+    hazard_before: float
+    hazard_share: float
+    lowest_before: float
+    best_after: float
+    departures_before: int
+    is_stop: bool = False
+    shared: float = 0
+    trusted: float = 0
+    is_number: bool = False
+    is_common: bool = False
+    is_last: bool = False
+    drop: float = 0
+    strays: float = 0
+    rise: float = 0
+
+
+class VoteFeatures(NamedTuple):
+    """How the samples stand to the whole trace."""
+
+    samples: int
+    mean_trust: float
+    agreeing: int
+    agreeing_share: float
+    backing: float
+    backing_share: float
+    rival: int
+    rival_share: float
+    rival_backing: float
+    lead: float
+    agreed_values: int
+    agreed_values_missed: int
+    symbolic: float
+    total_hazard: float
+    departures: int
+
+
+SAMPLE_FEATURES = (*StopFeatures._fields, *VoteFeatures._fields)
 
 
 class SampleStats:
-    """The routes of a trace and its samples. Each sample is trusted as far as it looks valid on its own."""
+    """The paths of a trace and its samples. Each sample is weighted by its probability of being valid."""
 
-    def __init__(self, routes: Sequence[ValuePath], risks: Sequence[float]) -> None:
-        self.size = len(routes)
-        self.trust = sum(map(_trust, risks))
+    def __init__(self, paths: Sequence[ValuePath], hazards: Sequence[float]) -> None:
+        self.size = len(paths)
+        self.trust = sum(map(_trust, hazards))
         self.values: Counter[Hashable] = Counter()
         self.trusted_values: Counter[Hashable] = Counter()
         self.answers: Counter[Hashable] = Counter()
         self.trusted_answers: Counter[Hashable] = Counter()
-        for route, risk in zip(routes, risks, strict=True):
-            self.values.update(route.passed)
-            self.trusted_values.update(dict.fromkeys(route.passed, _trust(risk)))
-            if route.answer is not None:
-                self.answers[route.answer] += 1
-                self.trusted_answers[route.answer] += _trust(risk)
+        for path, hazard in zip(paths, hazards, strict=True):
+            self.values.update(path.passed)
+            self.trusted_values.update(dict.fromkeys(path.passed, _trust(hazard)))
+            if path.answer is not None:
+                self.answers[path.answer] += 1
+                self.trusted_answers[path.answer] += _trust(hazard)
         self._commonest = self.answers.most_common(2)
         self._most_trusted = self.trusted_answers.most_common(2)
         self._agreed = {value for value, count in self.values.items() if count > max(self.size / 2, 1)}
 
-    def compare(self, route: ValuePath, risks: Sequence[float]) -> tuple[list[Features], Features]:
-        """Evidence on one of the routes, from all the others: a row for each sentence, and shared facts."""
-        own, others = _trust(math.fsum(risks)), self.size - 1
-        trust = self.trust - own
-        rows: list[Features] = []
-        lowest, departures, risk_before = 1.0, 0, 0.0
-        for stops, risk in zip(route.stops, risks, strict=True):
-            row = {
-                "risk": risk,
-                "risk_before": risk_before,
-                "lowest_before": lowest,
-                "departures": departures,
-            }
-            if stops:
-                rarest = min(stops, key=self.trusted_values.__getitem__)
-                row["stops"] = len(stops)
-                row["shared"] = (self.values[rarest] - 1) / others
-                row["trusted"] = (self.trusted_values[rarest] - own) / trust
-                row["is_number"] = not isinstance(rarest, frozenset)
-                row["is_common"] = isinstance(rarest, int) and abs(rarest) <= COMMON
-                row["drop"] = lowest - row["trusted"]
-                lowest = min(lowest, row["trusted"])
-                departures += row["shared"] == 0
-            risk_before += risk
+    def compare(self, path: ValuePath, hazards: Sequence[float]) -> tuple[NDArray[np.float32], VoteFeatures]:
+        """Compare one path with the others: a row of `SAMPLE_FEATURES` for each claim, and the vote."""
+        total = math.fsum(hazards)
+        own, others = _trust(total), self.size - 1
+        trusted = [(self.trusted_values[stop] - own) / (self.trust - own) for stop in path.stops]
+        # A path that comes back to the others' values was only another route.
+        best_after, best = [], 0.0
+        for stop, share in zip(reversed(path.stops), reversed(trusted), strict=True):
+            best_after.append(best)
+            best = best if stop is None or _is_common(stop) else max(best, share)
+        last = max((at for at, stop in enumerate(path.stops) if stop is not None), default=-1)
+        rows, lowest, departures, before = [], 1.0, 0, 0.0
+        for at, (stop, hazard, share) in enumerate(zip(path.stops, hazards, trusted, strict=True)):
+            best = best_after[-1 - at]
+            row = StopFeatures(hazard, before, hazard / total, lowest, best, departures)
+            if stop is not None:
+                row = row._replace(
+                    is_stop=True,
+                    shared=(self.values[stop] - 1) / others,
+                    trusted=share,
+                    is_number=not isinstance(stop, frozenset),
+                    is_common=_is_common(stop),
+                    is_last=at == last,
+                    drop=lowest - share,
+                    strays=(lowest - share) * (1 - best),
+                    rise=best - share,
+                )
+                lowest, departures = min(lowest, share), departures + (row.shared == 0)
+            before += hazard
             rows.append(row)
-        for row in rows:
-            row["risk_share"] = row["risk"] / risk_before
-        best, is_last = 0.0, True
-        for row in reversed(rows):  # A route that comes back to the others' values was only another route.
-            row["best_after"] = best
-            if "stops" in row:
-                row["is_last"] = is_last
-                is_last = False
-                row["strays"] = row["drop"] * (1 - best)
-                row["rise"] = best - row["trusted"]
-                best = max(best, 0 if row["is_common"] else row["trusted"])
-        return rows, self._standing(route, own) | {"total_risk": risk_before, "all_departures": departures}
+        vote = self._vote(path, total, departures)
+        return np.array([row + vote for row in rows], dtype=np.float32), vote
 
-    def _standing(self, route: ValuePath, own: int) -> Features:
-        others, trust = self.size - 1, self.trust - own
-        agreeing = max(self.answers[route.answer] - 1, 0)
-        backing = max(self.trusted_answers[route.answer] - own, 0)
-        rival = next((count for answer, count in self._commonest if answer != route.answer), 0)
-        trusted_rival = next((votes for answer, votes in self._most_trusted if answer != route.answer), 0)
-        return {
-            "samples": others,
-            "mean_trust": trust / others / _VOTE,
-            "agreeing": agreeing,
-            "agreeing_share": agreeing / others,
-            "backing": backing / _VOTE,
-            "backing_share": backing / trust,
-            "rival": rival,
-            "rival_share": rival / others,
-            "rival_backing": trusted_rival / _VOTE,
-            "lead": (backing + own - trusted_rival) / self.trust,
-            "agreed_values": len(self._agreed),
-            "agreed_values_missed": len(self._agreed) - len(route.passed & self._agreed),
-            "symbolic": route.symbolic,
-        }
+    def _vote(self, path: ValuePath, hazard: float, departures: int) -> VoteFeatures:
+        own, others = _trust(hazard), self.size - 1
+        trust = self.trust - own
+        agreeing = max(self.answers[path.answer] - 1, 0)
+        backing = max(self.trusted_answers[path.answer] - own, 0)
+        rival = next((count for answer, count in self._commonest if answer != path.answer), 0)
+        trusted_rival = next((votes for answer, votes in self._most_trusted if answer != path.answer), 0)
+        return VoteFeatures(
+            samples=others,
+            mean_trust=trust / others / _VOTE,
+            agreeing=agreeing,
+            agreeing_share=agreeing / others,
+            backing=backing / _VOTE,
+            backing_share=backing / trust,
+            rival=rival,
+            rival_share=rival / others,
+            rival_backing=trusted_rival / _VOTE,
+            lead=(backing + own - trusted_rival) / self.trust,
+            agreed_values=len(self._agreed),
+            agreed_values_missed=len(self._agreed) - len(path.passed & self._agreed),
+            symbolic=path.symbolic,
+            total_hazard=hazard,
+            departures=departures,
+        )
 
 
-def _trust(risk: float) -> int:
-    return 1 + round(_VOTE * math.exp(-risk))
+def _is_common(stop: Hashable) -> bool:
+    return isinstance(stop, int) and abs(stop) <= COMMON
+
+
+def _trust(hazard: float) -> int:
+    return 1 + round(_VOTE * math.exp(-hazard))

@@ -1,12 +1,11 @@
 """Features of sentences, for placing a trace's risk among its steps. They can't change its score."""
 
-import math
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rafs.verifiers.features.route import Route
 from rafs.verifiers.features.wording import CueFeatures, cue_features
@@ -15,11 +14,7 @@ UNCLAIMED_HAZARD = 1e-4
 """The hazard of a sentence in no claim, such as a correct self-check."""
 
 
-class SentenceFeatures(NamedTuple):
-    log_hazard: float
-    hazard_share: float
-    hazard_before: float
-    hazard_just_after: float
+class PlaceFeatures(NamedTuple):
     values_stated: int
     sentences_to_claim: int
     numbers_mentioned: int
@@ -32,42 +27,66 @@ class SentenceFeatures(NamedTuple):
     claims_before: int
 
 
-SENTENCE_FEATURES = (*SentenceFeatures._fields, *CueFeatures._fields)
+class HazardFeatures(NamedTuple):
+    """A column each, from the sentences' even shares of their claims' hazards."""
+
+    log_hazard: NDArray[np.float64]
+    hazard_share: NDArray[np.float64]
+    hazard_before: NDArray[np.float64]
+    hazard_just_after: NDArray[np.float64]
 
 
-def sentence_table(route: Route, hazards: Sequence[float]) -> NDArray[np.float32]:
-    """One row a sentence. The first column is the log of its even share of its claims' `hazards`."""
-    derivation = route.derivation
-    sentences = derivation.passage.sentences
-    shares, distance = [UNCLAIMED_HAZARD] * len(sentences), [0] * len(sentences)
-    for claim, hazard in zip(route.claims, hazards, strict=True):
-        # The claims of one sentence share its lead-in. Only the first is given it, which keeps this linear.
-        own = claim.sentences if claim.prose or claim.value is None else claim.sentences[-1:]
-        is_proved = any(finding.stands_refuted for finding in claim.findings)
-        for sentence in own[-1:] if is_proved else own:
-            shares[sentence.index] += hazard / (1 if is_proved else len(own))
-            distance[sentence.index] = own[-1].index - sentence.index
-    stated = Counter(value.sentence.index for value in route.values)
-    mentioned = Counter(mention.sentence.index for mention in derivation.mentions)
-    prose = {sentence for claim in route.claims for sentence in claim.prose}
-    total, before, claims, rows = math.fsum(shares), 0.0, 0, []
-    for at, sentence in enumerate(sentences):
-        features = SentenceFeatures(
-            log_hazard=math.log(shares[at]),
-            hazard_share=shares[at] / total,
-            hazard_before=before / total,
-            hazard_just_after=sum(shares[at + 1 : at + 4]) / total,
-            values_stated=stated[at],
-            sentences_to_claim=distance[at],
-            numbers_mentioned=mentioned[at],
-            formulas=len(sentence.chains),
-            words=len(sentence.words),
-            is_prose_claim=sentence in prose,
-            repeats=sentence.repeats,
-            step=sentence.step,
-            steps_after=sentences[-1].step - sentence.step,
-            claims_before=claims,
-        )
-        rows.append(features + cue_features([sentence]))
-        before, claims = before + shares[at], claims + stated[at]
-    return np.array(rows, dtype=np.float32).reshape(len(sentences), len(SENTENCE_FEATURES))
+SENTENCE_FEATURES = (*HazardFeatures._fields, *PlaceFeatures._fields, *CueFeatures._fields)
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceLayout:
+    """How a trace's claims lie over its sentences."""
+
+    features: NDArray[np.float32]
+    sentences: list[int]
+    claims: list[int]
+    shares: list[float]
+    """The three lists run together: this sentence takes this share of this claim's hazard."""
+
+    @classmethod
+    def of(cls, route: Route) -> "SentenceLayout":
+        derivation = route.derivation
+        sentences = derivation.passage.sentences
+        links, distance = [], [0] * len(sentences)
+        for at, claim in enumerate(route.claims):
+            is_proved = any(finding.stands_refuted for finding in claim.findings)
+            own = claim.sentences[-1:] if is_proved else claim.sentences
+            for sentence in own:
+                links.append((sentence.index, at, 1 / len(own)))
+                distance[sentence.index] = own[-1].index - sentence.index
+        stated = Counter(value.sentence.index for value in route.values)
+        mentioned = Counter(mention.sentence.index for mention in derivation.mentions)
+        prose = {sentence for claim in route.claims for sentence in claim.prose}
+        claims, rows = 0, []
+        for at, sentence in enumerate(sentences):
+            place = PlaceFeatures(
+                values_stated=stated[at],
+                sentences_to_claim=distance[at],
+                numbers_mentioned=mentioned[at],
+                formulas=len(sentence.chains),
+                words=len(sentence.words),
+                is_prose_claim=sentence in prose,
+                repeats=sentence.repeats,
+                step=sentence.step,
+                steps_after=sentences[-1].step - sentence.step,
+                claims_before=claims,
+            )
+            rows.append(place + cue_features([sentence]))
+            claims += stated[at]
+        return cls(np.array(rows, dtype=np.float32), *map(list, zip(*links, strict=True)))
+
+    def table(self, hazards: ArrayLike) -> NDArray[np.float32]:
+        """One row of `SENTENCE_FEATURES` for each sentence, given the hazard of each claim."""
+        taken = np.asarray(hazards)[self.claims] * self.shares
+        own = UNCLAIMED_HAZARD + np.bincount(self.sentences, taken, minlength=len(self.features))
+        share = own / own.sum()
+        reached = share.cumsum()
+        ahead = reached[np.minimum(np.arange(len(own)) + 3, len(own) - 1)]
+        columns = HazardFeatures(np.log(own), share, reached - share, ahead - reached)
+        return np.concatenate([np.array(columns, dtype=np.float32).T, self.features], axis=1)

@@ -245,7 +245,9 @@ def _counts(a: Term, b: Term, operation: int) -> str:
         return a.counts or b.counts
     if OPERATIONS[operation][1] == "/":
         top, bottom = (a, b) if OPERATIONS[operation] == "a/b" else (b, a)
-        return (bottom.last.quantity.per if bottom.last else "") if top.counts == bottom.counts else top.counts
+        return (
+            (bottom.last.quantity.per if bottom.last else "") if top.counts == bottom.counts else top.counts
+        )
     named = [term for term in (b, a) if term.counts not in ("", "percent")]
     rates = [term for term in named if term.counts == "dollar" or (term.last and term.last.quantity.per)]
     return next((term.counts for term in (*rates, *named)), "")

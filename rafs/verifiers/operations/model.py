@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +55,9 @@ def batch_tokens(
     ]
     shape = len(rows), max(map(len, rows))
     batch = TokenBatch(
-        np.zeros((*shape, rows[0].shape[1]), np.float32), np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        np.zeros((*shape, rows[0].shape[1]), np.float32),
+        np.zeros(shape, np.int64),
+        np.zeros(shape, np.float32),
     )
     for at, (problem, own) in enumerate(zip(problems, rows, strict=True)):
         batch.inputs[at, : len(own)] = own
@@ -114,7 +115,9 @@ class OperationModel:
         by_pair = dict(zip(pairs, logits[len(leaves) :].tolist(), strict=True))
         for (pair, at), term in graph.operations.items():
             fits, right, answers = by_pair[pair]
-            scores[term] = TermScore(fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :]))
+            scores[term] = TermScore(
+                fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :])
+            )
         return OperationScores(graph, by_value, scores)
 
     def _encode(self, problem: Passage, givens: Sequence[Value]) -> tuple[TokenizedProblem, Array, Array]:

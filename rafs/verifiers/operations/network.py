@@ -77,7 +77,9 @@ class GraphBatch(NamedTuple):
 
 
 def batch_graphs(
-    graphs: Sequence[OperationGraph], pairs: Sequence[Mapping[tuple[Term, Term], Sequence[float]]], length: int
+    graphs: Sequence[OperationGraph],
+    pairs: Sequence[Mapping[tuple[Term, Term], Sequence[float]]],
+    length: int,
 ) -> GraphBatch:
     """Lay graphs out as arrays. A graph's outputs are its givens, then the constants, then its `pairs`.
 

@@ -71,9 +71,7 @@ class TokenizedProblem:
         ]
         placed = [(at, values[start]) for at, (_, start) in enumerate(words) if start in values]
         self.givens = {
-            value.node.start: Given(
-                at, value.sentence.index, float(value.number or 0), value.quantity
-            )
+            value.node.start: Given(at, value.sentence.index, float(value.number or 0), value.quantity)
             for at, value in placed[:MAX_GIVENS]
         }
 

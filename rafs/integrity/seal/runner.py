@@ -1,0 +1,119 @@
+"""Runs a command in the sandbox, with the snapshot repositories and the proxy."""
+
+import subprocess
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from rafs.errors import ConfigError
+from rafs.integrity.seal import snapshot, state
+from rafs.integrity.seal.discovery import Checkout, discover_layout
+from rafs.integrity.seal.programs import SealError, environment, require
+from rafs.integrity.seal.proxy import access_rules, running_proxy
+from rafs.integrity.seal.sandbox import ISOLATION, mounts
+
+# These name places that don't exist inside.
+_DROPPED_VARIABLES = (
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "tmpdir",
+    "xdg_runtime_dir",
+    "oldpwd",
+)
+
+
+@dataclass(frozen=True)
+class SealResult:
+    """How a sealed command ended. Its changes to files are in the working tree."""
+
+    exit_code: int
+    # Hosts that the proxy turned away, as `host:port`.
+    refused: tuple[str, ...]
+    # If the command committed, stashed or staged anything: the sealed git folder of each working tree.
+    kept: dict[Path, Path]
+
+
+def run_sealed(
+    command: Sequence[str],
+    *,
+    repository: str | Path = ".",
+    allow: Sequence[str] = (),
+    read: Sequence[str | Path] = (),
+    write: Sequence[str | Path] = (),
+) -> SealResult:
+    """Run a command that sees a repository as one fresh commit, and reaches only the allowed hosts.
+
+    The real history is never moved or changed. The fresh one is mounted over it, in a view that only the
+    command has and that ends with it, so a kill can't lose anything.
+
+    Args:
+        command: The program and its arguments.
+        repository: The folder to run in, inside a git working tree.
+        allow: Hosts that the proxy admits, as `example.org`, `.example.org` or `localhost:8000`.
+        read: More files and folders that the command may read.
+        write: More files and folders that it may write.
+
+    Returns:
+        The exit code, the hosts that were refused and any git folders that were kept.
+
+    Raises:
+        ConfigError: If an argument is malformed.
+        SealError: If the repository can't be sealed. The command is then not run.
+
+    Example:
+        On Linux with bubblewrap, in a project of your own::
+
+            result = run_sealed(["make", "test"], repository="project", allow=["packages.example.org"])
+            print(result.exit_code, result.refused)
+    """
+    if isinstance(command, str) or not command:
+        raise ConfigError("give the command as a list: a program, then its arguments")
+    if any(isinstance(option, str) for option in (allow, read, write)):
+        raise ConfigError("give allow, read and write as lists")
+    bubblewrap, rules = require("bwrap"), access_rules(allow)
+    start = Path(repository).resolve()
+    root = Checkout.around(start)
+    variables = {
+        name: value for name, value in environment().items() if name.lower() not in _DROPPED_VARIABLES
+    }
+    try:
+        with state.run_folder(root.git_folder) as folder:
+            layout = discover_layout(root)
+            git_folders = snapshot.build(layout, folder)
+            view = mounts(layout, git_folders, read=_absolute(read), write=_absolute(write))
+            with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
+                sandbox = [
+                    bubblewrap,
+                    *ISOLATION,
+                    *(proxy.options if proxy else ()),
+                    *view,
+                    "--chdir",
+                    str(start),
+                ]
+                _check(sandbox, command[0], variables)
+                line = [*sandbox, "--", *(proxy.wrap(command) if proxy else command)]
+                state.take_inventory(folder)
+                exit_code = subprocess.run(line, env=variables, check=False).returncode
+                refused = proxy.refused() if proxy else ()
+    except OSError as error:
+        raise SealError(f"can't seal {root.tree}: {error}") from None
+    return SealResult(exit_code, refused, git_folders if folder.exists() else {})
+
+
+def _absolute(paths: Sequence[str | Path]) -> list[Path]:
+    given = [Path(path).absolute() for path in paths]
+    return [path.resolve() if ".." in path.parts else path for path in given]
+
+
+def _check(sandbox: list[str], program: str, variables: dict[str, str]) -> None:
+    """Try the sandbox first, so that a failure to isolate is never taken for the command's own."""
+    trial = [*sandbox, "--", "/bin/sh", "-c", 'command -v "$0" || exit 127', program]
+    done = subprocess.run(trial, env=variables, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode == 127:
+        raise SealError(f"{program}: no such program inside the seal; share its folder with --read")
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()
+        raise SealError(f"bubblewrap can't isolate here, so nothing was run: {said}")

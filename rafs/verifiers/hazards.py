@@ -1,0 +1,91 @@
+"""The fitted models of one preset, and how their outputs become hazards.
+
+A hazard is minus the logarithm of the probability that a claim is valid, given that those before it are. So
+hazards add up, and a trace is valid with the probability `exp(-sum(hazards))`.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rafs.verifiers.boosted_trees import BoostedTrees
+from rafs.verifiers.features import Features
+from rafs.verifiers.features.samples import SampleStats, ValuePath
+from rafs.verifiers.features.sentences import SentenceLayout
+
+BASE_LOG_HAZARD = -2.3
+"""Where every fit starts: about one claim in ten is a first error."""
+LOG_HAZARD_RANGE = (-12.0, 2.3)
+"""The models are never certain, as only an exact check is: no probability is under 1 in 20,000."""
+SHRINKAGE = 0.2
+"""How far a hazard is drawn to the base before samples move it, since they know more than the trace alone."""
+
+
+@dataclass(frozen=True)
+class HazardModels:
+    """Four sets of boosted trees, each of which predicts a log-hazard."""
+
+    alone: BoostedTrees
+    """Of a claim being the first error."""
+    with_samples: BoostedTrees
+    """What samples add to that."""
+    locator: BoostedTrees
+    """What a sentence adds to its even share of its claim's hazard."""
+    unsupported: BoostedTrees
+    """Of the answer not being derived from the problem."""
+
+    def claim_hazards(self, traces: Sequence[Features]) -> list[list[float]]:
+        """For each trace, the hazard of each claim."""
+        return [
+            hazards_of(BASE_LOG_HAZARD + own)
+            for own in _predict(self.alone, [t.hazard_table() for t in traces])
+        ]
+
+    def supports(self, traces: Sequence[Features]) -> list[float]:
+        """For each trace, the probability that its answer is derived from its problem."""
+        rows = _predict(self.unsupported, [trace.support_row()[None] for trace in traces])
+        return [math.exp(-hazards_of(BASE_LOG_HAZARD + row)[0]) for row in rows]
+
+    def compared(self, stats: SampleStats, path: ValuePath, hazards: list[float]) -> list[float]:
+        """A trace's hazards in the light of its samples.
+
+        The samples' weight is the square of the share of them that agree on an answer, so that samples from a
+        weak model, which scatter, change little.
+        """
+        table, vote = stats.compare(path, hazards)
+        moved = shrunk(hazards) + self.with_samples.predict(table)
+        sample_weight = max(vote.agreeing_share, vote.rival_share) ** 2
+        return hazards_of(sample_weight * moved + (1 - sample_weight) * np.log(hazards))
+
+    def sentence_hazards(self, traces: Sequence[tuple[SentenceLayout, list[float]]]) -> list[list[float]]:
+        """Each trace's total hazard, shared among its sentences."""
+        tables = [layout.table(hazards) for layout, hazards in traces]
+        shared = []
+        for (_, hazards), table, added in zip(traces, tables, _predict(self.locator, tables), strict=True):
+            weights = hazards_of(table[:, 0] + added)
+            scale = math.fsum(hazards) / math.fsum(weights)
+            shared.append([weight * scale for weight in weights])
+        return shared
+
+
+def shrunk(hazards: Sequence[float]) -> NDArray[np.float64]:
+    """The log-hazards that samples move."""
+    return np.asarray((1 - SHRINKAGE) * np.log(hazards) + SHRINKAGE * BASE_LOG_HAZARD)
+
+
+def hazards_of(log_hazards: NDArray[np.float64]) -> list[float]:
+    """Hazards from their logarithms, kept within `LOG_HAZARD_RANGE`."""
+    low, high = LOG_HAZARD_RANGE
+    return [math.exp(min(max(value, low), high)) for value in log_hazards.tolist()]
+
+
+def _predict(trees: BoostedTrees, tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float64]]:
+    """Predict for many traces in one pass."""
+    if not tables:
+        return []
+    return np.split(
+        trees.predict(np.concatenate(tables)), np.cumsum([len(table) for table in tables[:-1]], dtype=int)
+    )

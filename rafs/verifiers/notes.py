@@ -1,0 +1,93 @@
+"""Says in words what the built-in verifier saw. Each note is an observation, and none is a proof."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rafs.derivation import Value
+from rafs.derivation.origins import is_incidental
+from rafs.derivation.quantities import noun
+from rafs.maths import show
+from rafs.verifiers.features.operations import dropped_givens, live_terms
+from rafs.verifiers.features.provenance import wrong_owners
+from rafs.verifiers.features.quantities import is_relabelled
+from rafs.verifiers.features.route import Claim, Route
+from rafs.verifiers.operations import OperationScores
+from rafs.verifiers.operations.graph import OPERATIONS, Term
+
+POOR_FIT = -2.0
+"""Log-odds under which an operation is mentioned. About one sound operation in ten scores lower."""
+MAX_QUOTED = 3
+MAX_QUOTE_CHARACTERS = 60
+
+
+def step_notes(route: Route, scored: OperationScores) -> dict[int, str]:
+    """For each step in which something was seen, the first such thing."""
+    notes: dict[int, str] = {}
+    for claim in route.claims:
+        step = claim.sentences[-1].step
+        if step not in notes and (note := next(_claim_notes(route, scored, claim), None)):
+            notes[step] = note
+    return notes
+
+
+def support_notes(route: Route, scored: OperationScores) -> list[str]:
+    """What speaks against the answer being derived from the problem."""
+    notes = []
+    givens = [given for given in route.givens if not is_incidental(given)]
+    dropped = [term.number for term in dropped_givens(route, scored) if scored.scores[term].fits > 0]
+    invented = [value for value in route.values if value in route.live and value.origin == "nowhere"]
+    if not any(value.origin == "given" for value in route.live):
+        notes.append(
+            f"The answer was not traced back to any {'number' if givens else 'formula'} of the problem."
+        )
+    elif dropped:
+        notes.append(f"The answer does not use the problem's {_listed(dropped)}.")
+    if numbers := [float(value.number) for value in invented if value.number is not None]:
+        notes.append(f"No working or given was found for {_listed(numbers)}.")
+    if note := _poor_fit(scored, live_terms(route, scored)):
+        notes.append(note)
+    return notes
+
+
+def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterator[str]:
+    text = route.derivation.trace.text
+    for finding in claim.findings:
+        if finding.doubted and not finding.withdrawn:
+            yield f"As it was read, {_quoted(text[finding.start : finding.end])} does not hold."
+    value = claim.value
+    if value is None or value not in route.live:
+        return
+    for given, rival in wrong_owners(route, claim):
+        own, other = given.quantity.about, rival.quantity.about
+        named, meant = min((other - own) & claim.context), min(own - other)
+        yield f"The problem gives {_written(route, given)} for '{meant}', but it is used here for '{named}'."
+    for use in value.uses if value.origin == "computed" else ():
+        if is_relabelled(route, use):
+            counted, written = use.source.quantity.counts, noun(use.node.unit)
+            yield f"In the problem {_written(route, use.source)} counts '{counted}', but here it counts '{written}'."
+    if value.origin == "nowhere" and value.number is not None:
+        yield f"No working or given was found for {show(value.number)}."
+    if note := _poor_fit(scored, scored.by_value.get(value, [])):
+        yield note
+
+
+def _poor_fit(scored: OperationScores, terms: list[Term]) -> str | None:
+    """The first operation on known quantities that the network finds unlikely."""
+    for term in terms:
+        if term.pair and all(part.givens for part in term.pair) and scored.scores[term].fits < POOR_FIT:
+            a, b = (f"{part.number:g}" for part in term.pair)
+            written = " ".join(OPERATIONS[term.operation]).translate({ord("a"): a, ord("b"): b})
+            return f"{written} does not look like an operation that the question calls for."
+    return None
+
+
+def _written(route: Route, given: Value) -> str:
+    return _quoted(route.derivation.problem.source(given.node))
+
+
+def _quoted(text: str) -> str:
+    return textwrap.shorten(text[: 2 * MAX_QUOTE_CHARACTERS], MAX_QUOTE_CHARACTERS, placeholder=" …")
+
+
+def _listed(numbers: list[float]) -> str:
+    return " or ".join(f"{number:g}" for number in list(dict.fromkeys(numbers))[:MAX_QUOTED])
