@@ -19,7 +19,7 @@ from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
 from rafs.scorer.verdict import caveats, decide, grade
 from rafs.verifiers import ParsedTrace, run_verifier
-from rafs.verifiers.builtin import builtin_verifier
+from rafs.verifiers.builtin import BuiltinVerifier
 
 
 class Scorer:
@@ -41,7 +41,7 @@ class Scorer:
             raise ConfigError(f"A scorer takes a rafs.Config, not {type(config).__name__}.")
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
-        self._builtin = builtin_verifier()
+        self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.embedder)
 
     def score(
         self,
