@@ -21,7 +21,7 @@ from rafs.scorer import Scorer
 def score_traces(
     rows: Iterable[Any],
     *,
-    preset: Preset = "default",
+    preset: Preset | None = None,
     config: Config | None = None,
     group: bool = True,
     columns: Columns | None = None,
@@ -32,7 +32,7 @@ def score_traces(
 
     Args:
         rows: An iterable of mappings, a pandas DataFrame or a Hugging Face Dataset.
-        preset: `fast` loads no neural model, whatever `config` says.
+        preset: `default` or `fast`, in place of the one in `config`.
         config: The settings.
         group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
         columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
@@ -44,6 +44,7 @@ def score_traces(
 
     Raises:
         InputError: If a row can't be read. Every row is checked before any is scored.
+        ConfigError: If `scorer` comes with `config`, `workers` or another preset than its own.
 
     Example:
         >>> rows = [{"problem": "What is 6 times 7?", "trace": "6 * 7 = 42. The answer is 42."}]
@@ -51,10 +52,14 @@ def score_traces(
         '42'
     """
     check_workers(workers)
-    if scorer is not None and (config is not None or preset != "default" or workers not in (None, 1)):
-        raise ConfigError("a scorer has its own settings and runs here: leave out preset, config and workers")
+    if scorer is not None and (config is not None or workers not in (None, 1)):
+        raise ConfigError("a scorer has its own settings and runs here: leave out config and workers")
+    if scorer is not None and preset not in (None, scorer.config.preset):
+        raise ConfigError(
+            f"the scorer's preset is '{scorer.config.preset}', not '{preset}': leave out preset"
+        )
     config = config or Config()
-    config = config if preset == "default" else config.replace(preset=preset)
+    config = config if preset is None else config.replace(preset=preset)
 
     plan = Plan([])
     for position, trace in enumerate(rows_to_traces(python_rows(rows), columns=columns or {}, group=group)):

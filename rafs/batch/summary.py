@@ -10,7 +10,7 @@ from typing import get_args
 from rafs.files.results import Scored
 from rafs.files.rows import BadRow, Fields
 from rafs.rates import Rate
-from rafs.result import Decision, Failure, Quadrant, Result
+from rafs.result import Basis, Decision, Failure, Quadrant, Result
 
 SCORE_BINS = 10
 """Bins of the histogram: ten points each."""
@@ -34,7 +34,9 @@ class Accuracy:
 
     correct: Rate
     faithful: Rate
-    """Right answers whose reasoning was judged, and held."""
+    """Right answers whose reasoning was judged, with no failure named."""
+    suspected: Rate
+    """Right answers with a failure that is neither proved nor likely. Many of them are sound."""
     unjudged: int
     """Right answers with too little evidence either way. They are in no quadrant."""
     quadrants: dict[Quadrant, int]
@@ -42,12 +44,14 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Summary:
-    """Counts over a run. Every decision, failure type and quadrant has an entry, even when it is 0."""
+    """Counts over a run. Every decision, basis, failure type and quadrant has an entry, even when it is 0."""
 
     scored: int
     errors: int
     first_errors: tuple[BadRow, ...]
     decisions: dict[Decision, int]
+    bases: dict[Basis, int]
+    """What the verdicts rest on. An abstention has no basis."""
     failures: dict[Failure, int]
     scores: Scores | None
     """`None` when nothing was scored."""
@@ -86,8 +90,8 @@ class SummaryBuilder:
         self._counts: Counter[tuple[str, str | None]] = Counter()
         self._errors = 0
         self._first_errors: list[BadRow] = []
-        # For each problem: its traces with a gold answer, the right ones, and the faithful ones.
-        self._problems: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+        # For each problem: its traces with gold, and of those the right, faithful and suspected ones.
+        self._problems: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
 
     def add(self, row: Fields) -> None:
         if "error" in row:
@@ -96,12 +100,13 @@ class SummaryBuilder:
                 self._first_errors.append(BadRow(**row))
             return
         self._scores.append(row["score"])
-        self._counts.update((name, row[name]) for name in ("decision", "failure", "quadrant"))
+        self._counts.update((name, row[name]) for name in ("decision", "basis", "failure", "quadrant"))
         if row["answer_correct"] is not None:
             counts = self._problems[hash(row["problem"])]
             counts[0] += 1
             counts[1] += row["answer_correct"]
             counts[2] += row["quadrant"] == "faithful_success"
+            counts[3] += row["quadrant"] == "suspected_failure"
 
     def summary(self) -> Summary:
         return Summary(
@@ -109,6 +114,7 @@ class SummaryBuilder:
             errors=self._errors,
             first_errors=tuple(self._first_errors),
             decisions={name: self._counts["decision", name] for name in get_args(Decision)},
+            bases={name: self._counts["basis", name] for name in get_args(Basis)},
             failures={name: self._counts["failure", name] for name in get_args(Failure)},
             scores=_distribution(self._scores) if self._scores else None,
             accuracy=self._accuracy() if self._problems else None,
@@ -116,10 +122,10 @@ class SummaryBuilder:
 
     def _accuracy(self) -> Accuracy:
         quadrants = {name: self._counts["quadrant", name] for name in get_args(Quadrant)}
-        correct = Rate.of([(right, total) for total, right, _ in self._problems.values()])
-        faithful = Rate.of([(held, total) for total, _, held in self._problems.values()])
-        unjudged = correct.count - faithful.count - quadrants["silent_failure"]
-        return Accuracy(correct, faithful, unjudged, quadrants)
+        totals, *hits = zip(*self._problems.values(), strict=True)
+        correct, faithful, suspected = (Rate.of(list(zip(own, totals, strict=True))) for own in hits)
+        unjudged = correct.count - faithful.count - suspected.count - quadrants["silent_failure"]
+        return Accuracy(correct, faithful, suspected, unjudged, quadrants)
 
 
 def _distribution(scores: Collection[float]) -> Scores:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rafs.batch.summary import SCORE_BINS, Accuracy, Scores, Summary
 from rafs.rates import Rate
-from rafs.result.wording import printable
+from rafs.result.wording import BASES, QUADRANTS, printable
 
 LABEL_WIDTH = 20
 """Fits the longest label, `unstable_reasoning`."""
@@ -13,13 +13,6 @@ BAR_WIDTH = 30
 """Keeps a line of the histogram within 80 columns."""
 ERROR_WIDTH = 200
 """An error can quote a whole cell, so the summary cuts it short."""
-
-_QUADRANTS = {
-    "faithful_success": "right answer, and the reasoning holds",
-    "silent_failure": "right answer, but a fault was found",
-    "extraction_failure": "wrong answer, though the steps reach the right one",
-    "overt_failure": "wrong answer",
-}
 
 
 def format_summary(summary: Summary) -> str:
@@ -39,6 +32,8 @@ def format_summary(summary: Summary) -> str:
     sections = [[f"Scored {_counted(summary.scored, 'trace')}."]]
     if summary.scores:
         sections.append(["Decisions", *_shares(summary.decisions, summary.scored)])
+        bases = (_share(name, count, summary.scored, BASES[name]) for name, count in summary.bases.items())
+        sections.append(["Verdicts rest on", *bases])
         failures = {name: count for name, count in summary.failures.items() if count}
         sections.append(["Failure types", *(list(_shares(failures, summary.scored)) or ["  none found"])])
         sections.append(list(_scores(summary.scores)))
@@ -74,11 +69,12 @@ def _accuracy(accuracy: Accuracy) -> Iterator[str]:
     total = accuracy.correct.total
     yield f"Against the gold answer ({_counted(total, 'trace')})"
     for name, count in accuracy.quadrants.items():
-        yield _share(name, count, total, _QUADRANTS[name])
+        yield _share(name, count, total, QUADRANTS[name])
     yield _share("not judged", accuracy.unjudged, total, "right answer, but too little evidence to judge it")
     yield ""
     yield _rate("Accuracy", accuracy.correct)
     yield _rate("Faithful accuracy", accuracy.faithful)
+    yield _rate("Suspected", accuracy.suspected)
     right_answers = _counted(accuracy.correct.count, "right answer")
     yield f"  {accuracy.unjudged:,} of {right_answers} could not be judged."
 

@@ -36,7 +36,7 @@ class Example:
     outputs: VerifierOutputs
     components: Components
     acceptable: bool
-    """Whether only the thresholds stand between it and `accept`."""
+    """Whether only the fitted thresholds stand between it and `accept`."""
 
     def judge(self, fusion: Fusion, weights: Weights) -> Judged:
         valid = validity(self.outputs, fusion)

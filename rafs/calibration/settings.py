@@ -13,7 +13,9 @@ from rafs.calibration.step import step_threshold
 from rafs.config import Config
 from rafs.errors import InputError, ModelError
 from rafs.scorer import Scorer
+from rafs.scorer.calibrated import calibration_digest
 from rafs.scorer.plugins import GeneratorInput, VerifierInput
+from rafs.verifiers.builtin import builtin_verifier
 
 MIN_VALID = 20
 """The step threshold and the fusion weigh valid traces against flawed ones, and need this many."""
@@ -97,8 +99,11 @@ def calibrate(
 
     passed = [one.label for one in judged if one.acceptable and one.score >= accept and one.validity >= step]
     thresholds = config.thresholds.replace(accept=accept, step=step)
+    # The preset is named, since a reward takes `fast` for settings that name none.
+    fitted = config.replace(preset=config.preset, thresholds=thresholds, fusion=fusion)
+    digest = calibration_digest(fitted, scorer.plugged_in, builtin_verifier().digest)
     return Calibration(
-        config.replace(thresholds=thresholds, fusion=fusion, calibrated_for=scorer.plugged_in),
+        fitted.replace(calibrated_for=scorer.plugged_in, calibration_digest=digest),
         rate=rate,
         confidence=confidence,
         flawed=len(problems),

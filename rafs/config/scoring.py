@@ -28,6 +28,8 @@ class Thresholds(Settings):
     """The lowest score that is accepted."""
     step: Share = 0.5
     """A trace whose validity falls under this has a suspect step."""
+    support: Share = 0.25
+    """A trace whose support falls under this is never accepted."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""
 
@@ -61,5 +63,9 @@ class Config(Settings):
     thresholds: Thresholds = Field(default_factory=Thresholds)
     models: Models = Field(default_factory=Models)
     fusion: Fusion = Field(default_factory=Fusion)
+    base_rate: float = Field(default=0.1, gt=0, lt=1)
+    """The share of right answers whose reasoning is flawed: the prior for the quadrant `silent_failure`."""
     calibrated_for: tuple[str, ...] = ()
     """The plugged-in models that the thresholds were calibrated with. `rafs calibrate` sets it."""
+    calibration_digest: str | None = None
+    """A hash of the thresholds and all that they depend on, as `rafs calibrate` left them."""

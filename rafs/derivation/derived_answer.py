@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from rafs.derivation.graph import Derivation, ancestry
-from rafs.derivation.origins import is_common_knowledge
+from rafs.derivation.miscopy import is_miscopy
 from rafs.derivation.replay import Replay
 from rafs.derivation.values import WORKED, Value
-from rafs.maths import Real, show
-from rafs.maths.arithmetic import apply
-from rafs.maths.words import FUNCTION_WORDS, word_set
+from rafs.maths import show
+from rafs.maths.words import word_set
 
-_ANSWER_WORDS = word_set("the final answer is so thus therefore hence boxed a")
 _CHECKS = word_set("check checking verify verifying verification confirm")
 
 
@@ -29,7 +25,7 @@ class DerivedAnswer:
     miscopied: bool = False
     """The working reaches one number and the trace reports another."""
     survives_repair: bool = False
-    """The answer is known to stay the same when the refuted claims are corrected."""
+    """The refuted claims are all on the route to the answer, and correcting them leaves it the same."""
 
 
 def derived_answer(derivation: Derivation) -> DerivedAnswer:
@@ -51,7 +47,7 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
     """
     conclusion = derivation.conclusion
     last = _last_result(derivation)
-    miscopied = bool(conclusion and last and _is_miscopy(derivation, conclusion, last))
+    miscopied = bool(conclusion and last and is_miscopy(derivation, conclusion, last))
     follows = conclusion and not miscopied and conclusion.origin in (*WORKED, "inferred") and derivation.work
     reached = conclusion if follows else last
     if reached is None or (reached.number is None and not follows):
@@ -68,9 +64,9 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
     # The answer is unchanged. That counts only if the graph holds every error, or has no gap to hide one.
     held = {finding for value in answer_ancestors for finding in value.findings}.issuperset(refuted_claims)
     sure = held or all(value.origin in ("given", "known", "computed") for value in answer_ancestors)
-    return DerivedAnswer(
-        reached, derived, derived if sure else None, miscopied, survives_repair=sure and bool(follows)
-    )
+    # Errors cancel only if correcting them moves a value on the route, and the same number still comes out.
+    survives = bool(follows and held and changes) and reached.number is not None
+    return DerivedAnswer(reached, derived, derived if sure else None, miscopied, survives)
 
 
 def _last_result(derivation: Derivation) -> Value | None:
@@ -78,37 +74,3 @@ def _last_result(derivation: Derivation) -> Value | None:
     work = [v for v in derivation.work if v is not derivation.conclusion or v.origin in WORKED]
     results = [value for value in work if _CHECKS.isdisjoint(value.sentence.words)] or work
     return results[-1] if results else None
-
-
-def _is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
-    """A new number at the close is a miscopy if it is a keystroke off, or its line says nothing more."""
-    closing = derivation.closing
-    if conclusion.origin in WORKED or conclusion.number is None or last.number is None or closing is None:
-        return False
-    if _is_conversion(derivation, conclusion.number, last.number) or _counts_another_thing(conclusion, last):
-        return False
-    is_new = conclusion.origin in ("inferred", "nowhere")
-    said = [mention.sentence.index for mention in derivation.mentions if mention.source is last]
-    ended = max([last.sentence.index, *said])
-    if is_new and conclusion.sentence.index <= last.sentence.index and conclusion.sentence is not closing:
-        return False
-    reported, reached = show(conclusion.number), show(last.number)
-    one_key = DamerauLevenshtein.distance(reported, reached, score_cutoff=1) == 1
-    if one_key and min(len(reported), len(reached)) > 1 and conclusion.origin == "nowhere":
-        return conclusion.sentence.index - ended <= 1 or conclusion.sentence is closing
-    is_bare = closing.words <= _ANSWER_WORDS and closing.index - ended <= 1
-    return is_bare and (conclusion.sentence is closing or not is_new)
-
-
-def _counts_another_thing(first: Value, second: Value) -> bool:
-    """Such as `17 small dogs` after `12 cats`."""
-    ours, theirs = (set(value.node.unit.split()) - FUNCTION_WORDS for value in (first, second))
-    return bool(ours and theirs) and ours.isdisjoint(theirs)
-
-
-def _is_conversion(derivation: Derivation, first: Real, second: Real) -> bool:
-    """Whether the two may be one quantity in two units, as 120 minutes and 2 hours are."""
-    low, high = sorted((first, second))
-    factor = apply("/", (high, low))
-    words = derivation.problem.words, derivation.passage.words
-    return isinstance(factor, int) and factor > 2 and is_common_knowledge(factor, *words)

@@ -65,8 +65,8 @@ def _parse(row: Row, unescape_cell: Callable[[str], str]) -> Scored | BadRow:
         if "error" not in fields or "line" not in fields:
             raise ValueError("this is not a result. Run `rafs score` on the file first")
         return BadRow(name, int(fields["line"]), str(fields["error"]))
-    if str(fields["schema_version"]) != str(SCHEMA_VERSION):
-        raise ValueError(f"schema version {fields['schema_version']}, but this rafs reads {SCHEMA_VERSION}")
+    if (version := str(fields["schema_version"])) not in map(str, range(1, SCHEMA_VERSION + 1)):
+        raise ValueError(f"schema version {version}, but this rafs reads 1 to {SCHEMA_VERSION}")
     return Scored(name, Result.model_validate(fields))
 
 

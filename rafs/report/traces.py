@@ -79,7 +79,13 @@ def _facets(result: Result) -> dict[str, Any]:
         for name, share in shares.items()
     }
     quadrant = result.quadrant or (UNJUDGED if result.answer_correct else None)
-    return {"decision": result.decision, "failure": result.failure, "quadrant": quadrant, **bins}
+    return {
+        "decision": result.decision,
+        "basis": result.basis,
+        "failure": result.failure,
+        "quadrant": quadrant,
+        **bins,
+    }
 
 
 def _searchable(row: Scored) -> str:

@@ -3,6 +3,7 @@
 from rafs.result.result import Result
 from rafs.result.schema import (
     SCHEMA_VERSION,
+    Basis,
     Check,
     CheckVerdict,
     Components,
@@ -15,6 +16,7 @@ from rafs.result.schema import (
 
 __all__ = [
     "SCHEMA_VERSION",
+    "Basis",
     "Check",
     "CheckVerdict",
     "Components",

@@ -15,7 +15,7 @@ class Result(ResultFields):
 
     def __repr__(self) -> str:
         """The score and the decision in one line, so that a list of results stays readable."""
-        names = ("decision", "failure", "suspect_step", "answer", "reasons")
+        names = ("decision", "failure", "suspect_step", "answer", "basis", "reasons")
         shown = (f"{name}={value!r}" for name in names if (value := getattr(self, name)) is not None)
         return f"Result(score={self.score:.1f}, {', '.join(shown)}, ...)"
 

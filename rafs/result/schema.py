@@ -1,13 +1,14 @@
 """What scoring a trace returns. These fields are also the format of result files."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 CheckVerdict = Literal["confirmed", "refuted", "unchecked"]
 Decision = Literal["accept", "review", "abstain"]
+Basis = Literal["proof", "estimate"]
 Failure = Literal[
     "invalid_step",
     "silent_failure",
@@ -16,7 +17,9 @@ Failure = Literal[
     "no_consensus",
     "unstable_reasoning",
 ]
-Quadrant = Literal["faithful_success", "silent_failure", "extraction_failure", "overt_failure"]
+Quadrant = Literal[
+    "faithful_success", "suspected_failure", "silent_failure", "extraction_failure", "overt_failure"
+]
 
 
 class _Record(BaseModel):
@@ -79,10 +82,13 @@ class Counterfactual(_Record):
 class ResultFields(_Record):
     """The fields of a `Result`, without its display methods. The views depend only on this class."""
 
-    schema_version: int = SCHEMA_VERSION
+    schema_version: int = Field(default=SCHEMA_VERSION, ge=1, le=SCHEMA_VERSION)
+    """The version whose rules gave the verdict. A saved result keeps its own."""
     score: float
     """From 0 to 100."""
     decision: Decision
+    basis: Basis | None = None
+    """`proof` if exact arithmetic refutes a claim, `None` for `abstain`, and otherwise `estimate`."""
     reasons: list[str]
     failure: Failure | None = None
     suspect_step: int | None = None
@@ -104,4 +110,13 @@ class ResultFields(_Record):
     models: dict[str, str] = {}
     """The models that took part, by role."""
     calibrated: bool = True
-    """Whether the thresholds were calibrated for those models."""
+    """Whether the thresholds were calibrated for those models and the settings in use."""
+
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        """Give a result of version 1 the `basis` that its checks show. What it saved is left as it is."""
+        if self.schema_version == 1 and self.decision != "abstain":
+            checks = (check for step in self.steps for check in step.checks)
+            is_proved = any(check.verdict == "refuted" and not check.withdrawn for check in checks)
+            object.__setattr__(self, "basis", "proof" if is_proved else "estimate")
+        return self

@@ -73,6 +73,8 @@ def _headline(result: ResultFields) -> Text:
         line.append(f"  {name_as_words(result.failure)}", f"bold {colour}")
     if result.suspect_step is not None:
         line.append(f" from step {result.suspect_step}")
+    if result.basis:
+        line.append(f"  ({result.basis})", "dim")
     return line
 
 

@@ -3,15 +3,35 @@
 import re
 from typing import NamedTuple
 
-from rafs.result.schema import Check, Counterfactual, Failure, ResultFields, Step
+from rafs.result.schema import (
+    SCHEMA_VERSION,
+    Basis,
+    Check,
+    Counterfactual,
+    Failure,
+    Quadrant,
+    ResultFields,
+    Step,
+)
 
 FAILURES: dict[Failure, str] = {
-    "invalid_step": "A step is wrong, and the answer depends on it.",
-    "silent_failure": "A step is wrong, and the answer hides it.",
-    "extraction_error": "The steps reach one value, and the answer gives another.",
-    "unsupported_answer": "The steps don't lead to the answer.",
+    "invalid_step": "A step is refuted, or is estimated to be wrong.",
+    "silent_failure": "A claim on the way to the answer is refuted, and the answer hides it.",
+    "extraction_error": "The answer may be miscopied: the steps end on another value.",
+    "unsupported_answer": "The answer may not be derived from the problem.",
     "no_consensus": "Other samples give other answers.",
-    "unstable_reasoning": "Samples reach this answer by unrelated routes.",
+    "unstable_reasoning": "Samples appear to reach this answer by unrelated routes.",
+}
+BASES: dict[Basis, str] = {
+    "proof": "Exact arithmetic refutes a claim.",
+    "estimate": "Nothing is proved, so the verdict may be wrong.",
+}
+QUADRANTS: dict[Quadrant, str] = {
+    "faithful_success": "right answer, and no fault was found",
+    "suspected_failure": "right answer, and a fault is only suspected",
+    "silent_failure": "right answer, but a fault is proved or likely",
+    "extraction_failure": "wrong answer, though the steps reach the right one",
+    "overt_failure": "wrong answer",
 }
 COMPONENTS = {
     "validity": "Are the steps valid?",
@@ -76,4 +96,8 @@ def footnotes(result: ResultFields) -> list[str]:
     """Short notes on the number of samples, the models used, and whether the thresholds suit them."""
     notes = [f"{result.n_samples:,} samples compared"] if result.n_samples > 1 else []
     notes += [f"{role}: {name}" for role, name in result.models.items()]
-    return notes + ([] if result.calibrated else ["thresholds not calibrated for these models"])
+    if not result.calibrated:
+        notes.append("thresholds not calibrated for these settings and models")
+    if result.schema_version < SCHEMA_VERSION:
+        notes.append("scored by the rules of an earlier release")
+    return notes

@@ -46,7 +46,7 @@ def rafs_scorer(preset: Preset | None = None, *, config: str | None = None, use_
             return Score.unscored(explanation=str(error))
         best = max(rewards, key=lambda reward: reward.value)
         result = best.result
-        fields = result.model_dump(include={"decision", "failure", "suspect_step", "quadrant"})
+        fields = result.model_dump(include={"decision", "basis", "failure", "suspect_step", "quadrant"})
         return Score(
             value=best.value,
             answer=result.answer,

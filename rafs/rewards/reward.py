@@ -40,8 +40,7 @@ class Reward:
             return score
         if not result.answer_correct:
             return 0.0
-        faithful = result.quadrant == "faithful_success" and result.failure is None
-        low, high = FAITHFUL_RANGE if faithful else UNSUPPORTED_RANGE
+        low, high = FAITHFUL_RANGE if result.quadrant == "faithful_success" else UNSUPPORTED_RANGE
         return low + (high - low) * score
 
     @property
@@ -60,9 +59,11 @@ class Reward:
             "support": result.components.support,
             "agreement": self.agreement,
             "accepted": result.decision == "accept",
+            "proof": result.basis == "proof",
             "no_answer": result.answer is None,
             "has_gold": result.answer_correct is not None,
             "correct": result.answer_correct,
             "silent_failure": "silent_failure" in (result.quadrant, result.failure),
+            "suspected_failure": result.quadrant == "suspected_failure",
         }
         return {f"rafs/{name}": float(figure or 0) for name, figure in figures.items()}

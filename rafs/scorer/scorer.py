@@ -13,11 +13,14 @@ from rafs.counterfactuals import replay_edits
 from rafs.errors import ConfigError
 from rafs.reading import TraceInput
 from rafs.result import Components, Counterfactual, Result
+from rafs.scorer.calibrated import is_calibrated
 from rafs.scorer.cases import Case, read_group
+from rafs.scorer.grading import grade
 from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
+from rafs.scorer.reasons import caveats
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
-from rafs.scorer.verdict import caveats, decide, grade
+from rafs.scorer.verdict import decide
 from rafs.verifiers import ParsedTrace, run_verifier
 from rafs.verifiers.builtin import builtin_verifier
 
@@ -42,6 +45,7 @@ class Scorer:
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
         self._builtin = builtin_verifier()
+        self._calibrated = is_calibrated(self.config, self.plugged_in, self._builtin.digest)
 
     def score(
         self,
@@ -130,13 +134,13 @@ class Scorer:
         interventions: int,
         silent: list[str],
     ) -> Result:
-        calibrated = self.plugged_in == tuple(sorted(self.config.calibrated_for))
         verdict = decide(case, valid, components, interventions, self.config)
-        correct, quadrant = grade(case, verdict)
+        correct, quadrant = grade(case, verdict, valid.overall, self.config.base_rate)
         return Result(
             score=verdict.score,
             decision=verdict.decision,
-            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=calibrated),
+            basis=verdict.basis,
+            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=self._calibrated),
             failure=verdict.failure,
             suspect_step=verdict.suspect_step,
             problem=case.request.problem,
@@ -150,7 +154,7 @@ class Scorer:
             answer_correct=correct,
             quadrant=quadrant,
             models=self._plugins.names,
-            calibrated=calibrated,
+            calibrated=self._calibrated,
         )
 
 

@@ -4,6 +4,7 @@ It gives each sentence a risk: minus the logarithm of the probability that the s
 that those before it are. A trace is judged alone first, and then again in the light of its samples.
 """
 
+import hashlib
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -37,13 +38,15 @@ class BuiltinVerifier(Verifier):
     alone: BoostedTrees
     pairings: Mapping[str, float]
     with_samples: BoostedTrees
+    digest: str = ""
+    """A hash of the files that the weights were loaded from."""
 
     @classmethod
     def load(cls, folder: Path) -> "BuiltinVerifier":
         pairings = json.loads((folder / "pairings.json").read_text(encoding="utf-8"))
-        return cls(
-            BoostedTrees.load(folder / "alone.npz"), pairings, BoostedTrees.load(folder / "with_samples.npz")
-        )
+        files = [folder / name for name in ("alone.npz", "with_samples.npz", "pairings.json")]
+        digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+        return cls(BoostedTrees.load(files[0]), pairings, BoostedTrees.load(files[1]), digest)
 
     def save(self, folder: Path) -> None:
         self.alone.save(folder / "alone.npz")

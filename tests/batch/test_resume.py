@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from rafs.batch import journal, score_file
+from rafs.batch import journal, on_disk, score_file
 from rafs.config import Config
 from rafs.errors import OutputError
 from rafs.scorer import Scorer
@@ -143,6 +143,14 @@ def test_results_of_another_input_or_config_are_never_used(out, save, make_rows,
     if change == "trace":
         rows[0]["trace"] = rows[0]["trace"].replace("She", "Ada")
     assert scored_before_stop(save(rows), out, **options.get(change, {})) == 140
+
+
+def test_rows_of_another_schema_version_are_never_used(out, save, make_rows, scored_before_stop, monkeypatch):
+    path = save(make_rows(140))
+    with monkeypatch.context() as patch:
+        patch.setattr(on_disk, "SCHEMA_VERSION", 1)
+        assert scored_before_stop(path, out, batches=1) > 0
+    assert scored_before_stop(path, out) == 140
 
 
 def test_a_mistyped_command_costs_an_interrupted_run_nothing(out, save, make_rows, scored_before_stop):

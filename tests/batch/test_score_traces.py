@@ -10,7 +10,7 @@ from datasets import Dataset
 
 from rafs.batch import plan, score_traces
 from rafs.config import Config
-from rafs.errors import ConfigError, InputError, RafsError
+from rafs.errors import ConfigError, InputError, ModelError, RafsError
 from rafs.scorer import MAX_SAMPLES, Scorer, score_trace
 
 fast = partial(score_traces, preset="fast")
@@ -84,6 +84,24 @@ def test_each_trace_is_verified_once():
     rows = [{"problem": P, "trace": f"Attempt {n}. {T}"} for n in range(9)]
     score_traces(rows, scorer=Scorer(Config(preset="fast"), verifiers=[verifier := Counting()]))
     assert verifier.calls == 9
+
+
+def test_the_preset_wins_over_the_config():
+    rows = [{"problem": P, "trace": T}]
+    assert fast(rows, config=Config(preset="default"))[0].models == {}
+    assert score_traces(rows, config=Config(preset="fast"))[0].models == {}
+    # Only the preset `default` loads this model, and only for prose.
+    missing = Config(preset="fast", models={"nli": "./no-such-model"})
+    prose = [{"problem": P, "trace": "Six sevens are a well known product. So the answer is 42."}]
+    with pytest.raises(ModelError, match="no-such-model"):
+        score_traces(prose, preset="default", config=missing, workers=1)
+
+
+def test_a_preset_must_be_the_scorers_own():
+    rows, scorer = [{"problem": P, "trace": T}], Scorer(Config(preset="fast"))
+    assert fast(rows, scorer=scorer) == fast(rows)
+    with pytest.raises(ConfigError, match="preset is 'fast', not 'default'"):
+        score_traces(rows, preset="default", scorer=scorer)
 
 
 def test_bad_arguments_are_refused():

@@ -75,6 +75,17 @@ def test_the_text_has_the_headline_figures_and_no_control_characters():
     assert "1 error row" in text and "line 12: the row has [2Jno trace" in text
 
 
+def test_suspected_failures_and_proofs_are_counted_apart():
+    right = {"decision": "review", "failure": "invalid_step", "answer_correct": True}
+    run = [result(str(n), basis="estimate", quadrant="suspected_failure", **right) for n in range(3)]
+    summary = summarise([*run, result(basis="proof", quadrant="silent_failure", **right)])
+    accuracy = summary.accuracy
+    assert summary.bases == {"proof": 1, "estimate": 3}
+    assert (accuracy.faithful.value, accuracy.suspected.value, accuracy.unjudged) == (0, 0.75, 0)
+    text = " ".join(format_summary(summary).split())
+    assert "proof 1 25.0%" in text and "Suspected 3 75.0%" in text
+
+
 def test_nothing_is_said_of_what_was_not_measured():
     assert summarise([]).scores is None
     assert "ccuracy" not in format_summary(summarise([result()]))

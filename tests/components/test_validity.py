@@ -66,19 +66,10 @@ def test_unfitted_a_verifier_moves_the_score_its_own_way():
 
 
 def test_a_verifier_with_no_opinion_moves_nothing_and_is_reported():
-    result, without = score(Own(None, None, None), calibrated_for=["own"]), score()
+    result, without = score(Own(None, None, None)), score()
     assert (result.score, result.steps) == (without.score, without.steps)
-    assert result.reasons[:-1] == without.reasons and "'own' had no opinion" in result.reasons[-1]
-
-
-@pytest.mark.parametrize(
-    ("names", "calibrated_for", "calibrated"),
-    [("", "", True), ("a", "", False), ("", "a", False), ("a", "b", False), ("ab", "ba", True)],
-)
-def test_a_result_says_when_its_thresholds_were_set_for_other_models(names, calibrated_for, calibrated):
-    result = score(*(Own(1, 1, 1, name=name) for name in names), calibrated_for=list(calibrated_for))
-    assert result.calibrated == calibrated
-    assert any("not calibrated" in reason for reason in result.reasons) != calibrated
+    [added] = set(result.reasons) ^ set(without.reasons)
+    assert "'own' had no opinion" in added
 
 
 def test_a_batch_is_verified_in_one_call():

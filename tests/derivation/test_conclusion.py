@@ -17,6 +17,9 @@ SYSTEM = "Adding gives 2x = 14, so x = 7. Then 7 + y = 10, so y = 3."
         (JARS, f"{WORK} Check: 22 + 8 = 30. The answer is 23.", "22"),
         (JARS, f"{WORK} The answer is -22.", "22"),
         ("What do 3 pens cost at $2.50 each?", "3 * 2.50 = $7.50. The answer is $7.", "7.5"),
+        (JARS, f"{WORK} The answer is 977.", "22"),
+        (JARS, "6 * 5 - 8 = 22.\n#### 22\nThe answer is 977.", "22"),
+        ("What do 77 bikes cost at $250 each?", "77 * 250 = 19,250. The answer is 19.", "19250"),
         ("What share of 10 is 3?", "3 / 10 = 0.3. The answer is 0.7.", "0.3"),
         ("What is 5 minus 8?", "5 - 8 = -3. The answer is 3.", "-3"),
         ("Multiply 1/2000 by 1/3000.", "1/2000 * 1/3000 = 1/6000000. The answer is 1/5000000.", "1/6000000"),
@@ -37,6 +40,22 @@ def test_another_number_at_the_close_is_an_extraction_error(problem, trace, deri
     ],
 )
 def test_another_form_of_the_result_is_no_extraction_error(problem, trace):
+    assert score_trace(problem, trace, preset="fast").failure != "extraction_error"
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        ("What angle do (3, 1) and (1, -3) make?", "3*1 + 1*(-3) = 0, so they are orthogonal. Answer: 90"),
+        ("Write 4 times 5 in base 6.", "4 * 5 = 20, and 20 = 32_6.\n\n\\boxed{32_6}"),
+        ("What is the least even number over 5 * 7?", "5 * 7 = 35, and next comes 36.\nAnswer: 36"),
+        ("How many real roots has x^2 - 5x + 1?", "25 - 4 = 21. As 21 is positive, there are 2. Answer: 2"),
+        ("A ride costs 4 and a snack 9. How many trips does 65 buy?", "A trip costs 4 + 9 = 13. Answer: 5"),
+        ("Of 40 birds and 35 bats, 30 leave. How many stay?", "There are 40 + 35 = 75. The answer is 45."),
+        ("What is 0.7071 of 31,000 miles, roughly?", "0.7071 * 31000 = 21920.1. The answer is 21,900."),
+    ],
+)
+def test_a_last_step_that_is_not_written_out_is_no_extraction_error(problem, trace):
     assert score_trace(problem, trace, preset="fast").failure != "extraction_error"
 
 

@@ -21,6 +21,11 @@ from rafs.cli import build_app
 RELEASE = Path(__file__).parent / "0.1.0"
 SAVED = json.loads((RELEASE / "results.json").read_bytes())
 SCORED = [row for row in SAVED if "error" not in row]
+BASES = (
+    {row["id"]: "estimate" for row in SCORED}
+    | dict.fromkeys(["carried", "late-slip", "cancelled"], "proof")
+    | dict.fromkeys(["bare", "empty"])
+)
 
 every_format = pytest.mark.parametrize(
     "path",
@@ -70,6 +75,25 @@ def test_every_field_of_every_row_is_read(path):
 
 
 @every_format
+def test_each_result_gains_its_basis(path):
+    results = {row.id: row.result for row in read_results(path) if not isinstance(row, BadRow)}
+    assert {name: result.basis for name, result in results.items()} == BASES
+
+
+def test_a_saved_row_opens_alone_and_can_be_saved_again():
+    for row in SCORED:
+        result = Result.model_validate_json(json.dumps(row))
+        assert_holds({"id": row["id"], **result.model_dump(mode="json")}, row)
+        assert result.basis == BASES[row["id"]] and "earlier release" in str(result)
+        assert Result.model_validate_json(result.model_dump_json()) == result
+
+
+def test_a_row_of_a_later_release_is_refused():
+    with pytest.raises(ValueError, match="schema_version"):
+        Result.model_validate(SCORED[0] | {"schema_version": 99})
+
+
+@every_format
 def test_explain_shows_each_result_as_it_was_saved(path):
     for row in SCORED:
         shown = without_spaces(rafs("explain", path, "--id", row["id"]))
@@ -87,6 +111,7 @@ def test_the_report_holds_every_row(path, tmp_path):
     index = json.loads(scripts["data"])["index"]
     for field in ("id", "decision", "failure"):
         assert index[field] == [row[field] for row in SCORED]
+    assert index["basis"] == list(BASES.values())
     cards = json.loads(gzip.decompress(base64.b64decode(scripts["cards-0"])))
     for card, row in zip(cards, SCORED, strict=True):
         assert Result.model_validate(row)._repr_html_().endswith(card)
@@ -100,7 +125,8 @@ def test_every_key_of_a_config_is_read(name):
     weights = saved["fusion"].pop("weights")
     assert_holds(config.model_dump(mode="json"), saved)
     # The built-in verifier's weight comes first. This release saved it under `shipped`.
-    assert list(config.fusion.weights_for(saved["calibrated_for"]).values()) == list(weights.values())
+    names = ["builtin", *saved["calibrated_for"]]
+    assert list(config.fusion.weights_for(names).values()) == list(weights.values())
 
 
 def test_a_calibrated_config_still_weights_the_built_in_verifier():
@@ -116,5 +142,6 @@ def test_a_calibrated_config_still_weights_the_built_in_verifier():
 
     config = Config.from_toml(RELEASE / "calibrated.toml")
     unweighted = config.fusion.replace(weights={"no-guessing": config.fusion.weights["no-guessing"]})
-    assert score(config).calibrated
+    # It holds no record of what it was calibrated with.
+    assert not score(config).calibrated and "run `rafs calibrate`" in score(config).reasons[-1]
     assert score(config).score != score(config.replace(fusion=unweighted)).score

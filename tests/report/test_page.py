@@ -48,6 +48,7 @@ def test_every_part_of_a_chart_lists_as_many_traces_as_it_counts(visit, scored, 
     page, summary = visit(results), summarise(read_results(results))
     counts = {
         "decision": summary.decisions,
+        "basis": summary.bases,
         "failure": summary.failures,
         "quadrant": summary.accuracy.quadrants | {"unjudged": summary.accuracy.unjudged},
         "score": dict(enumerate(summary.scores.histogram)),
@@ -65,6 +66,15 @@ def test_every_part_of_a_chart_lists_as_many_traces_as_it_counts(visit, scored, 
     page.locator("button[data-facet=validity]:enabled").first.click()
     expect(page.locator("#rows")).to_contain_text("rolls")
     expect(page.locator("#rows")).not_to_contain_text("ladder")
+
+
+def test_proofs_can_be_listed_apart_from_estimates(visit, scored):
+    slip = {"id": "slip", "problem": "Add 9 and 7.", "trace": "9 + 7 = 15."}
+    page = visit(scored([*sums(2), slip]))
+    page.select_option("select[data-facet=basis]", "proof")
+    expect_listed(page, "slip")
+    expect(page.locator("#rows .failure")).to_have_text("invalid step (proof)")
+    expect(page.locator("#pane .basis")).to_have_text("(proof)")
 
 
 def test_search_and_filters_combine(visit, scored, examples):

@@ -46,6 +46,15 @@ def test_unanswered_completions_get_zero_and_are_counted(gold):
     assert Rewarder().reward(PROBLEM, FAITHFUL, gold, finish_reason="length").value == 0
 
 
+def test_the_figures_tell_a_proof_from_a_suspicion():
+    miscopied = "5 * 6 = 30.\n\n30 - 7 = 23.\n\n\\boxed{22}"
+    proved, suspected = (Rewarder().reward(PROBLEM, text, "22") for text in (SILENT, miscopied))
+    assert (proved.metrics["rafs/proof"], proved.metrics["rafs/suspected_failure"]) == (1, 0)
+    assert (suspected.metrics["rafs/proof"], suspected.result.failure) == (0, "extraction_error")
+    assert suspected.metrics["rafs/suspected_failure"] + suspected.metrics["rafs/silent_failure"] == 1
+    assert suspected.value <= 0.5
+
+
 def test_a_think_block_that_the_prompt_opens_must_be_closed():
     prompt = f"<｜User｜>{PROBLEM}<｜Assistant｜><think>\n"
     open_, closed = values([FAITHFUL, f"{FAITHFUL}</think>The answer is 22."], prompt, "22")

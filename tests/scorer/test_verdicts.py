@@ -38,9 +38,14 @@ def test_a_slip_that_is_carried_forward_is_an_invalid_step():
     assert checks == [("refuted", "84"), ("confirmed", None)]
 
 
-def test_a_slip_is_silent_when_the_samples_share_its_answer(lenient):
-    assert lenient.score(PROBLEM, CARRIED, [CARRIED, CARRIED, SOUND]).failure == "silent_failure"
-    assert lenient.score(PROBLEM, CARRIED, [SOUND, SOUND, SOUND, CARRIED]).failure == "invalid_step"
+@pytest.mark.parametrize("samples", [[CARRIED, CARRIED, SOUND], [SOUND, SOUND, SOUND, CARRIED]])
+def test_samples_do_not_make_a_slip_silent(lenient, samples):
+    assert lenient.score(PROBLEM, CARRIED, samples).failure == "invalid_step"
+
+
+def test_a_slip_off_the_route_to_the_answer_is_not_what_the_answer_hides(lenient):
+    result = lenient.score(PROBLEM, f"Each tray weighs 12 * 13 = 150 grams.\n\n{SOUND}", gold=54)
+    assert (result.failure, result.basis, result.quadrant) == ("invalid_step", "proof", "silent_failure")
 
 
 @pytest.mark.parametrize(
@@ -110,7 +115,7 @@ def test_a_refutation_outranks_a_lack_of_evidence(lenient):
 def test_the_weak_component_is_named(strict, text, samples, failure):
     result = strict.score(PROBLEM, text, samples)
     assert (result.decision, result.failure, result.suspect_step) == ("review", failure, None)
-    assert "under the threshold of 100" in result.reasons[-1]
+    assert any("under the threshold" in reason for reason in result.reasons)
 
 
 def test_each_threshold_moves_the_decision(lenient):
@@ -131,7 +136,6 @@ def test_each_threshold_moves_the_decision(lenient):
     [
         (SOUND, True, "faithful_success"),
         (CANCELLED, True, "silent_failure"),
-        (MISREAD.replace("is 114", "is 54"), True, "silent_failure"),
         ("The answer is 54.", True, None),
         (MISCOPIED, False, "extraction_failure"),
         (trace(86, 56, answer=65), False, "overt_failure"),

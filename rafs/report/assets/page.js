@@ -113,7 +113,7 @@ function rowOf(trace) {
   part(".id").append(runLetter(trace), index.id[trace]);
   part(".excerpt").innerHTML = excerpts[index.problem[trace]];
   part(".pill").textContent = index.decision[trace];
-  part(".failure").textContent = spoken(index.failure[trace] ?? "");
+  if (index.failure[trace]) part(".failure").textContent = `${spoken(index.failure[trace])} (${index.basis[trace]})`;
   part(".failure").title = index.reason[trace];
   part(".points").textContent = index.points[trace].toFixed(1);
   part(".meter i").style.width = `${index.points[trace]}%`;

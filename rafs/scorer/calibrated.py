@@ -1,0 +1,31 @@
+"""Whether the thresholds in use were calibrated for the settings and models in use."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from rafs.config import Config
+
+_CONNECTION = {"base_url", "api_key_env", "concurrency", "retries", "timeout"}
+_NO_EFFECT_ON_SCORES: dict[str, Any] = {
+    **dict.fromkeys(("judge", "validator", "generator"), _CONNECTION),
+    "verifiers": {"__all__": _CONNECTION},
+    "allow_shared_family": True,
+    "cache": True,
+}
+
+
+def is_calibrated(config: Config, plugged_in: Sequence[str], builtin: str) -> bool:
+    """Whether these are what `rafs calibrate` recorded or, with no record, the preset's defaults."""
+    expected = config.calibration_digest or calibration_digest(Config(preset=config.preset), (), builtin)
+    return calibration_digest(config, plugged_in, builtin) == expected
+
+
+def calibration_digest(config: Config, plugged_in: Sequence[str], builtin: str) -> str:
+    """A hash of the thresholds and all that they depend on. `builtin` is the built-in verifier's digest."""
+    settings = config.model_dump(mode="json", include={"preset", "weights", "thresholds", "fusion"})
+    models = config.models.model_dump(mode="json", exclude=_NO_EFFECT_ON_SCORES) if plugged_in else None
+    # A default of 77 is read back from a file as 77.0.
+    record = json.loads(json.dumps([settings, models, sorted(plugged_in), builtin]), parse_int=float)
+    return hashlib.blake2b(json.dumps(record, sort_keys=True).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,85 @@
+"""The sentences that explain a verdict. Only what was proved or counted is stated as a fact."""
+
+from collections.abc import Mapping, Sequence
+
+from rafs.derivation import Finding
+from rafs.scorer.cases import Case
+
+MAX_QUOTE = 120
+"""Characters of a trace that a reason quotes, since a claim can be a page long."""
+MAX_NOTE = 2 * MAX_QUOTE
+"""Characters of a note: a quotation, and as much again to say what is wrong with it."""
+MAX_LISTED = 3
+"""Refutations, or notes on support, in one result. The steps' checks hold every refutation."""
+
+ACCEPTED = "No fault was found, and the answer is estimated to follow from the steps."
+UNSTABLE = "Samples with this answer appear to reach it by unrelated routes."
+
+
+def refutations(case: Case) -> list[str]:
+    """The first refuted claims, and what correcting them does to the answer."""
+    reasons = [_refutation(case, finding) for finding in case.derivation.refuted_claims[:MAX_LISTED]]
+    if case.derived.survives_repair:
+        reasons.append("The answer stays the same when the slips are mended, so it hides them.")
+    elif case.derived.repaired:
+        reasons.append(f"With the slips mended, the steps give {_quote(case.derived.repaired)}.")
+    return reasons
+
+
+def suspect_step(step: int, validity: float, notes: Mapping[int, str]) -> list[str]:
+    """The step that the verifiers doubt, and what they saw there."""
+    doubt = f"Step {step} may be the first error. The chance of none is estimated at {validity:.0%}."
+    return [doubt, *_note(step, notes)]
+
+
+def earlier_step(step: int, notes: Mapping[int, str]) -> list[str]:
+    """A step that the verifiers doubt, before the first refuted claim."""
+    return [f"The first error may come earlier, in step {step}.", *_note(step, notes)]
+
+
+def miscopied(case: Case) -> str:
+    """The working's last result, beside the reported answer."""
+    reached, reported = _quote(case.derived.text), _quote(case.derivation.trace.answer)
+    return f"The steps end on {reached}, but the answer is {reported}: it may be miscopied."
+
+
+def unsupported(notes: Sequence[str]) -> list[str]:
+    """That support is low, and what was seen."""
+    seen = (_quote(note, MAX_NOTE) for note in notes[:MAX_LISTED])
+    return ["The answer may not be derived from the problem by this working.", *seen]
+
+
+def outvoted(case: Case) -> str:
+    """How many samples give the answer."""
+    agreeing = case.pool.answers[case.derivation.answer] if case.derivation.answer else 0
+    return f"Only {agreeing} of {len(case.pool)} samples give this answer."
+
+
+def no_fault(validity: float) -> str:
+    """For a trace that scores too low, with no failure to name."""
+    return f"No fault was found, but the chance that every step is valid is estimated at {validity:.0%}."
+
+
+def caveats(silent: list[str], *, calibrated: bool) -> list[str]:
+    """Reasons to trust a verdict less: verifiers with no opinion, and thresholds that are not calibrated."""
+    reasons = [f"The verifier '{name}' had no opinion of this trace, and was left out." for name in silent]
+    if not calibrated:
+        reasons.append(
+            "The thresholds are not calibrated for these settings and models: run `rafs calibrate`."
+        )
+    return reasons
+
+
+def _note(step: int, notes: Mapping[int, str]) -> list[str]:
+    return [_quote(note, MAX_NOTE)] if (note := notes.get(step)) else []
+
+
+def _refutation(case: Case, refutation: Finding) -> str:
+    claim = _quote(case.derivation.trace.text[refutation.start : refutation.end])
+    right = f": the right value is {_quote(refutation.expected)}" if refutation.expected else ""
+    return f"Step {refutation.sentence.step} claims {claim}, which is false{right}."
+
+
+def _quote(text: str | None, limit: int = MAX_QUOTE) -> str:
+    text = " ".join((text or "").split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
