@@ -64,8 +64,9 @@ def derived_answer(derivation: Derivation) -> DerivedAnswer:
     # The answer is unchanged. That counts only if the graph holds every error, or has no gap to hide one.
     held = {finding for value in answer_ancestors for finding in value.findings}.issuperset(refuted_claims)
     sure = held or all(value.origin in ("given", "known", "computed") for value in answer_ancestors)
-    # Errors cancel only if correcting them moves a value on the route, and the same number still comes out.
-    survives = bool(follows and held and changes) and reached.number is not None
+    # Errors cancel only if correcting them moves a value, and a route with no gap still gives this number.
+    has_gap = any(value.origin in ("inferred", "nowhere") for value in answer_ancestors)
+    survives = bool(follows and held and changes) and not has_gap and reached.number is not None
     return DerivedAnswer(reached, derived, derived if sure else None, miscopied, survives)
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Set
+from fractions import Fraction
 
 from rapidfuzz.distance import DamerauLevenshtein
 
 from rafs.derivation.graph import Derivation, ancestry
 from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.values import WORKED, Value
+from rafs.derivation.values import WORKED, Value, size
 from rafs.maths import Real, show
 from rafs.maths.arithmetic import apply
 from rafs.maths.words import FUNCTION_WORDS, singular, word_set
@@ -17,7 +18,7 @@ STEM = 4
 """Words that start with this many equal letters count as one, as `remain` and `remaining` do."""
 ASKED_SHARE = 0.6
 """A sentence that repeats this share of the question's content words is taken to answer it."""
-MAX_ROUNDING = 0.01
+MAX_ROUNDING = Fraction(1, 100)
 """The share by which rounding may move a result. Any more, and 54 would round to 50."""
 
 _ANSWER_WORDS = word_set("the final answer is so thus therefore hence boxed a")
@@ -53,7 +54,7 @@ def is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
         return False
     if _is_rounding(reported, reached) or _is_conversion(derivation, reported, reached):
         return False
-    if _counts_another_thing(conclusion, last) or _goes_on_to_the_answer(derivation, last):
+    if _counts_another_thing(conclusion, last) or _is_worked_in_prose(derivation, last, closing):
         return False
     is_new, stated = conclusion.origin in ("inferred", "nowhere"), conclusion.sentence
     if is_new and stated.index <= last.sentence.index and stated is not closing:
@@ -70,15 +71,29 @@ def is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
         mention.source is conclusion and ending.index <= mention.sentence.index < closing.index
         for mention in derivation.mentions
     )
-    is_presented = _states_the_answer(ending) or _answers_the_question(ending, derivation.problem)
-    return (is_mistyped or is_presented) and not is_explained
+    return not is_explained and (is_mistyped or _is_presented(derivation, last, ending))
 
 
-def _goes_on_to_the_answer(derivation: Derivation, last: Value) -> bool:
-    """Whether the last result's own sentence goes on to state the answer, as `42 = 52_8` does."""
-    rest = derivation.trace.text[last.node.end : last.sentence.end]
-    numerals = {numeral.rstrip(".,") for numeral in _NUMERAL.findall(rest)}
-    return last.sentence is not derivation.closing and derivation.trace.answer in numerals
+def _is_worked_in_prose(derivation: Derivation, last: Value, closing: Sentence) -> bool:
+    """Whether the answer is stated beside other numbers, as in `the remainder of 2592 by 1000 is 592`."""
+    answer = _numerals(derivation.trace.answer or "")
+    later = (
+        _numerals(one.lower) for one in derivation.passage.sentences[last.sentence.index : closing.index]
+    )
+    return len(answer) == 1 and any(answer[0] in found and len(set(found)) > 1 for found in later)
+
+
+def _is_presented(derivation: Derivation, last: Value, ending: Sentence) -> bool:
+    """Whether the sentence gives the last result as the thing asked for, and not as a part of a sum."""
+    if ending is last.sentence:
+        is_the_point = not _numerals(derivation.trace.text[last.node.end : ending.end])
+    else:
+        is_the_point = len(set(_numerals(ending.lower))) == 1
+    return is_the_point and (_states_the_answer(ending) or _answers_the_question(ending, derivation.problem))
+
+
+def _numerals(text: str) -> list[str]:
+    return [numeral.rstrip(".,") for numeral in _NUMERAL.findall(text)]
 
 
 def _states_the_answer(sentence: Sentence) -> bool:
@@ -87,9 +102,10 @@ def _states_the_answer(sentence: Sentence) -> bool:
 
 
 def _is_next_step(conclusion: Value, last: Value) -> bool:
-    """Whether one operation gives the answer, from a given or a result that the last result left unused."""
-    unused = set(conclusion.parents) - ancestry([last])
-    return conclusion.origin == "inferred" and any(value.origin != "known" for value in unused)
+    """Whether one operation gives the answer, from the last result and a value that it left unused."""
+    if conclusion.origin != "inferred" or last not in conclusion.parents:
+        return False
+    return any(value.origin != "known" for value in set(conclusion.parents) - ancestry([last]))
 
 
 def _is_mistyping(reported: str, reached: str) -> bool:
@@ -104,7 +120,7 @@ def _is_rounding(reported: Real, reached: Real) -> bool:
     if not reported or not re.fullmatch(r"-?[\d.]+", digits):
         return False
     places = len(digits.partition(".")[2]) or len(digits.rstrip("0")) - len(digits)
-    return abs(reached - reported) < min(10**-places / 2, abs(reported) * MAX_ROUNDING)
+    return size(reached - reported) < min(Fraction(10) ** -places / 2, size(reported) * MAX_ROUNDING)
 
 
 def _answers_the_question(sentence: Sentence, problem: Passage) -> bool:

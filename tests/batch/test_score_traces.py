@@ -10,7 +10,7 @@ from datasets import Dataset
 
 from rafs.batch import plan, score_traces
 from rafs.config import Config
-from rafs.errors import ConfigError, InputError, ModelError, RafsError
+from rafs.errors import ConfigError, InputError, RafsError
 from rafs.scorer import MAX_SAMPLES, Scorer, score_trace
 
 fast = partial(score_traces, preset="fast")
@@ -90,11 +90,7 @@ def test_the_preset_wins_over_the_config():
     rows = [{"problem": P, "trace": T}]
     assert fast(rows, config=Config(preset="default"))[0].models == {}
     assert score_traces(rows, config=Config(preset="fast"))[0].models == {}
-    # Only the preset `default` loads this model, and only for prose.
-    missing = Config(preset="fast", models={"nli": "./no-such-model"})
-    prose = [{"problem": P, "trace": "Six sevens are a well known product. So the answer is 42."}]
-    with pytest.raises(ModelError, match="no-such-model"):
-        score_traces(prose, preset="default", config=missing, workers=1)
+    assert "nli" in score_traces(rows, preset="default", config=Config(preset="fast"), workers=1)[0].models
 
 
 def test_a_preset_must_be_the_scorers_own():

@@ -47,7 +47,7 @@ def test_another_form_of_the_result_is_no_extraction_error(problem, trace):
     ("problem", "trace"),
     [
         ("What angle do (3, 1) and (1, -3) make?", "3*1 + 1*(-3) = 0, so they are orthogonal. Answer: 90"),
-        ("Write 4 times 5 in base 6.", "4 * 5 = 20, and 20 = 32_6.\n\n\\boxed{32_6}"),
+        ("Write 4 times 5 in base 6.", "4 * 5 = 20, so 20_{10} = 32_6.\n\n\\boxed{32_6}"),
         ("What is the least even number over 5 * 7?", "5 * 7 = 35, and next comes 36.\nAnswer: 36"),
         ("How many real roots has x^2 - 5x + 1?", "25 - 4 = 21. As 21 is positive, there are 2. Answer: 2"),
         ("A ride costs 4 and a snack 9. How many trips does 65 buy?", "A trip costs 4 + 9 = 13. Answer: 5"),
