@@ -22,6 +22,10 @@ MAX_ROUNDING = Fraction(1, 100)
 """The share by which rounding may move a result. Any more, and 54 would round to 50."""
 
 _ANSWER_WORDS = word_set("the final answer is so thus therefore hence boxed a")
+_OPERATIONS = word_set(
+    "add added adding sum plus subtract subtracted subtracting minus multiply multiplied multiplying"
+    " divide divided dividing"
+)
 _NUMERAL = re.compile(r"-?\d[\w.,/]*")
 _QUESTION = re.compile(r"\b(?:how|what|which|find|compute|calculate|determine)\b")
 
@@ -75,12 +79,13 @@ def is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
 
 
 def _is_worked_in_prose(derivation: Derivation, last: Value, closing: Sentence) -> bool:
-    """Whether the answer is stated beside other numbers, as in `the remainder of 2592 by 1000 is 592`."""
+    """Whether words bridge the gap: `then we add them up`, or `the remainder of 2592 by 1000 is 592`."""
+    between = derivation.passage.sentences[last.sentence.index : closing.index]
+    if between and not _has_relation(between[-1]) and not _OPERATIONS.isdisjoint(between[-1].words):
+        return True
     answer = _numerals(derivation.trace.answer or "")
-    later = (
-        _numerals(one.lower) for one in derivation.passage.sentences[last.sentence.index : closing.index]
-    )
-    return len(answer) == 1 and any(answer[0] in found and len(set(found)) > 1 for found in later)
+    later = (set(_numerals(sentence.lower)) for sentence in between)
+    return len(answer) == 1 and any(answer[0] in found and len(found) > 1 for found in later)
 
 
 def _is_presented(derivation: Derivation, last: Value, ending: Sentence) -> bool:
@@ -98,7 +103,11 @@ def _numerals(text: str) -> list[str]:
 
 def _states_the_answer(sentence: Sentence) -> bool:
     """Such as `#### 6` or `The answer is 6`, but not a line of calculation."""
-    return sentence.words <= _ANSWER_WORDS and not any(chain.relations for chain in sentence.chains)
+    return sentence.words <= _ANSWER_WORDS and not _has_relation(sentence)
+
+
+def _has_relation(sentence: Sentence) -> bool:
+    return any(chain.relations for chain in sentence.chains)
 
 
 def _is_next_step(conclusion: Value, last: Value) -> bool:
@@ -141,7 +150,9 @@ def _counts_another_thing(first: Value, second: Value) -> bool:
 
 
 def _is_conversion(derivation: Derivation, first: Real, second: Real) -> bool:
-    """Whether the two may be one quantity in two units, as 120 minutes and 2 hours are."""
+    """Whether the two may be one quantity in two units, as 120 minutes and 2 hours are, or in two bases."""
+    if "_" in (derivation.trace.answer or ""):
+        return True
     low, high = sorted((first, second))
     factor = apply("/", (high, low))
     words = derivation.problem.words, derivation.passage.words

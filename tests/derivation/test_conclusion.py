@@ -52,6 +52,7 @@ def test_another_form_of_the_result_is_no_extraction_error(problem, trace):
         ("How many real roots has x^2 - 5x + 1?", "25 - 4 = 21. As 21 is positive, there are 2. Answer: 2"),
         ("A ride costs 4 and a snack 9. How many trips does 65 buy?", "A trip costs 4 + 9 = 13. Answer: 5"),
         ("Of 40 birds and 35 bats, 30 leave. How many stay?", "There are 40 + 35 = 75. The answer is 45."),
+        ("Pay 40, 60 and 3 * 35. What is due?", "3 * 35 = 105. We add the fees to it. The answer is 205."),
         ("What is 0.7071 of 31,000 miles, roughly?", "0.7071 * 31000 = 21920.1. The answer is 21,900."),
     ],
 )
