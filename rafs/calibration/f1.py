@@ -19,4 +19,4 @@ def processbench_f1(flawed_accuracy: ArrayLike, valid_accuracy: ArrayLike) -> ND
         0.4
     """
     flawed, valid = np.asarray(flawed_accuracy, dtype=float), np.asarray(valid_accuracy, dtype=float)
-    return 2 * flawed * valid / np.maximum(flawed + valid, np.finfo(float).tiny)
+    return np.asarray(2 * flawed * valid / np.maximum(flawed + valid, np.finfo(float).tiny))
