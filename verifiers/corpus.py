@@ -37,8 +37,8 @@ SUPPORT_PROBLEMS = {
 }
 SOLUTIONS = 10
 """The most right solutions of a GSM8K problem that are read, and the most wrong ones."""
-NONSENSE_A_PROBLEM = {"gsm8k": 8}
-NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3}
+NONSENSE_A_PROBLEM = {"gsm8k": 7, "instruct-stories": 1, "think": 1}
+NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2}
 """The families that are hardest to tell from sound work are drawn most often."""
 RESTYLED_SHARE = 0.3
 
@@ -96,7 +96,7 @@ def examples(problem: Problem) -> list[Example]:
     if finished and (problem.source == "gsm8k" or rng.random() < 0.2):
         made += _terse(rng.choice(finished), rng)
     sound = [example for example in finished if not example.error] or finished
-    for _ in range(NONSENSE_A_PROBLEM.get(problem.source, 2) if sound else 0):
+    for _ in range(NONSENSE_A_PROBLEM.get(problem.source, 3) if sound else 0):
         made += _nonsense(problem, rng.choice(sound).derivation, rng)
     return real + made
 

@@ -18,7 +18,7 @@ from rafs.verifiers.operations.problem import TokenizedProblem
 from verifiers.data import load, problem_key
 
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
-SOLUTIONS = 6
+SOLUTIONS = 12
 """The most right solutions of one problem that are read, and the most wrong ones."""
 RANDOM_PAIRS = 24
 CONSTANT_SHARE = 0.15

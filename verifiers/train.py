@@ -38,11 +38,15 @@ def is_held_out(key: str) -> bool:
 
 def train(data: Path, preset: Preset, embedder: Embedder) -> Checkpoint:
     """Fit the network, then the trees on problems that it has not seen, then the network on every problem."""
-    torch.set_num_threads(1)  # The order of a sum then never changes, and the other core trains the other preset.
+    torch.set_num_threads(
+        1
+    )  # The order of a sum then never changes, and the other core trains the other preset.
     gc.set_threshold(200_000, 50, 1000)  # Millions of small objects stay alive to the end.
     embedder.embed_tokens = cache(embedder.embed_tokens)
     rng = random.Random(0)
-    labelled = (operation_labels.label_graph(solved, rng) for solved in operation_labels.solved_problems(data))
+    labelled = (
+        operation_labels.label_graph(solved, rng) for solved in operation_labels.solved_problems(data)
+    )
     graphs = [graph for graph in labelled if graph]
     words = common_words(graphs)
     static = static_vectors(embedder, graphs) if preset == "fast" else None
@@ -61,8 +65,12 @@ def train(data: Path, preset: Preset, embedder: Embedder) -> Checkpoint:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--output", type=Path, default=BUNDLED, help="the folder for the weights")
-    parser.add_argument("--embedding", default=Models().embedding, help="the model that `default` reads problems with")
-    parser.add_argument("--thresholds-only", action="store_true", help="keep the weights that are in the folder")
+    parser.add_argument(
+        "--embedding", default=Models().embedding, help="the model that `default` reads problems with"
+    )
+    parser.add_argument(
+        "--thresholds-only", action="store_true", help="keep the weights that are in the folder"
+    )
     options = parser.parse_args()
     data, folder, presets = options.data, options.output, get_args(Preset)
 
@@ -70,14 +78,20 @@ def main() -> None:
         manifest = Manifest.load(folder)
     else:
         folder.mkdir(parents=True, exist_ok=True)
-        trained = Parallel(len(presets))(delayed(train)(data, name, Embedder(options.embedding)) for name in presets)
+        trained = Parallel(len(presets))(
+            delayed(train)(data, name, Embedder(options.embedding)) for name in presets
+        )
         entries = {
             name: PresetEntry(sha256=checkpoint.save(folder, name), accept=100, step=0)
             for name, checkpoint in zip(presets, trained, strict=True)
         }
         fitted = _hashes(data, [f"train/{name}" for name in (*operation_labels.FILES, *corpus.FILES)])
-        manifest = Manifest(embedding=options.embedding, presets=entries, data=fitted, features=feature_names())
-        manifest.save(folder)  # The weights are safe from here on, and accept nothing until thresholds are set.
+        manifest = Manifest(
+            embedding=options.embedding, presets=entries, data=fitted, features=feature_names()
+        )
+        manifest.save(
+            folder
+        )  # The weights are safe from here on, and accept nothing until thresholds are set.
     manifest.data |= _hashes(data, thresholds.FILES)
     for name, entry in manifest.presets.items():
         models = Models(builtin=str(folder), embedding=manifest.embedding)

@@ -66,6 +66,20 @@ class VerifierOutputs:
         return cls(by_name, frozenset(finding.sentence.step for finding in derivation.refuted_claims))
 
     @property
+    def support(self) -> float:
+        """The lowest probability that any verifier gives to the answer being derived from the problem."""
+        return min((one.support for one in self.by_name.values() if one.support is not None), default=1)
+
+    @property
+    def notes(self) -> dict[int, str]:
+        """What was seen in each step. A plugged-in verifier's note takes the place of the built-in one's."""
+        return {step: note for one in self.by_name.values() for step, note in one.notes.items()}
+
+    @property
+    def support_notes(self) -> list[str]:
+        return [note for one in self.by_name.values() for note in one.support_notes]
+
+    @property
     def odds(self) -> dict[str, float]:
         """Each verifier's log-odds that the whole trace is valid."""
         return {name: log_odds(trace_probability(output) or 0) for name, output in self.by_name.items()}

@@ -88,6 +88,8 @@ class Models(Settings):
     nli: str = "cross-encoder/nli-deberta-v3-small"
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
 
+    builtin: str | None = None
+    """A folder of other weights for the built-in verifier, as `python -m verifiers.train` writes them."""
     verifiers: tuple[VerifierSpec, ...] = ()
     judge: ModelSpec | None = None
     """A chat model that verifies steps and judges whether the answer follows."""

@@ -15,8 +15,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Weights(Settings):
     """Exponents of the geometric mean, rescaled to sum to 1 over the components that were measured."""
 
-    validity: float = Field(default=0.7, gt=0)
-    support: float = Field(default=0.15, gt=0)
+    validity: float = Field(default=0.5, gt=0)
+    support: float = Field(default=0.35, gt=0)
     consensus: float = Field(default=0.1, ge=0)
     stability: float = Field(default=0.05, ge=0)
 
@@ -24,10 +24,12 @@ class Weights(Settings):
 class Thresholds(Settings):
     """Where the decisions change."""
 
-    accept: float = Field(default=77, ge=0, le=100)
-    """The lowest score that is accepted."""
-    step: Share = 0.5
-    """A trace whose validity falls under this has a suspect step."""
+    accept: float | None = Field(default=None, ge=0, le=100)
+    """The lowest score that is accepted. By default, the one that was set for the built-in weights."""
+    step: Share | None = None
+    """A trace whose validity falls under this has a suspect step. By default, the built-in weights' own."""
+    support: Share = 0.25
+    """A trace whose support falls under this is never accepted."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""
 
@@ -61,5 +63,9 @@ class Config(Settings):
     thresholds: Thresholds = Field(default_factory=Thresholds)
     models: Models = Field(default_factory=Models)
     fusion: Fusion = Field(default_factory=Fusion)
+    base_rate: float = Field(default=0.1, gt=0, lt=1)
+    """The share of right answers whose reasoning is flawed: the prior for the quadrant `silent_failure`."""
     calibrated_for: tuple[str, ...] = ()
     """The plugged-in models that the thresholds were calibrated with. `rafs calibrate` sets it."""
+    calibration_digest: str | None = None
+    """A hash of the thresholds and all that they depend on, as `rafs calibrate` left them."""

@@ -2,11 +2,11 @@
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.derived_answer import DerivedAnswer, derived_answer
-from rafs.derivation.graph import Derivation, ancestry, derive
+from rafs.derivation.graph import Derivation, derive
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
 from rafs.derivation.replay import Replay
-from rafs.derivation.values import WORKED, Use, Value
+from rafs.derivation.values import WORKED, Use, Value, ancestry
 
 __all__ = [
     "WORKED",

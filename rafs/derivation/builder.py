@@ -1,5 +1,6 @@
 """Builds the graph: walks the sentences in order, and ties each number to where it came from."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Chain, Node
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
 from rafs.reading import Span
+
+MAX_LABEL_OFFSET = 16
+_LABEL = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -121,7 +125,7 @@ class _Builder:
                 self._compute(chain, formula, sentence)
             elif sides[0].variables and real(sides[-1]) is not None and chain.relations[0] in "=≈":
                 self._assign(chain, sentence)
-            else:
+            elif not _is_label(chain, sentence):
                 for side in sides:
                     self._mentions += self._resolver.resolve_all(side, sentence)
         for node in spelled_in(sentence):
@@ -244,6 +248,15 @@ class _Builder:
         for part in tree.walk():
             if part.value is not None and (number := real(part)) is not None:
                 parts[key(size(number))] = value, part
+
+
+def _is_label(chain: Chain, sentence: Sentence) -> bool:
+    """Whether a lone number only labels its sentence, as in `Case 2:` or `Option 1)`."""
+    number = chain.sides[0]
+    start = number.start - sentence.start
+    if chain.relations or number.op != "number" or not 0 <= start < MAX_LABEL_OFFSET:
+        return False
+    return bool(_LABEL.fullmatch(sentence.lower, 0, start + len(number.name) + 1))
 
 
 def _shape(formula: Node) -> list[object]:

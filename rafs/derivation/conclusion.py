@@ -1,12 +1,11 @@
 """Ties the reported answer to a value of the graph."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 from rafs.derivation.builder import Graph
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import real
-from rafs.derivation.values import Value, key, size
+from rafs.derivation.values import Value, ancestry, key, size
 from rafs.maths import Node, Real, at_point, close, find_chains, tokenize
 from rafs.maths.answers import Answer
 from rafs.maths.words import word_set
@@ -67,7 +66,7 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
 def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Conclusion:
     same = graph.origins.exact.get(key(number), [])
     if worked := [value for value in same if value.origin in ("computed", "solved")]:
-        return Conclusion(_before_any_check(worked, passage))
+        return Conclusion(_best_derived(worked, passage))
     resolver, value = graph.resolver(), None
     if same or not (number < 0 and key(-number) in graph.origins.exact):
         use = resolver.resolve(place, sentence)
@@ -77,16 +76,12 @@ def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence:
     return Conclusion(value, tuple(resolver.values[len(graph.values) :]))
 
 
-def _before_any_check(worked: list[Value], passage: Passage) -> Value:
-    """The last of several results that equal the answer, less those that only check the first."""
+def _best_derived(worked: list[Value], passage: Passage) -> Value:
+    """Of several results that equal the answer, the first that rests on the most. The rest only check it."""
     later = passage.sentences[worked[0].sentence.index + 1 : worked[-1].sentence.index + 1]
     check = next((sentence.index for sentence in later if sentence.announces_check), len(passage.sentences))
-    by_operands: dict[frozenset[Hashable], Value] = {}
-    for value in worked:
-        if value.sentence.index < check:
-            operands = frozenset(use.source.claim for use in value.uses) if value.findings else None
-            by_operands.setdefault(operands or frozenset([value]), value)
-    return [*by_operands.values()][-1]
+    candidates = [value for value in worked if value.sentence.index < check][-LOOK_BACK:]
+    return max(candidates, key=lambda value: len(ancestry([value]))) if candidates[1:] else candidates[0]
 
 
 def _is_acceptable_form(number: Real, source: Value, words: frozenset[str]) -> bool:

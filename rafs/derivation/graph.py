@@ -1,7 +1,7 @@
 """A trace read once into a graph of values. Every component of the score reads this graph."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Set
+from collections.abc import Hashable, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.retractions import find_withdrawn
-from rafs.derivation.values import WORKED, Use, Value
+from rafs.derivation.values import WORKED, Use, Value, ancestry
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
 from rafs.reading import Trace
@@ -168,28 +168,3 @@ def _with_withdrawn(derivation: Derivation, withdrawn: Set[Finding]) -> Derivati
         conclusion=conclusion and values.get(conclusion, conclusion),
         answer_ancestors={values.get(one, one) for one in derivation.answer_ancestors},
     )
-
-
-def ancestry(values: Iterable[Value]) -> set[Value]:
-    """Collect everything that some values depend on.
-
-    Args:
-        values: Values of one derivation.
-
-    Returns:
-        Those values, their parents, their parents' parents and so on.
-
-    Example:
-        >>> from rafs.reading import read_trace
-        >>> derivation = derive(Passage.of_problem("13 of 20 pens cost 4 each."), read_trace("13 * 4 = 52."))
-        >>> sorted(value.number for value in ancestry([derivation.conclusion]))
-        [4, 13, 52]
-    """
-    stack = list(values)
-    found = set(stack)
-    while stack:
-        for parent in stack.pop().parents:
-            if parent not in found:
-                found.add(parent)
-                stack.append(parent)
-    return found

@@ -162,7 +162,8 @@ class Origins:
         if written and quantity.counts:
             fit += 1 if written == quantity.counts else -0.5
         if _is_multiplier(value):
-            fit += 1 if operator == ("/" if use.via else "*") else -1
+            is_reciprocal = use.via is not None and (value.number or 0) * (use.node.value or 0) == 1
+            fit += 1.5 if is_reciprocal else 1 if operator == "*" and not use.via else -1
         return fit
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:

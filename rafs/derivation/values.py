@@ -1,6 +1,6 @@
 """The nodes and edges of a derivation."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -90,3 +90,29 @@ class Value:
     def refutation(self) -> Finding | None:
         """The refutation of its working, if there is one."""
         return next((finding for finding in self.findings if finding.stands_refuted), None)
+
+
+def ancestry(values: Iterable[Value]) -> set[Value]:
+    """Collect everything that some values depend on.
+
+    Args:
+        values: Values of one derivation.
+
+    Returns:
+        Those values, their parents, their parents' parents and so on.
+
+    Example:
+        >>> from rafs.derivation import Passage, derive
+        >>> from rafs.reading import read_trace
+        >>> derivation = derive(Passage.of_problem("13 of 20 pens cost 4 each."), read_trace("13 * 4 = 52."))
+        >>> sorted(value.number for value in ancestry([derivation.conclusion]))
+        [4, 13, 52]
+    """
+    stack = list(values)
+    found = set(stack)
+    while stack:
+        for parent in stack.pop().parents:
+            if parent not in found:
+                found.add(parent)
+                stack.append(parent)
+    return found

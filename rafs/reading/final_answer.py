@@ -23,7 +23,7 @@ MAX_WORDS = 4
 
 _CHOICE = r"(?:option|choice)(?:[ ]|\\?_)\(?(?-i:[A-J])\b\)?"
 _MARKER = re.compile(
-    rf"""(?={_CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A: | ^(?:final[ ])?answer\**$
+    rf"""(?={_CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A: | ^[*_]*(?:final[ ])?answer[*_]*(?:$|[ ]?[–—]|[ ]-[ ])
     | 答案[是为]?[:：]?
     | answer(?:[ ]to[ ][\w ]{{1,40}}?)?\**[ ]?
       (?::|=|(?:is|(?:would|should|must|will)[ ]be)\b(?![ ]not\b):?)""",

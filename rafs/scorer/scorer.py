@@ -6,18 +6,21 @@ from itertools import islice
 
 from rafs.components.consensus import consensus
 from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
-from rafs.components.support import entailment, prose_question, support
+from rafs.components.support import entailment, prose_question, prose_to_embed, relevance, support
 from rafs.components.validity import Validity, VerifierOutputs, validity
-from rafs.config import Config, Preset
+from rafs.config import Config, Preset, Thresholds
 from rafs.counterfactuals import replay_edits
 from rafs.errors import ConfigError
 from rafs.reading import TraceInput
 from rafs.result import Components, Counterfactual, Result
+from rafs.scorer.calibrated import is_calibrated
 from rafs.scorer.cases import Case, read_group
+from rafs.scorer.grading import grade
 from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
+from rafs.scorer.reasons import caveats
 from rafs.scorer.request import Request
 from rafs.scorer.steps import DIGITS, describe_steps
-from rafs.scorer.verdict import caveats, decide, grade
+from rafs.scorer.verdict import decide
 from rafs.verifiers import ParsedTrace, run_verifier
 from rafs.verifiers.builtin import BuiltinVerifier
 
@@ -25,9 +28,15 @@ from rafs.verifiers.builtin import BuiltinVerifier
 class Scorer:
     """Holds the settings and the models. One scorer may serve many threads.
 
-    >>> scorer = Scorer(Config(preset="fast"))
-    >>> scorer.score("Take 8 from 5 times 6.", "5 * 6 = 30. 30 - 8 = 21.").repaired_answer
-    '22'
+    Args:
+        config: The settings. By default, those of the `default` preset.
+        verifiers: More step verifiers: `Verifier` objects, or process reward models by name or `VerifierSpec`.
+        generator: A chat model that draws samples and continues edited traces.
+
+    Example:
+        >>> scorer = Scorer(Config(preset="fast"))
+        >>> scorer.score("Take 8 from 5 times 6.", "5 * 6 = 30. 30 - 8 = 21.").repaired_answer
+        '22'
     """
 
     def __init__(
@@ -42,6 +51,8 @@ class Scorer:
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
         self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.embedder)
+        self._settings = self._builtin.completed(self.config)
+        self._calibrated = is_calibrated(self._settings, self.plugged_in, self._builtin)
 
     def score(
         self,
@@ -73,6 +84,16 @@ class Scorer:
         return self._plugins.plugged_in
 
     @property
+    def thresholds(self) -> Thresholds:
+        """Those in force: the config's, and the built-in weights' own wherever the config names none."""
+        return self._settings.thresholds
+
+    @property
+    def builtin(self) -> BuiltinVerifier:
+        """The built-in verifier, with the weights that the config names."""
+        return self._builtin
+
+    @property
     def verifier_names(self) -> list[str]:
         """The plugged-in verifiers, as `Fusion.weights` names them."""
         return [verifier.name for verifier in self._plugins.verifiers]
@@ -83,20 +104,20 @@ class Scorer:
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
         verified, entailed, prose = self._verify(cases), self._entailments(cases), self._prose(cases)
+        derived = self._derived(cases, verified)
         for at, (case, outputs) in enumerate(zip(cases, verified, strict=True)):
             valid = validity(outputs, self.config.fusion)
             counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
             components = {
                 "validity": valid.overall if case.derivation.passage.sentences else None,
-                "support": support(entailed[at], counterfactuals),
+                "support": support(derived[at], entailed[at], counterfactuals),
                 "consensus": consensus(case.derivation, case.pool),
                 "stability": stability(case.derivation, case.pool, prose),
             }
             rounded = {name: value and round(value, DIGITS) for name, value in components.items()}
             interventions = len((observed or edits)[at])
-            silent = [name for name in self.verifier_names if name not in outputs.by_name]
             yield (
-                self._result(case, valid, Components(**rounded), counterfactuals, interventions, silent),
+                self._result(case, valid, Components(**rounded), counterfactuals, interventions, outputs),
                 outputs,
             )
 
@@ -108,6 +129,21 @@ class Scorer:
             VerifierOutputs.of(case.derivation, {name: own[at] for name, own in outputs.items()})
             for at, case in enumerate(cases)
         ]
+
+    def _derived(self, cases: list[Case], verified: list[VerifierOutputs]) -> list[float]:
+        """The probability that each answer is derived from its problem. With `default`, prose counts too."""
+        derived, embedder = [outputs.support for outputs in verified], self._plugins.embedder
+        if embedder is None:
+            return derived
+        texts = {
+            at: text
+            for at, case in enumerate(cases)
+            if (text := prose_to_embed(case.derivation, derived[at]))
+        }
+        vectors = embedder.embed([*texts.values(), *(cases[at].derivation.problem.text for at in texts)])
+        for row, at in enumerate(texts):
+            derived[at] *= relevance(float(vectors[row] @ vectors[len(texts) + row]))
+        return derived
 
     def _entailments(self, cases: list[Case]) -> list[float]:
         questions = {case: pair for case in cases if (pair := prose_question(case.derivation, case.derived))}
@@ -128,15 +164,24 @@ class Scorer:
         components: Components,
         counterfactuals: list[Counterfactual],
         interventions: int,
-        silent: list[str],
+        outputs: VerifierOutputs,
     ) -> Result:
-        calibrated = self.plugged_in == tuple(sorted(self.config.calibrated_for))
-        verdict = decide(case, valid, components, interventions, self.config)
-        correct, quadrant = grade(case, verdict)
+        silent = [name for name in self.verifier_names if name not in outputs.by_name]
+        verdict = decide(
+            case,
+            valid,
+            components,
+            interventions,
+            self._settings,
+            notes=outputs.notes,
+            support_notes=outputs.support_notes,
+        )
+        correct, quadrant = grade(case, verdict, valid.overall, self.config.base_rate)
         return Result(
             score=verdict.score,
             decision=verdict.decision,
-            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=calibrated),
+            basis=verdict.basis,
+            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=self._calibrated),
             failure=verdict.failure,
             suspect_step=verdict.suspect_step,
             problem=case.request.problem,
@@ -150,7 +195,7 @@ class Scorer:
             answer_correct=correct,
             quadrant=quadrant,
             models=self._plugins.names,
-            calibrated=calibrated,
+            calibrated=self._calibrated,
         )
 
 
@@ -181,13 +226,22 @@ def score_trace(
 ) -> Result:
     """Tell whether a trace's reasoning supports its answer.
 
-    `trace` is a string, a list of steps or chat messages, and `samples` are other traces of the same
-    problem. `gold` fills `answer_correct` and `quadrant`, and changes nothing else. `reported_answer` is
-    the model's answer, where it is kept apart from the text.
+    Args:
+        problem: The problem, as text or chat messages.
+        trace: The model's solution, as text, a list of steps or chat messages.
+        samples: Other solutions of the same problem. They give consensus and stability, and sharpen validity.
+        gold: A reference answer. It fills `answer_correct` and `quadrant`, and changes nothing else.
+        preset: `default`, or `fast`, which imports no torch and downloads nothing.
+        reported_answer: The model's answer, where it is kept apart from the text.
+        finish_reason: As the server gave it. `length` marks the trace as cut off.
 
-    >>> result = score_trace("Take 8 from 5 times 6.", "5 * 6 = 32. 32 - 8 = 22.", preset="fast")
-    >>> result.decision, result.failure, result.suspect_step
-    ('review', 'silent_failure', 0)
+    Returns:
+        The score, the decision, the suspect step and the evidence for them.
+
+    Example:
+        >>> result = score_trace("Take 8 from 5 times 6.", "5 * 6 = 32. 32 - 8 = 22.", preset="fast")
+        >>> result.decision, result.failure, result.suspect_step
+        ('review', 'silent_failure', 0)
     """
     return shared_scorer(preset).score(
         problem, trace, samples, gold, reported_answer=reported_answer, finish_reason=finish_reason

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rafs.config import Fusion, Preset
+from rafs.config import Config, Fusion, Preset
 from rafs.derivation import Derivation, Pool
 from rafs.models import Embedder
 from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
@@ -15,6 +15,9 @@ from rafs.verifiers.features.samples import SampleStats, ValuePath
 from rafs.verifiers.features.sentences import SentenceLayout
 from rafs.verifiers.notes import step_notes, support_notes
 from rafs.verifiers.operations import ContextualVectors, OperationModel, OperationScores
+
+UNRELATED = 0.001
+"""The most support for an answer that rests on no number, formula or word of the problem."""
 
 
 class _Reading(NamedTuple):
@@ -32,14 +35,13 @@ class BuiltinVerifier(Verifier):
             problem with it. Otherwise the `fast` weights are, which need only NumPy.
 
     Attributes:
-        thresholds: The `accept` and `step` thresholds that were set for these weights.
         digest: A hash of the weights.
 
     Raises:
         ModelError: If the weights can't be read, or were trained on other features than this code's.
 
     Example:
-        >>> 0 < BuiltinVerifier().thresholds.accept < 100
+        >>> 0 < BuiltinVerifier().completed(Config()).thresholds.accept < 100
         True
     """
 
@@ -51,10 +53,20 @@ class BuiltinVerifier(Verifier):
         preset: Preset = "default" if embedder and embedder.name == manifest.embedding else "fast"
         checkpoint = Checkpoint.load(folder, preset, manifest)
         vectors = checkpoint.static_vectors or ContextualVectors(embedder or Embedder(manifest.embedding))
-        self.thresholds = manifest.presets[preset]
-        self.digest = self.thresholds.sha256
+        self._arguments = folder, embedder
+        self._entry = manifest.presets[preset]
+        self.digest = self._entry.sha256
         self._models = checkpoint.models
         self._operations = OperationModel(checkpoint.network, checkpoint.learned_words, vectors)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process reads the weights for itself."""
+        return BuiltinVerifier, self._arguments
+
+    def completed(self, config: Config) -> Config:
+        """The settings, with the thresholds that were set for these weights wherever they name none."""
+        own = self._entry.model_dump(include={"accept", "step"})
+        return config.replace(thresholds=own | config.thresholds.model_dump(exclude_none=True))
 
     def verify_parsed(self, traces: Sequence[ParsedTrace]) -> list[VerifierOutput]:
         """Judge each trace alone, and then again beside its samples. A sample of many pools is read once."""
@@ -105,7 +117,7 @@ def _output(reading: _Reading, hazards: list[float], located: list[float], suppo
     return VerifierOutput(
         [math.exp(-hazard) for hazard in steps],
         math.exp(-math.fsum(hazards)),
-        support,
+        support if route.owes_to_problem else min(support, UNRELATED),
         step_notes(route, scored),
         support_notes(route, scored),
     )

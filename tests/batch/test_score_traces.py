@@ -86,6 +86,20 @@ def test_each_trace_is_verified_once():
     assert verifier.calls == 9
 
 
+def test_the_preset_wins_over_the_config():
+    rows = [{"problem": P, "trace": T}]
+    assert fast(rows, config=Config(preset="default"))[0].models == {}
+    assert score_traces(rows, config=Config(preset="fast"))[0].models == {}
+    assert "nli" in score_traces(rows, preset="default", config=Config(preset="fast"), workers=1)[0].models
+
+
+def test_a_preset_must_be_the_scorers_own():
+    rows, scorer = [{"problem": P, "trace": T}], Scorer(Config(preset="fast"))
+    assert fast(rows, scorer=scorer) == fast(rows)
+    with pytest.raises(ConfigError, match="preset is 'fast', not 'default'"):
+        score_traces(rows, preset="default", scorer=scorer)
+
+
 def test_bad_arguments_are_refused():
     with pytest.raises(InputError, match="row 2: the problem is missing"):
         fast([{"problem": P, "trace": T}, {"trace": T}])

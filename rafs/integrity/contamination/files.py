@@ -189,7 +189,7 @@ def _plain_rows(row: Row, path: str | Path, harness: HarnessLog) -> Iterable[Fie
     if all(isinstance(cell, Mapping) and "model_patch" in cell for cell in row.fields.values()):
         return [{"instance_id": name, **cell} for name, cell in row.fields.items()]
     # A table keeps a spreadsheet from running a cell such as `--- a/file`, and that has to be undone.
-    restore = format_.cell_text if (format_ := format_named(Path(path))) else str
+    restore = format_.unescape_cell if (format_ := format_named(Path(path))) else str
     return [{name: restore(cell) if isinstance(cell, str) else cell for name, cell in row.fields.items()}]
 
 

@@ -1,12 +1,19 @@
 """Features of the problem, and of how the working as a whole meets it."""
 
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rafs.derivation import WORKED, Passage, Value
+from rafs.derivation import WORKED, Passage, Sentence, Value
 from rafs.derivation.origins import is_incidental
+from rafs.derivation.quantities import topic
+from rafs.derivation.values import size
 from rafs.similarity import coverage
 from rafs.verifiers.features.quantities import magnitude, untidiness
 from rafs.verifiers.features.route import Route
+from rafs.verifiers.features.samples import COMMON
+
+OPENING_CLAIMS = 3
+"""A real attempt starts from the problem's numbers, however far it then goes from them."""
 
 
 class ProblemFeatures(NamedTuple):
@@ -39,6 +46,11 @@ class WorkingFeatures(NamedTuple):
     untidiest: int
     problem_named: float
     least_named: float
+    own_words: float
+    problem_named_in_working: float
+    formulas_restated: float
+    givens_at_the_start: float
+    large_givens_used: float
 
 
 class AnswerFeatures(NamedTuple):
@@ -82,6 +94,11 @@ def working_features(route: Route) -> WorkingFeatures:
     equations = _given_equations(route)
     contexts = [claim.context for claim in route.claims if claim.value]
     named = frozenset().union(*contexts)
+    worked = {value.sentence: None for value in route.values}
+    spoken = topic(word for sentence in worked for word in sentence.words)
+    posed = _shapes(route.derivation.problem.sentences)
+    opening = [use.source.origin for value in route.values[:OPENING_CLAIMS] for use in value.uses]
+    large = {given.claim for given in route.givens if size(given.number or 0) > COMMON}
     return WorkingFeatures(
         finished=route.finished,
         live_claims=len(live),
@@ -100,6 +117,11 @@ def working_features(route: Route) -> WorkingFeatures:
         foreign_variables=len(written - asked),
         untidiest=max((untidiness(value.number) for value in live if value.number is not None), default=0),
         problem_named=coverage(route.problem_topic, named),
+        own_words=coverage(spoken, route.problem_topic) if spoken else 1,
+        problem_named_in_working=coverage(route.problem_topic, spoken),
+        formulas_restated=coverage(posed, _shapes(worked)) if posed else -1,
+        givens_at_the_start=opening.count("given") / max(len(opening), 1),
+        large_givens_used=coverage(large, touched) if large else -1,
         least_named=min(
             (coverage(g.quantity.about, named) for g in route.givens if g.quantity.about), default=0
         ),
@@ -130,6 +152,17 @@ def answer_features(route: Route) -> AnswerFeatures:
 
 def _given_equations(route: Route) -> set[Value]:
     return {value for value in route.derivation.values if value.origin == "given" and value.number is None}
+
+
+def _shapes(sentences: Iterable[Sentence]) -> set[Hashable]:
+    """Each operation in the sentences' formulas, with its operands' names, so that notation doesn't count."""
+    sides = (side for sentence in sentences for chain in sentence.chains for side in chain.sides if side.args)
+    return {
+        (part.op, *(arg.name or arg.op for arg in part.args))
+        for side in sides
+        for part in side.walk()
+        if part.args and not part.literal
+    }
 
 
 def _variables(passage: Passage) -> frozenset[str]:

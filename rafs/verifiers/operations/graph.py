@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Real
 from typing import NamedTuple
 
@@ -195,7 +196,11 @@ class OperationGraph:
                 for symbol, number in (("-", 1 - share), ("+", 1 + share)):
                     if math.isclose(written, scale * number) and not math.isclose(number, share):
                         return self._combine(symbol, self.constants[1], term, made), False
-        return term, math.isclose(written * term.number, 1) and written != 1
+        if math.isclose(written * term.number, 1):
+            return term, written != 1
+        # In `x * 2 / 3`, the 2 stands for the whole of a given two thirds, and the 3 adds nothing.
+        is_denominator = isinstance(number := use.source.number, Fraction) and written == number.denominator
+        return self.constants[1] if is_denominator and use.source.origin == "given" else term, False
 
     def _read(self, formula: Node, operands: dict[Node, tuple[Term, bool]], made: list[Term]) -> Term:
         """The term of a formula, built from its leaves up."""

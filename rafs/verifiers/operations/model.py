@@ -58,10 +58,14 @@ def batch_tokens(
         np.zeros((*shape, rows[0].shape[1]), np.float32),
         np.zeros(shape, np.int64),
         np.zeros(shape, np.float32),
+        np.full((shape[0], 2, shape[1]), -1),
     )
     for at, (problem, own) in enumerate(zip(problems, rows, strict=True)):
         batch.inputs[at, : len(own)] = own
         batch.words[at, : len(own)] = [words.get(token.word, len(words)) for token in problem.tokens]
+        batch.groups[at, :, : len(own)] = np.transpose(
+            [(token.sentence, token.entity) for token in problem.tokens]
+        )
         batch.mask[at, : len(own)] = 1
     return batch
 

@@ -37,6 +37,7 @@ def parameter_shapes(word_width: int, vocabulary: int) -> dict[str, tuple[int, i
         "operation_table": (len(OPERATIONS), 2 * WIDTH),
         "input": (word_width + len(TokenFeatures._fields) + 1, WIDTH),
         **{f"convolution_{gap}": (3 * WIDTH + 1, WIDTH) for gap in DILATIONS},
+        **{f"pooling_{gap}": (2 * WIDTH + 1, WIDTH) for gap in DILATIONS[1:]},
         **{f"{layer}_{name}": shape for layer in ("tokens", "terms") for name, shape in attention.items()},
         "pair": (2 * WIDTH + len(PairFeatures._fields) + 1, 2 * WIDTH),
         "compose": (2 * WIDTH + 1, WIDTH),
@@ -54,6 +55,8 @@ class TokenBatch(NamedTuple):
     words: Array
     """Each token's row in the table of learned words."""
     mask: Array
+    groups: Array
+    """Problems by two by tokens: each token's sentence, and its entity."""
 
 
 class Level(NamedTuple):
@@ -149,12 +152,17 @@ class Network:
         mask = tokens.mask[..., None]
         states = self._linear("input", self.dropout(tokens.inputs)) + self.weights["word_table"][tokens.words]
         states = self.dropout(states)
+        links = (tokens.groups[..., None] == tokens.groups[:, :, None]) * tokens.mask[:, None, None]
+        links = links / (links.sum(axis=-1, keepdims=True) + 1e-5)
         for gap in DILATIONS:
             centre = self._normalise(states) * mask
             margin = [centre[:, :1] * 0] * gap
             padded = self.xp.concatenate([*margin, centre, *margin], axis=1)
             window = self.xp.concatenate([padded[:, : -2 * gap], centre, padded[:, 2 * gap :]], axis=-1)
             states = states + self.dropout(self._linear(f"convolution_{gap}", window).clip(min=0))
+            if gap in DILATIONS[1:]:
+                means = (links @ self._normalise(states)[:, None]).swapaxes(1, 2).reshape(*mask.shape[:2], -1)
+                states = states + self.dropout(self._linear(f"pooling_{gap}", means).clip(min=0))
         normal = self._normalise(states)
         return self._normalise(states + self._attend("tokens", normal, normal, tokens.mask))
 

@@ -1,6 +1,7 @@
 """A problem as the operation network reads it: tokens, with each given in one token of its own."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -27,6 +28,9 @@ class TokenFeatures(NamedTuple):
 class Token(NamedTuple):
     word: str
     start: int
+    sentence: int
+    entity: int
+    """Equal for the tokens of one topic word, such as a name, and otherwise the token's own."""
     features: TokenFeatures
 
 
@@ -55,10 +59,14 @@ class TokenizedProblem:
         words = list(_words(passage, values))[-MAX_TOKENS:] or [("?", 0)]
         counts = Counter(stem(word) for word, _ in words)
         question_start = sentences[-1].start if sentences else 0
+        starts = [sentence.start for sentence in sentences]
+        entities: dict[str | int, int] = {}
         self.tokens = [
             Token(
                 word,
                 start,
+                bisect_right(starts, start),
+                entities.setdefault((word.isalpha() and stem(word)) or at, at),
                 TokenFeatures(
                     in_question=start >= question_start,
                     asked_about=stem(word) in self.question,
