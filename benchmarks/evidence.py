@@ -19,11 +19,10 @@ from benchmarks.scoring import BATCH, score
 from benchmarks.tables import benchmark_arguments, publish
 from rafs.config import Preset
 from verifiers.data import Row, Split, load, problem_key
+from verifiers.samples import LEAST_WRONG, read_samples, wrong_answers
 
 MOVED = 5
 """Points by which a restyling must change a score to count as moving it."""
-LEAST_WRONG = 100
-"""A generator with fewer wrong answers is left out."""
 
 
 class Sizes(NamedTuple):
@@ -76,9 +75,9 @@ Line = tuple[str, int, str]
 
 def read_inputs(data: Path, sizes: Sizes = FULL, split: Split = "dev") -> Inputs:
     """Build every input."""
-    samples = evidence_inputs.read_samples(data)
+    samples = read_samples(data)
     sound = evidence_inputs.sound_solutions(samples, sizes.problems)
-    wrong = evidence_inputs.wrong_answers(samples, LEAST_WRONG, sizes.wrong)
+    wrong = wrong_answers(samples, LEAST_WRONG, sizes.wrong)
     originals = [
         row for rows in (sound, wrong) for row in Random(0).sample(rows, min(len(rows), sizes.restyled))
     ]

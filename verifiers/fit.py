@@ -52,6 +52,7 @@ _NEVER_REASSURING = (
     "withdrawn",
     "invented",
     "misfit",
+    "surprise",
     "wrongness",
     "is_needed",
     "is_unneeded",

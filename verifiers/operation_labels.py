@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from rafs.reading import read_trace
 from rafs.verifiers.operations.graph import MAX_DEPTH, OPERATIONS, OperationGraph, Term, results
 from rafs.verifiers.operations.network import HEADS
 from rafs.verifiers.operations.problem import TokenizedProblem
+from rafs.verifiers.operations.profile import is_arithmetic, profile_cells, profile_of
 from verifiers.data import load, problem_key
 
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
@@ -25,6 +26,7 @@ CONSTANT_SHARE = 0.15
 """The share of random pairs that take a constant, which is about the share in real solutions."""
 UNWRITTEN_WEIGHT = 0.3
 """Operations that no solution wrote outnumber the others thirty to one, so each counts less."""
+PROFILE_WEIGHT = 0.7
 FITS, RIGHT, ANSWERS = map(HEADS.index, ("fits", "right", "answers"))
 
 
@@ -66,28 +68,29 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
     right, wrong = (
         [derive(passage, read_trace(text, problem=solved.problem)) for text in texts] for texts in solved[1:]
     )
-    right = list(filter(_is_arithmetic, right))
+    right = [one for one in right if _is_worked_arithmetic(one)]
     if not right:
         return None
     givens = [value for value in right[0].values if value.origin == "given" and value.number is not None]
     graph = OperationGraph(TokenizedProblem(passage, givens))
-    sound, answers = _count_terms(graph, right)
-    written, _ = _count_terms(graph, [one for one in wrong if one.conclusion])
-    if not graph.givens or not any(term.pair for term in sound):
+    routes = _routes(graph, right)
+    sound = Counter(term for route in routes for term in route)
+    written = Counter(term for route in _routes(graph, wrong) for term in route)
+    if not graph.givens or not routes:
         return None
     pairs = list(dict.fromkeys([*(pair for pair, _ in graph.operations), *_random_pairs(graph, sound, rng)]))
-    leaves = [*graph.givens.values(), *graph.constants.values()]
-    targets = np.zeros((len(leaves) + len(pairs), len(HEADS), len(OPERATIONS)), dtype=np.float32)
+    leaves = len(graph.givens) + len(graph.constants) + 1
+    targets = np.zeros((leaves + len(pairs), len(HEADS), len(OPERATIONS)), dtype=np.float32)
     weights = np.zeros_like(targets)
 
-    numbers = {round(term.number, 6) for term in sound if term.pair}
-    needed: defaultdict[float, int] = defaultdict(int)
-    for given in graph.givens.values():
-        needed[given.number] = max(needed[given.number], sound[given])
-    for row, leaf in enumerate(leaves):
-        targets[row, FITS, 0] = sound[leaf] / len(right)
-        weights[row, FITS, 0] = sound[leaf] >= needed[leaf.number]  # Else it may be tied to its equal.
-    for row, pair in enumerate(pairs, start=len(leaves)):
+    cells = [cell for part in profile_cells(graph) for cell in part]
+    targets.flat[cells] = np.mean([np.concatenate(profile_of(graph, route)) for route in routes], axis=0)
+    weights.flat[cells] = PROFILE_WEIGHT
+    numbers, answers = (
+        {round(term.number, 6) for term in sound},
+        {round(route[-1].number, 6) for route in routes},
+    )
+    for row, pair in enumerate(pairs, start=leaves):
         for at, number in enumerate(results(pair[0].number, pair[1].number)):
             term = graph.operations.get((pair, at))
             has_right_value = round(number, 6) in numbers
@@ -102,29 +105,21 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
     return LabelledGraph(problem_key(solved.problem), graph, features, targets, weights)
 
 
-def _is_arithmetic(derivation: Derivation) -> bool:
-    """Whether the answer is computed with no algebra and no false claim, so that the graph holds its route."""
-    origins = {value.origin for value in derivation.answer_ancestors}
-    return (
-        "computed" in origins and origins.isdisjoint({"symbolic", "solved"}) and not derivation.refuted_claims
-    )
+def _is_worked_arithmetic(derivation: Derivation) -> bool:
+    is_computed = any(value.origin == "computed" for value in derivation.answer_ancestors)
+    return is_computed and is_arithmetic(derivation) and not derivation.refuted_claims
 
 
-def _count_terms(
-    graph: OperationGraph, solutions: list[Derivation]
-) -> tuple[Counter[Term | None], set[float]]:
-    """Add the solutions' routes to the graph. Returns how many pass through each term, and their results."""
-    counts: Counter[Term | None] = Counter()
-    answers = set()
-    for solution in solutions:
-        made = graph.add(value for value in solution.values if value in solution.answer_ancestors)
-        terms = [term for own in made.values() for term in own]
-        counts.update(list(dict.fromkeys([*terms, *(part for term in terms for part in term.pair or ())])))
-        answers |= {round(term.number, 6) for term in terms[-1:]}
-    return counts, answers
+def _routes(graph: OperationGraph, solutions: list[Derivation]) -> list[list[Term]]:
+    """Add the solutions to the graph, and return the distinct operations of each that has any."""
+    made = (graph.add([value for value in one.values if value in one.answer_ancestors]) for one in solutions)
+    routes = ([*dict.fromkeys(term for terms in own.values() for term in terms)] for own in made)
+    return list(filter(None, routes))
 
 
-def _random_pairs(graph: OperationGraph, sound: Counter, rng: random.Random) -> Iterator[tuple[Term, Term]]:
+def _random_pairs(
+    graph: OperationGraph, sound: Counter[Term], rng: random.Random
+) -> Iterator[tuple[Term, Term]]:
     """Pairs of givens, of solutions' results and of results that are themselves random."""
     results_so_far = [term for term in graph.operations.values() if sound[term] or rng.random() < 0.2]
     pool = [*graph.givens.values()] * 2 + [term for term in results_so_far if term.depth < MAX_DEPTH - 1]

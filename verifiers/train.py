@@ -92,7 +92,7 @@ def main() -> None:
         manifest.save(
             folder
         )  # The weights are safe from here on, and accept nothing until thresholds are set.
-    manifest.data |= _hashes(data, thresholds.FILES)
+    manifest.data |= _hashes(data, thresholds.files(data))
     for name, entry in manifest.presets.items():
         models = Models(builtin=str(folder), embedding=manifest.embedding)
         entry.accept, entry.step = thresholds.choose(data, Config(preset=name, models=models))

@@ -73,6 +73,8 @@ def _forms(value: Value) -> Iterator[Form]:
     if number < 0:
         yield size
     if isinstance(number, int):
+        if number > 1 and _is_multiplier(value):  # If Ann has 4 times Bo's, Bo has 1/4 of Ann's.
+            yield lambda x: 1 / Fraction(x) if x else 0
         if value.node.unit.startswith(("percent", "cent")):
             yield from (
                 lambda x: x / Fraction(100),

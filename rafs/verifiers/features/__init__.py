@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from rafs.verifiers.features.checks import CheckFeatures, check_features
 from rafs.verifiers.features.operations import (
     OperationFeatures,
+    ProfileFeatures,
     RouteOperationFeatures,
     operation_features,
+    profile_features,
     route_operation_features,
 )
 from rafs.verifiers.features.overview import (
@@ -33,7 +35,7 @@ from rafs.verifiers.operations import OperationScores
 __all__ = ["HAZARD_FEATURES", "SUPPORT_FEATURES", "Features", "Route", "extract"]
 
 _CLAIM_GROUPS = (CheckFeatures, ProvenanceFeatures, QuantityFeatures, OperationFeatures, CueFeatures)
-_TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures)
+_TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures, ProfileFeatures)
 _CLAIM = [name for group in _CLAIM_GROUPS for name in group._fields]
 _TRACE = [name for group in _TRACE_GROUPS for name in group._fields]
 _ECHOED = ("refuted", "doubted_arithmetic", "doubted_algebra", "doubts", "assumes", "from_nowhere")
@@ -83,5 +85,6 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + working_features(route)
         + answer_features(route)
         + route_operation_features(route, scored)
+        + profile_features(route, scored)
     )
     return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))

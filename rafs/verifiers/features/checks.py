@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rafs.derivation import Value
 from rafs.verifiers.features.route import Claim
 
 
@@ -18,9 +19,14 @@ class CheckFeatures(NamedTuple):
     withdrawn: bool
 
 
+def is_confirmed(value: Value) -> bool:
+    """Whether its working was checked. A formula with no result written beside it was worked out by us."""
+    return value.node is value.formula or any(finding.verdict == "confirmed" for finding in value.findings)
+
+
 def check_features(claim: Claim) -> CheckFeatures:
     """A doubt is no proof, but it is evidence."""
-    found = set()
+    found = {"confirmed"} if claim.value and claim.value.node is claim.value.formula else set()
     for finding in claim.findings:
         if finding.withdrawn:
             found.add("withdrawn")

@@ -1,6 +1,8 @@
 """What the operation network, and the types of the operands, say of a claim and of the whole route."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from rafs.maths.words import UNITS
 from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
 from rafs.verifiers.operations import OperationScores
 from rafs.verifiers.operations.graph import OPERATIONS, Term
+from rafs.verifiers.operations.profile import is_arithmetic, profile_of
 
 ABSENT = -12.0
 """The log-odds of a term that is not there, such as the likeliest unused given when all are used."""
@@ -47,6 +50,47 @@ class RouteOperationFeatures(NamedTuple):
     dropped_constant_is_needed: float
     used_constant_is_unneeded: float
     answer_counts_another_thing: bool
+
+
+class ProfileFeatures(NamedTuple):
+    """How far the route departs from the profile that the network expects, in log-odds."""
+
+    reuse_surprise: float = 0
+    single_use_surprise: float = 0
+    size_surprise: float = 0
+    worst_size_surprise: float = 0
+    missing_operation_surprise: float = 0
+    extra_operation_surprise: float = 0
+    brevity_surprise: float = 0
+    length_surprise: float = 0
+
+
+def profile_features(route: Route, scored: OperationScores) -> ProfileFeatures:
+    """All zero unless the answer comes by plain arithmetic, since only that has a profile."""
+    terms = live_terms(route, scored)
+    if not terms or not is_arithmetic(route.derivation):
+        return ProfileFeatures()
+    seen, expected = profile_of(scored.graph, terms), scored.expected
+
+    def surprises(truths: Sequence[float], log_odds: Sequence[float]) -> tuple[float, float]:
+        """At the least expected thing that the route does, and at the most expected that it doesn't."""
+        pairs = list(zip(truths, log_odds, strict=True))
+        return (
+            max((-odds for truth, odds in pairs if truth), default=ABSENT),
+            max((odds for truth, odds in pairs if not truth), default=ABSENT),
+        )
+
+    sizes = [
+        -odds if truth else odds
+        for truth, odds in zip(seen.answer_exceeds, expected.answer_exceeds, strict=True)
+    ]
+    return ProfileFeatures(
+        *surprises(seen.reused, expected.reused),
+        fmean([math.log1p(math.exp(min(odds, -ABSENT))) for odds in sizes] or [0]),
+        max(sizes, default=0),
+        *surprises(seen.takes, expected.takes)[::-1],
+        *surprises(seen.longer_than, expected.longer_than)[::-1],
+    )
 
 
 def operation_features(scored: OperationScores, claim: Claim) -> OperationFeatures:

@@ -8,6 +8,7 @@ from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import topic
 from rafs.derivation.values import size
 from rafs.similarity import coverage
+from rafs.verifiers.features.checks import is_confirmed
 from rafs.verifiers.features.quantities import magnitude, untidiness
 from rafs.verifiers.features.route import Route
 from rafs.verifiers.features.samples import COMMON
@@ -103,7 +104,7 @@ def working_features(route: Route) -> WorkingFeatures:
         finished=route.finished,
         live_claims=len(live),
         symbolic_share=origins.count("symbolic") / count,
-        confirmed_share=sum(any(f.verdict == "confirmed" for f in value.findings) for value in live) / count,
+        confirmed_share=sum(is_confirmed(value) for value in live) / count,
         invented=origins.count("nowhere"),
         invented_share=origins.count("nowhere") / count,
         inferred_claims=origins.count("inferred"),

@@ -43,8 +43,6 @@ class ProvenanceFeatures(NamedTuple):
     names_its_givens: float = 0
     names_unused: float = 0
     names_question: float = 0
-    new_ideas: int = 0
-    prose_sentences: int = 0
     repeats_operands: bool = False
 
 
@@ -100,8 +98,6 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         names_its_givens=min((coverage(given.quantity.about, claim.context) for given in givens), default=0),
         names_unused=max((coverage(given.quantity.about, claim.context) for given in unused), default=0),
         names_question=coverage(route.question, claim.context),
-        new_ideas=claim.new_ideas,
-        prose_sentences=len(claim.prose),
         repeats_operands=len(users) > 1 and sum(len(set(own)) > 1 for own in users.values()) > 1,
     )
 

@@ -27,8 +27,6 @@ class Claim:
     findings: list[Finding]
     prose: list[Sentence]
     """Those of the sentences that say something of the problem, and that no other claim has."""
-    new_ideas: int
-    """How many topic words that prose brings in, which neither the problem nor earlier prose has."""
 
 
 class Route:
@@ -106,20 +104,15 @@ class Route:
                 faults[finding.sentence.index].append(finding)
 
         claims: list[Claim] = []
-        said = set(self.problem_topic)
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
             topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
             context = frozenset().union(*(words for _, words in topics))
             prose = [one for one, words in topics if words or one.chains]
             loose = [finding for one in lead for finding in faults.get(one.index, ())]
-            ideas = topic(word for one in prose for word in one.words) - said
-            said.update(ideas)
             for value in own:
-                claims.append(
-                    Claim(value, lead, context, loose + (value.findings if value else []), prose, len(ideas))
-                )
-                lead, prose, loose, ideas = lead[-1:], [], [], frozenset()
+                claims.append(Claim(value, lead, context, loose + (value.findings if value else []), prose))
+                lead, prose, loose = lead[-1:], [], []
 
         start = 0
         for index in sorted(values):

@@ -1,7 +1,7 @@
 """A trace's arithmetic as a graph of binary operations on the problem's givens, free of all notation."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
@@ -91,10 +91,14 @@ class OperationGraph:
         self.operations: dict[tuple[tuple[Term, Term], int], Term] = {}
         self._unknowns: dict[float, Term] = {}
         self._limit = 0
+        self._written: set[tuple[int, object]] = set()
 
-    def add(self, values: Iterable[Value]) -> dict[Value, list[Term]]:
+    def add(self, values: Sequence[Value]) -> dict[Value, list[Term]]:
         """Add a trace's values, in order, and return the operations of each, with its result last."""
         self._limit = len(self.operations) + MAX_OPERATIONS
+        self._written = {
+            (use.source.index, use.node.value) for value in values for use in value.uses if use.via
+        }
         terms: dict[Value, Term] = {}
         made: dict[Value, list[Term]] = {}
         for value in values:
@@ -198,9 +202,15 @@ class OperationGraph:
                         return self._combine(symbol, self.constants[1], term, made), False
         if math.isclose(written * term.number, 1):
             return term, written != 1
+        fraction = use.source.number
+        if use.source.origin != "given" or not isinstance(fraction, Fraction) or fraction.numerator == 1:
+            return term, False
         # In `x * 2 / 3`, the 2 stands for the whole of a given two thirds, and the 3 adds nothing.
-        is_denominator = isinstance(number := use.source.number, Fraction) and written == number.denominator
-        return self.constants[1] if is_denominator and use.source.origin == "given" else term, False
+        if written not in (fraction.numerator, fraction.denominator):
+            return term, False
+        if not {(use.source.index, part) for part in fraction.as_integer_ratio()} <= self._written:
+            return self._number(written, is_constant=True), False
+        return self.constants[1] if written == fraction.denominator else term, False
 
     def _read(self, formula: Node, operands: dict[Node, tuple[Term, bool]], made: list[Term]) -> Term:
         """The term of a formula, built from its leaves up."""
@@ -217,8 +227,12 @@ class OperationGraph:
                 number = float(node.value) if isinstance(node.value, Real) else 0.0
                 read[node] = self._number(number, is_constant=node.literal), False
                 continue
-            (first, _), (second, is_reciprocal) = (read[arg] for arg in node.args)
-            symbol = "*" if is_reciprocal and node.op == "/" else node.op  # Halving is dividing by 2.
+            (first, first_flipped), (second, second_flipped) = (read[arg] for arg in node.args)
+            symbol = node.op
+            if first_flipped and symbol == "*":
+                first, second, second_flipped = second, first, True
+            if second_flipped and symbol in "*/":  # Dividing by 2 is taking the problem's half.
+                symbol = "*" if symbol == "/" else "/"
             read[node] = self._combine(symbol, first, second, made), False
         return read[formula][0]
 

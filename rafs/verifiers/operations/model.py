@@ -1,6 +1,6 @@
 """Scores a trace's operations with the trained network."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from rafs.models import Embedder
 from rafs.verifiers.operations.graph import OperationGraph, Term
 from rafs.verifiers.operations.network import Array, Network, TokenBatch, batch_graphs
 from rafs.verifiers.operations.problem import TokenizedProblem
+from rafs.verifiers.operations.profile import Profile, profile_cells
 
 CACHED_PROBLEMS = 32
 """The samples of a problem usually come together, so few encodings need to be kept."""
@@ -87,6 +88,7 @@ class OperationScores:
     graph: OperationGraph
     by_value: dict[Value, list[Term]]
     scores: dict[Term, TermScore]
+    expected: Profile
 
 
 class OperationModel:
@@ -104,7 +106,7 @@ class OperationModel:
         self._vectors = vectors
         self._encoded: dict[str, tuple[TokenizedProblem, Array, Array]] = {}
 
-    def score(self, problem: Passage, givens: Sequence[Value], values: Iterable[Value]) -> OperationScores:
+    def score(self, problem: Passage, givens: Sequence[Value], values: Sequence[Value]) -> OperationScores:
         """Score the operations of `values`, which come in order. One trace is run at a time, so that the
         result does not depend on a batch."""
         tokenized, memory, mask = self._encode(problem, givens)
@@ -113,16 +115,17 @@ class OperationModel:
         pairs = {pair: graph.describe(*pair) for pair, _ in graph.operations}
         batch = batch_graphs([graph], [pairs], len(tokenized.tokens))
         logits = self._network.score(memory, mask, batch)[0].astype(np.float64).round(DECIMALS)
+        cells = logits.ravel().tolist()
+        expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
         leaves = [*graph.givens.values(), *graph.constants.values()]
-        rows = logits[: len(leaves), :, 0].tolist()
-        scores = {leaf: TermScore(*row, margin=0.0) for leaf, row in zip(leaves, rows, strict=True)}
-        by_pair = dict(zip(pairs, logits[len(leaves) :].tolist(), strict=True))
+        scores = {leaf: TermScore(used, 0, 0, 0) for leaf, used in zip(leaves, expected.used, strict=True)}
+        by_pair = dict(zip(pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
         for (pair, at), term in graph.operations.items():
             fits, right, answers = by_pair[pair]
             scores[term] = TermScore(
                 fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :])
             )
-        return OperationScores(graph, by_value, scores)
+        return OperationScores(graph, by_value, scores, expected)
 
     def _encode(self, problem: Passage, givens: Sequence[Value]) -> tuple[TokenizedProblem, Array, Array]:
         if (encoded := self._encoded.get(problem.text)) is None:

@@ -25,6 +25,7 @@ DILATIONS = (1, 2, 4)
 HEADS = ("fits", "right", "answers")
 """The log-odds that a term is on a right solution's path: against any other operation on the same terms, and
 against those that wrong solutions make. Then the log-odds that it is the answer."""
+OUTPUTS = len(HEADS) * len(OPERATIONS)
 _MASKED = -1e4
 
 
@@ -43,7 +44,7 @@ def parameter_shapes(word_width: int, vocabulary: int) -> dict[str, tuple[int, i
         "compose": (2 * WIDTH + 1, WIDTH),
         "summarise": (2 * WIDTH + 1, WIDTH),
         "hidden": (WIDTH + 1, 2 * WIDTH),
-        "output": (2 * WIDTH + 1, len(HEADS) * len(OPERATIONS)),
+        "output": (2 * WIDTH + 1, OUTPUTS),
     }
 
 
@@ -84,7 +85,7 @@ def batch_graphs(
     pairs: Sequence[Mapping[tuple[Term, Term], Sequence[float]]],
     length: int,
 ) -> GraphBatch:
-    """Lay graphs out as arrays. A graph's outputs are its givens, then the constants, then its `pairs`.
+    """Lay graphs out as arrays. A graph's outputs are its leaves, in order, then its `pairs`.
 
     Args:
         graphs: One for each problem.
@@ -100,7 +101,7 @@ def batch_graphs(
     for at, (graph, own) in enumerate(zip(graphs, pairs, strict=True)):
         first, givens = shared + len(tokens), len(graph.givens)
         tokens += [at * length + given.token for given in graph.problem.givens.values()]
-        outputs.append([*range(first, first + givens), *range(len(CONSTANTS))])
+        outputs.append([*range(first, first + givens), *range(shared)])
         for pair, features in own.items():
             depths.setdefault(max(pair[0].depth, pair[1].depth), []).append((pair, features))
             for term in pair:
@@ -167,7 +168,7 @@ class Network:
         return self._normalise(states + self._attend("tokens", normal, normal, tokens.mask))
 
     def score(self, memory: Array, mask: Array, graphs: GraphBatch) -> Array:
-        """Log-odds, as problems by outputs by `HEADS` by `OPERATIONS`. A leaf's are under the first operation."""
+        """Log-odds, as problems by outputs by `HEADS` by `OPERATIONS`. The leaves' make up a `Profile`."""
         join = self.xp.concatenate
         states = join([self.weights["leaf_table"], memory.reshape(-1, WIDTH)[graphs.given_tokens]])
         outputs = [states]
