@@ -13,7 +13,7 @@ from rafs.scorer.cases import Case
 
 REFUTED_CAP = 24.0
 """No trace with a standing refutation scores more, whatever its other components."""
-WEAK: dict[Failure, float] = {"unsupported_answer": 0.6, "no_consensus": 0.4, "unstable_reasoning": 0.35}
+WEAK: dict[Failure, float] = {"no_consensus": 0.4, "unstable_reasoning": 0.35}
 """A component under this is named as the failure of a trace that scores too low to be accepted."""
 
 
@@ -77,7 +77,7 @@ def decide(
         return review("invalid_step")
     if score >= thresholds.accept:
         return Assessment(score, "accept", "estimate", None, None, [reasons.ACCEPTED])
-    failure, why = _weakest(case, components, support_notes)
+    failure, why = _weakest(case, components)
     return review(failure, *why, f"The score, {score:.1f}, is under the threshold of {thresholds.accept:g}.")
 
 
@@ -113,11 +113,8 @@ def _refuted(case: Case, score: float, suspect: int, notes: Mapping[int, str]) -
     return Assessment(score, "review", "proof", failure, suspect, why)
 
 
-def _weakest(
-    case: Case, components: Components, support_notes: Sequence[str]
-) -> tuple[Failure | None, list[str]]:
+def _weakest(case: Case, components: Components) -> tuple[Failure | None, list[str]]:
     candidates: list[tuple[Failure, float | None, list[str]]] = [
-        ("unsupported_answer", components.support, reasons.unsupported(support_notes)),
         ("no_consensus", components.consensus, [reasons.outvoted(case)]),
         ("unstable_reasoning", components.stability, [reasons.UNSTABLE]),
     ]

@@ -20,7 +20,9 @@ UNRELATED = 0.001
 """The most support for an answer that rests on no number, formula or word of the problem."""
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
+    """A trace as claims, with the scores of its operations and its features."""
+
     route: Route
     scored: OperationScores
     features: Features
@@ -72,7 +74,7 @@ class BuiltinVerifier(Verifier):
         """Judge each trace alone, and then again beside its samples. A sample of many pools is read once."""
         pools = dict.fromkeys(trace.pool for trace in traces)
         members = dict.fromkeys(member for pool in pools for member in pool.members)
-        read = {member: self._read(member) for member in members if member.passage.sentences}
+        read = {member: self.read(member) for member in members if member.passage.sentences}
         alone = dict(
             zip(read, self._models.claim_hazards([one.features for one in read.values()]), strict=True)
         )
@@ -96,10 +98,11 @@ class BuiltinVerifier(Verifier):
         outputs = dict(zip(judged, map(_output, readings, hazards, located, supports), strict=True))
         return [outputs.get(trace) or VerifierOutput([1.0] * len(trace.steps), 1.0, 0.0) for trace in traces]
 
-    def _read(self, derivation: Derivation) -> _Reading:
+    def read(self, derivation: Derivation) -> Reading:
+        """What the learned models are told of a trace that has at least one sentence."""
         route = Route(derivation)
         scored = self._operations.score(derivation.problem, route.givens, route.values)
-        return _Reading(route, scored, extract(route, scored))
+        return Reading(route, scored, extract(route, scored))
 
 
 def _sample_stats(
@@ -109,7 +112,7 @@ def _sample_stats(
     return SampleStats([paths[member] for member in pool.members], totals)
 
 
-def _output(reading: _Reading, hazards: list[float], located: list[float], support: float) -> VerifierOutput:
+def _output(reading: Reading, hazards: list[float], located: list[float], support: float) -> VerifierOutput:
     route, scored, _ = reading
     steps = [0.0] * len(route.derivation.trace.steps)
     for sentence, hazard in zip(route.derivation.passage.sentences, located, strict=True):

@@ -20,6 +20,9 @@ BASE_LOG_HAZARD = -2.3
 """Where every fit starts: about one claim in ten is a first error."""
 LOG_HAZARD_RANGE = (-12.0, 2.3)
 """The models are never certain, as only an exact check is: no probability is under 1 in 20,000."""
+SHARPNESS, SUPPORT_MARGIN = 2, 0.2
+"""Regularised trees are underconfident: they leave plain nonsense a support of about 0.06. Their log-hazard is
+shifted and scaled, so that this goes to zero and a real attempt's to one. Both numbers were chosen on dev."""
 SHRINKAGE = 0.2
 """How far a hazard is drawn to the base before samples move it, since they know more than the trace alone."""
 
@@ -47,7 +50,8 @@ class HazardModels:
     def supports(self, traces: Sequence[Features]) -> list[float]:
         """For each trace, the probability that its answer is derived from its problem."""
         rows = _predict(self.unsupported, [trace.support_row()[None] for trace in traces])
-        return [math.exp(-hazards_of(BASE_LOG_HAZARD + row)[0]) for row in rows]
+        sharpened = (SHARPNESS * (BASE_LOG_HAZARD + row + SUPPORT_MARGIN) for row in rows)
+        return [math.exp(-hazards_of(row)[0]) for row in sharpened]
 
     def compared(self, stats: SampleStats, path: ValuePath, hazards: list[float]) -> list[float]:
         """A trace's hazards in the light of its samples.
