@@ -10,6 +10,7 @@ Built(steps=['14 * 9 = 126.', '126 * 2 = 252.'], label=0)
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from rafs.maths import Node, Real, parse, rerun, show, tokenize
 
 T = TypeVar("T")
 
+MAX_SWAPPED = 8
 SWAPS = {"+": "-*", "-": "+", "*": "+/", "/": "*"}
 LATEX = {"*": "\\times", "/": "\\div"}
 EXCUSES = (
@@ -79,10 +81,20 @@ def cancelling_slips(draft: Draft, rng: Random) -> Iterator[Attempt]:
 
 def misread_given(draft: Draft, rng: Random) -> Iterator[Attempt]:
     """A number of the problem is taken for another. All the arithmetic is right."""
-    givens = [value for value in _bearing(draft) if value.origin == "given" and value.node.op == "number"]
+    givens = [value for value in _live_values(draft) if value.origin == "given" and value.node.op == "number"]
     for value in _shuffled(givens, rng):
         for number in _near_misses(value.number, rng):
             yield from _carry(draft, draft.replay.after_edit(value, number))
+
+
+def swapped_givens(draft: Draft, rng: Random) -> Iterator[Attempt]:
+    """Two numbers of the problem are taken for each other, those that count the same thing first."""
+    givens = [value for value in _live_values(draft) if value.origin == "given" and value.node.op == "number"]
+    pairs = [(a, b) for a, b in combinations(givens[:MAX_SWAPPED], 2) if a.number != b.number]
+    for pair in sorted(
+        _shuffled(pairs, rng), key=lambda pair: pair[0].quantity.counts != pair[1].quantity.counts
+    ):
+        yield from _carry(draft, draft.replay.after_swap(*pair))
 
 
 def dropped_given(draft: Draft, rng: Random) -> Iterator[Attempt]:
@@ -168,6 +180,7 @@ FLAWS: dict[str, Builder] = {
         carried_slip,
         cancelling_slips,
         misread_given,
+        swapped_givens,
         dropped_given,
         swapped_operation,
         miscopied_answer,
@@ -204,7 +217,7 @@ def _without_sentence(draft: Draft, value: Value, changes: Changes) -> Iterator[
         yield Attempt([step.strip() for step in steps], label, answer)
 
 
-def _bearing(draft: Draft) -> list[Value]:
+def _live_values(draft: Draft) -> list[Value]:
     derivation = draft.derivation
     return [
         value
@@ -215,7 +228,7 @@ def _bearing(draft: Draft) -> list[Value]:
 
 def _results(draft: Draft) -> list[Value]:
     """The numbers that are worked out and written down on the way to the answer."""
-    return [v for v in _bearing(draft) if v.origin in ("computed", "solved") and v.node.op == "number"]
+    return [v for v in _live_values(draft) if v.origin in ("computed", "solved") and v.node.op == "number"]
 
 
 def _result_start(value: Value) -> int:

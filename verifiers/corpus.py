@@ -40,6 +40,8 @@ SOLUTIONS = 10
 NONSENSE_A_PROBLEM = {"gsm8k": 7, "instruct-stories": 1, "think": 1}
 NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2}
 """The families that are hardest to tell from sound work are drawn most often."""
+MISREADINGS = ("swapped_givens", "swapped_operation")
+"""Weak models often make these errors, and the model behind the GSM8K solutions seldom does."""
 RESTYLED_SHARE = 0.3
 
 
@@ -92,10 +94,13 @@ def examples(problem: Problem) -> list[Example]:
     finished = [example for example in real if example.derivation.answer]
     made = []
     if finished and problem.source in ("gsm8k", *STEP_LABELLED):
-        made += _built(rng.choice(finished), rng)
+        made += _built(rng.choice(finished), [*FLAWS], rng)
+    valid = [example for example in finished if not example.error]
+    if valid and problem.source in ("gsm8k", "instruct-stories"):
+        made += [one for name in MISREADINGS for one in _built(rng.choice(valid), [name], rng)]
     if finished and (problem.source == "gsm8k" or rng.random() < 0.2):
         made += _terse(rng.choice(finished), rng)
-    sound = [example for example in finished if not example.error] or finished
+    sound = valid or finished
     for _ in range(NONSENSE_A_PROBLEM.get(problem.source, 3) if sound else 0):
         made += _nonsense(problem, rng.choice(sound).derivation, rng)
     return real + made
@@ -162,13 +167,13 @@ def _read(source: str, problem: Passage, row: Row) -> Example:
     return Example(row["source"] if source == "gsm8k" else source, derivation, error)
 
 
-def _built(example: Example, rng: random.Random) -> list[Example]:
+def _built(example: Example, flaws: list[str], rng: random.Random) -> list[Example]:
     """A flaw built into a valid trace, or the wrong step hidden in a flawed one."""
     derivation = example.derivation
     problem = derivation.problem.text
     steps = [derivation.trace.text[start:end] for start, end in derivation.trace.steps]
     if not example.error:
-        flawed = rng.choice(list(FLAWS.values()))(problem, steps, rng)
+        flawed = FLAWS[rng.choice(flaws)](problem, steps, rng)
     else:
         label = derivation.passage.sentences[example.error[0]].step
         hidden = rng.choice(list(HIDING.values()))(problem, steps, label, rng)

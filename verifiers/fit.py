@@ -3,7 +3,7 @@
 import itertools
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -28,13 +28,15 @@ SOURCE_WEIGHTS = {
     "parc": 2.0,
     "instruct-maths": 1.0,
     "instruct-stories": 0.3,
-    "gsm8k": 0.5,
+    "gsm8k": 0.8,
     "terse": 0.5,
-    "built": 0.25,
+    "built": 0.7,
 }
 """What one trace counts for. Those whose steps people have labelled count most. The numbers were chosen on dev."""
+ONE_SIDED = 0.2
+"""What a problem counts for if all its solutions are right."""
 ROUNDS = 200
-LINEAR_SHARE = 0.5
+LINEAR_SHARE = 0.3
 LINEAR_PENALTY = 500
 SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
 SAMPLE_ACCURACIES = (0.02, 0.08, 0.2, 0.4, 0.7, 0.9, 0.97)
@@ -58,6 +60,7 @@ _NEVER_REASSURING = (
     "is_unneeded",
     "wrong_owner",
     "relabelled",
+    "adds_money",
     "unused_share",
 )
 """More of a feature with one of these in its name can only raise a hazard."""
@@ -94,12 +97,27 @@ def claim_table(records: Sequence[Record], preset: Preset) -> tuple[NDArray[np.f
 
 
 def balanced_weights(records: Sequence[Record]) -> list[float]:
-    """Within each source, valid and flawed traces weigh the same in all, so no source predicts the label."""
-    sources = Counter(record.source for record in records)
-    kinds = Counter((record.source, bool(record.blamed)) for record in records)
+    """Valid and flawed traces weigh the same within each source, so that no source predicts the label.
+
+    In GSM8K they do so within each problem. Otherwise an easy problem would be taken for a right solution,
+    and weak models get easy problems wrong.
+    """
+    groups = [(record.source, record.problem if record.source == "gsm8k" else "") for record in records]
+    kinds = Counter((group, bool(record.blamed)) for group, record in zip(groups, records, strict=True))
+    shares = [
+        (ONE_SIDED if not kinds[group, not record.blamed] else 1) / kinds[group, bool(record.blamed)]
+        for group, record in zip(groups, records, strict=True)
+    ]
+    sizes, totals = Counter(record.source for record in records), defaultdict(float)
+    for record, share in zip(records, shares, strict=True):
+        totals[record.source, bool(record.blamed)] += share
     return [
-        SOURCE_WEIGHTS[record.source] * sources[record.source] / 2 / kinds[record.source, bool(record.blamed)]
-        for record in records
+        SOURCE_WEIGHTS[record.source]
+        * sizes[record.source]
+        / 2
+        * share
+        / totals[record.source, bool(record.blamed)]
+        for record, share in zip(records, shares, strict=True)
     ]
 
 

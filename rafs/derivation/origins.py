@@ -1,7 +1,7 @@
 """Finds where a number came from: an earlier value, another form of one, common knowledge, or nowhere."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from rafs.derivation.passage import Sentence
@@ -110,6 +110,7 @@ class Origins:
         self.parts: dict[Real, tuple[Value, Node]] = {}
         """Intermediate results and coefficients, with the value whose working holds them."""
         self.used: set[Value] = set()
+        self.inferred_from: set[Value] = set()
         self.recent: list[Value] = []
 
     def copy(self) -> "Origins":
@@ -119,6 +120,7 @@ class Origins:
         other.forms = {number: forms.copy() for number, forms in self.forms.items()}
         other.parts = self.parts.copy()
         other.used, other.recent = self.used.copy(), self.recent.copy()
+        other.inferred_from = self.inferred_from.copy()
         return other
 
     def add(self, value: Value) -> None:
@@ -169,9 +171,9 @@ class Origins:
         return fit
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:
-        """An operation on two recent values that gives this number."""
+        """An operation on two recent values that gives this number, on unused ones if there is a choice."""
         recent = {key(value.number): value for value in self.recent[-RECENT:] if value.number}
-        target = float(number)
+        target, found = float(number), []
         for a, first in reversed(recent.items()):
             if not a or not target:
                 continue
@@ -179,5 +181,13 @@ class Origins:
             for op, b in needs:
                 second = recent.get(key(b))
                 if second is not None and (second is not first or op == "*"):
-                    return op, first, second
-        return None
+                    found.append((op, first, second))
+        if not found:
+            return None
+        best = max(found, key=lambda one: len(set(one[1:]) - self.used - self.inferred_from))
+        self.inferred_from.update(best[1:])
+        return best
+
+    def counts_on(self, number: Real, ranges: Sequence[range]) -> bool:
+        """Whether a number is the next in a walk through one of the problem's ranges."""
+        return isinstance(number, int) and number - 1 in self.exact and any(number in own for own in ranges)

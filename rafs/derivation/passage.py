@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
@@ -14,6 +15,8 @@ _WORD = re.compile("[a-z]+")
 _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation indeed sanity"
 )
+MAX_RANGES = 4
+_RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 
 
@@ -103,6 +106,12 @@ class Passage:
     def words(self) -> frozenset[str]:
         """Every word of the passage, in lower case."""
         return frozenset().union(*(sentence.words for sentence in self.sentences))
+
+    @cached_property
+    def ranges(self) -> list[range]:
+        """The first few runs of whole numbers that it names, as in `from 1 to 20`."""
+        found = islice(_RANGE.finditer(self.text), MAX_RANGES)
+        return [range(int(match[1]), int(match[2]) + 1) for match in found]
 
     def sentence_at(self, offset: int) -> Sentence | None:
         """The sentence that holds this character. List markers and labels are in none."""

@@ -38,6 +38,10 @@ class Replay:
         """The values that change, with their new numbers, when `edited` is set to `number`."""
         return self._run({edited: number}, repair=False)
 
+    def after_swap(self, first: Value, second: Value) -> Changes:
+        """The values that change when two values trade numbers."""
+        return self._run({first: second.number, second: first.number}, repair=False)
+
     def repaired(self) -> Changes:
         """The values that change, with their new numbers, when every refuted claim is corrected."""
         return self._run({}, repair=True)

@@ -78,7 +78,8 @@ class Resolver:
             is_spent and number not in ALWAYS_KNOWN and is_common_knowledge(number, sentence.words)
         ):
             return use
-        if is_common_knowledge(number, sentence.words, self.problem.words):
+        is_known = is_common_knowledge(number, sentence.words, self.problem.words)
+        if is_known or self.origins.counts_on(number, self.problem.ranges):
             return Use(node, self.add("known", sentence, node, number), sentence)
         if part := self.origins.parts.get(key(size(number))):
             return Use(node, self._promote_part(*part, node, sentence), sentence)

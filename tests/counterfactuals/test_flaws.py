@@ -30,6 +30,7 @@ KINDS = {  # Whether the arithmetic is false, and whether the answer stays right
     "carried_slip": (True, False),
     "cancelling_slips": (True, True),
     "misread_given": (False, False),
+    "swapped_givens": (False, False),
     "dropped_given": (False, False),
     "swapped_operation": (False, False),
     "miscopied_answer": (False, False),

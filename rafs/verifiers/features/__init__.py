@@ -38,6 +38,7 @@ _CLAIM_GROUPS = (CheckFeatures, ProvenanceFeatures, QuantityFeatures, OperationF
 _TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures, ProfileFeatures)
 _CLAIM = [name for group in _CLAIM_GROUPS for name in group._fields]
 _TRACE = [name for group in _TRACE_GROUPS for name in group._fields]
+_TRACE += [f"{text}_{name}" for text in ("problem", "working") for name in CueFeatures._fields]
 _ECHOED = ("refuted", "doubted_arithmetic", "doubted_algebra", "doubts", "assumes", "from_nowhere")
 """Trouble that shows later often starts earlier, so each claim is told how much follows it."""
 _ECHOED_COLUMNS = [_CLAIM.index(name) for name in _ECHOED]
@@ -86,5 +87,7 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + answer_features(route)
         + route_operation_features(route, scored)
         + profile_features(route, scored)
+        + cue_features(route.derivation.problem.sentences)
+        + cue_features(sentence for claim in route.claims for sentence in claim.prose)
     )
     return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))

@@ -17,6 +17,7 @@ class CheckFeatures(NamedTuple):
     doubted_restatement: bool
     refuted: bool
     withdrawn: bool
+    unread: bool
 
 
 def is_confirmed(value: Value) -> bool:
@@ -37,5 +38,5 @@ def check_features(claim: Claim) -> CheckFeatures:
         elif finding.verdict == "confirmed" and finding.basis:
             found.add("confirmed_from_equation")
         elif finding.kind != "definition":  # Naming a result, as in `T = 3 + 4`, claims nothing.
-            found.add(finding.verdict)
+            found.add("unread" if finding.kind == "unread" else finding.verdict)
     return CheckFeatures(*[name in found for name in CheckFeatures._fields])

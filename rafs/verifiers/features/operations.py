@@ -30,6 +30,7 @@ class OperationFeatures(NamedTuple):
     looks_like_the_answer: float = ABSENT
     adds_unlike_things: bool = False
     adds_unconverted_units: bool = False
+    adds_money_to_things: bool = False
     multiplies_like_things: bool = False
     fraction_of_a_thing: bool = False
 
@@ -117,9 +118,18 @@ def operation_features(scored: OperationScores, claim: Claim) -> OperationFeatur
         looks_like_the_answer=scores[-1].answers,
         adds_unlike_things=any((a and a[0]) != (b and b[0]) for a, b in added),
         adds_unconverted_units=any(a and b and a[0] == b[0] and a != b for a, b in added),
+        adds_money_to_things=any(map(_adds_money_to_things, terms)),
         multiplies_like_things=any(symbol == "*" and a == b for symbol, a, b in typed),
         fraction_of_a_thing=round(result.number, 6) % 1 > 0 and result.counts not in ("", "percent", *UNITS),
     )
+
+
+def _adds_money_to_things(term: Term) -> bool:
+    """Only givens and their sums are compared, since the type of a product is a guess."""
+    if term.pair is None or not term.is_sum:
+        return False
+    nouns = {part.counts for part in term.pair}
+    return "dollar" in nouns and not nouns <= {"dollar", "cent", "percent", ""}
 
 
 def route_operation_features(route: Route, scored: OperationScores) -> RouteOperationFeatures:

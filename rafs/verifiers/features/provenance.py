@@ -40,10 +40,13 @@ class ProvenanceFeatures(NamedTuple):
     skips_givens: int = 0
     beside_unused: int = 0
     wrong_owner: bool = False
+    wrong_owner_and_partner: bool = False
     names_its_givens: float = 0
     names_unused: float = 0
     names_question: float = 0
     repeats_operands: bool = False
+    formula_size: int = 0
+    variables: int = 0
 
 
 def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
@@ -68,6 +71,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         for user in own
         if user in users and user.formula and value.formula
     ]
+    confused = list(wrong_owners(route, claim))
     return ProvenanceFeatures(
         is_conclusion=value is route.derivation.conclusion,
         computed=value.origin == "computed",
@@ -94,12 +98,21 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         givens_apart=max(places) - min(places) if places else 0,
         skips_givens=sum(given.sentence.index <= max(places) for given in unused) if places else 0,
         beside_unused=sum(given.sentence.index in places for given in unused),
-        wrong_owner=any(wrong_owners(route, claim)),
+        wrong_owner=bool(confused),
+        wrong_owner_and_partner=any(_suits(rival, given, givens) for given, rival in confused),
         names_its_givens=min((coverage(given.quantity.about, claim.context) for given in givens), default=0),
         names_unused=max((coverage(given.quantity.about, claim.context) for given in unused), default=0),
         names_question=coverage(route.question, claim.context),
+        formula_size=sum(1 for _ in (value.formula or value.node).walk()),
+        variables=len(value.node.variables),
         repeats_operands=len(users) > 1 and sum(len(set(own)) > 1 for own in users.values()) > 1,
     )
+
+
+def _suits(rival: Value, given: Value, operands: list[Value]) -> bool:
+    """Whether another operand is about what sets the rival apart from the given."""
+    apart = rival.quantity.about - given.quantity.about
+    return any(other is not given and apart & other.quantity.about for other in operands)
 
 
 def wrong_owners(route: Route, claim: Claim) -> Iterator[tuple[Value, Value]]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.quantities import topic
+from rafs.verifiers.features.wording import DOUBTS
 
 MAX_GIVENS = 16
 """Features that compare a claim with each given look at no more than these."""
@@ -104,11 +105,16 @@ class Route:
                 faults[finding.sentence.index].append(finding)
 
         claims: list[Claim] = []
+        first, last = min(values, default=0), (closing or sentences[-1]).index
+
+        def voices_doubt(sentence: Sentence) -> bool:
+            """Doubt in the midst of the working counts, though it names nothing of the problem."""
+            return first < sentence.index < last and not DOUBTS.isdisjoint(sentence.words)
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
             topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
             context = frozenset().union(*(words for _, words in topics))
-            prose = [one for one, words in topics if words or one.chains]
+            prose = [one for one, words in topics if words or one.chains or voices_doubt(one)]
             loose = [finding for one in lead for finding in faults.get(one.index, ())]
             for value in own:
                 claims.append(Claim(value, lead, context, loose + (value.findings if value else []), prose))

@@ -7,11 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rafs.maths.words import word_set
+from rafs.similarity import coverage
 from rafs.verifiers.features.route import Route
 from rafs.verifiers.features.wording import CueFeatures, cue_features
 
 UNCLAIMED_HAZARD = 1e-4
 """The hazard of a sentence in no claim, such as a correct self-check."""
+_PLANS = word_set("need want should let try start will determine")
+_INFERS = word_set("since because means implies thus hence so therefore")
+_RECALLS = word_set("formula theorem identity property rule law definition recall")
+_REWRITES = word_set(
+    "simplify simplifying simplifies expand expanding factor factoring substitute substituting combine"
+    " combining rewrite rearranging solving"
+)
 
 
 class PlaceFeatures(NamedTuple):
@@ -25,6 +34,15 @@ class PlaceFeatures(NamedTuple):
     step: int
     steps_after: int
     claims_before: int
+    starts_step: bool
+    is_closing: bool
+    plans: bool
+    infers: bool
+    recalls: bool
+    rewrites: bool
+    from_problem: float
+    unchecked_links: int
+    confirmed_links: int
 
 
 class HazardFeatures(NamedTuple):
@@ -63,6 +81,7 @@ class SentenceLayout:
         stated = Counter(value.sentence.index for value in route.values)
         mentioned = Counter(mention.sentence.index for mention in derivation.mentions)
         prose = {sentence for claim in route.claims for sentence in claim.prose}
+        verdicts = Counter((finding.sentence.index, finding.verdict) for finding in derivation.findings)
         claims, rows = 0, []
         for at, sentence in enumerate(sentences):
             place = PlaceFeatures(
@@ -76,6 +95,15 @@ class SentenceLayout:
                 step=sentence.step,
                 steps_after=sentences[-1].step - sentence.step,
                 claims_before=claims,
+                starts_step=at == 0 or sentences[at - 1].step != sentence.step,
+                is_closing=sentence is derivation.closing,
+                plans=not _PLANS.isdisjoint(sentence.words),
+                infers=not _INFERS.isdisjoint(sentence.words),
+                recalls=not _RECALLS.isdisjoint(sentence.words),
+                rewrites=not _REWRITES.isdisjoint(sentence.words),
+                from_problem=coverage(sentence.words, derivation.problem.words),
+                unchecked_links=verdicts[at, "unchecked"],
+                confirmed_links=verdicts[at, "confirmed"],
             )
             rows.append(place + cue_features([sentence]))
             claims += stated[at]

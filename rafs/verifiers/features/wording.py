@@ -31,6 +31,7 @@ _CUES = {
     "draws": "triangle angle circle parallel perpendicular similar midpoint diagonal radius",
 }
 _CUE_OF = {word: name for name, words in _CUES.items() for word in word_set(words)}
+DOUBTS = word_set(_CUES["doubts"]) | word_set(_CUES["assumes"])
 _CUE_WORDS = frozenset(_CUE_OF)
 
 

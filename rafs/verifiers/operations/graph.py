@@ -37,6 +37,8 @@ class Term:
     last: Given | None = None
     """The one of them that comes last in the problem."""
     counts: str = ""
+    is_sum: bool = True
+    """It is made of leaves by adding and subtracting alone."""
 
 
 class PairFeatures(NamedTuple):
@@ -120,6 +122,7 @@ class OperationGraph:
                 givens=a.givens | b.givens,
                 last=b.last or a.last,
                 counts=_counts(a, b, operation),
+                is_sum=a.is_sum and b.is_sum and OPERATIONS[operation][1] in "+-",
             )
         return self.operations[pair, operation]
 
