@@ -1,69 +1,155 @@
 """The training recipe, run as its command on a small data folder."""
 
 import gzip
+import hashlib
 import json
 import random
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-from rafs.derivation import Passage, Pool, derive
-from rafs.reading import read_trace
-from rafs.verifiers.builtin import BuiltinVerifier
+import pytest
 
-RECIPE = Path(__file__).parents[2] / "verifiers/train.py"
-LABELLED = ("processbench-olympiadbench", "processbench-omnimath", "prm800k-sample", "mr-ben-math")
+from rafs import Config, Scorer
+from verifiers.corpus import STEP_LABELLED
+
+ROOT = Path(__file__).parents[2]
+PRESETS = ("fast", "default")
+
+
+class Exercise(NamedTuple):
+    problem: str
+    gold: str
+    right: list[str]
+    wrong: list[str]
+    """Its second step adds where it should subtract."""
 
 
 def exercise(rng):
-    """A problem, its solution, and one that adds where it should subtract."""
     boxes, each, sold = rng.randint(5, 20), rng.randint(21, 40), rng.randint(41, 90)
-    stock = boxes * each
+    things, stock = rng.choice(["pens", "eggs", "nails", "cups"]), boxes * each
 
     def solution(sign, left):
         return [
-            f"There are {boxes} * {each} = {stock} pens.",
-            f"So {stock} {sign} {sold} = {left} are left.",
+            f"There are {boxes} * {each} = {stock} {things}.",
+            f"So {stock} {sign} {sold} = {left} {things} are left.",
             f"The answer is {left}.",
         ]
 
-    problem = f"There are {boxes} boxes of {each} pens. {sold} are sold. How many are left?"
-    return problem, solution("-", stock - sold), solution("+", stock + sold)
+    problem = f"There are {boxes} boxes of {each} {things}. {sold} are sold. How many {things} are left?"
+    return Exercise(problem, str(stock - sold), solution("-", stock - sold), solution("+", stock + sold))
 
 
-def write_data(folder, rng):
-    exercises = [exercise(rng) for _ in range(60)]
-    files = {
-        name: [
-            {"problem": problem, "steps": steps, "label": label}
-            for problem, right, wrong in exercises[at::4]
-            for steps, label in ((right, -1), (wrong, 1))
+def data_files(rng):
+    """The rows of every file that the recipe reads."""
+
+    def exercises(count):
+        return [exercise(rng) for _ in range(count)]
+
+    def labelled(count):
+        return [
+            {"problem": one.problem, "steps": steps, "label": label}
+            for one in exercises(count)
+            for steps, label in ((one.right, -1), (one.wrong, 1))
         ]
-        for at, name in enumerate(LABELLED)
+
+    def references(own):
+        return [{"problem": one.problem, "trace": "\n".join(one.right)} for one in own]
+
+    def samples(count):
+        return [
+            {
+                "problem": one.problem,
+                "gold": one.gold,
+                "samples": [" ".join(one.right), " ".join(one.wrong)],
+                "correct": [True, False],
+            }
+            for one in exercises(count)
+        ]
+
+    gsm8k = exercises(90)
+    return {f"train/{name}": labelled(15) for name in STEP_LABELLED} | {
+        "train/gsm8k-reference": references(gsm8k),
+        "train/gsm8k-right-wrong": [
+            {"problem": one.problem, "right": [" ".join(one.right)], "wrong": [" ".join(one.wrong)]}
+            for one in gsm8k
+        ],
+        "train/word-problem-equations": [
+            {
+                "problem": "Ann has 7 hats and buys 5 more. How many has she?",
+                "equation": "X=7+5",
+                "gold": "12",
+            }
+        ],
+        "train/instruct-solutions": [
+            {"problem": one.problem, "trace": "\n".join(steps), "correct": correct, "dataset": dataset}
+            for dataset in ("svamp", "math")
+            for one in exercises(3)
+            for steps, correct in ((one.right, True), (one.wrong, False))
+        ],
+        "train/math-reference": references(exercises(3)),
+        "train/think": references(exercises(3)),
+        "train/samples-mmlupro-math": samples(3),
+        "train/samples-reasoning-gym": samples(3),
+        "dev/processbench-gsm8k": labelled(20),
+        "dev/processbench-math": labelled(20),
+        "dev/mr-gsm8k": labelled(5),
+        "dev/samples-toy": samples(100),
     }
-    files["gsm8k-reference"] = [{"problem": p, "trace": "\n".join(right)} for p, right, _ in exercises]
-    files["gsm8k-right-wrong"] = [
-        {"problem": p, "right": [" ".join(right)], "wrong": [" ".join(wrong)]}
-        for p, right, wrong in exercises
-    ]
-    (folder / "train").mkdir()
-    for name, rows in files.items():
-        lines = "\n".join(map(json.dumps, rows))
-        (folder / f"train/{name}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
 
 
-def test_the_recipe_learns_its_data_and_gives_the_same_weights_twice(tmp_path):
-    rng = random.Random(0)
-    write_data(tmp_path, rng)
-    problem, *solutions = exercise(rng)
-    right, wrong = (derive(Passage.of_problem(problem), read_trace(steps)) for steps in solutions)
-    risks = []
-    for name in ("first", "second"):
-        subprocess.run([sys.executable, RECIPE, tmp_path, "--output", tmp_path / name], check=True)
-        traces = [(right, Pool([right])), (wrong, Pool([wrong])), (wrong, Pool([wrong, right]))]
-        risks.append(BuiltinVerifier.load(tmp_path / name).sentence_risks(traces))
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    for name, rows in data_files(random.Random(0)).items():
+        path = folder / f"{name}.jsonl.gz"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
+    return folder
 
-    assert risks[0] == risks[1]
-    sound, flawed, _ = risks[0]
-    assert sum(flawed) > 3 * sum(sound)
-    assert flawed.index(max(flawed)) == 1
+
+def train(data, output):
+    subprocess.run([sys.executable, "-m", "verifiers.train", data, "--output", output], cwd=ROOT, check=True)
+    return output
+
+
+def manifest_of(folder):
+    return json.loads((folder / "manifest.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def trained(data, tmp_path_factory):
+    return train(data, tmp_path_factory.mktemp("weights") / "new")
+
+
+@pytest.fixture(scope="module", params=PRESETS)
+def scorer(request, trained):
+    return Scorer(Config(preset=request.param, models={"builtin": str(trained)}))
+
+
+def test_the_manifest_has_the_hash_of_every_data_file(data, trained):
+    assert manifest_of(trained)["data"] == {
+        path.relative_to(data).as_posix().removesuffix(".jsonl.gz"): hashlib.sha256(
+            path.read_bytes()
+        ).hexdigest()
+        for path in data.glob("*/*")
+    }
+
+
+def test_the_weights_load_with_the_thresholds_that_were_set_for_them(scorer, trained):
+    entry = manifest_of(trained)["presets"][scorer.config.preset]
+    assert 0 < entry["accept"] < 100 and 0 < entry["step"] < 1
+    assert (scorer.thresholds.accept, scorer.thresholds.step) == (entry["accept"], entry["step"])
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_the_weights_have_learned_their_data(scorer, seed):
+    new = exercise(random.Random(seed))
+    right, wrong, nonsense = (
+        scorer.score(new.problem, trace)
+        for trace in (new.right, new.wrong, exercise(random.Random(-seed - 9)).right)
+    )
+    assert (right.decision, right.suspect_step) == ("accept", None)
+    assert (wrong.decision, wrong.suspect_step) == ("review", 1)
+    assert nonsense.components.support < right.components.support / 2
