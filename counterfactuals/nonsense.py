@@ -107,6 +107,55 @@ def stops_early(solved: Solved, other: str, rng: Random) -> Written | None:
     return _concluded(solved, [solved.draft.trace.text[:end]], answer, rng)
 
 
+def runs_on(solved: Solved, other: str, rng: Random) -> Written | None:
+    """The right solution, and then one more step that nothing calls for."""
+    if solved.number is None or solved.number.denominator != 1 or not 2 < solved.number < LARGEST:
+        return None
+    right, small = int(solved.number), rng.randint(3, 9)
+    formula, number = rng.choice(
+        [
+            (f"{right}^2", right**2),
+            (f"{right} mod {small}", right % small),
+            (f"{right} * 100", right * 100),
+            (f"{right} / 100", Fraction(right, 100)),
+            (f"\\sqrt{{{right}^2 * 4}}", right * 2),
+            (f"{right} * {small}", right * small),
+            *((f"{right} + {show(term.number)}", right + term.number) for term in solved.givens[:1]),
+        ]
+    )
+    line = rng.choice(phrases.EQUATIONS).format(f"{formula} = {show(number)}")
+    return _concluded(solved, [solved.working, line], show(number), rng)
+
+
+def leaps(solved: Solved, other: str, rng: Random) -> Written | None:
+    """The right arithmetic, and then an answer that has nothing to do with it."""
+    if solved.number is None or FORMULA.search(solved.problem):
+        return None  # A competition solution may fairly end on a leap in prose.
+    answer = str(rng.randint(11, max(100, 3 * abs(int(solved.number)))))
+    remarks = [_said(phrases.LEAPS, solved, rng)] * rng.randint(0, 1)
+    return None if solved.is_right(answer) else _concluded(solved, [solved.working, *remarks], answer, rng)
+
+
+def random_equation(solved: Solved, other: str, rng: Random) -> Written | None:
+    """An equation thrown together from the givens and then solved, at times after the problem's own formulas."""
+    numbers = [term.number for term in solved.givens if term.number]
+    if len(numbers) < 2:
+        return None
+    factor, *rest = rng.sample(numbers, min(len(numbers), MOST_STEPS))
+    offset = rest.pop() if len(rest) > 1 else 0
+    product = sum(rest) - offset
+    if solved.is_right(answer := show(product / factor)):
+        return None
+    x = rng.choice("xxxny")
+    left = f"{show(factor)}{x}" if factor.denominator == 1 else f"({show(factor)}){x}"
+    posed = [f"{left} + {show(offset)} = {' + '.join(map(show, rest))}"] * bool(offset)
+    formulas = [*posed, f"{left} = {show(product)}", f"{x} = {answer}"]
+    restated = [solved.problem] * (rng.random() < 0.4)
+    return _framed(
+        solved, [*restated, *(rng.choice(phrases.EQUATIONS).format(one) for one in formulas)], answer, rng
+    )
+
+
 def empty_prose(solved: Solved, other: str, rng: Random) -> Written | None:
     """The problem restated and some general remarks, then the right answer or a guess."""
     facts = solved.topic.facts[: rng.choice([0, 1, MOST_STEPS, MOST_STEPS])]
@@ -116,7 +165,17 @@ def empty_prose(solved: Solved, other: str, rng: Random) -> Written | None:
 
 
 NONSENSE = builders(
-    [unrelated_sums, other_solution, random_givens, fitted_to_answer, stops_early, empty_prose],
+    [
+        unrelated_sums,
+        other_solution,
+        random_givens,
+        fitted_to_answer,
+        stops_early,
+        runs_on,
+        leaps,
+        random_equation,
+        empty_prose,
+    ],
     ANSWERS,
     RESTYLINGS,
 )

@@ -17,6 +17,8 @@ from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
 from rafs.verifiers.features.samples import values_passed
 from verifiers.data import Row, load
+from verifiers.drills import drills
+from verifiers.operation_labels import EQUATIONS_A_DRILL, equation_solution
 
 STEP_LABELLED = (
     "processbench-olympiadbench",
@@ -37,8 +39,8 @@ SUPPORT_PROBLEMS = {
 }
 SOLUTIONS = 10
 """The most right solutions of a GSM8K problem that are read, and the most wrong ones."""
-NONSENSE_A_PROBLEM = {"gsm8k": 7, "instruct-stories": 1, "think": 1}
-NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2}
+NONSENSE_A_PROBLEM = {"gsm8k": 8, "instruct-stories": 1, "think": 1, "word-problem-equations": 2}
+NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2, "runs_on": 0.7, "leaps": 0.6}
 """The families that are hardest to tell from sound work are drawn most often."""
 MISREADINGS = ("swapped_givens", "swapped_operation")
 """Weak models often make these errors, and the model behind the GSM8K solutions seldom does."""
@@ -129,6 +131,12 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
             dataset,
             [row | {"steps": row["trace"], "label": -1 if row["correct"] else None} for row in rows],
         )
+    equations = load(data, "train/word-problem-equations")
+    yield (
+        "word-problem-equations",
+        [row | {"steps": equation_solution(row), "label": -1} for row in equations],
+    )
+    yield "drills", drills(len(equations) // EQUATIONS_A_DRILL)
     for name in SUPPORT_ONLY:
         rows = []
         for row in load(data, f"train/{name}"):

@@ -1,4 +1,4 @@
-"""Fits the four sets of boosted trees of one preset."""
+"""Fits the three sets of boosted trees of one preset."""
 
 import itertools
 import math
@@ -10,12 +10,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rafs.config import Preset
 from rafs.verifiers.boosted_trees import BoostedTrees, squashed
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES, SampleStats
 from rafs.verifiers.hazards import BASE_LOG_HAZARD, HazardModels, hazards_of, shrunk
-from verifiers.corpus import STEP_LABELLED
 from verifiers.hazard import Labels, as_arrays, fit_linear, fit_trees
 from verifiers.records import Record
 
@@ -41,8 +39,8 @@ LINEAR_PENALTY = 500
 SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
 SAMPLE_ACCURACIES = (0.02, 0.08, 0.2, 0.4, 0.7, 0.9, 0.97)
 """Samples are drawn as from models this accurate, from very weak to strong."""
-EARLY_STOP_WEIGHT = 0.3
-"""A solution that stops early can be the right one to a question that was nearly asked, so it counts less."""
+NEAR_MISS_WEIGHT = 0.3
+"""A solution that stops early or runs on can be the right one to a question that was nearly asked, so it counts less."""
 
 _NEVER_REASSURING = (
     "later_",
@@ -61,6 +59,7 @@ _NEVER_REASSURING = (
     "wrong_owner",
     "relabelled",
     "adds_money",
+    "off_scale",
     "unused_share",
 )
 """More of a feature with one of these in its name can only raise a hazard."""
@@ -70,10 +69,10 @@ _SAMPLE_DIRECTIONS = dict.fromkeys(("agreeing", "agreeing_share", "backing", "ba
 }
 
 
-def fit_models(records: Sequence[Record], preset: Preset) -> HazardModels:
+def fit_models(records: Sequence[Record]) -> HazardModels:
     """Fit every model. Those that read the first one's hazards are given hazards from out of fold."""
     labelled = [record for record in records if record.source in SOURCE_WEIGHTS]
-    table, labels = claim_table(labelled, preset)
+    table, labels = claim_table(labelled)
     folds = np.array([sum(record.problem.encode()) % 2 for record in labelled])[labels.trace]
     held_out = np.full(len(table), BASE_LOG_HAZARD)
     for fold in (folds == 0, folds == 1):
@@ -84,16 +83,13 @@ def fit_models(records: Sequence[Record], preset: Preset) -> HazardModels:
     return HazardModels(
         alone=fit_blend(table, HAZARD_FEATURES, labels, ROUNDS),
         with_samples=fit_with_samples(labelled, hazards),
-        locator=fit_locator(labelled, hazards),
-        unsupported=fit_support(records, preset),
+        unsupported=fit_support(records),
     )
 
 
-def claim_table(records: Sequence[Record], preset: Preset) -> tuple[NDArray[np.float32], Labels]:
+def claim_table(records: Sequence[Record]) -> tuple[NDArray[np.float32], Labels]:
     """A row and a label for each claim."""
-    return np.concatenate([record.features[preset].hazard_table() for record in records]), _claim_labels(
-        records
-    )
+    return np.concatenate([record.features.hazard_table() for record in records]), _claim_labels(records)
 
 
 def balanced_weights(records: Sequence[Record]) -> list[float]:
@@ -147,7 +143,7 @@ def fit_blend(
     return replace(trees, leaves=leaves.astype(np.float32), slopes=slopes.astype(np.float32))
 
 
-def fit_support(records: Sequence[Record], preset: Preset) -> BoostedTrees:
+def fit_support(records: Sequence[Record]) -> BoostedTrees:
     """Real attempts against nonsense. Wrong GSM8K solutions are left out, as some of them are nonsense."""
     chosen = [
         record
@@ -156,22 +152,12 @@ def fit_support(records: Sequence[Record], preset: Preset) -> BoostedTrees:
     ]
     is_nonsense = np.array([record.source.startswith("nonsense") for record in chosen])
     weights = np.array(
-        [EARLY_STOP_WEIGHT if record.source.endswith("stops_early") else 1 for record in chosen]
+        [NEAR_MISS_WEIGHT if record.source.endswith(("stops_early", "runs_on")) else 1 for record in chosen]
     )
-    table = np.stack([record.features[preset].support_row() for record in chosen])
+    table = np.stack([record.features.support_row() for record in chosen])
     return fit_blend(
         table, SUPPORT_FEATURES, Labels(np.arange(len(chosen)), is_nonsense, weights), ROUNDS, 0.2
     )
-
-
-def fit_locator(records: Sequence[Record], hazards: Sequence[list[float]]) -> BoostedTrees:
-    """Which sentence takes the blame, from the flawed traces whose first wrong step was marked."""
-    chosen = [at for at, record in enumerate(records) if record.source in STEP_LABELLED]
-    tables = [records[at].layout.table(hazards[at]) for at in chosen]
-    own = [records[at] for at in chosen]
-    labels = Labels.of(list(map(len, tables)), [record.error for record in own], balanced_weights(own))
-    table = np.concatenate(tables)
-    return as_arrays(fit_trees(table, labels, table[:, 0], ROUNDS // 4, num_leaves=12, feature_fraction=0.6))
 
 
 def fit_with_samples(records: Sequence[Record], hazards: Sequence[list[float]]) -> BoostedTrees:

@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
+from rafs.verifiers.features import Route
 from rafs.verifiers.operations.graph import MAX_DEPTH, OPERATIONS, OperationGraph, Term, results
 from rafs.verifiers.operations.network import HEADS
 from rafs.verifiers.operations.problem import TokenizedProblem
 from rafs.verifiers.operations.profile import is_arithmetic, profile_cells, profile_of
-from verifiers.data import load, problem_key
+from verifiers.data import Row, load, problem_key
+from verifiers.drills import drills
 
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
 SOLUTIONS = 12
 """The most right solutions of one problem that are read, and the most wrong ones."""
+EQUATIONS_A_DRILL = 4
 RANDOM_PAIRS = 24
 CONSTANT_SHARE = 0.15
 """The share of random pairs that take a constant, which is about the share in real solutions."""
@@ -54,12 +57,20 @@ def solved_problems(data: Path) -> Iterator[Solved]:
     for row in load(data, "train/gsm8k-reference"):
         more = solutions.get(problem_key(row["problem"]), {"right": [], "wrong": []})
         yield Solved(row["problem"], [row["trace"], *more["right"][:SOLUTIONS]], more["wrong"][:SOLUTIONS])
-    for row in load(data, "train/word-problem-equations"):
-        formula = re.sub(r"(?i)^x=|=x$|\.0\b", "", row["equation"].replace(" ", ""))
-        answer = row["gold"].removesuffix(".0")
-        yield Solved(row["problem"], [f"{formula} = {answer}. The answer is {answer}."], [])
+    equations = load(data, "train/word-problem-equations")
+    for row in drills(len(equations) // EQUATIONS_A_DRILL):
+        yield Solved(row["problem"], [row["steps"]], [])
+    for row in equations:
+        yield Solved(row["problem"], [equation_solution(row)], [])
     for row in load(data, "train/math-reference"):
         yield Solved(row["problem"], [row["trace"]], [])
+
+
+def equation_solution(row: Row) -> str:
+    """A row of `word-problem-equations`, written as a solution."""
+    formula = re.sub(r"(?i)^x=|=x$|\.0\b", "", row["equation"].replace(" ", ""))
+    answer = row["gold"].removesuffix(".0")
+    return f"{formula} = {answer}. The answer is {answer}."
 
 
 def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
@@ -71,8 +82,7 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
     right = [one for one in right if _is_worked_arithmetic(one)]
     if not right:
         return None
-    givens = [value for value in right[0].values if value.origin == "given" and value.number is not None]
-    graph = OperationGraph(TokenizedProblem(passage, givens))
+    graph = OperationGraph(TokenizedProblem(passage, Route(right[0]).givens))
     routes = _routes(graph, right)
     sound = Counter(term for route in routes for term in route)
     written = Counter(term for route in _routes(graph, wrong) for term in route)

@@ -3,29 +3,31 @@
 It fits on `train/`, sets the thresholds on `dev/`, never reads `test/`, and is seeded.
 """
 
-import gc
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, TypeVar
 
-import torch
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 from rafs.config import Config, Models, Preset
+from rafs.gc_tuning import infrequent_gc
 from rafs.models import Embedder
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest, PresetEntry, feature_names
-from rafs.verifiers.operations import ContextualVectors, OperationModel
+from rafs.verifiers.hazards import HazardModels
+from rafs.verifiers.operations import ContextualVectors, OperationModel, TrainedNetwork
 from verifiers import corpus, operation_labels, thresholds
 from verifiers.data import arguments, path_of, problem_key
 from verifiers.fit import fit_models
 from verifiers.operation_network import common_words, fit_network, static_vectors
 from verifiers.records import records_of
 
-EPOCHS = 10
+T = TypeVar("T")
+
+EPOCHS = 11
 FINAL_EPOCHS = 4
 HELD_OUT = 3
 """One problem in this many is kept from the network at first, so that the trees see its scores on new problems."""
@@ -36,30 +38,63 @@ def is_held_out(key: str) -> bool:
     return hashlib.sha256(key.encode()).digest()[1] % HELD_OUT == 0
 
 
-def train(data: Path, preset: Preset, embedder: Embedder) -> Checkpoint:
-    """Fit the network, then the trees on problems that it has not seen, then the network on every problem."""
-    torch.set_num_threads(
-        1
-    )  # The order of a sum then never changes, and the other core trains the other preset.
-    gc.set_threshold(200_000, 50, 1000)  # Millions of small objects stay alive to the end.
+class Networks(NamedTuple):
+    """One operation network at two stages of its training."""
+
+    held_out: TrainedNetwork
+    seen: set[str]
+    """The keys of the problems that it was fitted on by then."""
+    final: TrainedNetwork
+
+
+def train(data: Path, embedding: str) -> dict[Preset, Checkpoint]:
+    """`fast` has a network on static word vectors. `default` averages it with one on contextual vectors."""
+    static, contextual = _in_parallel(train_network, (data, embedding, True), (data, embedding, False))
+    members: dict[Preset, list[Networks]] = {"fast": [static], "default": [static, contextual]}
+    models = _in_parallel(train_trees, *((data, embedding, own) for own in members.values()))
+    return {
+        preset: Checkpoint(trees, [networks.final for networks in own])
+        for (preset, own), trees in zip(members.items(), models, strict=True)
+    }
+
+
+def train_network(data: Path, embedding: str, is_static: bool) -> Networks:
+    """Fit a network without the held-out problems, and then train it on with all of them."""
+    embedder, rng = Embedder(embedding), random.Random(0)
     embedder.embed_tokens = cache(embedder.embed_tokens)
-    rng = random.Random(0)
     labelled = (
         operation_labels.label_graph(solved, rng) for solved in operation_labels.solved_problems(data)
     )
     graphs = [graph for graph in labelled if graph]
-    words = common_words(graphs)
-    static = static_vectors(embedder, graphs) if preset == "fast" else None
+    words, static = common_words(graphs), static_vectors(embedder, graphs) if is_static else None
     vectors = static or ContextualVectors(embedder)
-
     seen = [graph for graph in graphs if not is_held_out(graph.key)]
-    network = fit_network(seen, words, vectors, EPOCHS)
-    model, keys = OperationModel(network, words, vectors), {graph.key for graph in seen}
-    unseen = [problem for problem in corpus.problems(data) if problem_key(problem.text) not in keys]
-    records = [record for problem in unseen for record in records_of(problem, {preset: model})]
-    print(preset, dict(Counter(record.source for record in records)), flush=True)
-    models = fit_models(records, preset)
-    return Checkpoint(models, fit_network(graphs, words, vectors, FINAL_EPOCHS, network), words, static)
+    first = fit_network(seen, words, vectors, EPOCHS)
+    final = fit_network(graphs, words, vectors, FINAL_EPOCHS, first)
+    keys = {graph.key for graph in seen}
+    return Networks(TrainedNetwork(first, words, static), keys, TrainedNetwork(final, words, static))
+
+
+def train_trees(data: Path, embedding: str, members: list[Networks]) -> HazardModels:
+    """Fit the trees on problems that the networks have not seen, so that they learn how far to trust them."""
+    model = OperationModel([networks.held_out for networks in members], Embedder(embedding))
+    unseen = [
+        problem for problem in corpus.problems(data) if problem_key(problem.text) not in members[0].seen
+    ]
+    records = [record for problem in unseen for record in records_of(problem, model)]
+    print(dict(Counter(record.source for record in records)), flush=True)
+    return fit_models(records)
+
+
+def _in_parallel(function: Callable[..., T], *calls: tuple[object, ...]) -> list[T]:
+    """Each call in a process of its own, on one thread, so that the order of a sum never changes."""
+    with parallel_config("loky", inner_max_num_threads=1):
+        return list(Parallel(len(calls))(delayed(_run)(function, *call) for call in calls))
+
+
+def _run(function: Callable[..., T], *arguments: object) -> T:
+    with infrequent_gc():
+        return function(*arguments)
 
 
 def main() -> None:
@@ -72,18 +107,15 @@ def main() -> None:
         "--thresholds-only", action="store_true", help="keep the weights that are in the folder"
     )
     options = parser.parse_args()
-    data, folder, presets = options.data, options.output, get_args(Preset)
+    data, folder = options.data, options.output
 
     if options.thresholds_only:
         manifest = Manifest.load(folder)
     else:
         folder.mkdir(parents=True, exist_ok=True)
-        trained = Parallel(len(presets))(
-            delayed(train)(data, name, Embedder(options.embedding)) for name in presets
-        )
         entries = {
             name: PresetEntry(sha256=checkpoint.save(folder, name), accept=100, step=0)
-            for name, checkpoint in zip(presets, trained, strict=True)
+            for name, checkpoint in train(data, options.embedding).items()
         }
         fitted = _hashes(data, [f"train/{name}" for name in (*operation_labels.FILES, *corpus.FILES)])
         manifest = Manifest(
@@ -93,10 +125,10 @@ def main() -> None:
             folder
         )  # The weights are safe from here on, and accept nothing until thresholds are set.
     manifest.data |= _hashes(data, thresholds.files(data))
+    models = Models(builtin=str(folder), embedding=manifest.embedding)
     for name, entry in manifest.presets.items():
-        models = Models(builtin=str(folder), embedding=manifest.embedding)
         entry.accept, entry.step = thresholds.choose(data, Config(preset=name, models=models))
-        print(f"{name}: accept from {entry.accept:g}, name a step under {entry.step:g}")
+        print(f"{name}: accept from {entry.accept:g}, name a step under {entry.step:g}", flush=True)
     manifest.save(folder)
 
 

@@ -16,7 +16,7 @@ UNMEASURED = 0.02
 """Support that can't be measured counts as this, so that hiding the working doesn't pay."""
 MISCOPIED = 0.05
 """Entailment of an answer that differs from the result it reports."""
-PROSE_ENTAILMENT = (0.4, 0.9)
+PROSE_ENTAILMENT = (0.3, 0.7)
 """The range for a conclusion that is drawn in prose. Small NLI models are often wrong about maths, so the
 range is narrow, and it ends short of working that was followed. With no model, the middle is taken."""
 RELEVANT_COSINE = (0.15, 0.45)

@@ -17,6 +17,13 @@ _CHECKING = word_set(
 )
 MAX_RANGES = 4
 _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
+_TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
+"""The bars of a Markdown table are no absolute values."""
+_INSTRUCTION = re.compile(
+    r"\W*+(?:(?:problem|question|exercise|task)\W*+\d*+\W*+$"
+    r"|(?:please|express|give|put|round|write|provide|enter|let|think|show|reason|solve|explain)\b"
+    r"[^?=]{0,120}\b(?:answers?|steps?|work|reasoning|problem|nearest)\b[^?=]{0,120}$)"
+)
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 
 
@@ -77,7 +84,7 @@ class Passage:
             self.sentences.append(Sentence(index, step, start, end, lower, words, lower in said))
             said.add(lower)
         self._starts = [span.start for span in sentences]
-        for chain in find_chains(tokenize(text)):
+        for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
             if sentence := self.sentence_at(chain.sides[-1].start):
                 sentence.chains.append(chain)
 
@@ -106,6 +113,17 @@ class Passage:
     def words(self) -> frozenset[str]:
         """Every word of the passage, in lower case."""
         return frozenset().union(*(sentence.words for sentence in self.sentences))
+
+    @cached_property
+    def statement(self) -> list[Sentence]:
+        """A problem's sentences, less its label and instructions such as `Round your answer to 2 places.`"""
+        return [one for one in self.sentences if not _INSTRUCTION.match(one.lower)] or self.sentences
+
+    @cached_property
+    def question(self) -> Sentence | None:
+        """A problem's last question, or else the last sentence of its statement."""
+        asking = [one for one in self.statement if "?" in one.lower]
+        return next(reversed(asking or self.statement), None)
 
     @cached_property
     def ranges(self) -> list[range]:

@@ -12,9 +12,8 @@ from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import SampleStats, ValuePath
-from rafs.verifiers.features.sentences import SentenceLayout
 from rafs.verifiers.notes import step_notes, support_notes
-from rafs.verifiers.operations import ContextualVectors, OperationModel, OperationScores
+from rafs.verifiers.operations import OperationModel, OperationScores
 
 UNRELATED = 0.001
 """The most support for an answer that rests on no number, formula or word of the problem."""
@@ -54,12 +53,11 @@ class BuiltinVerifier(Verifier):
         manifest = Manifest.load(folder)
         preset: Preset = "default" if embedder and embedder.name == manifest.embedding else "fast"
         checkpoint = Checkpoint.load(folder, preset, manifest)
-        vectors = checkpoint.static_vectors or ContextualVectors(embedder or Embedder(manifest.embedding))
         self._arguments = folder, embedder
         self._entry = manifest.presets[preset]
         self.digest = self._entry.sha256
         self._models = checkpoint.models
-        self._operations = OperationModel(checkpoint.network, checkpoint.learned_words, vectors)
+        self._operations = OperationModel(checkpoint.networks, embedder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process reads the weights for itself."""
@@ -92,10 +90,8 @@ class BuiltinVerifier(Verifier):
             else alone[trace.derivation]
             for trace in judged
         ]
-        layouts = [SentenceLayout.of(reading.route) for reading in readings]
-        located = self._models.sentence_hazards(list(zip(layouts, hazards, strict=True)))
         supports = self._models.supports([reading.features for reading in readings])
-        outputs = dict(zip(judged, map(_output, readings, hazards, located, supports), strict=True))
+        outputs = dict(zip(judged, map(_output, readings, hazards, supports), strict=True))
         return [outputs.get(trace) or VerifierOutput([1.0] * len(trace.steps), 1.0, 0.0) for trace in traces]
 
     def read(self, derivation: Derivation) -> Reading:
@@ -112,11 +108,15 @@ def _sample_stats(
     return SampleStats([paths[member] for member in pool.members], totals)
 
 
-def _output(reading: Reading, hazards: list[float], located: list[float], support: float) -> VerifierOutput:
+def _output(reading: Reading, hazards: list[float], support: float) -> VerifierOutput:
     route, scored, _ = reading
     steps = [0.0] * len(route.derivation.trace.steps)
-    for sentence, hazard in zip(route.derivation.passage.sentences, located, strict=True):
-        steps[sentence.step] += hazard
+    for claim, hazard in zip(route.claims, hazards, strict=True):
+        # A wrong value is often set up in the prose before it, so that prose takes a share of the hazard.
+        is_proved = any(finding.stands_refuted for finding in claim.findings)
+        sentences = claim.sentences[-1:] if is_proved else claim.sentences
+        for sentence in sentences:
+            steps[sentence.step] += hazard / len(sentences)
     return VerifierOutput(
         [math.exp(-hazard) for hazard in steps],
         math.exp(-math.fsum(hazards)),

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -16,15 +16,14 @@ from rafs.errors import ModelError
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES
-from rafs.verifiers.features.sentences import SENTENCE_FEATURES
 from rafs.verifiers.hazards import HazardModels
-from rafs.verifiers.operations import StaticVectors
+from rafs.verifiers.operations import StaticVectors, TrainedNetwork
 from rafs.verifiers.operations.graph import CONSTANTS, OPERATIONS, PairFeatures
 from rafs.verifiers.operations.problem import TokenFeatures
 
 BUNDLED = Path(__file__).parent / "weights"
 MANIFEST = "manifest.json"
-Arrays = Mapping[str, NDArray[Any]]
+Arrays = dict[str, NDArray[Any]]
 
 
 def feature_names() -> dict[str, list[str]]:
@@ -32,7 +31,6 @@ def feature_names() -> dict[str, list[str]]:
     return {
         "alone": [*HAZARD_FEATURES],
         "with_samples": [*SAMPLE_FEATURES],
-        "locator": [*SENTENCE_FEATURES],
         "unsupported": [*SUPPORT_FEATURES],
         "network": [*TokenFeatures._fields, *PairFeatures._fields, *OPERATIONS, *map(str, CONSTANTS)],
     }
@@ -81,10 +79,7 @@ class Checkpoint:
     """The weights of one preset."""
 
     models: HazardModels
-    network: Arrays
-    learned_words: list[str]
-    static_vectors: StaticVectors | None
-    """`None` if the network reads the manifest's embedding model instead."""
+    networks: Sequence[TrainedNetwork]
 
     @classmethod
     def load(cls, folder: Path, preset: Preset, manifest: Manifest) -> "Checkpoint":
@@ -100,23 +95,13 @@ class Checkpoint:
         for key, array in np.load(io.BytesIO(content)).items():
             group, name = key.split(".")
             groups.setdefault(group, {})[name] = array
-        static = groups.get("static")
-        return cls(
-            HazardModels(*(BoostedTrees(**groups[field.name]) for field in fields(HazardModels))),
-            groups["network"],
-            _split(groups["learned"]["words"]),
-            StaticVectors(_split(static["words"]), static["table"]) if static else None,
-        )
+        models = HazardModels(*(BoostedTrees(**groups.pop(field.name)) for field in fields(HazardModels)))
+        return cls(models, list(map(_network, groups.values())))
 
     def save(self, folder: Path, preset: Preset) -> str:
         """Write a preset's file, and return its SHA-256 for the manifest."""
         groups = {name: vars(trees) for name, trees in vars(self.models).items()}
-        groups |= {"network": dict(self.network), "learned": {"words": _joined(self.learned_words)}}
-        if self.static_vectors:
-            groups["static"] = {
-                "words": _joined(self.static_vectors.words),
-                "table": self.static_vectors.table,
-            }
+        groups |= {f"network{at}": _arrays(network) for at, network in enumerate(self.networks)}
         arrays = {f"{group}.{name}": array for group, own in groups.items() for name, array in own.items()}
         path = folder / f"{preset}.npz"
         np.savez_compressed(path, allow_pickle=False, **arrays)
@@ -130,9 +115,19 @@ def _read(path: Path) -> bytes:
         raise ModelError(f"can't load the built-in verifier's weights: {error}") from None
 
 
-def _joined(words: Sequence[str]) -> NDArray[np.bytes_]:
-    return np.array(" ".join(words).encode())
+def _arrays(network: TrainedNetwork) -> Arrays:
+    """A network as arrays. A list of words is one string of bytes."""
+    arrays: Arrays = {**network.weights, "learned_words": np.array(" ".join(network.learned_words).encode())}
+    if static := network.static_vectors:
+        arrays |= {"static_words": np.array(" ".join(static.words).encode()), "static_table": static.table}
+    return arrays
 
 
-def _split(words: NDArray[np.bytes_]) -> list[str]:
-    return list(words.item().decode().split())
+def _network(arrays: Arrays) -> TrainedNetwork:
+    def words(name: str) -> list[str]:
+        return list(arrays.pop(name).item().decode().split())
+
+    static = (
+        StaticVectors(words("static_words"), arrays.pop("static_table")) if "static_table" in arrays else None
+    )
+    return TrainedNetwork(learned_words=words("learned_words"), static_vectors=static, weights=arrays)

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Features
 from rafs.verifiers.features.samples import SampleStats, ValuePath
-from rafs.verifiers.features.sentences import SentenceLayout
 
 BASE_LOG_HAZARD = -2.3
 """Where every fit starts: about one claim in ten is a first error."""
@@ -29,14 +28,12 @@ SHRINKAGE = 0.2
 
 @dataclass(frozen=True)
 class HazardModels:
-    """Four sets of boosted trees, each of which predicts a log-hazard."""
+    """Three sets of boosted trees, each of which predicts a log-hazard."""
 
     alone: BoostedTrees
     """Of a claim being the first error."""
     with_samples: BoostedTrees
     """What samples add to that."""
-    locator: BoostedTrees
-    """What a sentence adds to its even share of its claim's hazard."""
     unsupported: BoostedTrees
     """Of the answer not being derived from the problem."""
 
@@ -63,16 +60,6 @@ class HazardModels:
         moved = shrunk(hazards) + self.with_samples.predict(table)
         sample_weight = max(vote.agreeing_share, vote.rival_share) ** 2
         return hazards_of(sample_weight * moved + (1 - sample_weight) * np.log(hazards))
-
-    def sentence_hazards(self, traces: Sequence[tuple[SentenceLayout, list[float]]]) -> list[list[float]]:
-        """Each trace's total hazard, shared among its sentences."""
-        tables = [layout.table(hazards) for layout, hazards in traces]
-        shared = []
-        for (_, hazards), table, added in zip(traces, tables, _predict(self.locator, tables), strict=True):
-            weights = hazards_of(table[:, 0] + added)
-            scale = math.fsum(hazards) / math.fsum(weights)
-            shared.append([weight * scale for weight in weights])
-        return shared
 
 
 def shrunk(hazards: Sequence[float]) -> NDArray[np.float64]:

@@ -2,20 +2,20 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import islice
 
 from rafs.derivation import Value
 from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import noun
 from rafs.maths import show
-from rafs.verifiers.features.operations import dropped_givens, live_terms
+from rafs.verifiers.features.operations import dropped_givens
 from rafs.verifiers.features.provenance import wrong_owners
 from rafs.verifiers.features.quantities import is_relabelled
 from rafs.verifiers.features.route import Claim, Route
 from rafs.verifiers.operations import OperationScores
-from rafs.verifiers.operations.graph import OPERATIONS, Term
 
 POOR_FIT = -2.0
-"""Log-odds under which an operation is mentioned. About one sound operation in ten scores lower."""
+"""Log-odds under which an operation is mentioned."""
 MAX_QUOTED = 3
 MAX_QUOTE_CHARACTERS = 60
 
@@ -44,9 +44,8 @@ def support_notes(route: Route, scored: OperationScores) -> list[str]:
         notes.append(f"The answer does not use the problem's {_listed(dropped)}.")
     if numbers := [float(value.number) for value in invented if value.number is not None]:
         notes.append(f"No working or given was found for {_listed(numbers)}.")
-    if note := _poor_fit(scored, live_terms(route, scored)):
-        notes.append(note)
-    return notes
+    misfits = (_poor_fit(route, scored, value) for value in route.values if value in route.live)
+    return [*notes, *islice(filter(None, misfits), 1)]
 
 
 def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterator[str]:
@@ -66,19 +65,27 @@ def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterato
             counted, written = use.source.quantity.counts, noun(use.node.unit)
             yield f"In the problem {_written(route, use.source)} counts '{counted}', but here it counts '{written}'."
     if value.origin == "nowhere" and value.number is not None:
-        yield f"No working or given was found for {show(value.number)}."
-    if note := _poor_fit(scored, scored.by_value.get(value, [])):
+        flipped = any(other.number == -value.number for other in value.follows)
+        found = (
+            f"The working gives {show(-value.number)}, and not"
+            if flipped
+            else "No working or given was found for"
+        )
+        yield f"{found} {show(value.number)}."
+    if note := _poor_fit(route, scored, value):
         yield note
 
 
-def _poor_fit(scored: OperationScores, terms: list[Term]) -> str | None:
-    """The first operation on known quantities that the network finds unlikely."""
-    for term in terms:
-        if term.pair and all(part.givens for part in term.pair) and scored.scores[term].fits < POOR_FIT:
-            a, b = (f"{part.number:g}" for part in term.pair)
-            written = " ".join(OPERATIONS[term.operation]).translate({ord("a"): a, ord("b"): b})
-            return f"{written} does not look like an operation that the question calls for."
-    return None
+def _poor_fit(route: Route, scored: OperationScores, value: Value) -> str | None:
+    """A short formula on known quantities that the network finds unlikely. It knows only word problems."""
+    terms = scored.by_value.get(value, [])
+    if value.origin != "computed" or value.formula is None or not 0 < len(terms) <= MAX_QUOTED:
+        return None
+    known = [term for term in terms if all(part.givens and part.counts for part in term.pair or ())]
+    if all(scored.scores[term].fits >= POOR_FIT for term in known):
+        return None
+    written = _quoted(route.derivation.passage.source(value.formula))
+    return f"{written} does not look like a calculation that the question calls for."
 
 
 def _written(route: Route, given: Value) -> str:

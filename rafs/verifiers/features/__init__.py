@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rafs.verifiers.features.checks import CheckFeatures, check_features
+from rafs.verifiers.features.checks import CheckFeatures, check_features, is_confirmed
 from rafs.verifiers.features.operations import (
     OperationFeatures,
     ProfileFeatures,
@@ -28,7 +28,7 @@ from rafs.verifiers.features.overview import (
 )
 from rafs.verifiers.features.provenance import ProvenanceFeatures, provenance_features
 from rafs.verifiers.features.quantities import QuantityFeatures, quantity_features
-from rafs.verifiers.features.route import Route
+from rafs.verifiers.features.route import Claim, Route
 from rafs.verifiers.features.wording import CueFeatures, cue_features
 from rafs.verifiers.operations import OperationScores
 
@@ -38,7 +38,7 @@ _CLAIM_GROUPS = (CheckFeatures, ProvenanceFeatures, QuantityFeatures, OperationF
 _TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures, ProfileFeatures)
 _CLAIM = [name for group in _CLAIM_GROUPS for name in group._fields]
 _TRACE = [name for group in _TRACE_GROUPS for name in group._fields]
-_TRACE += [f"{text}_{name}" for text in ("problem", "working") for name in CueFeatures._fields]
+_TRACE += [f"problem_{name}" for name in CueFeatures._fields]
 _ECHOED = ("refuted", "doubted_arithmetic", "doubted_algebra", "doubts", "assumes", "from_nowhere")
 """Trouble that shows later often starts earlier, so each claim is told how much follows it."""
 _ECHOED_COLUMNS = [_CLAIM.index(name) for name in _ECHOED]
@@ -71,6 +71,14 @@ class Features(NamedTuple):
         return np.concatenate([self.trace, claims.max(axis=0), claims.sum(axis=0) / len(claims)])
 
 
+def _claim_cues(claim: Claim) -> CueFeatures:
+    """Beside a sum that was confirmed, words such as "must" and "clearly" are manner and not argument."""
+    cues = cue_features(claim.prose)
+    if claim.value and claim.value.origin == "computed" and is_confirmed(claim.value):
+        return cues._replace(generalises=False, denies=False, observes=False)
+    return cues
+
+
 def extract(route: Route, scored: OperationScores) -> Features:
     """The features of a trace that has at least one sentence."""
     claims = [
@@ -78,7 +86,7 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + provenance_features(route, claim)
         + quantity_features(route, claim)
         + operation_features(scored, claim)
-        + cue_features(claim.prose)
+        + _claim_cues(claim)
         for claim in route.claims
     ]
     trace = (
@@ -87,7 +95,6 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + answer_features(route)
         + route_operation_features(route, scored)
         + profile_features(route, scored)
-        + cue_features(route.derivation.problem.sentences)
-        + cue_features(sentence for claim in route.claims for sentence in claim.prose)
+        + cue_features(route.derivation.problem.statement)
     )
     return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rafs.maths.words import UNITS
+from rafs.derivation import Value
+from rafs.maths.words import UNITS, word_set
 from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
 from rafs.verifiers.operations import OperationScores
 from rafs.verifiers.operations.graph import OPERATIONS, Term
 from rafs.verifiers.operations.profile import is_arithmetic, profile_of
 
+_HUNDREDTHS = word_set("percent percentage cent penny chance probability likely")
 ABSENT = -12.0
 """The log-odds of a term that is not there, such as the likeliest unused given when all are used."""
 
@@ -33,6 +35,7 @@ class OperationFeatures(NamedTuple):
     adds_money_to_things: bool = False
     multiplies_like_things: bool = False
     fraction_of_a_thing: bool = False
+    rescaled: bool = False
 
 
 class RouteOperationFeatures(NamedTuple):
@@ -51,6 +54,8 @@ class RouteOperationFeatures(NamedTuple):
     dropped_constant_is_needed: float
     used_constant_is_unneeded: float
     answer_counts_another_thing: bool
+    answer_off_scale: bool
+    unjudged_share: float
 
 
 class ProfileFeatures(NamedTuple):
@@ -119,9 +124,18 @@ def operation_features(scored: OperationScores, claim: Claim) -> OperationFeatur
         adds_unlike_things=any((a and a[0]) != (b and b[0]) for a, b in added),
         adds_unconverted_units=any(a and b and a[0] == b[0] and a != b for a, b in added),
         adds_money_to_things=any(map(_adds_money_to_things, terms)),
+        rescaled=_scale(claim.value, terms) != 0,
         multiplies_like_things=any(symbol == "*" and a == b for symbol, a, b in typed),
         fraction_of_a_thing=round(result.number, 6) % 1 > 0 and result.counts not in ("", "percent", *UNITS),
     )
+
+
+def _scale(value: Value | None, terms: list[Term]) -> int:
+    """The power of ten by which a stated result exceeds its term, which leaves out factors of 100."""
+    if value is None or not terms or value.formula is None or value.formula.op not in "+-*/":
+        return 0
+    ratio = abs(float(value.number or 0) / terms[-1].number) if terms[-1].number else 0
+    return round(math.log10(ratio)) if 0 < ratio < math.inf else 0
 
 
 def _adds_money_to_things(term: Term) -> bool:
@@ -163,6 +177,10 @@ def route_operation_features(route: Route, scored: OperationScores) -> RouteOper
             need([constant for constant in constants if constant.number not in route.reached]), default=ABSENT
         ),
         used_constant_is_unneeded=-min(need([one for one in constants if one in operands]), default=-ABSENT),
+        answer_off_scale=_scale(conclusion, ending) not in ((0, 2) if route.question & _HUNDREDTHS else (0,)),
+        unjudged_share=fmean(
+            [not scored.by_value.get(one) for one in route.values if one in route.live] or [1]
+        ),
         answer_counts_another_thing=counted not in ("", "dollar", "percent", *route.question),
     )
 

@@ -72,11 +72,11 @@ def problem_features(route: Route) -> ProblemFeatures:
     """The kind of problem. A hard one makes every claim a little riskier."""
     problem = route.derivation.problem
     return ProblemFeatures(
-        problem_latex=problem.text.count("\\") + problem.text.count("^"),
+        problem_latex=sum(one.lower.count("\\") + one.lower.count("^") for one in problem.statement),
         problem_variables=len(_variables(problem)),
         problem_drawing="drawing" in problem.words,
-        problem_sentences=len(problem.sentences),
-        problem_length=len(problem.text),
+        problem_sentences=len(problem.statement),
+        problem_length=sum(len(sentence.lower) for sentence in problem.statement),
         problem_givens=len(route.givens),
         problem_equations=len(_given_equations(route)),
         problem_untidy=max((untidiness(given.number or 0) for given in route.givens), default=0),
@@ -97,7 +97,7 @@ def working_features(route: Route) -> WorkingFeatures:
     named = frozenset().union(*contexts)
     worked = {value.sentence: None for value in route.values}
     spoken = topic(word for sentence in worked for word in sentence.words)
-    posed = _shapes(route.derivation.problem.sentences)
+    posed = _shapes(route.derivation.problem.statement)
     opening = [use.source.origin for value in route.values[:OPENING_CLAIMS] for use in value.uses]
     large = {given.claim for given in route.givens if size(given.number or 0) > COMMON}
     return WorkingFeatures(

@@ -68,10 +68,5 @@ def is_relabelled(route: Route, use: Use) -> bool:
     if use.source.origin != "given" or not use.node.unit:
         return False
     written, quantity = noun(use.node.unit), use.source.quantity
-    is_other = (written in route.problem_topic and written not in quantity.about) or written == "dollar"
-    return (
-        is_other
-        and bool(quantity.counts)
-        and written != quantity.counts
-        and (written in UNITS) != (quantity.counts in UNITS)
-    )
+    is_named = written in route.problem_topic or written == "dollar"
+    return is_named and bool(quantity.counts) and (written in UNITS) != (quantity.counts in UNITS)

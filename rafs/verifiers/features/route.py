@@ -42,10 +42,15 @@ class Route:
     def __init__(self, derivation: Derivation) -> None:
         self.derivation = derivation
         self.finished = derivation.conclusion is not None
-        self.problem_topic = topic(derivation.problem.words)
-        problem = derivation.problem.sentences
-        self.question = topic(problem[-1].words) if problem else frozenset()
-        self.givens = [v for v in derivation.values if v.origin == "given" and v.number is not None]
+        problem = derivation.problem
+        self.problem_topic = topic(word for sentence in problem.statement for word in sentence.words)
+        self.question = topic(problem.question.words if problem.question else ())
+        stated = set(problem.statement)
+        self.givens = [
+            value
+            for value in derivation.values
+            if value.origin == "given" and value.number is not None and value.sentence in stated
+        ]
         self.live = derivation.answer_ancestors if self.finished else set(derivation.values)
         self.reached: set[Hashable] = {value.claim for value in self.live if value.number is not None}
         self.unused = [given for given in self.givens if given.claim not in self.reached][:MAX_GIVENS]

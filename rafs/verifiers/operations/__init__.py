@@ -1,5 +1,11 @@
 """A small network that tells whether an operation fits its operands and the question."""
 
-from rafs.verifiers.operations.model import ContextualVectors, OperationModel, OperationScores, StaticVectors
+from rafs.verifiers.operations.model import (
+    ContextualVectors,
+    OperationModel,
+    OperationScores,
+    StaticVectors,
+    TrainedNetwork,
+)
 
-__all__ = ["ContextualVectors", "OperationModel", "OperationScores", "StaticVectors"]
+__all__ = ["ContextualVectors", "OperationModel", "OperationScores", "StaticVectors", "TrainedNetwork"]

@@ -220,7 +220,7 @@ class OperationGraph:
         nodes, stack = [], [formula]
         while stack:
             nodes.append(node := stack.pop())
-            if node not in operands and node.op in _SYMBOLS and not node.literal:
+            if node not in operands and not node.literal:
                 stack += node.args
         read = dict(operands)
         for node in reversed(nodes):

@@ -91,30 +91,51 @@ class OperationScores:
     expected: Profile
 
 
+@dataclass(frozen=True)
+class TrainedNetwork:
+    """One network's weights, with what it knows of words."""
+
+    weights: Mapping[str, NDArray[np.float16]]
+    learned_words: Sequence[str]
+    """The words that have a learned vector, in the order of their table."""
+    static_vectors: StaticVectors | None
+    """`None` if it reads an embedding model's vectors instead."""
+
+    def vectors(self, embedder: Embedder | None) -> WordVectors:
+        """The source of pretrained vectors that it was trained with."""
+        if self.static_vectors:
+            return self.static_vectors
+        assert embedder is not None
+        return ContextualVectors(embedder)
+
+
 class OperationModel:
-    """The trained network with its word vectors. It is thread-safe.
+    """One or more trained networks, whose log-odds are averaged. It is thread-safe."""
 
-    Args:
-        weights: The network's weights.
-        words: The words that have a learned vector, in the order of their table.
-        vectors: The source of pretrained vectors that the network was trained with.
-    """
-
-    def __init__(self, weights: Mapping[str, Array], words: Sequence[str], vectors: WordVectors) -> None:
-        self._network = Network({name: array.astype(np.float32) for name, array in weights.items()})
-        self._words = {word: at for at, word in enumerate(words)}
-        self._vectors = vectors
-        self._encoded: dict[str, tuple[TokenizedProblem, Array, Array]] = {}
+    def __init__(self, networks: Sequence[TrainedNetwork], embedder: Embedder | None) -> None:
+        self._members = [
+            (
+                Network({name: array.astype(np.float32) for name, array in trained.weights.items()}),
+                {word: at for at, word in enumerate(trained.learned_words)},
+                trained.vectors(embedder),
+            )
+            for trained in networks
+        ]
+        self._encoded: dict[str, tuple[TokenizedProblem, list[Array]]] = {}
 
     def score(self, problem: Passage, givens: Sequence[Value], values: Sequence[Value]) -> OperationScores:
-        """Score the operations of `values`, which come in order. One trace is run at a time, so that the
-        result does not depend on a batch."""
-        tokenized, memory, mask = self._encode(problem, givens)
+        """Score the operations of `values`. One trace is run at a time, so no batch can change a result."""
+        tokenized, memories = self._encode(problem, givens)
         graph = OperationGraph(tokenized)
         by_value = graph.add(values)
         pairs = {pair: graph.describe(*pair) for pair, _ in graph.operations}
         batch = batch_graphs([graph], [pairs], len(tokenized.tokens))
-        logits = self._network.score(memory, mask, batch)[0].astype(np.float64).round(DECIMALS)
+        mask = np.ones((1, len(tokenized.tokens)), dtype=np.float32)
+        outputs = [
+            member[0].score(memory, mask, batch)
+            for member, memory in zip(self._members, memories, strict=True)
+        ]
+        logits = (np.concatenate(outputs).sum(axis=0, dtype=np.float64) / len(outputs)).round(DECIMALS)
         cells = logits.ravel().tolist()
         expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
         leaves = [*graph.givens.values(), *graph.constants.values()]
@@ -127,11 +148,14 @@ class OperationModel:
             )
         return OperationScores(graph, by_value, scores, expected)
 
-    def _encode(self, problem: Passage, givens: Sequence[Value]) -> tuple[TokenizedProblem, Array, Array]:
+    def _encode(self, problem: Passage, givens: Sequence[Value]) -> tuple[TokenizedProblem, list[Array]]:
         if (encoded := self._encoded.get(problem.text)) is None:
             tokenized = TokenizedProblem(problem, givens)
-            tokens = batch_tokens([tokenized], [self._vectors(tokenized)], self._words)
-            encoded = tokenized, self._network.encode(tokens), tokens.mask
+            memories = [
+                network.encode(batch_tokens([tokenized], [vectors(tokenized)], words))
+                for network, words, vectors in self._members
+            ]
+            encoded = tokenized, memories
             kept = self._encoded if len(self._encoded) < CACHED_PROBLEMS else {}
             self._encoded = kept | {problem.text: encoded}  # A new dictionary, so no thread sees one change.
         return encoded

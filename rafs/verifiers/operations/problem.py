@@ -48,17 +48,17 @@ class TokenizedProblem:
 
     Attributes:
         givens: By the offset at which each starts, in order.
-        question: The topic of the last sentence.
+        question: The topic of the question.
     """
 
     def __init__(self, passage: Passage, givens: Sequence[Value]) -> None:
         self.text = passage.text
-        sentences = passage.sentences[-MAX_TOKENS:]
-        self.question = topic(sentences[-1].words) if sentences else frozenset()
+        sentences = passage.statement[-MAX_TOKENS:]
+        question = passage.question
+        self.question = topic(question.words if question else ())
         values = {given.node.start: given for given in givens}
         words = list(_words(passage, values))[-MAX_TOKENS:] or [("?", 0)]
         counts = Counter(stem(word) for word, _ in words)
-        question_start = sentences[-1].start if sentences else 0
         starts = [sentence.start for sentence in sentences]
         entities: dict[str | int, int] = {}
         self.tokens = [
@@ -68,7 +68,7 @@ class TokenizedProblem:
                 bisect_right(starts, start),
                 entities.setdefault((word.isalpha() and stem(word)) or at, at),
                 TokenFeatures(
-                    in_question=start >= question_start,
+                    in_question=question is not None and question.start <= start < question.end,
                     asked_about=stem(word) in self.question,
                     recurs=word.isalpha() and bool(stem(word)) and counts[stem(word)] > 1,
                     capitalised=self.text[start : start + 1].isupper(),
@@ -79,20 +79,25 @@ class TokenizedProblem:
         ]
         placed = [(at, values[start]) for at, (_, start) in enumerate(words) if start in values]
         self.givens = {
-            value.node.start: Given(at, value.sentence.index, float(value.number or 0), value.quantity)
+            value.node.start: Given(at, value.sentence.index, _number(value), value.quantity)
             for at, value in placed[:MAX_GIVENS]
         }
 
 
 def _words(passage: Passage, givens: dict[int, Value]) -> Iterator[tuple[str, int]]:
     """Each word with its offset. A given's word names its kind, so that the network learns no numbers."""
-    for sentence in passage.sentences[-MAX_TOKENS:]:
+    for sentence in passage.statement[-MAX_TOKENS:]:
         found = {sentence.start + match.start(): match[0] for match in _TOKEN.finditer(sentence.lower)}
         for start in range(sentence.start, sentence.end):
             if start in givens:
                 yield _kind(givens[start], passage), start
             elif start in found:
                 yield found[start], start
+
+
+def _number(given: Value) -> float:
+    """`20 percent` is 0.2, as `20%` is."""
+    return float(given.number or 0) / (100 if given.node.unit.startswith("percent") else 1)
 
 
 def _kind(given: Value, passage: Passage) -> str:
