@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from rafs.derivation.graph import Derivation, ancestry
+from rafs.derivation.graph import Derivation
 from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.values import WORKED, Value, size
+from rafs.derivation.values import WORKED, Value, ancestry, size
 from rafs.maths import Real, show
 from rafs.maths.arithmetic import apply
 from rafs.maths.words import FUNCTION_WORDS, singular, word_set

@@ -12,7 +12,8 @@ from rafs.reading import Span, Trace, read_trace
 
 _WORD = re.compile("[a-z]+")
 _CHECKING = word_set(
-    "check checking checks recheck verify verifying verification confirm confirming confirmation indeed sanity"
+    "check checking checks recheck verify verifying verification confirm confirming confirmation"
+    " indeed sanity"
 )
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 

@@ -17,9 +17,9 @@ _GENERIC_WORDS = (
     | NUMBER_WORDS
     | word_set(
         "text mathrm textbf frac dfrac times cdot div left right quad boxed begin end align aligned next now"
-        " finally calculate compute find determine need number amount therefore thus hence since let us out step"
-        " steps means answer final solve solution problem question help work get gives given know all any up into"
-        " me my your here also just like some when where about"
+        " finally calculate compute find determine need number amount therefore thus hence since let us out"
+        " step steps means answer final solve solution problem question help work get gives given know all"
+        " any up into me my your here also just like some when where about"
     )
 )
 _WORD = re.compile("[a-z]+")

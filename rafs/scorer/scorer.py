@@ -30,7 +30,8 @@ class Scorer:
 
     Args:
         config: The settings. By default, those of the `default` preset.
-        verifiers: More step verifiers: `Verifier` objects, or process reward models by name or `VerifierSpec`.
+        verifiers: More step verifiers: `Verifier` objects, or process reward models by name or
+            `VerifierSpec`.
         generator: A chat model that draws samples and continues edited traces.
 
     Example:

@@ -42,7 +42,7 @@ class VerifierOutput:
         steps: For each step, the probability that it is valid, or `None` for no opinion.
         overall: The probability that no step is wrong. If it is `None`, the steps are pooled by the mean
             of their geometric mean and their minimum, in logarithms.
-        support: The probability that the answer is derived from this problem at all, if the verifier can tell.
+        support: The probability that the answer is derived from this problem, if the verifier can tell.
         notes: By step, what looks wrong there. The suspect step's note joins the result's reasons.
         support_notes: What speaks against support. They join the reasons of an unsupported answer.
     """

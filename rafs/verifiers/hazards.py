@@ -21,8 +21,8 @@ BASE_LOG_HAZARD = -2.3
 LOG_HAZARD_RANGE = (-12.0, 2.3)
 """The models are never certain, as only an exact check is: no probability is under 1 in 20,000."""
 SHARPNESS, SUPPORT_MARGIN = 2, 0.2
-"""Regularised trees are underconfident: they leave plain nonsense a support of about 0.06. Their log-hazard is
-shifted and scaled, so that this goes to zero and a real attempt's to one. Both numbers were chosen on dev."""
+"""Regularised trees are underconfident: they leave plain nonsense a support of about 0.06. Their log-hazard
+is shifted and scaled, so that this goes to zero and a real attempt's to one. Both were chosen on dev."""
 SHRINKAGE = 0.2
 """How far a hazard is drawn to the base before samples move it, since they know more than the trace alone."""
 

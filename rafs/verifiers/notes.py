@@ -64,7 +64,8 @@ def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterato
     for use in value.uses if value.origin == "computed" else ():
         if is_relabelled(route, use):
             counted, written = use.source.quantity.counts, noun(use.node.unit)
-            yield f"In the problem {_written(route, use.source)} counts '{counted}', but here it counts '{written}'."
+            source = _written(route, use.source)
+            yield f"In the problem {source} counts '{counted}', but here it counts '{written}'."
     if value.origin == "nowhere" and value.number is not None:
         yield f"No working or given was found for {show(value.number)}."
     if note := _poor_fit(scored, scored.by_value.get(value, [])):
