@@ -12,13 +12,13 @@ FAST = Config(preset="fast")
 
 
 class Noisy:
-    """Doubts an addition, by `insight` standard deviations of its noise."""
+    """Doubts a step in bold, by `insight` standard deviations of its noise."""
 
     def __init__(self, name, insight):
         self.name, self.insight = name, insight
 
     def verify(self, problem, steps):
-        odds = random.Random(self.name + problem).gauss(1 - self.insight * ("+" in steps[1]), 1)
+        odds = random.Random(self.name + problem).gauss(1 - self.insight * ("**" in steps[1]), 1)
         return [0.99, 1 / (1 + 2**-odds), 0.99]
 
 
@@ -31,11 +31,13 @@ class Mute:
 
 @pytest.fixture
 def disguised(make_rows):
-    """Rows with a fault that only a plugged-in verifier can know of: the problem doesn't say what to do."""
+    """Sound traces, of which every other one is labelled flawed and set in bold. Only a plug-in sees that."""
 
     def make(count, *, seed=0):
-        rows = make_rows(count, seed=seed)
-        return [row | {"problem": f"Case {seed}-{at}."} for at, row in enumerate(rows)]
+        rows = make_rows(2 * count, seed=seed)[::2]
+        for row in rows[1::2]:
+            row["label"], row["steps"][1] = 1, row["steps"][1].replace("Then", "**Then**")
+        return rows
 
     return make
 

@@ -1,5 +1,6 @@
 """When a result may say that its thresholds are calibrated."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -7,9 +8,8 @@ import pytest
 from rafs import Config, Scorer
 from rafs.calibration import calibrate, read_labelled
 from rafs.rewards import Rewarder
-from rafs.scorer import scorer
 from rafs.scorer.calibrated import calibration_digest
-from rafs.verifiers.builtin import builtin_verifier
+from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 
 FAST = Config(preset="fast")
 CHANGES = [
@@ -46,7 +46,7 @@ def test_with_no_record_only_the_defaults_are_calibrated():
     assert not is_calibrated(FAST.replace(calibrated_for=["a"]), "a")
 
 
-def test_a_calibration_holds_until_something_that_it_depends_on_changes(labelled, save, monkeypatch):
+def test_a_calibration_holds_until_something_that_it_depends_on_changes(labelled, save, tmp_path):
     found = calibrate(labelled, FAST)
     config = Config.from_toml(save(found.to_toml(), "config.toml"))
     assert is_calibrated(config) and is_calibrated(config.replace(base_rate=0.3))
@@ -55,9 +55,15 @@ def test_a_calibration_holds_until_something_that_it_depends_on_changes(labelled
         assert not is_calibrated(config.replace(**change)), change
     assert not is_calibrated(config, "a")
 
-    retrained = replace(builtin_verifier(), digest="other weights")
-    monkeypatch.setattr(scorer, "builtin_verifier", lambda: retrained)
-    assert not is_calibrated(config)
+    folder = shutil.copytree(BUNDLED, tmp_path / "weights")
+    moved = config.replace(models={"builtin": str(folder)})
+    assert is_calibrated(moved)
+    manifest = Manifest.load(folder)
+    checkpoint = Checkpoint.load(folder, "fast", manifest)
+    retrained = replace(checkpoint, learned_words=checkpoint.learned_words[::-1])
+    manifest.presets["fast"].sha256 = retrained.save(folder, "fast")
+    manifest.save(folder)
+    assert not is_calibrated(moved)
 
 
 def test_a_calibration_is_for_its_own_verifiers_in_any_order(labelled):

@@ -46,7 +46,7 @@ def test_the_first_example_is_a_silent_failure(explain):
 @pytest.mark.parametrize(
     ("name", "verdict"),
     [
-        ("linear-a", "ACCEPT"),
+        ("tickets-a", "ACCEPT"),
         ("paint", "invalid step from step 0"),
         ("sign", "invalid step from step 1"),
         ("train", "extraction error"),

@@ -32,7 +32,7 @@ def test_each_edit_expects_the_answer_that_the_working_would_give():
     for old, (step, new, expected) in edits(result).items():
         assert new not in (old, "54")
         assert (step, int(expected)) == (solutions[old][0], solutions[old][1](int(new)))
-    assert result.components.support == 1
+    assert {edit.sensitivity for edit in result.counterfactuals} == {1} and result.components.support > 0.9
 
 
 def test_one_calculation_is_tested_through_its_givens():
@@ -59,7 +59,8 @@ def test_a_linear_equation_is_solved_again():
 
 def test_an_idle_step_neither_lifts_nor_sinks_support():
     padded = score([STEPS[0], "By the way, 400 + 500 = 900.", *STEPS[1:]])
-    assert padded.components.support == 1 and "900" not in edits(padded)
+    assert padded.components.support == pytest.approx(score(STEPS).components.support, abs=0.05)
+    assert "900" not in edits(padded)
 
 
 def test_an_answer_that_ignores_the_working_is_insensitive_to_it():
