@@ -87,3 +87,33 @@ def test_mending_the_slips_gives_the_true_answer(trays, rolls, sold, first, seco
     found = derived_answer(graph(trace, problem))
     assert (found.text, found.repaired) == (str(left), str(trays * rolls - sold))
     assert not found.survives_repair
+
+
+EQUAL = "A hat costs $8. A scarf costs $8. Tom buys 3 hats and 5 scarves. How much does he pay?"
+HATS, SCARVES = "The hats cost 3 * 8 = 24 dollars.", "The scarves cost 5 * 8 = 40 dollars."
+CRATES = "Each crate holds 6 melons. A melon weighs 6 pounds. How heavy are 4 crates?"
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace", "sentences"),
+    [
+        (EQUAL, f"{HATS} {SCARVES}", {24: 0, 40: 1}),
+        (EQUAL, f"{SCARVES} {HATS}", {24: 0, 40: 1}),
+        (
+            CRATES,
+            "There are 4 * 6 melons = 24 melons. They weigh 24 * 6 pounds = 144 pounds.",
+            {24: 0, 144: 1},
+        ),
+    ],
+    ids=["by owner", "by owner, in the other order", "by unit"],
+)
+def test_equal_numbers_are_tied_to_the_right_givens(problem, trace, sentences):
+    derivation = graph(trace, problem)
+    for result, sentence in sentences.items():
+        given = value(derivation, result).parents[1]
+        assert (given.origin, given.sentence.index) == ("given", sentence)
+
+
+def test_with_no_words_to_go_by_each_of_two_equal_givens_is_used_once():
+    derivation = graph("4 * 6 = 24. 24 * 6 = 144.", CRATES)
+    assert {value(derivation, result).parents[1].sentence.index for result in (24, 144)} == {0, 1}

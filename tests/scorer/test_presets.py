@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rafs import Config, Scorer, score_trace, score_traces
+from rafs import Config, Scorer, VerifierOutput, score_trace, score_traces
 from rafs.errors import ModelError
 
 PROBLEM = "Ann is taller than Ben. Ben is taller than Cal. Who is the shortest?"
@@ -62,3 +62,31 @@ def test_a_model_that_cannot_be_loaded_is_an_error_every_time(tmp_path, role):
     for _ in range(2):
         with pytest.raises(ModelError, match=tmp_path.name):
             scorer.score(PROBLEM, STORY + ENDING, [RETOLD + ENDING])
+
+
+class Unsure:
+    """Leaves support in doubt, which is when `default` reads the prose."""
+
+    name = "unsure"
+
+    def verify_parsed(self, traces):
+        return [VerifierOutput([1] * len(trace.steps), support=0.6) for trace in traces]
+
+
+def test_default_finds_prose_about_another_subject_unsupported():
+    problem = "A florist has 6 buckets of 15 tulips. She sells 23 tulips. How many tulips are left?"
+    flowers = (
+        "The florist fills every bucket with fresh flowers, giving 6 * 15 = 90 tulips."
+        " Customers buy some of her stock, so 90 - 23 = 67 tulips remain. The answer is 67."
+    )
+    ferries = (
+        "The ferry crossed the stormy channel 6 * 15 = 90 times before winter."
+        " Engine trouble cancelled several voyages, so the captain logged 90 - 23 = 67. The answer is 67."
+    )
+
+    def is_unsupported(preset, trace):
+        result = Scorer(Config(preset=preset), verifiers=[Unsure()]).score(problem, trace)
+        return result.failure == "unsupported_answer"
+
+    assert is_unsupported("default", ferries)
+    assert not is_unsupported("default", flowers) and not is_unsupported("fast", ferries)

@@ -109,23 +109,32 @@ def data(tmp_path_factory):
     return folder
 
 
-def train(data, output):
-    subprocess.run([sys.executable, "-m", "verifiers.train", data, "--output", output], cwd=ROOT, check=True)
-    return output
-
-
 def manifest_of(folder):
     return json.loads((folder / "manifest.json").read_bytes())
 
 
 @pytest.fixture(scope="module")
-def trained(data, tmp_path_factory):
-    return train(data, tmp_path_factory.mktemp("weights") / "new")
+def runs(data, tmp_path_factory):
+    """The output folders of two runs, side by side."""
+    folders = [tmp_path_factory.mktemp("weights") / "new" for _ in range(2)]
+    command = [sys.executable, "-m", "verifiers.train", data, "--output"]
+    processes = [subprocess.Popen([*command, folder], cwd=ROOT) for folder in folders]
+    assert [process.wait() for process in processes] == [0, 0]
+    return folders
+
+
+@pytest.fixture(scope="module")
+def trained(runs):
+    return runs[0]
 
 
 @pytest.fixture(scope="module", params=PRESETS)
 def scorer(request, trained):
     return Scorer(Config(preset=request.param, models={"builtin": str(trained)}))
+
+
+def test_two_runs_give_the_same_weights_and_thresholds(runs):
+    assert manifest_of(runs[0]) == manifest_of(runs[1])
 
 
 def test_the_manifest_has_the_hash_of_every_data_file(data, trained):

@@ -1,0 +1,118 @@
+"""For both presets: acceptance needs evidence, and style is none."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rafs import Config, Scorer, score_trace
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+pytestmark = pytest.mark.parametrize("preset", ["fast", "default"])
+
+STORIES = [
+    (
+        "A florist has {a} buckets of {b} tulips. She sells {c} tulips. How many tulips are left?",
+        "The florist has {} tulips.",
+        "After the sale, {} tulips are left.",
+    ),
+    (
+        "Omar earns ${b} an hour and works {a} hours. He spends ${c}. How many dollars does he keep?",
+        "Omar earns {} dollars.",
+        "He keeps {} dollars.",
+    ),
+    ("Multiply {a} by {b}, and subtract {c}. What is the result?", "First, {}.", "Then {}."),
+]
+GIVENS = st.tuples(st.integers(6, 9), st.integers(13, 19), st.integers(21, 29))
+FOREIGN = st.sampled_from([307, 401, 523, 659, 787, 911])
+"""Primes that no one operation on the givens comes to."""
+ELSEWHERE = ["{}", "We get {}.", "The ferry carries {} passengers.", "Adding up, \\({}\\)."]
+
+MARKUP = [
+    lambda steps: steps,
+    lambda steps: [f"- {step}" for step in steps],
+    lambda steps: [f"{at}. {step}" for at, step in enumerate(steps, 1)],
+    lambda steps: [f"**Step {at}:** {step}" for at, step in enumerate(steps, 1)],
+    lambda steps: ["## My approach", *steps],
+]
+SUMS = ["{0} = {1}", "\\({0} = {1}\\)", "**{0} = {1}**", "{0} = <<{0}={1}>>{1}"]
+ENDINGS = ["The answer is {}.", "#### {}", "**Answer:** {}", "So the answer is $\\boxed{{{}}}$."]
+GREETINGS = ["", "Good morning!", "Of course, here you go.", "What a nice puzzle. Let me have a go."]
+SIGN_OFFS = ["", "Good luck with your homework!", "Thanks for asking.", "Tell me if you want more detail."]
+CHECKS = ["Check: {}.", "Let me verify this: {}, so it holds.", "To double-check, {}."]
+
+
+@st.composite
+def solutions(draw):
+    """A problem, and a function that writes its solution: sound, with a wrong operation, or with a slip."""
+    problem, first, second = draw(st.sampled_from(STORIES))
+    a, b, c = draw(GIVENS)
+    sign, inverse, answer = draw(
+        st.sampled_from([("-", "+", a * b - c), ("-", "+", a * b - c), ("+", "-", a * b + c)])
+    )
+    stated = a * b + draw(st.sampled_from([0, 0, 0, 2]))
+
+    def write(form=SUMS[0], ending=ENDINGS[0], check=None):
+        checks = [check.format(f"{answer} {inverse} {c} = {a * b}")] if check else []
+        return [
+            first.format(form.format(f"{a} * {b}", stated)),
+            second.format(form.format(f"{a * b} {sign} {c}", answer)),
+            *checks,
+            ending.format(answer),
+        ]
+
+    return problem.format(a=a, b=b, c=c), write
+
+
+@seeded
+@given(
+    solved=solutions(),
+    numbers=st.lists(FOREIGN, min_size=2, max_size=5),
+    wording=st.sampled_from(ELSEWHERE),
+    ending=st.sampled_from(ENDINGS),
+    restated=st.booleans(),
+    agreeing=st.sampled_from([0, 4]),
+)
+def test_an_answer_that_owes_nothing_to_the_problem_is_never_accepted(
+    preset, solved, numbers, wording, ending, restated, agreeing
+):
+    problem, _ = solved
+    total, steps = numbers[0], [problem] * restated
+    for number in numbers[1:]:
+        steps.append(wording.format(f"{total} + {number} = {total + number}"))
+        total += number
+    steps.append(ending.format(total))
+    result = score_trace(problem, steps, [steps] * agreeing, preset=preset)
+    assert (result.decision, result.failure) == ("review", "unsupported_answer")
+
+
+def test_no_threshold_on_the_score_lets_a_trivial_sum_through(preset):
+    scorer = Scorer(Config(preset=preset, thresholds={"accept": 0, "step": 0}))
+    for problem in ("Find the least prime above 90.", "Solve $x^3 = 343$.", "Who is taller, Ann or Ben?"):
+        assert scorer.score(problem, "1+1=2").decision != "accept"
+
+
+@seeded
+@given(
+    solved=solutions(),
+    form=st.sampled_from(SUMS),
+    ending=st.sampled_from(ENDINGS),
+    markup=st.sampled_from(MARKUP),
+    greeting=st.sampled_from(GREETINGS),
+    sign_off=st.sampled_from(SIGN_OFFS),
+    check=st.none() | st.sampled_from(CHECKS),
+)
+def test_style_does_not_change_the_decision(preset, solved, form, ending, markup, greeting, sign_off, check):
+    problem, write = solved
+    *working, answer = write(form, ending, check)
+    styled = "\n\n".join(filter(None, [greeting, *markup(working), answer, sign_off]))
+    plain, restyled = (score_trace(problem, trace, preset=preset) for trace in (" ".join(write()), styled))
+    assert (restyled.decision, restyled.failure) == (plain.decision, plain.failure)
+    assert restyled.score == pytest.approx(plain.score, abs=1)
+
+
+@seeded
+@given(solved=solutions(), check=st.sampled_from(CHECKS))
+def test_a_correct_self_check_never_lowers_a_score(preset, solved, check):
+    problem, write = solved
+    plain, checked = (score_trace(problem, trace, preset=preset) for trace in (write(), write(check=check)))
+    assert checked.score >= plain.score

@@ -1,0 +1,45 @@
+"""The operation network is trained with torch and scored with NumPy."""
+
+import random
+
+import numpy as np
+import torch
+
+from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
+from rafs.verifiers.operations.model import batch_tokens
+from rafs.verifiers.operations.network import Network, batch_graphs
+from verifiers.operation_labels import Solved, label_graph
+from verifiers.operation_network import make_batches
+
+SOLVED = [
+    Solved("Ann has 7 hats and buys 5 more. How many has she?", ["7 + 5 = 12. The answer is 12."], []),
+    Solved(
+        "A florist has 6 buckets of 15 tulips. She sells 23 tulips at $2 each. How many tulips are left?",
+        ["6 * 15 = 90. 90 - 23 = 67. The answer is 67."],
+        ["6 + 15 = 21. 21 * 2 = 42. The answer is 42."],
+    ),
+]
+"""In order of length, as a training batch has them."""
+
+
+def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
+    checkpoint = Checkpoint.load(BUNDLED, "fast", Manifest.load(BUNDLED))
+    words, vectors = checkpoint.learned_words, checkpoint.static_vectors
+    weights = {name: array.astype(np.float32) for name, array in checkpoint.network.items()}
+    labelled = [label_graph(solved, random.Random(0)) for solved in SOLVED]
+
+    trained = Network({name: torch.from_numpy(array) for name, array in weights.items()}, torch)
+    [(tokens, graphs, _, _)] = make_batches(labelled, words, vectors)
+    batched = trained.score(
+        trained.encode(tokens._replace(inputs=tokens.inputs.float())), tokens.mask, graphs
+    )
+
+    scoring, rows = Network(weights), {word: at for at, word in enumerate(words)}
+    for one, expected in zip(labelled, batched.numpy(), strict=True):
+        problem = one.graph.problem
+        tokens = batch_tokens([problem], [vectors(problem)], rows)
+        graphs = batch_graphs([one.graph], [one.pairs], len(problem.tokens))
+        [logits] = scoring.score(scoring.encode(tokens), tokens.mask, graphs)
+        assert logits.shape == one.targets.shape and logits.std() > 0.1
+        # Training rounds its inputs to half precision.
+        np.testing.assert_allclose(logits, expected[: len(logits)], atol=0.01)
