@@ -13,7 +13,8 @@ from rafs.reading import Span, Trace, read_trace
 
 _WORD = re.compile("[a-z]+")
 _CHECKING = word_set(
-    "check checking checks recheck verify verifying verification confirm confirming confirmation indeed sanity"
+    "check checking checks recheck verify verifying verification confirm confirming confirmation"
+    " indeed sanity"
 )
 MAX_RANGES = 4
 _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")

@@ -63,7 +63,8 @@ def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterato
     for use in value.uses if value.origin == "computed" else ():
         if is_relabelled(route, use):
             counted, written = use.source.quantity.counts, noun(use.node.unit)
-            yield f"In the problem {_written(route, use.source)} counts '{counted}', but here it counts '{written}'."
+            source = _written(route, use.source)
+            yield f"In the problem {source} counts '{counted}', but here it counts '{written}'."
     if value.origin == "nowhere" and value.number is not None:
         flipped = any(other.number == -value.number for other in value.follows)
         found = (
