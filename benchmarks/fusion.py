@@ -50,8 +50,8 @@ def scores(
     alone = [result for result, _ in Scorer(config).examine(groups)]
     together = list(Scorer(config, verifiers=[StoredScores(rows)]).examine(groups))
     examples = [
-        Example(Label(not result.answer_correct), problem_key(request), testimony, result.components, True)
-        for request, (result, testimony) in zip(requests, together, strict=True)
+        Example(Label(not result.answer_correct), problem_key(request), outputs, result.components, True)
+        for request, (result, outputs) in zip(requests, together, strict=True)
     ]
     stored = [steps for row in rows for steps in row["prm_step_scores"]]
     fused = cross_fitted(examples, config.weights)

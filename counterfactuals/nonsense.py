@@ -137,7 +137,7 @@ def leaps(solved: Solved, other: str, rng: Random) -> Written | None:
 
 
 def random_equation(solved: Solved, other: str, rng: Random) -> Written | None:
-    """An equation thrown together from the givens and then solved, at times after the problem's own formulas."""
+    """An equation thrown together from the givens and then solved, at times after the problem restated."""
     numbers = [term.number for term in solved.givens if term.number]
     if len(numbers) < 2:
         return None

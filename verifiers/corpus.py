@@ -54,7 +54,7 @@ class Example:
     source: str
     derivation: Derivation
     error: Sequence[int] = ()
-    """The sentences among which the first error lies: all of them, if only the answer is known to be wrong."""
+    """The sentences among which the first error lies: all of them, if only the answer is labelled."""
 
 
 class Problem(NamedTuple):
@@ -220,7 +220,7 @@ def _nonsense(problem: Problem, sound: Derivation, rng: random.Random) -> list[E
 
 
 def _blame_departures(real: list[Example]) -> list[Example]:
-    """Only GSM8K's answers are labelled. A wrong solution is blamed on its first value that no right one has."""
+    """Blame each wrong GSM8K solution on its first value that no right one has."""
     finished = [example for example in real if example.derivation.answer]
     valid = [example for example in finished if not example.error and not example.derivation.refuted_claims]
     sound = frozenset().union(*(values_passed(example.derivation) for example in valid))

@@ -39,8 +39,9 @@ def _drill(rng: Random) -> Row:
     problems = [rng.choice(QUESTIONS).format(phrase), f"{command}.{rng.choice(ENDINGS)}"]
     if rng.random() < 0.7 and (second != "/" or result % c == 0):
         steps.append(f"{result} {second} {c} = {(result := OPERATIONS[second](result, c))}.")
+        follow_up = f"{rng.choice(['then', 'and then'])} {FOLLOW_UPS[second].format(b=c)}"
         problems = [
-            f"{command}, {rng.choice(['then', 'and then'])} {FOLLOW_UPS[second].format(b=c)}.{rng.choice(ENDINGS)}",
+            f"{command}, {follow_up}.{rng.choice(ENDINGS)}",
             f"{rng.choice(COMMANDS[second]).format(a=phrase, b=c)}.{rng.choice(ENDINGS)}",
         ]
     problem = rng.choice(problems)

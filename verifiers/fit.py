@@ -30,17 +30,18 @@ SOURCE_WEIGHTS = {
     "terse": 0.5,
     "built": 0.7,
 }
-"""What one trace counts for. Those whose steps people have labelled count most. The numbers were chosen on dev."""
+"""What one trace counts for. Labelled steps in today's style count most. The numbers were chosen on dev."""
 ONE_SIDED = 0.2
 """What a problem counts for if all its solutions are right."""
 ROUNDS = 200
 LINEAR_SHARE = 0.3
+"""Trees alone overfit the few competition traces with labelled steps, so a linear model is averaged in."""
 LINEAR_PENALTY = 500
 SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
 SAMPLE_ACCURACIES = (0.02, 0.08, 0.2, 0.4, 0.7, 0.9, 0.97)
 """Samples are drawn as from models this accurate, from very weak to strong."""
 NEAR_MISS_WEIGHT = 0.3
-"""A solution that stops early or runs on can be the right one to a question that was nearly asked, so it counts less."""
+"""A solution that stops early or runs on may answer a fair reading of the question, so it counts less."""
 
 _NEVER_REASSURING = (
     "later_",

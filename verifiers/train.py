@@ -30,7 +30,7 @@ T = TypeVar("T")
 EPOCHS = 11
 FINAL_EPOCHS = 4
 HELD_OUT = 3
-"""One problem in this many is kept from the network at first, so that the trees see its scores on new problems."""
+"""One problem in this many is kept from the networks at first, for the trees to be fitted on."""
 
 
 def is_held_out(key: str) -> bool:

@@ -28,8 +28,8 @@ def refutations(case: Case) -> list[str]:
 
 def suspect_step(step: int, validity: float, notes: Mapping[int, str]) -> list[str]:
     """The step that the verifiers doubt, and what they saw there."""
-    doubt = f"Step {step} may be the first error. The chance that every step is valid is estimated at {validity:.0%}."
-    return [doubt, *_note(step, notes)]
+    chance = f"The chance that every step is valid is estimated at {validity:.0%}."
+    return [f"Step {step} may be the first error. {chance}", *_note(step, notes)]
 
 
 def earlier_step(step: int, notes: Mapping[int, str]) -> list[str]:

@@ -1,7 +1,7 @@
 """The features of the built-in verifier.
 
-Each group is a named tuple, so its names are those of the code. The weights' manifest lists the names that they
-were trained on, and weights that don't match are refused.
+Each group is a named tuple, so its names are those of the code. The weights' manifest lists the names that
+they were trained on, and weights that don't match are refused.
 """
 
 from typing import NamedTuple

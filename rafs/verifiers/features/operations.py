@@ -115,7 +115,10 @@ def operation_features(scored: OperationScores, claim: Claim) -> OperationFeatur
     leaves = [part for term in terms for part in term.pair or () if not part.pair and part in scored.scores]
     result = terms[-1]
     return OperationFeatures(
-        *map(symbols.count, "+-*/"),
+        sums=symbols.count("+"),
+        differences=symbols.count("-"),
+        products=symbols.count("*"),
+        quotients=symbols.count("/"),
         misfit=-min(score.fits for score in scores),
         wrongness=-min(score.right for score in scores),
         better_operation=-min(score.margin for score in scores),

@@ -136,10 +136,11 @@ def answer_features(route: Route) -> AnswerFeatures:
         return AnswerFeatures()
     number = conclusion.number or 0
     return AnswerFeatures(
-        *(
-            conclusion.origin == origin
-            for origin in ("computed", "solved", "symbolic", "inferred", "nowhere")
-        ),
+        answer_computed=conclusion.origin == "computed",
+        answer_solved=conclusion.origin == "solved",
+        answer_symbolic=conclusion.origin == "symbolic",
+        answer_inferred=conclusion.origin == "inferred",
+        answer_from_nowhere=conclusion.origin == "nowhere",
         answer_is_a_number=conclusion.number is not None,
         answer_untidy=untidiness(number),
         answer_negative=number < 0,

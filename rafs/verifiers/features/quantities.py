@@ -64,7 +64,7 @@ def quantity_features(route: Route, claim: Claim) -> QuantityFeatures:
 
 
 def is_relabelled(route: Route, use: Use) -> bool:
-    """Whether a given in some unit is written as a count of a thing that the problem names, or the reverse."""
+    """Whether a given in some unit is written as a count of a thing in the problem, or the reverse."""
     if use.source.origin != "given" or not use.node.unit:
         return False
     written, quantity = noun(use.node.unit), use.source.quantity

@@ -33,7 +33,7 @@ class Profile(NamedTuple):
 
 
 def is_arithmetic(derivation: Derivation) -> bool:
-    """Whether the answer is computed with no algebra, so that the graph of operations holds its whole route."""
+    """Whether the answer is computed with no algebra, so that its operations are its whole route."""
     origins = {value.origin for value in derivation.answer_ancestors}
     return not origins.isdisjoint({"computed", "inferred"}) and origins.isdisjoint({"symbolic", "solved"})
 
@@ -53,7 +53,7 @@ def profile_of(graph: OperationGraph, terms: Sequence[Term]) -> Profile:
 
 
 def profile_cells(graph: OperationGraph) -> tuple[Sequence[int], ...]:
-    """Where the network puts each entry of a `Profile`: an index into its flattened outputs for the graph's leaves."""
+    """For each entry of a `Profile`, its index in the network's flattened outputs."""
     givens, leaves = range(len(graph.givens)), len(graph.givens) + len(graph.constants)
     whole = leaves * OUTPUTS
     return (
