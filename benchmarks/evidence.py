@@ -20,6 +20,7 @@ from benchmarks.tables import benchmark_arguments, publish
 from rafs.config import Preset
 from verifiers.data import Row, Split, load, problem_key
 from verifiers.samples import LEAST_WRONG, read_samples, wrong_answers
+from verifiers.thresholds import MOST_WRONG
 
 MOVED = 5
 """Points by which a restyling must change a score to count as moving it."""
@@ -36,7 +37,7 @@ class Sizes(NamedTuple):
     """Right solutions to restyle, and as many wrong ones."""
 
 
-FULL, QUICK = Sizes(300, 200, 150), Sizes(60, 25, 30)
+FULL, QUICK = Sizes(300, MOST_WRONG, 150), Sizes(60, 25, 30)
 
 
 class Inputs(NamedTuple):

@@ -74,7 +74,7 @@ def fit_network(
         name: (torch.tensor(start[name]).float() if start else _initial(name, shape)).requires_grad_()
         for name, shape in parameter_shapes(width, len(words)).items()
     }
-    network = Network(weights, torch, _dropout)
+    network = Network(weights, torch, _dropout, torch.matmul)
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=WEIGHT_DECAY, fused=True)
     rate = LEARNING_RATE / 2 if start else LEARNING_RATE
     steps = max(epochs * len(batches), 20)

@@ -28,7 +28,9 @@ def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
     weights = {name: array.astype(np.float32) for name, array in checkpoint.network.items()}
     labelled = [label_graph(solved, random.Random(0)) for solved in SOLVED]
 
-    trained = Network({name: torch.from_numpy(array) for name, array in weights.items()}, torch)
+    trained = Network(
+        {name: torch.from_numpy(array) for name, array in weights.items()}, torch, matmul=torch.matmul
+    )
     [(tokens, graphs, _, _)] = make_batches(labelled, words, vectors)
     batched = trained.score(
         trained.encode(tokens._replace(inputs=tokens.inputs.float())), tokens.mask, graphs
