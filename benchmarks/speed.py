@@ -54,17 +54,16 @@ def against_nli(rows: Sequence[Row], *, write: bool) -> None:
     for peer in (peers.nli_step_probabilities, peers.float32_step_probabilities):
         peer(others[:1])
         theirs.append(seconds(peer, timed))
-    score_traces(others, preset="fast", workers=1)
-    ours = seconds(score_traces, timed, preset="fast", workers=1)
+    ours = []
+    score_trace(*PROSE)
+    for preset in ("fast", "default"):
+        score_traces(others, preset=preset, workers=1)
+        ours.append(seconds(score_traces, timed, preset=preset, workers=1))
+    nli = f"`{peers.NLI_MODEL}`, as rafs runs its models"
     publish(
         "speed-nli",
-        [
-            f"{len(timed)} traces",
-            "rafs `fast`",
-            f"`{peers.NLI_MODEL}`, as rafs runs its models",
-            "In float32",
-        ],
-        [["Traces/s", f"{len(timed) / ours:,.1f}", *(f"{len(timed) / took:,.2f}" for took in theirs)]],
+        [f"{len(timed)} traces", "rafs `fast`", "rafs `default`", nli, "In float32"],
+        [["Traces/s", *(f"{len(timed) / took:,.2f}" for took in (*ours, *theirs))]],
         write=write,
     )
 

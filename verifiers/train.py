@@ -4,86 +4,35 @@ It fits on `train/`, sets the thresholds on `dev/`, never reads `test/`, and is 
 """
 
 import hashlib
-import random
-from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Memory, Parallel, delayed, parallel_config
 
 from rafs.config import Config, Models, Preset
 from rafs.gc_tuning import infrequent_gc
-from rafs.models import Embedder
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest, PresetEntry, feature_names
-from rafs.verifiers.hazards import HazardModels
-from rafs.verifiers.operations import ContextualVectors, OperationModel, TrainedNetwork
 from verifiers import corpus, operation_labels, thresholds
-from verifiers.data import arguments, path_of, problem_key
-from verifiers.fit import fit_models
-from verifiers.operation_network import common_words, fit_network, static_vectors
-from verifiers.records import records_of
+from verifiers.data import arguments, path_of
+from verifiers.stages import Networks, train_network, train_trees
 
 T = TypeVar("T")
 
-EPOCHS = 11
-FINAL_EPOCHS = 4
-HELD_OUT = 3
-"""One problem in this many is kept from the networks at first, for the trees to be fitted on."""
 
-
-def is_held_out(key: str) -> bool:
-    """The first byte of the hash splits dev from test, so this takes the second."""
-    return hashlib.sha256(key.encode()).digest()[1] % HELD_OUT == 0
-
-
-class Networks(NamedTuple):
-    """One operation network at two stages of its training."""
-
-    held_out: TrainedNetwork
-    seen: set[str]
-    """The keys of the problems that it was fitted on by then."""
-    final: TrainedNetwork
-
-
-def train(data: Path, embedding: str) -> dict[Preset, Checkpoint]:
+def train(data: Path, embedding: str, checkpoints: Memory) -> dict[Preset, Checkpoint]:
     """`fast` has a network on static word vectors. `default` averages it with one on contextual vectors."""
-    static, contextual = _in_parallel(train_network, (data, embedding, True), (data, embedding, False))
+    static, contextual = _in_parallel(
+        checkpoints.cache(train_network), (data, embedding, True), (data, embedding, False)
+    )
     members: dict[Preset, list[Networks]] = {"fast": [static], "default": [static, contextual]}
-    models = _in_parallel(train_trees, *((data, embedding, own) for own in members.values()))
+    models = _in_parallel(
+        checkpoints.cache(train_trees), *((data, embedding, own) for own in members.values())
+    )
     return {
         preset: Checkpoint(trees, [networks.final for networks in own])
         for (preset, own), trees in zip(members.items(), models, strict=True)
     }
-
-
-def train_network(data: Path, embedding: str, is_static: bool) -> Networks:
-    """Fit a network without the held-out problems, and then train it on with all of them."""
-    embedder, rng = Embedder(embedding), random.Random(0)
-    embedder.embed_tokens = cache(embedder.embed_tokens)
-    labelled = (
-        operation_labels.label_graph(solved, rng) for solved in operation_labels.solved_problems(data)
-    )
-    graphs = [graph for graph in labelled if graph]
-    words, static = common_words(graphs), static_vectors(embedder, graphs) if is_static else None
-    vectors = static or ContextualVectors(embedder)
-    seen = [graph for graph in graphs if not is_held_out(graph.key)]
-    first = fit_network(seen, words, vectors, EPOCHS)
-    final = fit_network(graphs, words, vectors, FINAL_EPOCHS, first)
-    keys = {graph.key for graph in seen}
-    return Networks(TrainedNetwork(first, words, static), keys, TrainedNetwork(final, words, static))
-
-
-def train_trees(data: Path, embedding: str, members: list[Networks]) -> HazardModels:
-    """Fit the trees on problems that the networks have not seen, so that they learn how far to trust them."""
-    model = OperationModel([networks.held_out for networks in members], Embedder(embedding))
-    unseen = [
-        problem for problem in corpus.problems(data) if problem_key(problem.text) not in members[0].seen
-    ]
-    records = [record for problem in unseen for record in records_of(problem, model)]
-    print(dict(Counter(record.source for record in records)), flush=True)
-    return fit_models(records)
 
 
 def _in_parallel(function: Callable[..., T], *calls: tuple[object, ...]) -> list[T]:
@@ -106,6 +55,7 @@ def main() -> None:
     parser.add_argument(
         "--thresholds-only", action="store_true", help="keep the weights that are in the folder"
     )
+    parser.add_argument("--checkpoints", type=Path, help="keep each finished stage here, to resume from")
     options = parser.parse_args()
     data, folder = options.data, options.output
 
@@ -115,7 +65,9 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         entries = {
             name: PresetEntry(sha256=checkpoint.save(folder, name), accept=100, step=0)
-            for name, checkpoint in train(data, options.embedding).items()
+            for name, checkpoint in train(
+                data, options.embedding, Memory(options.checkpoints, verbose=0)
+            ).items()
         }
         fitted = _hashes(data, [f"train/{name}" for name in (*operation_labels.FILES, *corpus.FILES)])
         manifest = Manifest(

@@ -130,6 +130,8 @@ def _probe(node: Node, point: Point) -> Any:
 
 def _probe_other(node: Node, point: Point) -> Any:
     values = [_probe(arg, point) for arg in node.args]
+    if None in values:  # A variable that is undefined at this point.
+        raise ArithmeticError
     if node.op == "call":
         return point.call(node.name, values)
     if node.op in ("±", "∓") and point.sign:

@@ -117,3 +117,8 @@ def test_equal_numbers_are_tied_to_the_right_givens(problem, trace, sentences):
 def test_with_no_words_to_go_by_each_of_two_equal_givens_is_used_once():
     derivation = graph("4 * 6 = 24. 24 * 6 = 144.", CRATES)
     assert {value(derivation, result).parents[1].sentence.index for result in (24, 144)} == {0, 1}
+
+
+def test_a_power_of_a_variable_that_is_undefined_at_the_solution_is_read():
+    trace = "Put $u = 1/(t-5)$. Then $u^k = t + 3$ with $k = 2$. If $t - 5 = 0$, then $t = 5$. It is 5."
+    assert graph(trace, "Let u = 1/(t-5) and u^2 = t + 3. Which t is ruled out?").conclusion.number == 5
