@@ -37,7 +37,7 @@ def main() -> None:
     rows = [row for join in JOINS.values() for row in joined(options.data, *join)]
     # A trace that has two sets of samples counts once, with the first.
     rows = list({row["id"]: row for row in reversed(rows)}.values())
-    pairs = list(zip(rows, score(rows, "default"), strict=True))
+    pairs = list(zip(rows, score(rows, "fast"), strict=True))
     right = [pair for pair in pairs if pair[1].answer_correct]
     shared = [pair for pair in pairs if pair[1].components.stability is not None]
     header = ["AUROC"]

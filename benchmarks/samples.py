@@ -32,7 +32,7 @@ def joined(data: Path, labelled: tuple[str, ...], samples: str) -> list[Row]:
 
 def detection_cells(rows: list[Row]) -> list[object]:
     label = np.array([row["label"] for row in rows])
-    alone, helped = score([row | {"samples": ()} for row in rows], "default"), score(rows, "default")
+    alone, helped = score([row | {"samples": ()} for row in rows], "fast"), score(rows, "fast")
     rankings = [[-result.score for result in results] for results in (alone, helped)]
     rankings.append([-(result.components.consensus or 0) for result in helped])
     return [
@@ -57,7 +57,7 @@ def vote(results: list[Result], weights: list[float]) -> float:
 
 def vote_gain(data: Path, samples: str) -> str:
     """The points of accuracy that a score-weighted vote gains over a majority vote, on all problems."""
-    scorer = shared_scorer("default")
+    scorer = shared_scorer("fast")
     votes = []
     for row in load(data, f"dev/samples-{samples}"):
         (results,) = scorer.score_groups(

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rafs.components.consensus import consensus
 from rafs.components.stability import Pair, compare_prose, prose_pairs, stability
-from rafs.components.support import entailment, prose_question, prose_to_embed, relevance, support
+from rafs.components.support import UNMEASURED, entailment, prose_question, prose_to_embed, relevance, support
 from rafs.components.validity import Validity, VerifierOutputs, validity
 from rafs.config import Config, Preset, Thresholds
 from rafs.counterfactuals import replay_edits
@@ -104,8 +104,9 @@ class Scorer:
         cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
-        verified, entailed, prose = self._verify(cases), self._entailments(cases), self._prose(cases)
+        verified, prose = self._verify(cases), self._prose(cases)
         derived = self._derived(cases, verified)
+        entailed = self._entailments(cases, derived)
         for at, (case, outputs) in enumerate(zip(cases, verified, strict=True)):
             valid = validity(outputs, self.config.fusion)
             counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
@@ -146,8 +147,12 @@ class Scorer:
             derived[at] *= relevance(float(vectors[row] @ vectors[len(texts) + row]))
         return derived
 
-    def _entailments(self, cases: list[Case]) -> list[float]:
-        questions = {case: pair for case in cases if (pair := prose_question(case.derivation, case.derived))}
+    def _entailments(self, cases: list[Case], derived: list[float]) -> list[float]:
+        """No model is asked about a trace whose support is already next to nothing."""
+        hopeful = (case for case, probability in zip(cases, derived, strict=True) if probability > UNMEASURED)
+        questions = {
+            case: pair for case in hopeful if (pair := prose_question(case.derivation, case.derived))
+        }
         replies = dict(zip(questions, self._plugins.entails(list(questions.values())), strict=True))
         return [entailment(case.derivation, case.derived, replies.get(case)) for case in cases]
 
