@@ -59,7 +59,7 @@ def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterato
     for given, rival in wrong_owners(route, claim):
         own, other = given.quantity.about, rival.quantity.about
         named, meant = min((other - own) & claim.context), min(own - other)
-        yield f"The problem gives {_written(route, given)} for '{meant}', but it is used here for '{named}'."
+        yield f"The problem gives {_written(route, given)} for '{meant}', but this step speaks of '{named}'."
     for use in value.uses if value.origin == "computed" else ():
         if is_relabelled(route, use):
             counted, written = use.source.quantity.counts, noun(use.node.unit)

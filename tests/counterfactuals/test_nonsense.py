@@ -37,6 +37,9 @@ RIGHT = {"fitted_to_answer": {True}, "empty_prose": {True, False}}
 def test_nonsense_is_varied_true_and_right_only_where_it_is_meant_to_be(name, kind):
     problem, sound, gold = SOLVED[kind]
     traces = [BUILDERS[name](problem, sound, OTHER, Random(seed)) for seed in range(20)]
+    if kind == "symbolic" and name in ("runs_on", "leaps"):  # Both start from an answer that is a number.
+        assert set(traces) == {None}
+        return
     results = [score_trace(problem, trace, gold=gold, preset="fast") for trace in traces]
     assert traces[3] == BUILDERS[name](problem, sound, OTHER, Random(3))
     assert len(set(traces)) > 10

@@ -66,8 +66,7 @@ def test_a_pair_must_hold_the_solutions_that_were_found():
         score_trace(problem, rf"{SYSTEM} The answer is \boxed{{{pair}}}.", preset="fast")
         for pair in ("(7, 3)", "(7, 4)")
     )
-    assert right.components.support > 0.6 > wrong.components.support
-    assert wrong.decision == "review"
+    assert (right.failure, wrong.failure) == (None, "unsupported_answer")
 
 
 def test_a_word_is_not_what_a_calculation_reaches():

@@ -62,7 +62,10 @@ def test_a_miscopied_answer_is_an_extraction_error(text, reported):
     ("problem", "text"),
     [
         ("A car holds 4 people. How many cars do 25 people need?", "25 / 4 = 6.25.\n\n\\boxed{7}"),
-        ("What percent of 40 is 5?", "5 / 40 = 0.125.\n\n\\boxed{12.5\\%}"),
+        (
+            "A class has 40 pupils, and 5 are ill. What percent are ill?",
+            "5 / 40 = 0.125.\n\n\\boxed{12.5\\%}",
+        ),
         (PROBLEM, SOUND + "\n\nCheck: 54 + 30 = 84."),
         (PROBLEM, "7 * 12 = 86. Wait, that is wrong: 7 * 12 = 84. Then 84 - 30 = 54. The answer is 54."),
     ],

@@ -33,7 +33,7 @@ def test_nothing_is_seen_in_sound_work(scorer):
         (
             "Ann has 12 apples. Ben has 7 apples. Ben triples his apples. How many apples has Ben now?",
             "Ben now has 12 * 3 = 36 apples.",
-            "The problem gives 12 for 'ann', but it is used here for 'ben'.",
+            "The problem gives 12 for 'ann', but this step speaks of 'ben'.",
         ),
         (
             PENS,
@@ -43,7 +43,7 @@ def test_nothing_is_seen_in_sound_work(scorer):
         (
             TULIPS,
             "So 23 / 6 = 3.83 tulips are left.",
-            "23 / 6 does not look like an operation that the question calls for.",
+            "23 / 6 does not look like a calculation that the question calls for.",
         ),
     ],
     ids=["a number from nowhere", "another's number", "a price as a count", "a senseless operation"],
