@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from rafs.counterfactuals.edits import STRUCTURAL
-from rafs.derivation import WORKED, Derivation, DerivedAnswer
+from rafs.derivation import WORKED, Derivation, DerivedAnswer, Value
 from rafs.derivation.quantities import topic
 from rafs.result import Counterfactual
 
@@ -65,12 +65,19 @@ def relevance(cosine: float) -> float:
 
 def entailment(derivation: Derivation, derived: DerivedAnswer, from_prose: float | None) -> float:
     """How surely the answer follows from the working, taking the working as valid."""
-    if derived.miscopied:
+    if derived.miscopied or _has_stray_part(derivation.conclusion):
         return MISCOPIED
     if derivation.conclusion is None or derived.reached is not derivation.conclusion:
         low, high = PROSE_ENTAILMENT
         return low + (high - low) * (0.5 if from_prose is None else from_prose)
     return 1
+
+
+def _has_stray_part(conclusion: Value | None) -> bool:
+    """Whether a list of solutions holds one that was solved for, and yet is not what the working found."""
+    if conclusion is None or conclusion.origin != "nowhere":
+        return False
+    return any(use.source.origin == "solved" for use in conclusion.uses)
 
 
 def support(derived: float, entailed: float, counterfactuals: Sequence[Counterfactual]) -> float | None:
