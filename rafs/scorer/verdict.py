@@ -58,7 +58,9 @@ def decide(
     is_answered = derivation.answer and not derivation.hedges and _has_work(case)
     score = combine(components, config.weights) if is_answered else 0.0
     if derivation.refuted_claims:
-        first = min(derivation.refuted_claims[0].sentence.step, validity.first_error or 0)
+        # In a long trace, many small doubts add up. They don't outrank a proof unless one step is in doubt.
+        first, likeliest = derivation.refuted_claims[0].sentence.step, validity.first_error or 0
+        first = min(first, likeliest) if validity.steps[likeliest] < thresholds.step else first
         return _refuted(case, min(score, REFUTED_CAP), first, notes)
     suspect = validity.first_error if validity.overall < thresholds.step else None
     if lack := _lack_of_evidence(case, interventions, thresholds.min_interventions):
