@@ -18,6 +18,7 @@ from benchmarks.metrics import auroc, interval
 from benchmarks.scoring import BATCH, score
 from benchmarks.tables import benchmark_arguments, publish
 from rafs.config import Preset
+from rafs.reading import read_trace
 from verifiers.data import Row, Split, load, problem_key
 from verifiers.samples import LEAST_WRONG, read_samples, wrong_answers
 from verifiers.thresholds import MOST_WRONG
@@ -85,12 +86,19 @@ def read_inputs(data: Path, sizes: Sizes = FULL, split: Split = "dev") -> Inputs
     files = {f"{split}/processbench-{subset}": "ProcessBench" for subset in ("gsm8k", "math")}
     labelled = [
         {"problem": row["problem"], "steps": row["steps"], "source": source}
-        | {"flawed": row["label"] >= 0, "graded": row}
+        | {"flawed": row["label"] >= 0, "graded": _with_gold(row)}
         for name, source in (files | {"dev/mr-gsm8k": "MR-GSM8K"}).items()
         for row in load(data, name)
     ]
     nonsense, restyled = evidence_inputs.nonsense(sound), evidence_inputs.restyled(originals)
     return Inputs(sound, nonsense, wrong, evidence_inputs.right_qwen(samples), restyled, labelled)
+
+
+def _with_gold(row: Row) -> Row:
+    """ProcessBench says whether an answer is right, but gives no gold. A right one is its own gold."""
+    if row.get("gold") is not None or not row.get("final_answer_correct"):
+        return row
+    return row | {"gold": read_trace(row["steps"], problem=row["problem"]).answer}
 
 
 def score_inputs(inputs: Inputs, preset: Preset) -> Verdicts:
