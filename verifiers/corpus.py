@@ -30,7 +30,14 @@ STEP_LABELLED = (
 )
 SUPPORT_ONLY = ("math-reference", "samples-mmlupro-math", "samples-reasoning-gym", "think")
 """Their errors are absent or unreliable, so they only show what a real attempt looks like."""
-FILES = (*STEP_LABELLED, "gsm8k-reference", "gsm8k-right-wrong", "instruct-solutions", *SUPPORT_ONLY)
+FILES = (
+    *STEP_LABELLED,
+    "gsm8k-reference",
+    "gsm8k-right-wrong",
+    "instruct-solutions",
+    "word-problem-equations",
+    *SUPPORT_ONLY,
+)
 SUPPORT_PROBLEMS = {
     "math-reference": 2000,
     "samples-mmlupro-math": 600,

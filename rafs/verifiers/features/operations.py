@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from rafs.derivation import Value
 from rafs.maths.words import UNITS, word_set
-from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
+from rafs.verifiers.features.route import Claim, Route
 from rafs.verifiers.operations import OperationScores
 from rafs.verifiers.operations.graph import OPERATIONS, Term
+from rafs.verifiers.operations.problem import MAX_GIVENS
 from rafs.verifiers.operations.profile import is_arithmetic, profile_of
 
 _HUNDREDTHS = word_set("percent percentage cent penny chance probability likely")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from rafs.derivation import Value
 from rafs.derivation.origins import is_incidental
 from rafs.similarity import coverage
-from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
+from rafs.verifiers.features.route import Claim, Route
+from rafs.verifiers.operations.problem import MAX_GIVENS
 
 MAX_OPERANDS = 6
 """No more operands, or users of one, are compared, which keeps the work on a long formula linear."""

@@ -8,7 +8,8 @@ from rafs.derivation.quantities import noun
 from rafs.derivation.values import size
 from rafs.maths import Real
 from rafs.maths.words import UNITS
-from rafs.verifiers.features.route import MAX_GIVENS, Claim, Route
+from rafs.verifiers.features.route import Claim, Route
+from rafs.verifiers.operations.problem import MAX_GIVENS
 
 _PLAIN = ("+", "-", "*", "/", "%", "neg")
 

@@ -11,9 +11,7 @@ from dataclasses import dataclass
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.quantities import topic
 from rafs.verifiers.features.wording import DOUBTS
-
-MAX_GIVENS = 16
-"""Features that compare a claim with each given look at no more than these."""
+from rafs.verifiers.operations.problem import MAX_GIVENS
 
 
 @dataclass(slots=True, eq=False)
