@@ -34,9 +34,11 @@ class Graph:
         return Resolver(self.problem, list(self.values), self.origins.copy(), self.latest)
 
 
-def build_graph(problem: Passage, trace: Passage, findings: Sequence[Finding], answer: Span | None) -> Graph:
-    """The graph of the problem's givens and the trace's working, less the `answer` itself."""
-    return _Builder(problem, findings, answer).build(trace)
+def build_graph(
+    problem: Passage, working: Sequence[Sentence], findings: Sequence[Finding], answer: Span | None
+) -> Graph:
+    """The graph of the problem's givens and some of a trace's sentences, less the `answer` itself."""
+    return _Builder(problem, findings, answer).build(working)
 
 
 def numbers_in(node: Node) -> Iterator[Node]:
@@ -80,10 +82,10 @@ class _Builder:
             if finding.link:
                 self._findings.setdefault(finding.link.chain, []).append(finding)
 
-    def build(self, trace: Passage) -> Graph:
+    def build(self, working: Sequence[Sentence]) -> Graph:
         for sentence in self._problem.sentences:
             self._read_givens(sentence)
-        for sentence in trace.sentences:
+        for sentence in working:
             if not sentence.repeats:
                 self._read(sentence)
         values, latest = tuple(self._resolver.values), self._resolver.latest

@@ -1,7 +1,7 @@
 """A trace read once into a graph of values. Every component of the score reads this graph."""
 
 import hashlib
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,8 +9,9 @@ from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.retractions import find_withdrawn
-from rafs.derivation.values import WORKED, Use, Value, ancestry
+from rafs.derivation.retractions import find_abandoned, find_withdrawn
+from rafs.derivation.thinking import Thinking
+from rafs.derivation.values import WORKED, Use, Value, ancestry, is_common
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
 from rafs.reading import Trace
@@ -26,8 +27,12 @@ class Derivation:
     trace: Trace
     passage: Passage
     findings: list[Finding]
+    """For the whole trace, in order."""
+    thinking: Thinking | None
+    argument: list[Sentence]
+    """The sentences that are judged: the reply, after any attempts of the thinking that it relies on."""
     values: list[Value]
-    """In order of appearance, so each comes after all that it rests on."""
+    """The argument's, in order of appearance, so each comes after all that it rests on."""
     mentions: list[Use]
     """Numbers that are stated outside any calculation."""
     answer: Answer | None
@@ -103,7 +108,8 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     """Check a trace's claims and build its graph of values.
 
     The stages are `run_checks`, `build_graph`, `find_conclusion` and `find_withdrawn`. Each returns a
-    value and leaves its arguments unchanged.
+    value and leaves its arguments unchanged. A think block is checked apart from the reply, and joins the
+    graph only where the reply takes a result from it.
 
     Args:
         problem: The problem, from `Passage.of_problem`. One passage can serve all its traces.
@@ -121,26 +127,65 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
         [('refuted', '52')]
     """
     passage = Passage.of_trace(trace)
-    findings = run_checks(problem, passage)
-    graph = build_graph(problem, passage, findings, trace.answer_span)
+    thinking = None
+    if passage.thinking:
+        explored = run_checks(problem, passage, passage.thinking)
+        graph = build_graph(problem, passage.thinking, explored, trace.answer_span)
+        thinking = Thinking(passage.thinking, explored, graph)
+    findings = [*(thinking.findings if thinking else ()), *run_checks(problem, passage, passage.reply)]
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
-    conclusion, added = find_conclusion(graph, passage, trace, answer)
-    derivation = Derivation(
-        problem=problem,
-        trace=trace,
-        passage=passage,
-        findings=findings,
-        values=[*graph.values, *added],
-        mentions=list(graph.mentions),
-        answer=answer,
-        conclusion=conclusion,
-        written=len(graph.values),
-        answer_ancestors=ancestry([conclusion] if conclusion else []),
-    )
-    withdrawn = find_withdrawn(
-        findings, passage, derivation.values, derivation.answer_ancestors, trace.thinking_end
-    )
+
+    def of_argument(argument: list[Sentence]) -> Derivation:
+        graph = build_graph(problem, argument, findings, trace.answer_span)
+        conclusion, added = find_conclusion(graph, passage, trace, answer)
+        return Derivation(
+            problem=problem,
+            trace=trace,
+            passage=passage,
+            findings=findings,
+            thinking=thinking,
+            argument=argument,
+            values=[*graph.values, *added],
+            mentions=list(graph.mentions),
+            answer=answer,
+            conclusion=conclusion,
+            written=len(graph.values),
+            answer_ancestors=ancestry([conclusion] if conclusion else []),
+        )
+
+    derivation = of_argument(passage.reply)
+    if thinking and (attempts := _attempts_relied_on(derivation, thinking)):
+        derivation = of_argument(attempts + passage.reply)
+    withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors)
+    if thinking:
+        withdrawn |= find_abandoned(thinking, passage, derivation.answer_ancestors, _results(derivation))
     return _with_withdrawn(derivation, withdrawn) if withdrawn else derivation
+
+
+def _attempts_relied_on(reply: Derivation, thinking: Thinking) -> list[Sentence]:
+    """The part of the thinking that works out what the reply only states."""
+    conclusion = reply.conclusion
+    if conclusion is None:
+        return list(thinking.sentences)
+    if not reply.work:
+        ending = thinking.best_result(conclusion.claim) or thinking.graph.latest
+        return thinking.attempts_behind([ending]) if ending else list(thinking.sentences)
+    gaps = [value for value in reply.answer_ancestors if value.origin == "nowhere"]
+    borrowed = [
+        result
+        for gap in gaps
+        if (gap is conclusion or not is_common(gap.claim)) and (result := thinking.best_result(gap.claim))
+    ]
+    # A reply that works out more than it borrows is an argument of its own, with steps left out.
+    is_summary = len(borrowed) >= len(reply.answer_ancestors.intersection(reply.work))
+    return thinking.attempts_behind(borrowed) if borrowed and is_summary else []
+
+
+def _results(derivation: Derivation) -> Iterator[Hashable]:
+    """The answer, and the results behind it that are unlikely to recur by chance."""
+    for value in derivation.answer_ancestors:
+        if value is derivation.conclusion or not (value.origin == "given" or is_common(value.claim)):
+            yield value.claim
 
 
 def _with_withdrawn(derivation: Derivation, withdrawn: Set[Finding]) -> Derivation:

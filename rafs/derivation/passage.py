@@ -1,7 +1,7 @@
 """A problem or a trace as sentences, each with the formulas and the words that it holds."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +16,12 @@ _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
     " indeed sanity"
 )
+_RESTART = re.compile(
+    r"(?:(?:but|so|oh|okay|ok|no),? )?(?:wait|hold on|hmm+|alternatively|actually|on second thought"
+    r"|let(?: me|['’]s) (?:try|start) (?:again|over|an?(?:other| different)))\b"
+)
+MIN_RESTARTS = 3
+"""A text with this many restarts is thinking aloud, though no tag says so. A solution seldom has two."""
 MAX_RANGES = 4
 _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
 _TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
@@ -39,7 +45,7 @@ class Sentence:
     lower: str
     words: frozenset[str]
     repeats: bool
-    """An earlier sentence says the same, word for word."""
+    """An earlier sentence says the same, word for word. A reply does not repeat its thinking."""
     chains: list[Chain] = field(default_factory=list)
     """The chains that end in it."""
 
@@ -47,6 +53,11 @@ class Sentence:
     def announces_check(self) -> bool:
         """Whether it says that what comes next checks a result."""
         return not _CHECKING.isdisjoint(self.words)
+
+    @property
+    def restarts(self) -> bool:
+        """Whether it breaks off a line of thought, to doubt it or to try another."""
+        return bool(_RESTART.match(self.lower))
 
 
 @dataclass(slots=True, eq=False)
@@ -71,20 +82,32 @@ class Link:
 
 
 class Passage:
-    """Text that has been cut into sentences, and whose maths has been parsed."""
+    """Text that has been cut into sentences, and whose maths has been parsed.
 
-    def __init__(self, text: str, steps: Sequence[Span], sentences: Sequence[Span]) -> None:
+    Attributes:
+        thinking: The sentences of the think block, if there is one.
+        reply: The rest.
+    """
+
+    def __init__(
+        self, text: str, steps: Sequence[Span], sentences: Sequence[Span], thinking_end: int = 0
+    ) -> None:
         self.text = text
         self.sentences: list[Sentence] = []
         step_starts = [step.start for step in steps]
-        said: set[str] = set()
         for index, (start, end) in enumerate(sentences):
             lower = text[start:end].replace("İ", "I").lower()  # The one letter whose lower case is longer.
             step = bisect_right(step_starts, start) - 1
             words = frozenset(_WORD.findall(lower))
-            self.sentences.append(Sentence(index, step, start, end, lower, words, lower in said))
-            said.add(lower)
+            self.sentences.append(Sentence(index, step, start, end, lower, words, False))
         self._starts = [span.start for span in sentences]
+        first = bisect_left(self._starts, thinking_end or _untagged_thinking_end(self.sentences, steps))
+        self.thinking, self.reply = self.sentences[:first], self.sentences[first:]
+        for part in (self.thinking, self.reply):
+            said: set[str] = set()
+            for sentence in part:
+                sentence.repeats = sentence.lower in said
+                said.add(sentence.lower)
         for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
             if sentence := self.sentence_at(chain.sides[-1].start):
                 sentence.chains.append(chain)
@@ -92,7 +115,7 @@ class Passage:
     @classmethod
     def of_trace(cls, trace: Trace) -> "Passage":
         """The passage of a trace from `read_trace`."""
-        return cls(trace.text, trace.steps, trace.sentences)
+        return cls(trace.text, trace.steps, trace.sentences, trace.thinking_end)
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
@@ -150,3 +173,9 @@ class Passage:
     def source(self, node: Node) -> str:
         """The text that a tree was read from."""
         return self.text[node.start : node.end]
+
+
+def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:
+    """Where a text with no tags stops thinking aloud: after the step of its last restart. 0 if it never does."""
+    restarts = [sentence for sentence in sentences if sentence.restarts]
+    return steps[restarts[-1].step].end if len(restarts) >= MIN_RESTARTS else 0

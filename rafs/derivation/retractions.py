@@ -5,11 +5,12 @@ the answer does not depend on the claim.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Passage, Sentence
+from rafs.derivation.thinking import Thinking
 from rafs.derivation.values import Value, key
 from rafs.maths import Real, close
 
@@ -33,27 +34,16 @@ _RETRACTS = re.compile(
     r"\b(?:wait|oops|actually|mistake|error|wrong|incorrect|correction|not right"
     r"|miscalculat|recalculat|sorry)"
 )
-_RESTARTS = re.compile(r"\b(?:wait|alternatively|(?:another|different) (?:approach|way|method)|start over)")
 
 
 def find_withdrawn(
-    findings: Sequence[Finding],
-    passage: Passage,
-    values: Sequence[Value],
-    answer_ancestors: set[Value],
-    thinking_end: int,
+    findings: Sequence[Finding], passage: Passage, values: Sequence[Value], answer_ancestors: set[Value]
 ) -> frozenset[Finding]:
     """The false claims that the trace only tries, or later corrects."""
-    false = [finding for finding in findings if finding.verdict == "refuted" or finding.doubted]
+    false = list(filter(_is_false, findings))
     if not false:
         return frozenset()
     dependencies = _Dependencies(findings, values, answer_ancestors)
-    restarts = (
-        one.start
-        for one in reversed(passage.sentences)
-        if one.end <= thinking_end and _RESTARTS.search(one.lower)
-    )
-    last_restart = next(restarts, 0)
     last_forms = _last_forms(findings)
 
     def is_withdrawn(finding: Finding) -> bool:
@@ -63,14 +53,27 @@ def find_withdrawn(
         is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
         if dependencies.rests_on(finding):
             return is_rejected and dependencies.is_trial(finding)
-        if finding.end < last_restart:  # A line of thought that was dropped.
-            return True
-        may_retract = finding.end < thinking_end or dependencies.is_corrected(finding)
+        may_retract = finding.sentence.index < len(passage.thinking) or dependencies.is_corrected(finding)
         may_reject = may_retract or dependencies.is_traceable(finding)
         is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
         return is_retracted or (may_reject and is_rejected)
 
     return frozenset(filter(is_withdrawn, false))
+
+
+def find_abandoned(
+    thinking: Thinking, passage: Passage, answer_ancestors: set[Value], results: Iterable[Hashable]
+) -> frozenset[Finding]:
+    """The false claims of a think block that lead neither to the answer nor to any of these `results`."""
+    false = set(filter(_is_false, thinking.findings))
+    if not false:
+        return frozenset()
+    held = (finding for value in answer_ancestors for finding in value.findings)
+    return frozenset(false.difference(held, thinking.slips_behind(results)))
+
+
+def _is_false(finding: Finding) -> bool:
+    return finding.verdict == "refuted" or finding.doubted
 
 
 class _Dependencies:

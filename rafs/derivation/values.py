@@ -20,6 +20,8 @@ Origin = Literal[
     "nowhere",
 ]
 WORKED = ("computed", "solved", "symbolic")
+COMMON = 10
+"""Whole numbers up to this turn up in unrelated working by chance."""
 
 
 def size(number: Real) -> Real:
@@ -33,6 +35,11 @@ def key(number: Real) -> Real:
         return number
     near = float(number)
     return round(near, 6) if abs(near) >= 0.01 else float(f"{near:.4e}")
+
+
+def is_common(claim: Hashable) -> bool:
+    """Whether a claim is a whole number so small that two of them may be equal by chance."""
+    return isinstance(claim, int) and abs(claim) <= COMMON
 
 
 @dataclass(slots=True, eq=False)

@@ -1,7 +1,7 @@
 """Exact checks. Each kind is one module, and one line in a table below."""
 
 from bisect import insort
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rafs.derivation.checks import (
     answer,
@@ -54,18 +54,18 @@ PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHR
 """For claims that are made in words."""
 
 
-def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
-    """A finding for every claim of the trace, in order."""
+def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> list[Finding]:
+    """A finding for every claim of one part of a trace, its thinking or its reply, in order."""
     context = Context(problem, trace)
     for sentence in problem.sentences:
         for link in problem.links(sentence):
             _remember(link, context, is_given=True)
     findings: list[Finding] = []
-    for sentence in trace.sentences:
+    for sentence in part:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
     findings = identity.recheck(findings, context)
-    if wrong := answer.check(context, findings):
+    if part is trace.reply and (wrong := answer.check(context, findings)):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
     return findings

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from rafs.derivation import WORKED, Passage, Sentence, Value
 from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import topic
-from rafs.derivation.values import size
+from rafs.derivation.values import COMMON, size
 from rafs.similarity import coverage
 from rafs.verifiers.features.checks import is_confirmed
 from rafs.verifiers.features.quantities import magnitude, untidiness
 from rafs.verifiers.features.route import Route
-from rafs.verifiers.features.samples import COMMON
 
 OPENING_CLAIMS = 3
 """A real attempt starts from the problem's numbers, however far it then goes from them."""

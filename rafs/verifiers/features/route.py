@@ -71,12 +71,14 @@ class Route:
 
     def _end_of_working(self) -> int:
         """The index of the sentence that starts to check the answer, unless a fault shows in the check."""
-        sentences, conclusion = self.derivation.passage.sentences, self.derivation.conclusion
+        argument, conclusion = self.derivation.argument, self.derivation.conclusion
+        end = len(self.derivation.passage.sentences)
         if conclusion is None or conclusion.origin == "given":
-            return len(sentences)
-        faults = [finding.sentence.index for finding in self.derivation.findings if _is_fault(finding)]
-        start = 1 + max([conclusion.sentence.index, *faults])
-        return next((one.index for one in sentences[start:] if one.announces_check), len(sentences))
+            return end
+        judged = set(argument)
+        faults = (one.sentence for one in self.derivation.findings if _is_fault(one))
+        last = max(one.index for one in (conclusion.sentence, *filter(judged.__contains__, faults)))
+        return next((one.index for one in argument if one.index > last and one.announces_check), end)
 
     def _established(self) -> list[Value]:
         """The trace's own values, less idle ones that only restate, announce or check another."""
@@ -108,6 +110,7 @@ class Route:
                 faults[finding.sentence.index].append(finding)
 
         claims: list[Claim] = []
+        judged, thinking = set(self.derivation.argument), len(self.derivation.passage.thinking)
         first, last = min(values, default=0), (closing or sentences[-1]).index
 
         def voices_doubt(sentence: Sentence) -> bool:
@@ -115,9 +118,11 @@ class Route:
             return first < sentence.index < last and not DOUBTS.isdisjoint(sentence.words)
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
+            lead = [one for one in lead if one in judged]
             topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
             context = frozenset().union(*(words for _, words in topics))
             prose = [one for one, words in topics if words or one.chains or voices_doubt(one)]
+            prose = [one for one in prose if one.index >= thinking or not one.restarts]  # Thinking may doubt.
             loose = [finding for one in lead for finding in faults.get(one.index, ())]
             for value in own:
                 claims.append(Claim(value, lead, context, loose + (value.findings if value else []), prose))

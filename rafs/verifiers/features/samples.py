@@ -10,11 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rafs.derivation import Derivation
-from rafs.derivation.values import key
+from rafs.derivation.values import is_common, key
 from rafs.verifiers.features.route import Route
 
-COMMON = 10
-"""Whole numbers up to this turn up in unrelated working by chance."""
 _VOTE = 1000
 """Trust is counted in whole numbers, whose sums don't depend on the order of the samples."""
 
@@ -126,7 +124,7 @@ class SampleStats:
         best_after, best = [], 0.0
         for stop, share in zip(reversed(path.stops), reversed(trusted), strict=True):
             best_after.append(best)
-            best = best if stop is None or _is_common(stop) else max(best, share)
+            best = best if stop is None or is_common(stop) else max(best, share)
         last = max((at for at, stop in enumerate(path.stops) if stop is not None), default=-1)
         rows, lowest, departures, before = [], 1.0, 0, 0.0
         for at, (stop, hazard, share) in enumerate(zip(path.stops, hazards, trusted, strict=True)):
@@ -138,7 +136,7 @@ class SampleStats:
                     shared=(self.values[stop] - 1) / others,
                     trusted=share,
                     is_number=not isinstance(stop, frozenset),
-                    is_common=_is_common(stop),
+                    is_common=is_common(stop),
                     is_last=at == last,
                     drop=lowest - share,
                     strays=(lowest - share) * (1 - best),
@@ -174,10 +172,6 @@ class SampleStats:
             total_hazard=hazard,
             departures=departures,
         )
-
-
-def _is_common(stop: Hashable) -> bool:
-    return isinstance(stop, int) and abs(stop) <= COMMON
 
 
 def _trust(hazard: float) -> int:
