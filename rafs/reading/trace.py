@@ -16,6 +16,7 @@ from rafs.reading.markup import Markup, read_markup
 from rafs.reading.sentences import split_sentences
 from rafs.reading.spans import Span
 from rafs.reading.steps import group_steps
+from rafs.reading.thinking import thinking_answer
 from rafs.reading.values import unwrapped
 
 
@@ -34,6 +35,9 @@ class Trace:
     cut_off: bool
     thinking_end: int
     """The offset at which the think block ends, or 0."""
+    thinking_answer: FoundAnswer | None = None
+    """The answer on which the think block plainly ends, if a reply follows it. It either equals `answer` or
+    plainly differs: what may be a part of `answer`, its rounding or another form of it gives `None`."""
 
 
 def read_trace(
@@ -81,7 +85,9 @@ def read_trace(
         answer, span = reported, found.span if found and found.text == reported else None
     elif found and not cut_off:
         answer, span = found.text, found.span
-    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end)
+    reply = bisect_left(sentences, (markup.thinking_end,))
+    thought = thinking_answer(text, sentences[:reply], answer, problem) if reply < len(sentences) else None
+    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end, thought)
 
 
 def gold_answer(gold: str | int | float) -> str:
