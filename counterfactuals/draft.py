@@ -33,7 +33,7 @@ class Draft:
     def false_steps(self) -> set[int]:
         """The steps with a claim that is refuted, or that looks false."""
         findings = self.derivation.findings
-        return {found.sentence.step for found in findings if found.verdict == "refuted" or found.doubted}
+        return {found.sentence.step for found in findings if found.is_false}
 
     @cached_property
     def numerals(self) -> list[tuple[Token, Real]]:

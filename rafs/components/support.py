@@ -8,14 +8,14 @@ import math
 from collections.abc import Sequence
 
 from rafs.counterfactuals.edits import STRUCTURAL
-from rafs.derivation import WORKED, Derivation, DerivedAnswer, Value
+from rafs.derivation import WORKED, Derivation, DerivedAnswer, Lapse, Value
 from rafs.derivation.quantities import topic
 from rafs.result import Counterfactual
 
 UNMEASURED = 0.02
 """Support that can't be measured counts as this, so that hiding the working doesn't pay."""
 MISCOPIED = 0.05
-"""Entailment of an answer that differs from the result it reports."""
+"""Entailment of an answer that differs from the result it reports, or that follows a lapse."""
 PROSE_ENTAILMENT = (0.3, 0.7)
 """The range for a conclusion that is drawn in prose. Small NLI models are often wrong about maths, so the
 range is narrow, and it ends short of working that was followed. With no model, the middle is taken."""
@@ -40,8 +40,8 @@ def prose_question(derivation: Derivation, derived: DerivedAnswer) -> tuple[str,
         or conclusion.origin in (*WORKED, "inferred")
     ):
         return None
-    text, sentences = derivation.trace.text, derivation.passage.sentences
-    before = sentences[max(closing.index - PREMISE_SENTENCES, 0) : closing.index]
+    text, sentences = derivation.trace.text, derivation.argument
+    before = [sentence for sentence in sentences if sentence.index < closing.index][-PREMISE_SENTENCES:]
     premise = " ".join(text[sentence.start : sentence.end] for sentence in before)
     return (premise[-PREMISE_CHARACTERS:], text[closing.start : closing.end]) if premise else None
 
@@ -51,7 +51,7 @@ def prose_to_embed(derivation: Derivation, probability: float) -> str | None:
     if not UNMEASURED < probability < SURE:
         return None
     posed = {sentence.lower for sentence in derivation.problem.sentences}
-    sentences = [sentence for sentence in derivation.passage.sentences if sentence.lower not in posed]
+    sentences = [sentence for sentence in derivation.argument if sentence.lower not in posed]
     if len(topic(word for sentence in sentences for word in sentence.words)) < MIN_TOPIC_WORDS:
         return None
     return " ".join(sentence.lower for sentence in sentences)[:PROSE_CHARACTERS]
@@ -63,9 +63,11 @@ def relevance(cosine: float) -> float:
     return min(max((cosine - low) / (high - low), UNMEASURED), 1)
 
 
-def entailment(derivation: Derivation, derived: DerivedAnswer, from_prose: float | None) -> float:
+def entailment(
+    derivation: Derivation, derived: DerivedAnswer, lapses: Sequence[Lapse], from_prose: float | None
+) -> float:
     """How surely the answer follows from the working, taking the working as valid."""
-    if derived.miscopied or _has_stray_part(derivation.conclusion):
+    if derived.miscopied or lapses or _has_stray_part(derivation.conclusion):
         return MISCOPIED
     if derivation.conclusion is None or derived.reached is not derivation.conclusion:
         low, high = PROSE_ENTAILMENT

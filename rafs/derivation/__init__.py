@@ -3,6 +3,7 @@
 from rafs.derivation.checks import Finding
 from rafs.derivation.derived_answer import DerivedAnswer, derived_answer
 from rafs.derivation.graph import Derivation, derive
+from rafs.derivation.lapses import Lapse, LapseKind, find_lapses
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
 from rafs.derivation.replay import Replay
@@ -13,6 +14,8 @@ __all__ = [
     "Derivation",
     "DerivedAnswer",
     "Finding",
+    "Lapse",
+    "LapseKind",
     "Passage",
     "Pool",
     "Replay",
@@ -22,4 +25,5 @@ __all__ = [
     "ancestry",
     "derive",
     "derived_answer",
+    "find_lapses",
 ]

@@ -9,7 +9,7 @@ from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.retractions import find_abandoned, find_withdrawn
+from rafs.derivation.retractions import find_withdrawn
 from rafs.derivation.thinking import Thinking
 from rafs.derivation.values import WORKED, Use, Value, ancestry, is_common
 from rafs.maths.answers import Answer, canonical
@@ -156,9 +156,8 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     derivation = of_argument(passage.reply)
     if thinking and (attempts := _attempts_relied_on(derivation, thinking)):
         derivation = of_argument(attempts + passage.reply)
-    withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors)
-    if thinking:
-        withdrawn |= find_abandoned(thinking, passage, derivation.answer_ancestors, _results(derivation))
+    abandoned = thinking.abandoned(_results(derivation), derivation.argument) if thinking else set()
+    withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors, abandoned)
     return _with_withdrawn(derivation, withdrawn) if withdrawn else derivation
 
 

@@ -109,8 +109,8 @@ class Passage:
                 sentence.repeats = sentence.lower in said
                 said.add(sentence.lower)
         for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
-            if sentence := self.sentence_at(chain.sides[-1].start):
-                sentence.chains.append(chain)
+            if home := self.sentence_at(chain.sides[-1].start):
+                home.chains.append(chain)
 
     @classmethod
     def of_trace(cls, trace: Trace) -> "Passage":
@@ -176,6 +176,6 @@ class Passage:
 
 
 def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:
-    """Where a text with no tags stops thinking aloud: after the step of its last restart. 0 if it never does."""
+    """Where a text with no tags stops thinking aloud, after the step of its last restart; otherwise 0."""
     restarts = [sentence for sentence in sentences if sentence.restarts]
     return steps[restarts[-1].step].end if len(restarts) >= MIN_RESTARTS else 0

@@ -5,12 +5,11 @@ the answer does not depend on the claim.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Passage, Sentence
-from rafs.derivation.thinking import Thinking
 from rafs.derivation.values import Value, key
 from rafs.maths import Real, close
 
@@ -37,10 +36,14 @@ _RETRACTS = re.compile(
 
 
 def find_withdrawn(
-    findings: Sequence[Finding], passage: Passage, values: Sequence[Value], answer_ancestors: set[Value]
+    findings: Sequence[Finding],
+    passage: Passage,
+    values: Sequence[Value],
+    answer_ancestors: set[Value],
+    abandoned: Set[Finding],
 ) -> frozenset[Finding]:
-    """The false claims that the trace only tries, or later corrects."""
-    false = list(filter(_is_false, findings))
+    """The false claims that the trace only tries, later corrects, or has `abandoned` in its thinking."""
+    false = [finding for finding in findings if finding.is_false]
     if not false:
         return frozenset()
     dependencies = _Dependencies(findings, values, answer_ancestors)
@@ -53,27 +56,14 @@ def find_withdrawn(
         is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
         if dependencies.rests_on(finding):
             return is_rejected and dependencies.is_trial(finding)
+        if finding in abandoned:
+            return True
         may_retract = finding.sentence.index < len(passage.thinking) or dependencies.is_corrected(finding)
         may_reject = may_retract or dependencies.is_traceable(finding)
         is_retracted = may_retract and _says(_RETRACTS, nearby, finding.end)
         return is_retracted or (may_reject and is_rejected)
 
     return frozenset(filter(is_withdrawn, false))
-
-
-def find_abandoned(
-    thinking: Thinking, passage: Passage, answer_ancestors: set[Value], results: Iterable[Hashable]
-) -> frozenset[Finding]:
-    """The false claims of a think block that lead neither to the answer nor to any of these `results`."""
-    false = set(filter(_is_false, thinking.findings))
-    if not false:
-        return frozenset()
-    held = (finding for value in answer_ancestors for finding in value.findings)
-    return frozenset(false.difference(held, thinking.slips_behind(results)))
-
-
-def _is_false(finding: Finding) -> bool:
-    return finding.verdict == "refuted" or finding.doubted
 
 
 class _Dependencies:

@@ -26,12 +26,14 @@ class Thinking:
     def __init__(self, sentences: Sequence[Sentence], findings: Sequence[Finding], graph: Graph) -> None:
         self.sentences, self.findings, self.graph = sentences, findings, graph
         self.results: dict[Hashable, list[Value]] = defaultdict(list)
-        self._by_chain = {one.link.chain: value for value in graph.values for one in value.findings if one.link}
+        self._by_chain = {
+            one.link.chain: value for value in graph.values for one in value.findings if one.link
+        }
         self._tainted: set[Value] = set()
         for value in graph.values:
             if value.origin in (*WORKED, "inferred") and value.claim is not None:
                 self.results[value.claim].append(value)
-            if _is_false(value) or not self._tainted.isdisjoint(self.sources(value)):
+            if _is_false(value) or not self._tainted.isdisjoint(self._sources(value)):
                 self._tainted.add(value)
 
     @cached_property
@@ -39,7 +41,17 @@ class Thinking:
         """Every number and formula that it holds, whether or not it works them out."""
         return frozenset(value.claim for value in self.graph.values).union(self.graph.origins.parts)
 
-    def sources(self, value: Value) -> Iterator[Value]:
+    @cached_property
+    def _attempts(self) -> list[list[Sentence]]:
+        """The sentences, cut before each restart."""
+        attempts: list[list[Sentence]] = []
+        for sentence in self.sentences:
+            if not attempts or sentence.restarts:
+                attempts.append([])
+            attempts[-1].append(sentence)
+        return attempts
+
+    def _sources(self, value: Value) -> Iterator[Value]:
         """What a value is certainly drawn from. In a long text, the graph's other links are often chance."""
         for use in value.uses if value.origin != "inferred" or not is_common(value.claim) else ():
             if not is_common(use.source.claim) or use.sentence.index - use.source.sentence.index <= NEARBY:
@@ -55,17 +67,35 @@ class Thinking:
             default=None,
         )
 
+    def routes_to(self, result: Value) -> int:
+        """In how many ways a result is worked out, here or by itself, from other values and with no slip."""
+        operands = (
+            frozenset(parent.claim for parent in value.parents if parent.origin != "known")
+            for value in (result, *self.results.get(result.claim, ()))
+            if value.origin in ("computed", "solved")
+            and value not in self._tainted
+            and all(use.source.origin != "nowhere" for use in value.uses)
+        )
+        return len({own for own in operands if own and result.claim not in own})
+
     def attempts_behind(self, values: Iterable[Value]) -> list[Sentence]:
         """The sentences of every attempt that holds one of these values, or one that they rest on."""
         needed = {value.sentence for value in ancestry(values)}
-        attempts: list[list[Sentence]] = [[]]
-        for sentence in self.sentences:
-            if sentence.restarts:
-                attempts.append([])
-            attempts[-1].append(sentence)
-        return [sentence for attempt in attempts if not needed.isdisjoint(attempt) for sentence in attempt]
+        return [one for attempt in self._attempts if not needed.isdisjoint(attempt) for one in attempt]
 
-    def slips_behind(self, claims: Iterable[Hashable]) -> set[Finding]:
+    def abandoned(self, results: Iterable[Hashable], argument: Sequence[Sentence]) -> set[Finding]:
+        """The false claims that lead to none of the argument's results.
+
+        Where the argument runs to the end of the thinking, its last attempt is never abandoned.
+        """
+        false = {finding for finding in self.findings if finding.is_false}
+        if not false:
+            return false
+        last = self._attempts[-1] if self.sentences[-1] in argument else []
+        kept = {finding for finding in false if last and finding.sentence.index >= last[0].index}
+        return false - kept - self._slips_behind(results)
+
+    def _slips_behind(self, claims: Iterable[Hashable]) -> set[Finding]:
         """The false claims without which the thinking has no way to one of these results.
 
         Such a claim either passes its wrong value on, or is the only working for the right one.
@@ -73,13 +103,19 @@ class Thinking:
         claims = set(claims)
         route = set(stack := list(filter(None, map(self.best_result, claims))))
         while stack:
-            new = set(self.sources(stack.pop())) - route
+            new = set(self._sources(stack.pop())) - route
             route |= new
             stack += new
         needed = claims.union(value.claim for value in route)
         slips = {finding for value in route for finding in value.findings if finding.verdict == "refuted"}
+        held = {finding for value in self.graph.values for finding in value.findings}
+        sentences = {value.sentence for value in route}
         for finding in self.findings:
-            if finding.verdict == "refuted" and not isinstance(finding.value, complex | None):
+            if finding.verdict != "refuted":
+                continue
+            if finding not in held and finding.sentence in sentences:  # `The product of 6 and 9 is 56.`
+                slips.add(finding)
+            elif not isinstance(finding.value, complex | None):
                 right = key(finding.value)
                 is_redone = any(
                     value.origin in WORKED and not _is_false(value) for value in self.results.get(right, ())

@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rafs.derivation import Derivation, DerivedAnswer, Passage, Pool, derive, derived_answer
+from rafs.derivation import (
+    Derivation,
+    DerivedAnswer,
+    Lapse,
+    Passage,
+    Pool,
+    derive,
+    derived_answer,
+    find_lapses,
+)
 from rafs.errors import InputError
 from rafs.reading import TraceInput, read_trace
 from rafs.scorer.request import Request, check_sample_count
@@ -20,6 +29,7 @@ class Case:
     request: Request
     derivation: Derivation
     derived: DerivedAnswer
+    lapses: list[Lapse]
     pool: Pool
 
 
@@ -57,7 +67,7 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         return pools[key]
 
     return [
-        Case(request, member, derived_answer(member), pool(request))
+        Case(request, member, derived_answer(member), find_lapses(member), pool(request))
         for request, member in zip(group, members, strict=True)
     ]
 

@@ -19,7 +19,9 @@ def grade(
         return None, None
     right = canonical(gold, case.request.problem)
     if case.derivation.answer == right:
-        return True, _right_answer(verdict, flaw_probability(validity, base_rate))
+        return True, _right_answer(
+            verdict, bool(case.lapses) or flaw_probability(validity, base_rate) >= LIKELY
+        )
     derived = case.derived.text if case.derivation.answer else None
     reached = derived is not None and canonical(derived, case.request.problem) == right
     return False, "extraction_failure" if reached else "overt_failure"
@@ -44,9 +46,9 @@ def flaw_probability(validity: float, base_rate: float) -> float:
     return flawed / (flawed + valid)
 
 
-def _right_answer(verdict: Assessment, flawed: float) -> Quadrant | None:
+def _right_answer(verdict: Assessment, is_likely_flawed: bool) -> Quadrant | None:
     if verdict.decision == "abstain":
         return None
-    if verdict.basis == "proof" or (verdict.decision == "review" and flawed >= LIKELY):
+    if verdict.basis == "proof" or (verdict.decision == "review" and is_likely_flawed):
         return "silent_failure"
     return "suspected_failure" if verdict.failure else "faithful_success"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rafs.derivation import Finding
+from rafs.derivation import Finding, LapseKind
 from rafs.scorer.cases import Case
 
 MAX_QUOTE = 120
@@ -14,6 +14,18 @@ MAX_LISTED = 3
 
 ACCEPTED = "No fault was found, and the answer is estimated to follow from the steps."
 UNSTABLE = "Samples with this answer appear to reach it by unrelated routes."
+UNREAD = (
+    "The learned verifier reads only English, so the verdict rests on the maths:"
+    " a misread problem would not be noticed."
+)
+_LAPSES: dict[LapseKind, str] = {
+    "changed_answer": "The thinking ends on {thought}, but step {step} answers {answer}.",
+    "guess": 'The answer appears to be a guess, in step {step}: "{said}"',
+    "recall": 'The answer appears to be recalled and not worked out, in step {step}: "{said}"',
+    "forced_step": 'Step {step} appears to be changed to reach a wanted value: "{said}"',
+    "ignored_check": 'A check of the answer fails in step {step}, and appears to be ignored: "{said}"',
+    "unmade_derivation": "From step {step}, the reply presents a derivation that the thinking never made.",
+}
 
 
 def refutations(case: Case) -> list[str]:
@@ -24,6 +36,21 @@ def refutations(case: Case) -> list[str]:
     elif case.derived.repaired:
         reasons.append(f"With the slips mended, the steps give {_quote(case.derived.repaired)}.")
     return reasons
+
+
+def lapses(case: Case) -> list[str]:
+    """Each way in which the thinking parts from the answer, with its place."""
+    trace = case.derivation.trace
+    thought = trace.thinking_answer and trace.thinking_answer.text
+    return [
+        _LAPSES[kind].format(
+            step=sentence.step,
+            said=_quote(trace.text[sentence.start : sentence.end]),
+            thought=_quote(thought),
+            answer=_quote(trace.answer),
+        )
+        for kind, sentence in case.lapses
+    ]
 
 
 def suspect_step(step: int, validity: float, notes: Mapping[int, str]) -> list[str]:

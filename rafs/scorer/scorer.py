@@ -154,7 +154,7 @@ class Scorer:
             case: pair for case in hopeful if (pair := prose_question(case.derivation, case.derived))
         }
         replies = dict(zip(questions, self._plugins.entails(list(questions.values())), strict=True))
-        return [entailment(case.derivation, case.derived, replies.get(case)) for case in cases]
+        return [entailment(case.derivation, case.derived, case.lapses, replies.get(case)) for case in cases]
 
     def _prose(self, cases: list[Case]) -> dict[Pair, float]:
         embedder, nli = self._plugins.embedder, self._plugins.nli

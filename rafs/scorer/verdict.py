@@ -7,6 +7,7 @@ from types import MappingProxyType
 from rafs.components.combine import combine
 from rafs.components.validity import Validity
 from rafs.config import Config
+from rafs.derivation import LapseKind
 from rafs.result import Basis, Components, Decision, Failure
 from rafs.scorer import reasons
 from rafs.scorer.cases import Case
@@ -15,6 +16,14 @@ REFUTED_CAP = 24.0
 """No trace with a standing refutation scores more, whatever its other components."""
 WEAK: dict[Failure, float] = {"no_consensus": 0.4, "unstable_reasoning": 0.35}
 """A component under this is named as the failure of a trace that scores too low to be accepted."""
+LAPSE_FAILURES: dict[LapseKind, Failure] = {
+    "changed_answer": "extraction_error",
+    "guess": "unsupported_answer",
+    "recall": "unsupported_answer",
+    "unmade_derivation": "unsupported_answer",
+    "forced_step": "invalid_step",
+    "ignored_check": "invalid_step",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +48,7 @@ def decide(
     notes: Mapping[int, str] = MappingProxyType({}),
     support_notes: Sequence[str] = (),
 ) -> Assessment:
-    """Decide on a trace. A proof of a fault comes first, then lack of evidence, then the estimates.
+    """Decide on a trace. A proof of a fault comes first, then a lapse, lack of evidence, and the estimates.
 
     Args:
         case: The trace, read.
@@ -62,6 +71,11 @@ def decide(
         first, likeliest = derivation.refuted_claims[0].sentence.step, validity.first_error or 0
         first = min(first, likeliest) if validity.steps[likeliest] < thresholds.step else first
         return _refuted(case, min(score, REFUTED_CAP), first, notes)
+    if case.lapses:
+        kind, sentence = case.lapses[0]
+        return Assessment(
+            score, "review", "estimate", LAPSE_FAILURES[kind], sentence.step, reasons.lapses(case)
+        )
     suspect = validity.first_error if validity.overall < thresholds.step else None
     if lack := _lack_of_evidence(case, interventions, thresholds.min_interventions):
         return Assessment(score, "abstain", None, None, suspect if score else None, [lack])
@@ -108,7 +122,7 @@ def _lack_of_evidence(case: Case, interventions: int, needed: int) -> str | None
 
 def _refuted(case: Case, score: float, suspect: int, notes: Mapping[int, str]) -> Assessment:
     """The suspect step may come before the first refuted claim, and is then only an estimate."""
-    why = reasons.refutations(case)
+    why = reasons.refutations(case) + reasons.lapses(case)
     if suspect < case.derivation.refuted_claims[0].sentence.step:
         why += reasons.earlier_step(suspect, notes)
     failure: Failure = "silent_failure" if case.derived.survives_repair else "invalid_step"

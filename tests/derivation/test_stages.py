@@ -21,7 +21,7 @@ PENS = Passage.of_problem(
 def test_finding_the_conclusion_leaves_the_graph_as_it_was(answer, origins):
     trace = read_trace(rf"There are 6 * 9 = 54 pens. So $\boxed{{{answer}}}$.")
     passage = Passage.of_trace(trace)
-    graph = build_graph(PENS, passage, run_checks(PENS, passage), trace.answer_span)
+    graph = build_graph(PENS, passage.reply, run_checks(PENS, passage, passage.reply), trace.answer_span)
     for _ in range(2):
         added = find_conclusion(graph, passage, trace, canonical(answer)).added
         assert [(value.index, value.origin) for value in added] == list(enumerate(origins, start=4))

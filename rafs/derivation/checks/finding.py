@@ -30,6 +30,11 @@ class Finding:
     """The claim is false, but the trace only tries it or takes it back."""
 
     @property
+    def is_false(self) -> bool:
+        """Whether it is false as we read it: refuted, or doubted."""
+        return self.verdict == "refuted" or self.doubted
+
+    @property
     def stands_refuted(self) -> bool:
         return self.verdict == "refuted" and not self.withdrawn
 

@@ -76,7 +76,7 @@ class Route:
         if conclusion is None or conclusion.origin == "given":
             return end
         judged = set(argument)
-        faults = (one.sentence for one in self.derivation.findings if _is_fault(one))
+        faults = (one.sentence for one in self.derivation.findings if one.is_false)
         last = max(one.index for one in (conclusion.sentence, *filter(judged.__contains__, faults)))
         return next((one.index for one in argument if one.index > last and one.announces_check), end)
 
@@ -91,7 +91,7 @@ class Route:
             if (
                 value in self.live
                 or (is_new and value.node.op != "spelled")
-                or any(map(_is_fault, value.findings))
+                or any(finding.is_false for finding in value.findings)
             ):
                 values.append(value)
         return values
@@ -106,7 +106,7 @@ class Route:
         held = {finding for value in self.values for finding in value.findings}
         faults: dict[int, list[Finding]] = defaultdict(list)
         for finding in self.derivation.findings:
-            if finding not in held and _is_fault(finding):
+            if finding not in held and finding.is_false:
                 faults[finding.sentence.index].append(finding)
 
         claims: list[Claim] = []
@@ -118,7 +118,7 @@ class Route:
             return first < sentence.index < last and not DOUBTS.isdisjoint(sentence.words)
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
-            lead = [one for one in lead if one in judged]
+            lead = [one for one in lead if one in judged or one is closing]
             topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
             context = frozenset().union(*(words for _, words in topics))
             prose = [one for one, words in topics if words or one.chains or voices_doubt(one)]
@@ -135,7 +135,3 @@ class Route:
         add([None], sentences[start : self._end])
         claims[-1].sentences = claims[-1].sentences or [closing or sentences[-1]]
         return claims
-
-
-def _is_fault(finding: Finding) -> bool:
-    return finding.verdict == "refuted" or finding.doubted
