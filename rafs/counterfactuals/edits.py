@@ -53,6 +53,7 @@ def replay_edits(derivation: Derivation) -> list[Edit]:
         return []
     steps = [value for value in worked if value.claim is None or value.claim != conclusion.claim]
     steps = [value for value in steps if value is not conclusion and value.node.start < value.node.end]
+    steps = [value for value in steps if value.sentence.kind != "code" or value.number is not None]
     pivotal = [value for value in steps if value in derivation.answer_ancestors] or steps[-1:]
     used = dict.fromkeys(use.source for value in worked for use in value.uses)
     givens = [value for value in used if value.origin == "given" and value.number is not None]

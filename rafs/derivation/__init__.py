@@ -6,9 +6,10 @@ from rafs.derivation.graph import Derivation, derive
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
 from rafs.derivation.replay import Replay
-from rafs.derivation.values import WORKED, Use, Value, ancestry
+from rafs.derivation.values import CALCULATED, WORKED, Use, Value, ancestry
 
 __all__ = [
+    "CALCULATED",
     "WORKED",
     "Derivation",
     "DerivedAnswer",

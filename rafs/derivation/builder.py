@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rafs.derivation.checks import Finding
+from rafs.derivation.execution import CodeReader
 from rafs.derivation.origins import Origins
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import Resolver, is_plain_fraction, real
@@ -83,9 +84,14 @@ class _Builder:
     def build(self, trace: Passage) -> Graph:
         for sentence in self._problem.sentences:
             self._read_givens(sentence)
+        code = CodeReader(self._resolver, trace, self._mentions) if trace.has_code else None
         for sentence in trace.sentences:
-            if not sentence.repeats:
+            if code:
+                code.read(sentence)
+            if sentence.kind == "prose" and not sentence.repeats:
                 self._read(sentence)
+        if code:
+            code.finish()
         values, latest = tuple(self._resolver.values), self._resolver.latest
         return Graph(self._problem, values, tuple(self._mentions), self._origins, latest)
 

@@ -65,7 +65,7 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
 
 def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Conclusion:
     same = graph.origins.exact.get(key(number), [])
-    if worked := [value for value in same if value.origin in ("computed", "solved")]:
+    if worked := [value for value in same if value.origin in ("computed", "solved", "executed")]:
         return Conclusion(_best_derived(worked, passage))
     resolver, value = graph.resolver(), None
     if same or not (number < 0 and key(-number) in graph.origins.exact):

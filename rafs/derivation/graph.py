@@ -67,6 +67,8 @@ class Derivation:
         def is_work(value: Value) -> bool:
             if value.origin == "inferred":  # `She has 84. She sells 30, so 54 are left.`
                 return mentioned.issuperset(value.parents)
+            if value.origin == "executed":
+                return True
             written = "".join(self.passage.source(value.node).split())
             return value.origin in WORKED and bool(value.findings or written not in ("", answer))
 

@@ -66,6 +66,8 @@ def is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
     said = [last.sentence, *(mention.sentence for mention in derivation.mentions if mention.source is last)]
     ending = max(said, key=lambda sentence: sentence.index)
     is_mistyped = _is_mistyping(show(reported), show(reached))
+    if output := next((sentence for sentence in reversed(said) if sentence.kind == "output"), None):
+        return _departs_from_output(derivation, conclusion, last, output, is_mistyped=is_mistyped)
     if is_mistyped and conclusion.origin == "nowhere" and len(show(reported)) > 1:
         return stated.index - ending.index <= 1 or stated is closing
     is_bare = closing.words <= _ANSWER_WORDS and closing.index - ending.index <= 1
@@ -78,9 +80,34 @@ def is_miscopy(derivation: Derivation, conclusion: Value, last: Value) -> bool:
     return not is_explained and (is_mistyped or _is_presented(derivation, last, ending))
 
 
+def _departs_from_output(
+    derivation: Derivation, conclusion: Value, last: Value, output: Sentence, *, is_mistyped: bool
+) -> bool:
+    """Whether the answer differs from a tool's last result, with no further step to account for that."""
+    printed = {value for value in derivation.values if value.sentence is output}
+    printed |= {
+        use.source for use in derivation.mentions if use.sentence is output and use.source.origin in WORKED
+    }
+    if conclusion in printed:
+        return False
+    if is_mistyped and conclusion.origin == "nowhere":
+        return True
+    after = derivation.passage.sentences[output.index + 1 :]
+    goes_on = _is_next_step(conclusion, last) or any(
+        _OPERATIONS & one.words for one in after if one is not derivation.closing
+    )
+    # From a list, the answer may be its length or its sum.
+    is_list = len(printed) > 1 and not any(map(str.isalpha, output.lower))
+    is_restated = any(
+        use.source is last and use.sentence is derivation.closing for use in derivation.mentions
+    )
+    return not (goes_on or is_list or (is_restated and conclusion.origin != "nowhere"))
+
+
 def _is_worked_in_prose(derivation: Derivation, last: Value, closing: Sentence) -> bool:
     """Whether words bridge the gap: `then we add them up`, or `the remainder of 2592 by 1000 is 592`."""
     between = derivation.passage.sentences[last.sentence.index : closing.index]
+    between = [sentence for sentence in between if sentence.kind == "prose"]
     if between and not _has_relation(between[-1]) and not _OPERATIONS.isdisjoint(between[-1].words):
         return True
     answer = _numerals(derivation.trace.answer or "")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
-from rafs.derivation.values import Use, Value, key, size
+from rafs.derivation.values import CALCULATED, Use, Value, key, size
 from rafs.maths import Node, Real
 from rafs.maths.words import MULTIPLES, word_set
 from rafs.similarity import dice
@@ -162,7 +162,7 @@ class Origins:
         quantity, written = value.quantity, noun(use.node.unit)
         fit = 2 * dice(context, quantity.about)
         if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
-            fit += 2.5 if value.origin == "computed" else 1 if is_incidental(value) else 1.5
+            fit += 2.5 if value.origin in CALCULATED else 1 if is_incidental(value) else 1.5
         if written and quantity.counts:
             fit += 1 if written == quantity.counts else -0.5
         if _is_multiplier(value):

@@ -10,8 +10,10 @@ from itertools import islice
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
 from rafs.reading import Span, Trace, read_trace
+from rafs.reading.blocks import Block, Kind, blanked, block_at
 
 _WORD = re.compile("[a-z]+")
+_ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
 _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
     " indeed sanity"
@@ -41,12 +43,14 @@ class Sentence:
     repeats: bool
     """An earlier sentence says the same, word for word."""
     chains: list[Chain] = field(default_factory=list)
-    """The chains that end in it."""
+    """The chains that end in it. Code and output have none."""
+    kind: Kind = "prose"
+    """A block of `code` or `output` is one sentence. Its `words` are only the names that it assigns to."""
 
     @property
     def announces_check(self) -> bool:
         """Whether it says that what comes next checks a result."""
-        return not _CHECKING.isdisjoint(self.words)
+        return not _CHECKING.isdisjoint(self.words) and self.kind == "prose"
 
 
 @dataclass(slots=True, eq=False)
@@ -73,8 +77,11 @@ class Link:
 class Passage:
     """Text that has been cut into sentences, and whose maths has been parsed."""
 
-    def __init__(self, text: str, steps: Sequence[Span], sentences: Sequence[Span]) -> None:
+    def __init__(
+        self, text: str, steps: Sequence[Span], sentences: Sequence[Span], blocks: Sequence[Block] = ()
+    ) -> None:
         self.text = text
+        self.has_code = bool(blocks)
         self.sentences: list[Sentence] = []
         step_starts = [step.start for step in steps]
         said: set[str] = set()
@@ -85,14 +92,21 @@ class Passage:
             self.sentences.append(Sentence(index, step, start, end, lower, words, lower in said))
             said.add(lower)
         self._starts = [span.start for span in sentences]
-        for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
+        for one in self.sentences if blocks else ():
+            if block := block_at(blocks, one.start):
+                names = " ".join(_ASSIGNED.findall(one.lower))
+                one.kind, one.words = block.kind, frozenset(_WORD.findall(names))
+        prose = blanked(text, blocks)
+        if "|" in prose:
+            prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
+        for chain in find_chains(tokenize(prose)):
             if sentence := self.sentence_at(chain.sides[-1].start):
                 sentence.chains.append(chain)
 
     @classmethod
     def of_trace(cls, trace: Trace) -> "Passage":
         """The passage of a trace from `read_trace`."""
-        return cls(trace.text, trace.steps, trace.sentences)
+        return cls(trace.text, trace.steps, trace.sentences, trace.blocks)
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
@@ -108,7 +122,8 @@ class Passage:
             >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
             [1, 0]
         """
-        return cls.of_trace(read_trace(_DRAWING.sub(" [drawing] ", problem)))
+        read = read_trace(_DRAWING.sub(" [drawing] ", problem))
+        return cls(read.text, read.steps, read.sentences)  # The numbers in a problem's code are givens.
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -31,6 +31,7 @@ class Resolver:
     origins: Origins = field(default_factory=Origins)
     latest: Value | None = None
     """The last result of any working. A number with no known source is taken to follow from it."""
+    _grounded: list[bool] = field(default_factory=list, init=False)
 
     def add(self, origin: Origin, sentence: Sentence, node: Node, number: Real | None) -> Value:
         """Append a new value, and let later numbers be tied to it."""
@@ -39,6 +40,13 @@ class Resolver:
         if number is not None:
             self.origins.add(value)
         return value
+
+    def rests_on_given(self, value: Value) -> bool:
+        """Whether working leads from a given to the value. Each value is looked at once."""
+        for other in self.values[len(self._grounded) : value.index + 1]:
+            earlier = (self._grounded[one.index] for one in other.parents if one.index < other.index)
+            self._grounded.append(other.origin == "given" or (other.origin != "nowhere" and any(earlier)))
+        return self._grounded[value.index]
 
     def resolve_all(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
@@ -83,6 +91,12 @@ class Resolver:
             return Use(node, self.add("known", sentence, node, number), sentence)
         if part := self.origins.parts.get(key(size(number))):
             return Use(node, self._promote_part(*part, node, sentence), sentence)
+        if (code := self.latest) and code.node.op == "code" and sentence.kind == "prose":
+            value = self.latest = self.add(
+                "inferred", sentence, node, number
+            )  # The output that is not shown.
+            value.follows.append(code)
+            return Use(node, value, sentence)
         inferred = self.origins.infer(number)
         value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
         if inferred:

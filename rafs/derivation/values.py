@@ -15,11 +15,14 @@ Origin = Literal[
     "known",  # common knowledge, such as 60 minutes
     "computed",  # by a formula that is written out
     "solved",  # from an equation
+    "executed",  # printed by code or a tool; with no number, code whose output is not shown
     "inferred",  # stated with no working, but one operation away from earlier values
     "symbolic",  # an expression or an equation in variables
     "nowhere",
 ]
-WORKED = ("computed", "solved", "symbolic")
+WORKED = ("computed", "solved", "symbolic", "executed")
+CALCULATED = ("computed", "executed")
+"""The origins of a number that a formula or a program gives."""
 
 
 def size(number: Real) -> Real:
@@ -65,7 +68,7 @@ class Value:
     """What it rests on in a way that can't be run: earlier equations, or the working just before."""
     findings: list[Finding] = field(default_factory=list)
     new_numbers: int = 0
-    """How many numbers of an expression in variables have not been seen before."""
+    """How many numbers of an expression in variables, or of a program, have not been seen before."""
 
     @property
     def parents(self) -> list["Value"]:

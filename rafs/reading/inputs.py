@@ -5,17 +5,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rafs.errors import InputError
+from rafs.reading.blocks import find_blocks
+from rafs.reading.messages import MODEL_ROLES, TOOL, USER_ROLES, Message, Piece, read_message, role_of
 
-Message = Mapping[str, Any]
 TraceInput = str | Sequence[str] | Message | Sequence[Message]
 
 MAX_CHARACTERS = 1_000_000
 """The longest text that is read, about 250,000 tokens. It bounds the time and memory of one call."""
 SEPARATOR = "\n\n"
 
-_REASONING_KEYS = ("reasoning", "reasoning_content", "thinking")
-_MODEL_ROLES = ("assistant", "model", "ai", "gpt")
-_USER_ROLES = ("user", "human")
+_TAGS = {
+    "text": ("", ""),
+    "reasoning": ("<think>\n", "\n</think>"),
+    "call": ("<tool_call>\n", "\n</tool_call>"),
+    "output": ("<tool_response>\n", "\n</tool_response>"),
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,7 +44,7 @@ def trace_text(trace: TraceInput) -> str:
     steps = given_steps(trace)
     if steps is not None:
         return checked(SEPARATOR.join(steps), "trace")
-    turn = _last_turn(_messages(trace, "trace"), _MODEL_ROLES, ended_by=_USER_ROLES)
+    turn = _last_turn(_messages(trace, "trace"), MODEL_ROLES, ended_by=USER_ROLES)
     if not turn:
         raise InputError("The trace's messages have none with the role 'assistant'.")
     return checked(_model_text(turn), "trace")
@@ -71,10 +75,11 @@ def read_problem(problem: str | Message | Sequence[Message]) -> str:
     """
     if isinstance(problem, str):
         return checked(problem, "problem")
-    turn = _last_turn(_messages(problem, "problem"), _USER_ROLES, ended_by=_MODEL_ROLES)
+    turn = _last_turn(_messages(problem, "problem"), USER_ROLES, ended_by=MODEL_ROLES)
     if not turn:
         raise InputError("The problem's messages have none with the role 'user'.")
-    return checked(SEPARATOR.join(_parts(message)[1] for message in turn), "problem")
+    texts = (text for message in turn for kind, text in read_message(message) if kind == "text")
+    return checked(SEPARATOR.join(texts), "problem")
 
 
 def checked(text: str, name: str) -> str:
@@ -105,57 +110,34 @@ def _last_turn(
 ) -> list[Message]:
     """One side's last messages. Tool and system messages between them don't end the turn."""
     turn: list[Message] = []
+    has_own = False
     for message in reversed(messages):
-        role = str(message.get("role") or roles[0]).lower()
-        if role in roles:
-            turn.append(message)
-        elif turn and role in ended_by:
+        role = role_of(message, default=roles[0])
+        if has_own and role in ended_by:
             break
-    return turn[::-1]
+        if role in ended_by:
+            turn.clear()
+        elif role in roles or (role == TOOL and roles is MODEL_ROLES):
+            turn.append(message)
+            has_own = has_own or role in roles
+    return turn[::-1] if has_own else []
 
 
 def _model_text(turn: Sequence[Message]) -> str:
-    """The turn as the model wrote it, before a server moved the reasoning into a field of its own.
+    """The turn as the model wrote it, before a server moved its reasoning and its calls into fields.
 
     Servers give reasoning with no content when the think block was never closed, so it stays open here.
+    A tool's message that answers no call is left out.
     """
-    pieces = []
+    pieces: list[Piece] = []
+    has_code = False
     for message in turn:
-        reasoning, content = _parts(message)
-        if reasoning.strip():
-            closed = content.strip() or message is not turn[-1]
-            pieces.append(f"<think>\n{reasoning}" + ("\n</think>" if closed else ""))
-        pieces.append(content)
-    return SEPARATOR.join(filter(None, pieces))
-
-
-def _parts(message: Message) -> tuple[str, str]:
-    """The reasoning and the content of a message. Parts without text, such as images, are passed over."""
-    if not any(key in message for key in ("content", "tool_calls", *_REASONING_KEYS)):
-        keys = ", ".join(map(repr, list(message)[:8])) or "no keys"
-        raise InputError(f"A chat message needs 'content' or 'reasoning'; this one has {keys}.")
-    reasoning, content = [_field(message, _REASONING_KEYS)], []
-    parts = message.get("content")
-    for part in parts if parts is not None and _is_list(parts) else [parts]:
-        if isinstance(part, str):
-            content.append(part)
-        elif isinstance(part, Mapping) and part.get("type") in _REASONING_KEYS:
-            reasoning.append(_field(part, (*_REASONING_KEYS, "text")))
-        elif isinstance(part, Mapping):
-            content.append(_field(part, ("text",)))
-        elif part is not None:
-            raise InputError(
-                f"A message's content must be text or a list of parts, not {type(part).__name__}."
-            )
-    return SEPARATOR.join(dict.fromkeys(filter(None, reasoning))), SEPARATOR.join(filter(None, content))
-
-
-def _field(holder: Message, keys: Sequence[str]) -> str:
-    """The first of the keys that holds text: servers that are renaming a field send it under both names."""
-    for key in keys:
-        value = holder.get(key)
-        if value is not None and not isinstance(value, str):
-            raise InputError(f"A message's {key!r} must be text, not {type(value).__name__}.")
-        if value:
-            return value
-    return ""
+        for piece in read_message(message):
+            has_code = has_code or piece.kind == "call" or bool(find_blocks(piece.text))
+            if has_code or piece.kind != "output":
+                pieces.append(piece)
+    written = []
+    for at, (kind, text) in enumerate(pieces, 1):
+        opener, closer = _TAGS[kind]
+        written.append(opener + text + ("" if kind == "reasoning" and at == len(pieces) else closer))
+    return SEPARATOR.join(written)

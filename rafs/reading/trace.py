@@ -8,6 +8,7 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from rafs.errors import InputError
+from rafs.reading.blocks import Block, find_blocks, outside_code, set_apart
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
 from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
@@ -34,6 +35,8 @@ class Trace:
     cut_off: bool
     thinking_end: int
     """The offset at which the think block ends, or 0."""
+    blocks: Sequence[Block] = ()
+    """The code, the tool calls and their output."""
 
 
 def read_trace(
@@ -69,7 +72,9 @@ def read_trace(
     markup = read_markup(text)
     given = given_steps(trace)
     steps, sentences = _split(text, markup) if given is None else _split_given(text, markup, given)
-    found, unclosed = _final_answer(text, markup, sentences, problem)
+    blocks = tuple(find_blocks(text))
+    steps, sentences = set_apart(text, steps, sentences, blocks, regroup=given is None)
+    found, unclosed = _final_answer(text, markup, outside_code(sentences, blocks), problem)
     reported = _bare_answer(checked(reported_answer or "", "reported answer"))
 
     cut_off = stopped_short(finish_reason)
@@ -81,7 +86,7 @@ def read_trace(
         answer, span = reported, found.span if found and found.text == reported else None
     elif found and not cut_off:
         answer, span = found.text, found.span
-    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end)
+    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end, blocks)
 
 
 def gold_answer(gold: str | int | float) -> str:

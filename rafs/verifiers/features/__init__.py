@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rafs.derivation import CALCULATED
 from rafs.verifiers.features.checks import CheckFeatures, check_features, is_confirmed
 from rafs.verifiers.features.operations import (
     OperationFeatures,
@@ -74,7 +75,7 @@ class Features(NamedTuple):
 def _claim_cues(claim: Claim) -> CueFeatures:
     """Beside a sum that was confirmed, words such as "must" and "clearly" are manner and not argument."""
     cues = cue_features(claim.prose)
-    if claim.value and claim.value.origin == "computed" and is_confirmed(claim.value):
+    if claim.value and claim.value.origin in CALCULATED and is_confirmed(claim.value):
         return cues._replace(generalises=False, denies=False, observes=False)
     return cues
 

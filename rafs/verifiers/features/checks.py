@@ -20,14 +20,19 @@ class CheckFeatures(NamedTuple):
     unread: bool
 
 
+def _needs_no_check(value: Value) -> bool:
+    """A formula with no result written beside it was worked out by us, and an output by a tool."""
+    return value.node is value.formula or (value.sentence.kind == "output" and value.origin == "executed")
+
+
 def is_confirmed(value: Value) -> bool:
-    """Whether its working was checked. A formula with no result written beside it was worked out by us."""
-    return value.node is value.formula or any(finding.verdict == "confirmed" for finding in value.findings)
+    """Whether its working was checked."""
+    return _needs_no_check(value) or any(finding.verdict == "confirmed" for finding in value.findings)
 
 
 def check_features(claim: Claim) -> CheckFeatures:
     """A doubt is no proof, but it is evidence."""
-    found = {"confirmed"} if claim.value and claim.value.node is claim.value.formula else set()
+    found = {"confirmed"} if claim.value and _needs_no_check(claim.value) else set()
     for finding in claim.findings:
         if finding.withdrawn:
             found.add("withdrawn")

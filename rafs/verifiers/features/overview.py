@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rafs.derivation import WORKED, Passage, Sentence, Value
+from rafs.derivation import CALCULATED, WORKED, Passage, Sentence, Value
 from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import topic
 from rafs.derivation.values import size
@@ -108,7 +108,7 @@ def working_features(route: Route) -> WorkingFeatures:
         invented=origins.count("nowhere"),
         invented_share=origins.count("nowhere") / count,
         inferred_claims=origins.count("inferred"),
-        dead_ends=sum(value.origin == "computed" and value not in route.live for value in route.values),
+        dead_ends=sum(value.origin in CALCULATED and value not in route.live for value in route.values),
         unused_givens=len(givens - route.reached),
         unused_share=1 - coverage(givens, route.reached) if givens else 0,
         untouched_share=1 - coverage(givens, touched) if givens else 0,
@@ -136,7 +136,7 @@ def answer_features(route: Route) -> AnswerFeatures:
         return AnswerFeatures()
     number = conclusion.number or 0
     return AnswerFeatures(
-        answer_computed=conclusion.origin == "computed",
+        answer_computed=conclusion.origin in CALCULATED,
         answer_solved=conclusion.origin == "solved",
         answer_symbolic=conclusion.origin == "symbolic",
         answer_inferred=conclusion.origin == "inferred",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rafs.derivation import Value
+from rafs.derivation import CALCULATED, Value
 from rafs.derivation.origins import is_incidental
 from rafs.similarity import coverage
 from rafs.verifiers.features.route import Claim, Route
@@ -75,7 +75,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
     confused = list(wrong_owners(route, claim))
     return ProvenanceFeatures(
         is_conclusion=value is route.derivation.conclusion,
-        computed=value.origin == "computed",
+        computed=value.origin in CALCULATED,
         solved=value.origin == "solved",
         symbolic=value.origin == "symbolic",
         inferred=value.origin == "inferred",
@@ -84,7 +84,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         users=len(route.users.get(value, ())),
         new_numbers=value.new_numbers,
         uses_givens=origins.count("given"),
-        uses_results=origins.count("computed") + origins.count("solved"),
+        uses_results=sum(map(origins.count, (*CALCULATED, "solved"))),
         uses_constants=origins.count("known"),
         uses_inferred=origins.count("inferred"),
         uses_invented=origins.count("nowhere"),

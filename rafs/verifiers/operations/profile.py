@@ -35,7 +35,9 @@ class Profile(NamedTuple):
 def is_arithmetic(derivation: Derivation) -> bool:
     """Whether the answer is computed with no algebra, so that its operations are its whole route."""
     origins = {value.origin for value in derivation.answer_ancestors}
-    return not origins.isdisjoint({"computed", "inferred"}) and origins.isdisjoint({"symbolic", "solved"})
+    return not origins.isdisjoint({"computed", "inferred"}) and origins.isdisjoint(
+        {"symbolic", "solved", "executed"}
+    )
 
 
 def profile_of(graph: OperationGraph, terms: Sequence[Term]) -> Profile:
