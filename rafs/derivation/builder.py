@@ -35,9 +35,11 @@ class Graph:
         return Resolver(self.problem, list(self.values), self.origins.copy(), self.latest)
 
 
-def build_graph(problem: Passage, trace: Passage, findings: Sequence[Finding], answer: Span | None) -> Graph:
-    """The graph of the problem's givens and the trace's working, less the `answer` itself."""
-    return _Builder(problem, findings, answer).build(trace)
+def build_graph(
+    problem: Passage, working: Sequence[Sentence], findings: Sequence[Finding], answer: Span | None
+) -> Graph:
+    """The graph of the problem's givens and some of a trace's sentences, less the `answer` itself."""
+    return _Builder(problem, findings, answer).build(working)
 
 
 def numbers_in(node: Node) -> Iterator[Node]:
@@ -81,11 +83,12 @@ class _Builder:
             if finding.link:
                 self._findings.setdefault(finding.link.chain, []).append(finding)
 
-    def build(self, trace: Passage) -> Graph:
+    def build(self, working: Sequence[Sentence]) -> Graph:
         for sentence in self._problem.sentences:
             self._read_givens(sentence)
-        code = CodeReader(self._resolver, trace, self._mentions) if trace.has_code else None
-        for sentence in trace.sentences:
+        has_code = any(sentence.kind == "code" for sentence in working)
+        code = CodeReader(self._resolver, self._mentions) if has_code else None
+        for sentence in working:
             if code:
                 code.read(sentence)
             if sentence.kind == "prose" and not sentence.repeats:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.passage import Sentence
 from rafs.derivation.resolver import Resolver, real
 from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Node, Real, Token, find_chains, parse_tokens, tokenize
@@ -36,7 +36,10 @@ SMALL = 2
 _ARITHMETIC = {sign: SYMBOLS[sign] for sign in "+-*/^()×÷"} | {"**": SYMBOLS["^"]}
 _FAILED = re.compile(r"\bTraceback\b|Error\b|\bException\b|\berror:")
 _EXPONENT = re.compile(r"(?<![\w.])\d[\d.]*+e[+-]?\d{1,3}\b")
-_TYPED = re.compile(r"(?:np\.\w{1,12}+|Fraction|Decimal)(?=\()|['\"]")
+_APART = re.compile(r"[\n\[\]]|,(?!\d{3}(?!\d))")
+"""Each line and each item of a list stands alone: `3` above `-4` is no subtraction."""
+_TUPLE = re.compile(r"\(([^(),]*+,[^()]*+)\)")
+_TYPED = re.compile(r"(?:np\.\w{1,12}+|Decimal)(?=\()|['\"]")
 """What Python prints around a number, as in `np.float64(2.5)`."""
 
 
@@ -60,8 +63,8 @@ class _Program:
 class CodeReader:
     """Adds the values of one trace's code and output. Names carry over from block to block."""
 
-    def __init__(self, resolver: Resolver, trace: Passage, mentions: list[Use]) -> None:
-        self._resolver, self._text, self._mentions = resolver, trace.text, mentions
+    def __init__(self, resolver: Resolver, mentions: list[Use]) -> None:
+        self._resolver, self._mentions = resolver, mentions
         self._definitions: dict[str, list[Statement]] = {}
         self._names: dict[str, Node | Value] = {}
         """Each name whose number is known: the literal that it was given, or the calculation."""
@@ -91,7 +94,7 @@ class CodeReader:
         """Take in a block of code. It is judged once its output, or the prose after it, comes."""
         self._pending = self._pending or _Program(sentence)
         self._pending.sentence = sentence
-        source = self._text[sentence.start : sentence.end]
+        source = sentence.source
         self._pending.statements += read_statements(source, sentence.start)
         for before, lexeme in pairwise(lex(unwrapped(source), sentence.start)):
             if lexeme.kind == "string" and before.text in "(,+":
@@ -99,7 +102,7 @@ class CodeReader:
 
     def _read_output(self, sentence: Sentence) -> None:
         """Add a value for each result that the last program printed."""
-        program, output = self._close() or self._last, self._text[sentence.start : sentence.end]
+        program, output = self._close() or self._last, sentence.source
         if program is None or _FAILED.search(output):
             return
         nodes = list(_printed(unwrapped(output), sentence.start))
@@ -216,7 +219,8 @@ class CodeReader:
 
     def _bound(self, node: Node, number: Real, sentence: Sentence) -> Use | None:
         """The given that a loop's bound stands for, as the 13 of `range(1, 13)` does for 12."""
-        if not isinstance(number, int) or number <= SMALL or not self._text.startswith((")", ","), node.end):
+        is_argument = sentence.source.startswith((")", ","), node.end - sentence.start)
+        if not isinstance(number, int) or number <= SMALL or not is_argument:
             return None
         givens = [
             value for value in self._resolver.origins.exact.get(number - 1, ())[:1] if value.origin == "given"
@@ -281,17 +285,12 @@ def _with_numbers(
 def _printed(output: str, offset: int) -> Iterator[Node]:
     """The numbers and the expressions of an output, in order."""
     powers = [_number(found[0], offset + found.start()) for found in _EXPONENT.finditer(output)]
+    output = _TUPLE.sub(lambda found: f";{found[1]};", output)
     for pattern in (_EXPONENT, _TYPED):
         output = pattern.sub(lambda found: ";" * len(found[0]), output)
-    # Each line stands alone: `3` above `-4` is no subtraction.
-    tokens = tokenize(output.replace("\n", ";"))
+    tokens = tokenize(_APART.sub(";", output))
     for token in tokens:
         token.start, token.end = token.start + offset, token.end + offset
     sides = [chain.sides[-1] for chain in find_chains(tokens)]
-    parts = [part for side in sides for part in _items(side)]
-    found = [part for part in parts if real(part) is not None or (part.variables and part.args)]
+    found = [side for side in sides if real(side) is not None or (side.variables and side.args)]
     yield from sorted([*found, *filter(None, powers)], key=lambda node: node.start)
-
-
-def _items(node: Node) -> list[Node]:
-    return [item for arg in node.args for item in _items(arg)] if node.op == "tuple" else [node]
