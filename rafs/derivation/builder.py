@@ -12,7 +12,8 @@ from rafs.derivation.resolver import Resolver, is_plain_fraction, real
 from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Chain, Node
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
-from rafs.reading import Span
+from rafs.reading import Span, vocabulary
+from rafs.reading.language import ENGLISH
 
 MAX_LABEL_OFFSET = 16
 _LABEL = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
@@ -56,9 +57,12 @@ def numbers_in(node: Node) -> Iterator[Node]:
 
 def spelled_in(sentence: Sentence) -> Iterator[Node]:
     """The numbers that the sentence spells out, with the word after each for its unit."""
-    if NUMBER_WORDS.isdisjoint(sentence.words):
+    if sentence.language == ENGLISH and NUMBER_WORDS.isdisjoint(sentence.words):
         return
-    for number, start, end in spelled_numbers(sentence.lower):
+    found = spelled_numbers(sentence.lower)
+    if sentence.language != ENGLISH:
+        found = vocabulary.spelled_numbers(sentence.lower, sentence.language)
+    for number, start, end in found:
         # Three words, as in `miles per hour`. The slice saves splitting the rest of a long sentence.
         unit = " ".join(sentence.lower[end : end + 40].split()[:3])
         offset = sentence.start

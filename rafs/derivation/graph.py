@@ -128,7 +128,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
         >>> [(finding.verdict, finding.expected) for finding in derivation.findings]
         [('refuted', '52')]
     """
-    passage = Passage.of_trace(trace)
+    passage = Passage.of_trace(trace, problem.language)
     thinking = None
     if passage.thinking:
         explored = run_checks(problem, passage, passage.thinking)

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
+from rafs.derivation.readings import find_localised_chains
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
 from rafs.reading import Span, Trace, read_trace
 from rafs.reading.blocks import Block, Kind, blanked, block_at
+from rafs.reading.language import ENGLISH, detect_language
 
 _WORD = re.compile("[a-z]+")
 _ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
@@ -54,6 +56,8 @@ class Sentence:
     """A block of `code` or `output` is one sentence. Its `words` are only the names that it assigns to."""
     source: str = ""
     """Code or output as it is written."""
+    language: str = ENGLISH
+    """That of its passage."""
 
     @property
     def announces_check(self) -> bool:
@@ -93,6 +97,7 @@ class Passage:
     Attributes:
         thinking: The sentences of the think block, if there is one.
         reply: The rest.
+        language: The language of its prose, from `detect_language`. Its numbers may follow the problem's.
     """
 
     def __init__(
@@ -102,6 +107,7 @@ class Passage:
         sentences: Sequence[Span],
         thinking_end: int = 0,
         blocks: Sequence[Block] = (),
+        problem_language: str = ENGLISH,
     ) -> None:
         self.text = text
         self.sentences: list[Sentence] = []
@@ -127,14 +133,24 @@ class Passage:
         prose = blanked(text, blocks)
         if "|" in prose:
             prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
-        for chain in find_chains(tokenize(prose)):
+        self.language = detect_language(prose)
+        followed = problem_language if self.language == ENGLISH else self.language
+        if followed == ENGLISH:
+            chains = find_chains(tokenize(prose))
+        else:
+            chains = find_localised_chains(prose, followed, self.language)
+            for one in self.sentences:
+                one.language = self.language
+        for chain in chains:
             if sentence := self.sentence_at(chain.sides[-1].start):
                 sentence.chains.append(chain)
 
     @classmethod
-    def of_trace(cls, trace: Trace) -> "Passage":
-        """The passage of a trace from `read_trace`."""
-        return cls(trace.text, trace.steps, trace.sentences, trace.thinking_end, trace.blocks)
+    def of_trace(cls, trace: Trace, problem_language: str = ENGLISH) -> "Passage":
+        """The passage of a trace from `read_trace`, whose problem is in this language."""
+        return cls(
+            trace.text, trace.steps, trace.sentences, trace.thinking_end, trace.blocks, problem_language
+        )
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":

@@ -19,18 +19,19 @@ _ARRAY = rf"\\begin\{{(?!{_DISPLAYED})(?:[^\\]++|\\(?!begin\{{|end\{{))*+\\end\{
 _CLOSERS = r"""(?:[$*"'”’)]|\\\))*+"""
 _EVENT = re.compile(
     # One match passes over all that can't end a sentence, which keeps the Python loop short.
-    rf"""(?:[^\n.:?!。\\$A-Z]++ | [A-Z](?<![\d)$!][ ][A-Z]) | {INLINE}(?<!(?<!\.)(?<!right)\.\\\)) | {_ARRAY}
+    rf"""(?:[^\n.:?!。？！\\$A-Z]++ | [A-Z](?<![\d)$!][ ][A-Z]) | {INLINE}(?<!(?<!\.)(?<!right)\.\\\)) | {_ARRAY}
           | \.(?!{_CLOSERS}\s) | \\(?![(\[b]) | \$(?!\$))*+
     (?: (?P<stop>\.{_CLOSERS}) | (?P<line>\n) | (?P<colon>:\**+(?=\s)) | (?P<word>[A-Z][a-z]++)
       | (?P<formula>{INLINE}|{DISPLAY}|{_ENVIRONMENT})
-      | (?P<mark>(?:\?|!(?<=[a-z]{{2}}!)){_CLOSERS}(?=\s)|。) | . | $)""",
+      | (?P<mark>(?:\?|!(?<=[a-z]{{2}}!)){_CLOSERS}(?=\s)|[。？！]) | . | $)""",
     re.VERBOSE,
 )
 _MARKER = r"""(?:
       (?:\#{1,3}|\#{5,6}|\#{4}(?=[ \t]+(?:\*|[A-Za-z]{2})))[ \t]+
     | [-*+•>][ \t]+
-    | (?:\*\*)?(?i:step|line|part|stage|phase)[ ]?\d{1,3}(?:\*\*)?
-      (?:[:.)]|[ ][-–—](?=[ ])|(?=[ \t]*\n))(?!\d)(?:\*\*)?\s*+
+    | (?:\*\*)?(?i:step|line|part|stage|phase|pass?o|[eé]tap[ae]|schritt|步骤)[ ]?\d{1,3}(?:\*\*)?
+      (?:[:.)：]|[ ]:(?=[ *])|[ ][-–—](?=[ ])|(?=[ \t]*\n))(?!\d)(?:\*\*)?\s*+
+    | (?:\*\*)?第[ ]?[\d一二三四五六七八九十]{1,2}[ ]?步(?:\*\*)?[：:，、](?:\*\*)?\s*+
     | (?:\[\d{1,2}\]|\#\d{1,2}[:.)]?)[ \t]++(?![=+*/×÷^\r\n]|$)
     | (?:\*\*)?\(?\d{1,2}[.)](?:\*\*)?[ \t]++(?![=+/×÷^\r\n]|\*(?!\*?[A-Za-z])|$)
 )"""
