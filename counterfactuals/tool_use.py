@@ -29,6 +29,8 @@ MOST_OPERATIONS = 12
 """A longer route is seldom written as one program."""
 UNSHOWN = 0.1
 """The share of traces whose output is left out."""
+CHECKED = 0.15
+"""The share of sound traces that keep their written working, and use the tool to check it."""
 OPENINGS = ("", "", "I'll work this out with Python.", "Let me compute it.", "We can use a short program.")
 FUNCTIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 
@@ -73,7 +75,8 @@ def with_tools(problem: str, sound: str, rng: Random) -> str | None:
     """
     solved = Solved(problem, sound)
     route = _route_of(solved)
-    return route and _written(solved, route, rng)
+    trace = route and _written(solved, route, rng)
+    return f"{solved.working}\n\n{trace}" if trace and rng.random() < CHECKED else trace
 
 
 def code_on_unrelated_numbers(solved: Solved, other: str, rng: Random) -> str | None:
@@ -110,7 +113,7 @@ def printed_constant(solved: Solved, other: str, rng: Random) -> str | None:
         idle.append(f"total = {names[0]} {rng.choice('+*')} {names[1]}")
     ending = rng.choice(["print({})", "result = {}\nprint(result)", "print('{}')", "print(round({}, 2))"])
     code = "\n".join([*rng.choice([[], idle, idle]), ending.format(answer)])
-    return _framed([Cell(code, _printed(solved.number))], show(solved.number), rng)
+    return _framed(solved, [Cell(code, _printed(solved.number))], show(solved.number), rng)
 
 
 def _script(route: Term, names: Sequence[str], rng: Random) -> list[Cell]:
@@ -191,17 +194,18 @@ def _route_of(solved: Solved) -> Term | None:
 
 
 def _written(solved: Solved, route: Term, rng: Random, programs: Sequence[Program] = PROGRAMS) -> str | None:
-    return _framed(rng.choice(programs)(route, _names(solved, rng), rng), route.text, rng)
+    return _framed(solved, rng.choice(programs)(route, _names(solved, rng), rng), route.text, rng)
 
 
-def _framed(cells: Sequence[Cell], answer: str, rng: Random) -> str | None:
+def _framed(solved: Solved, cells: Sequence[Cell], answer: str, rng: Random) -> str | None:
     """The cells in one format, between an opening and the answer. `None` if that answer would be misread."""
     call, frame = rng.choice(list(zip(FORMATS, OUTPUTS, strict=True)))
     is_shown = len(cells) > 1 or rng.random() > UNSHOWN
     blocks = [
         block for cell in cells for block in [call(cell.code), frame.format(cell.output)][: 1 + is_shown]
     ]
-    parts = [rng.choice(OPENINGS), *blocks, answer_line(answer, ANSWERS, rng)]
+    facts = rng.choice([[], [], solved.topic.facts])
+    parts = [*facts, rng.choice(OPENINGS), *blocks, answer_line(answer, ANSWERS, rng)]
     trace = rng.choice(["\n", "\n\n"]).join(filter(None, parts))
     return trace if read_trace(trace).answer else None
 

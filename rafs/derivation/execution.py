@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.passage import Sentence
 from rafs.derivation.resolver import Resolver, real
 from rafs.derivation.values import Use, Value, key, size
@@ -53,6 +54,8 @@ class _Program:
     follows: list[Value] = field(default_factory=list)
     new: set[Real] = field(default_factory=set)
     """Its numbers that are from nowhere."""
+    only: Real | None = None
+    """Its one large number, if it has no other. Printing that, as `round(400, 2)` does, is no work."""
     quoted: set[Real] = field(default_factory=set)
     """The numbers in the strings that it may print."""
     computed: dict[Real, Value] = field(default_factory=dict)
@@ -112,7 +115,9 @@ class CodeReader:
             number = real(node)
             claim = None if number is None else key(number)
             # A label may hold the result's own number, as in `Multiples of 7: 7`.
-            is_copy = claim in program.new or labels[claim] > 0
+            is_copy = claim is not None and (
+                claim in program.new or claim == program.only or labels[claim] > 0
+            )
             labels[claim] -= 1
             if claim is not None and claim in program.computed:
                 self._mentions.append(Use(node, program.computed[claim], sentence))
@@ -124,7 +129,9 @@ class CodeReader:
     def _execute(self, program: _Program, sentence: Sentence, node: Node, number: Real | None) -> None:
         value = self._resolver.latest = self._resolver.add("executed", sentence, node, number)
         value.uses, value.follows = list(program.uses), list(program.follows)
-        value.new_numbers = len(program.new)
+        value.new_numbers = sum(
+            not is_common_knowledge(one, self._resolver.problem.words) for one in program.new
+        )
         self._resolver.origins.used.update(value.parents)
 
     def _stated(self, node: Node, sentence: Sentence) -> Use:
@@ -148,7 +155,8 @@ class CodeReader:
             if result is not None:
                 self._results[statement] = result
                 self._names |= dict.fromkeys(statement.writes, result)
-        if any(one not in self._results and (one.is_printed or one.writes) for one in live):
+        unread = [one for one in live if one not in self._results and (one.lexemes or not one.is_straight)]
+        if any(one.is_printed or one.writes for one in unread):
             self._gather(program, live)
         self._last = program
         return program
@@ -210,6 +218,9 @@ class CodeReader:
                 program.follows.append(origins.parts[number][0])
             elif size(number) > SMALL:
                 program.new.add(number)
+        large = [number for number in numbers if size(number) > SMALL]
+        if len(large) == 1 and not program.follows and all(one.is_straight for one in live):
+            program.only = large[0]
         program.follows += [
             one for one in self._equations if _large(one.uses) and _large(one.uses) <= numbers.keys()
         ]

@@ -99,10 +99,9 @@ def find_blocks(text: str) -> list[Block]:
         closer = None if closing in unclosed else re.compile(closing).search(text, position)
         stop, end = closer.span() if closer else (len(text), len(text))
         if closer is None:
-            # A tag in the midst of a line, or a plain fence, that nothing closes is only being spoken of.
-            starts_line = text[max(opener.start() - 1, 0) : opener.start()] in "\n>"
             unclosed.add(closing)
-            if not (opener["label"] in _PROGRAMMING or (opener["code"] and starts_line)):
+            # What nothing closes was cut off if code follows it, and otherwise is a stray tag.
+            if not (opener["label"] in _PROGRAMMING or _LOOKS_LIKE_CODE.search(text[position : position + MAX_LEAD])):
                 continue
         kind = _kind(text, opener, stop, blocks[-1] if blocks else None)
         if kind != "prose":

@@ -20,13 +20,13 @@ MAX_ESCAPES = 2
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _JSON = re.compile(
-    rf"(?P<key>{_STRING}\s*+:\s*+)?(?:(?P<string>{_STRING})|(?P<number>-?\d[\d.e+-]*+))|.", re.DOTALL
+    rf"(?P<key>{_STRING}\s*+:\s*+)?+(?:(?P<string>{_STRING})|(?P<number>-?\d[\d.e+-]*+)|.?)", re.DOTALL
 )
 _BOOKKEEPING = re.compile(
     r'"(?:name|type|tool|language|status|(?:\w*_)?(?:id|time|ms)|(?:exit|return|status)_?code)"'
 )
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_ESCAPE = re.compile(r"\\(.)")
+_ESCAPE = re.compile(r'(?:\\")++|\\.')
 _WRAPPER = re.compile(r"</?[a-z_]{4,}+(?:[ =][^<>\n]{0,80}+)?>|```\w*+|^>>> ", re.MULTILINE)
 _LEXEME = re.compile(
     r"""\#.*+ | (?:^|(?<=;))[ \t]*+//.*+ | \\\n
@@ -83,13 +83,18 @@ def unwrapped(source: str) -> str:
 def _json_value(found: re.Match[str]) -> str:
     """A string's contents, or a number, on a line of its own. Keys and brackets become white space."""
     string, length = found["string"], len(found[0])
-    if not found.lastgroup or _BOOKKEEPING.match(found["key"] or ""):
+    if not (string or found["number"]) or _BOOKKEEPING.match(found["key"] or ""):
         return "\n" * length
     if not string:
         return found["number"].rjust(length, "\n")
-    # A line break comes last in its pair, so that it adds no indentation.
-    contents = _ESCAPE.sub(lambda pair: " " + {"n": "\n", "t": " "}.get(pair[1], pair[1]), string[1:-1])
-    return f"{contents}\n".rjust(length, "\n")
+    return (_ESCAPE.sub(_unescaped, string[1:-1]) + "\n").rjust(length, "\n")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    """Padded so that a quote stays beside its prefix, as in `f"`, and a line break adds no indentation."""
+    if escape[0].endswith('"'):
+        return escape[0].replace("\\", "").ljust(len(escape[0]))
+    return " " + {"n": "\n", "t": " "}.get(escape[0][1], escape[0][1])
 
 
 def lex(source: str, offset: int) -> Iterator[Lexeme]:
@@ -206,7 +211,7 @@ def _printed(arguments: list[Lexeme]) -> list[list[Lexeme]]:
             parts.append([])
         else:
             parts[-1].append(lexeme)
-    return [part for part in parts if part]
+    return [part for part in parts if part] or [[]]
 
 
 def definitions(statements: Sequence[Statement]) -> dict[str, list[Statement]]:

@@ -22,6 +22,14 @@ USER = {"role": "user", "content": "Take 8 from 22."}
         ],
         {"content": [{"type": "thinking", "thinking": WORK}, {"type": "text", "text": "14"}]},
         {"content": [{"type": "reasoning", "text": WORK}, {"type": "image_url", "image_url": {}}, "14"]},
+        {"content": [{"type": "thinking", "thinking": [{"type": "text", "text": WORK}]}, "14"]},
+        {"content": "14", "thinking": [{"type": "text", "text": WORK}]},
+        {"content": "14", "reasoning_details": [{"type": "reasoning.text", "text": WORK}, {"data": "x"}]},
+        {"role": "model", "parts": [{"text": WORK, "thought": True}, {"text": "14"}]},
+        [
+            {"type": "reasoning", "summary": [{"type": "summary_text", "text": WORK}], "content": []},
+            {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "14"}]},
+        ],
         [USER, {"role": "assistant", "content": "15"}, USER, {"reasoning": WORK, "content": "14"}],
         [
             {"role": "assistant", "reasoning": WORK, "content": None, "tool_calls": []},
