@@ -142,8 +142,8 @@ class Passage:
             for one in self.sentences:
                 one.language = self.language
         for chain in chains:
-            if sentence := self.sentence_at(chain.sides[-1].start):
-                sentence.chains.append(chain)
+            if home := self.sentence_at(chain.sides[-1].start):
+                home.chains.append(chain)
 
     @classmethod
     def of_trace(cls, trace: Trace, problem_language: str = ENGLISH) -> "Passage":
@@ -212,6 +212,6 @@ class Passage:
 
 
 def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:
-    """Where a text with no tags stops thinking aloud: after the step of its last restart. 0 if it never does."""
+    """Where a text with no tags stops thinking aloud: after the step of its last restart, or else at 0."""
     restarts = [sentence for sentence in sentences if sentence.restarts]
     return steps[restarts[-1].step].end if len(restarts) >= MIN_RESTARTS else 0

@@ -73,7 +73,7 @@ def _true_readings(text: str, chain: Chain, marks: Sequence[Mark], language: str
 
 
 def _spare(text: str, chain: Chain, marks: Sequence[Mark], language: str) -> None:
-    """Mark the sides that may be meant otherwise than they were read, so that nothing is refuted with them."""
+    """Mark the sides that may be meant in another way, so that nothing is refuted with them."""
     for at in range(len(chain.sides) - len(_claimed(chain)), len(chain.relations)):
         link = Chain(chain.sides[at : at + 2], [chain.relations[at]], modulus=chain.modulus)
         if _holds(link):
@@ -115,7 +115,7 @@ def _is_true(left: Node, relation: str, right: Node) -> bool:
     if left.value is None or right.value is None:
         return False
     if relation in _ORDERS:
-        return _ORDERS[relation](left.value.real, right.value.real)
+        return bool(_ORDERS[relation](left.value.real, right.value.real))
     units = [10.0**-side.places / (1 if side.places else 2) for side in (left, right) if side.literal]
     allowed = max([*units, APPROXIMATE * size(left.value) * (relation == "≈")])
     is_conversion = left.literal and right.literal

@@ -97,7 +97,7 @@ class Resolver:
             )  # The output that is not shown.
             value.follows.append(code)
             return Use(node, value, sentence)
-        inferred = self.origins.infer(number)
+        inferred = self.origins.infer(number) if sentence.kind == "prose" else None  # Code hides no step.
         value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
         if inferred:
             op, *sources = inferred

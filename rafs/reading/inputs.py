@@ -8,6 +8,17 @@ from rafs.errors import InputError
 from rafs.reading.blocks import find_blocks
 from rafs.reading.messages import MODEL_ROLES, TOOL, USER_ROLES, Message, Piece, read_message, role_of
 
+__all__ = [
+    "MAX_CHARACTERS",
+    "SEPARATOR",
+    "Message",
+    "TraceInput",
+    "checked",
+    "given_steps",
+    "read_problem",
+    "trace_text",
+]
+
 TraceInput = str | Sequence[str] | Message | Sequence[Message]
 
 MAX_CHARACTERS = 1_000_000

@@ -19,8 +19,8 @@ _ARRAY = rf"\\begin\{{(?!{_DISPLAYED})(?:[^\\]++|\\(?!begin\{{|end\{{))*+\\end\{
 _CLOSERS = r"""(?:[$*"'”’)]|\\\))*+"""
 _EVENT = re.compile(
     # One match passes over all that can't end a sentence, which keeps the Python loop short.
-    rf"""(?:[^\n.:?!。？！\\$A-Z]++ | [A-Z](?<![\d)$!][ ][A-Z]) | {INLINE}(?<!(?<!\.)(?<!right)\.\\\)) | {_ARRAY}
-          | \.(?!{_CLOSERS}\s) | \\(?![(\[b]) | \$(?!\$))*+
+    rf"""(?:[^\n.:?!。？！\\$A-Z]++ | [A-Z](?<![\d)$!][ ][A-Z]) | {INLINE}(?<!(?<!\.)(?<!right)\.\\\))
+          | {_ARRAY} | \.(?!{_CLOSERS}\s) | \\(?![(\[b]) | \$(?!\$))*+
     (?: (?P<stop>\.{_CLOSERS}) | (?P<line>\n) | (?P<colon>:\**+(?=\s)) | (?P<word>[A-Z][a-z]++)
       | (?P<formula>{INLINE}|{DISPLAY}|{_ENVIRONMENT})
       | (?P<mark>(?:\?|!(?<=[a-z]{{2}}!)){_CLOSERS}(?=\s)|[。？！]) | . | $)""",

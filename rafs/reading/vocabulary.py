@@ -16,14 +16,14 @@ _TRANSLATIONS = {
     "is": "es é è est ist son sao sont sind",
     "to": "a à",
     "so": "entonces luego entao logo donc alors soit also daher somit quindi",
-    BINDS: "por per par entre veces vezes fois volte mal durch dividido dividida divise diviso geteilt mas mais piu"
-    " menos moins meno doble dobro doppelte doppelten doppio triplo dreifache mitad metade moitie halfte meta"
-    " medio media meio meia demi demie halb halbe tercio tercios terco tercos tiers drittel cuarto cuartos"
-    " quarto quartos quart quarts viertel cuadrado quadrado carre quadrat cubo cube hoch elevado puissance raiz"
-    " racine wurzel aus cien ciento cientos cem cento cents hundert mil mille mila tausend millon millones"
-    " milhao milhoes milioni millionen milliard milliards milliarde milliarden bilhao bilhoes mio mrd docena"
-    " docenas duzia duzias douzaine douzaines dutzend prozent pourcent resto rest reste residuo modulo sobre"
-    " sur uhr",
+    BINDS: "por per par entre veces vezes fois volte mal durch dividido dividida divise diviso geteilt mas"
+    " mais piu menos moins meno doble dobro doppelte doppelten doppio triplo dreifache mitad metade"
+    " moitie halfte meta medio media meio meia demi demie halb halbe tercio tercios terco tercos"
+    " tiers drittel cuarto cuartos quarto quartos quart quarts viertel cuadrado quadrado carre"
+    " quadrat cubo cube hoch elevado puissance raiz racine wurzel aus cien ciento cientos cem cento"
+    " cents hundert mil mille mila tausend millon millones milhao milhoes milioni millionen milliard"
+    " milliards milliarde milliarden bilhao bilhoes mio mrd docena docenas duzia duzias douzaine"
+    " douzaines dutzend prozent pourcent resto rest reste residuo modulo sobre sur uhr",
 }
 # The checks allow for a change of unit, as in `2 hours + 30 minutes = 150 minutes`, if they know the units.
 _UNITS = {
@@ -144,7 +144,9 @@ def _chinese(tokens: Sequence[Token]) -> list[Token]:
     for run in runs:
         unit = _CHINESE_UNIT.match(run.text)
         words = [BINDS] if _BINDS_LAST.match(run.text) else [_UNIT_OF[unit[1]]] if unit else []
-        words += [] if unit and unit.end() == len(run.text) else [run.text]
+        words += (
+            [] if unit and unit.end() == len(run.text) else [run.text.ljust(2, "_")]
+        )  # One would be a letter.
         words += [BINDS] * bool(_BINDS_NEXT.search(run.text))
         run.kind, run.text, run.end = "words", _CHINESE_OPERATORS.get(run.text, " ".join(words)), run.end - 1
     return joined

@@ -31,14 +31,16 @@ def givens(derivation):
         f"```python\n{LOOP}\n```\n```output\n324\n```",
         f"```\n{LOOP}\n```\nRunning it prints:\n```\n324\n```",
         f"<code>{LOOP}</code><result>324</result>",
-        f'<tool_call>\n{CALL}\n</tool_call>\n<tool_response>{{"stdout": "324\\n", "exit_code": 0}}</tool_response>',
+        f"<tool_call>\n{CALL}\n</tool_call>\n"
+        '<tool_response>{"stdout": "324\\n", "exit_code": 0}</tool_response>',
         f"<tool_call><function=run><parameter=code>\n{LOOP}\n</parameter></function></tool_call>"
         "<tool_response>324</tool_response>",
         f"<|channel|>analysis to=python code<|message|>{LOOP}<|call|>"
         "<|start|>python to=assistant<|channel|>analysis<|message|>324<|end|><|channel|>final<|message|>",
         f"[TOOL_CALLS][{CALL}][TOOL_RESULTS]324[/TOOL_RESULTS]",
         f"<think>\n```python\n{LOOP}\n```\n```output\n324\n```\n</think>",
-        "```js\nlet s = 0;\nfor (let i = 0; i < 80; i += 9) {\n  s += i;\n}\nconsole.log(s);\n```\n```output\n324\n```",
+        "```js\nlet s = 0;\nfor (let i = 0; i < 80; i += 9) {\n  s += i;\n}\nconsole.log(s);\n```\n"
+        "```output\n324\n```",
     ],
 )
 def test_an_output_rests_on_the_givens_in_its_code_and_code_claims_nothing(work):
@@ -56,17 +58,31 @@ def test_an_output_rests_on_the_givens_in_its_code_and_code_claims_nothing(work)
         ],
         [
             {"role": "assistant", "content": [{"type": "tool_use", "input": {"step": 9, "stop": 80}}]},
-            {"role": "user", "content": [{"type": "tool_result", "content": [{"type": "text", "text": "324"}]}]},
+            {
+                "role": "user",
+                "content": [{"type": "tool_result", "content": [{"type": "text", "text": "324"}]}],
+            },
         ],
         [
             {"type": "function_call", "name": "total", "arguments": '{"step": 9, "stop": 80}'},
             {"type": "function_call_output", "output": '{"value": 324}'},
         ],
         [{"type": "code_interpreter_call", "code": LOOP, "outputs": [{"type": "logs", "logs": "324"}]}],
-        [{"role": "model", "parts": [{"executableCode": {"code": LOOP}}, {"codeExecutionResult": {"output": "324"}}]}],
         [
-            {"role": "model", "parts": [{"function_call": {"name": "total", "args": {"step": 9, "stop": 80}}}]},
-            {"role": "user", "parts": [{"function_response": {"name": "total", "response": {"result": 324}}}]},
+            {
+                "role": "model",
+                "parts": [{"executableCode": {"code": LOOP}}, {"codeExecutionResult": {"output": "324"}}],
+            }
+        ],
+        [
+            {
+                "role": "model",
+                "parts": [{"function_call": {"name": "total", "args": {"step": 9, "stop": 80}}}],
+            },
+            {
+                "role": "user",
+                "parts": [{"function_response": {"name": "total", "response": {"result": 324}}}],
+            },
         ],
     ],
 )

@@ -84,7 +84,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         users=len(route.users.get(value, ())),
         new_numbers=value.new_numbers,
         uses_givens=origins.count("given"),
-        uses_results=sum(map(origins.count, (*CALCULATED, "solved"))),
+        uses_results=sum(origin in (*CALCULATED, "solved") for origin in origins),
         uses_constants=origins.count("known"),
         uses_inferred=origins.count("inferred"),
         uses_invented=origins.count("nowhere"),
