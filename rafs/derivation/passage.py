@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
+from rafs.derivation.readings import find_localised_chains
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
 from rafs.reading import Span, Trace, read_trace
+from rafs.reading.blocks import Block, Kind, blanked, block_at
+from rafs.reading.language import ENGLISH, detect_language
 
 _WORD = re.compile("[a-z]+")
+_ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
 _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
     " indeed sanity"
@@ -47,17 +51,23 @@ class Sentence:
     repeats: bool
     """An earlier sentence says the same, word for word. A reply does not repeat its thinking."""
     chains: list[Chain] = field(default_factory=list)
-    """The chains that end in it."""
+    """The chains that end in it. Code and output have none."""
+    kind: Kind = "prose"
+    """A block of `code` or `output` is one sentence. Its `words` are only the names that it assigns to."""
+    source: str = ""
+    """Code or output as it is written."""
+    language: str = ENGLISH
+    """That of its passage."""
 
     @property
     def announces_check(self) -> bool:
         """Whether it says that what comes next checks a result."""
-        return not _CHECKING.isdisjoint(self.words)
+        return not _CHECKING.isdisjoint(self.words) and self.kind == "prose"
 
     @property
     def restarts(self) -> bool:
         """Whether it breaks off a line of thought, to doubt it or to try another."""
-        return bool(_RESTART.match(self.lower))
+        return bool(_RESTART.match(self.lower)) and self.kind == "prose"
 
 
 @dataclass(slots=True, eq=False)
@@ -87,10 +97,17 @@ class Passage:
     Attributes:
         thinking: The sentences of the think block, if there is one.
         reply: The rest.
+        language: The language of its prose, from `detect_language`. Its numbers may follow the problem's.
     """
 
     def __init__(
-        self, text: str, steps: Sequence[Span], sentences: Sequence[Span], thinking_end: int = 0
+        self,
+        text: str,
+        steps: Sequence[Span],
+        sentences: Sequence[Span],
+        thinking_end: int = 0,
+        blocks: Sequence[Block] = (),
+        problem_language: str = ENGLISH,
     ) -> None:
         self.text = text
         self.sentences: list[Sentence] = []
@@ -101,6 +118,11 @@ class Passage:
             words = frozenset(_WORD.findall(lower))
             self.sentences.append(Sentence(index, step, start, end, lower, words, False))
         self._starts = [span.start for span in sentences]
+        for one in self.sentences if blocks else ():
+            if block := block_at(blocks, one.start):
+                names = " ".join(_ASSIGNED.findall(one.lower))
+                one.kind, one.source = block.kind, text[one.start : one.end]
+                one.words = frozenset(_WORD.findall(names))
         first = bisect_left(self._starts, thinking_end or _untagged_thinking_end(self.sentences, steps))
         self.thinking, self.reply = self.sentences[:first], self.sentences[first:]
         for part in (self.thinking, self.reply):
@@ -108,14 +130,27 @@ class Passage:
             for sentence in part:
                 sentence.repeats = sentence.lower in said
                 said.add(sentence.lower)
-        for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
+        prose = blanked(text, blocks)
+        if "|" in prose:
+            prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
+        self.language = detect_language(prose)
+        followed = problem_language if self.language == ENGLISH else self.language
+        if followed == ENGLISH:
+            chains = find_chains(tokenize(prose))
+        else:
+            chains = find_localised_chains(prose, followed, self.language)
+            for one in self.sentences:
+                one.language = self.language
+        for chain in chains:
             if home := self.sentence_at(chain.sides[-1].start):
                 home.chains.append(chain)
 
     @classmethod
-    def of_trace(cls, trace: Trace) -> "Passage":
-        """The passage of a trace from `read_trace`."""
-        return cls(trace.text, trace.steps, trace.sentences, trace.thinking_end)
+    def of_trace(cls, trace: Trace, problem_language: str = ENGLISH) -> "Passage":
+        """The passage of a trace from `read_trace`, whose problem is in this language."""
+        return cls(
+            trace.text, trace.steps, trace.sentences, trace.thinking_end, trace.blocks, problem_language
+        )
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
@@ -131,7 +166,8 @@ class Passage:
             >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
             [1, 0]
         """
-        return cls.of_trace(read_trace(_DRAWING.sub(" [drawing] ", problem)))
+        read = read_trace(_DRAWING.sub(" [drawing] ", problem))
+        return cls(read.text, read.steps, read.sentences)  # The numbers in a problem's code are givens.
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -176,6 +212,6 @@ class Passage:
 
 
 def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:
-    """Where a text with no tags stops thinking aloud, after the step of its last restart; otherwise 0."""
+    """Where a text with no tags stops thinking aloud: after the step of its last restart, or else at 0."""
     restarts = [sentence for sentence in sentences if sentence.restarts]
     return steps[restarts[-1].step].end if len(restarts) >= MIN_RESTARTS else 0

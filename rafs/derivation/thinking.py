@@ -3,9 +3,11 @@
 Thinking explores, doubts, checks and starts again. Only the part of it that leads to the answer is judged.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from rafs.derivation.builder import Graph
 from rafs.derivation.checks import Finding
@@ -14,6 +16,15 @@ from rafs.derivation.values import WORKED, Value, ancestry, is_common, key
 
 NEARBY = 3
 """A small whole number is taken for an earlier result only within this many sentences of it."""
+
+
+class Slips(NamedTuple):
+    """False claims of a think block. Any others are judged as they would be in a reply."""
+
+    carried: frozenset[Finding] = frozenset()
+    """The thinking has no way to the answer but through their wrong results."""
+    abandoned: frozenset[Finding] = frozenset()
+    """They lead nowhere, or are worked out again."""
 
 
 class Thinking:
@@ -60,7 +71,7 @@ class Thinking:
             yield premise
 
     def best_result(self, claim: Hashable) -> Value | None:
-        """The value that best establishes a claim: one that rests on no slip, is worked out, and is early."""
+        """The value that best establishes a claim: one that is worked out, rests on no slip, and is early."""
         return min(
             self.results.get(claim, ()),
             key=lambda value: (value.origin == "inferred", value in self._tainted),
@@ -83,46 +94,41 @@ class Thinking:
         needed = {value.sentence for value in ancestry(values)}
         return [one for attempt in self._attempts if not needed.isdisjoint(attempt) for one in attempt]
 
-    def abandoned(self, results: Iterable[Hashable], argument: Sequence[Sentence]) -> set[Finding]:
-        """The false claims that lead to none of the argument's results.
+    def slips(self, results: Iterable[Hashable], argument: Sequence[Sentence]) -> Slips:
+        """Sort the false claims by what they have to do with the `results` of an argument.
 
         Where the argument runs to the end of the thinking, its last attempt is never abandoned.
         """
         false = {finding for finding in self.findings if finding.is_false}
         if not false:
-            return false
-        last = self._attempts[-1] if self.sentences[-1] in argument else []
-        kept = {finding for finding in false if last and finding.sentence.index >= last[0].index}
-        return false - kept - self._slips_behind(results)
-
-    def _slips_behind(self, claims: Iterable[Hashable]) -> set[Finding]:
-        """The false claims without which the thinking has no way to one of these results.
-
-        Such a claim either passes its wrong value on, or is the only working for the right one.
-        """
-        claims = set(claims)
-        route = set(stack := list(filter(None, map(self.best_result, claims))))
+            return Slips()
+        results = set(results)
+        route = set(stack := list(filter(None, map(self.best_result, results))))
         while stack:
             new = set(self._sources(stack.pop())) - route
             route |= new
             stack += new
-        needed = claims.union(value.claim for value in route)
-        slips = {finding for value in route for finding in value.findings if finding.verdict == "refuted"}
+        carried = {one for value in route for one in value.findings if one.verdict == "refuted"}
+        needed = results.union(value.claim for value in route)
         held = {finding for value in self.graph.values for finding in value.findings}
         sentences = {value.sentence for value in route}
-        for finding in self.findings:
-            if finding.verdict != "refuted":
-                continue
-            if finding not in held and finding.sentence in sentences:  # `The product of 6 and 9 is 56.`
-                slips.add(finding)
-            elif not isinstance(finding.value, complex | None):
-                right = key(finding.value)
-                is_redone = any(
-                    value.origin in WORKED and not _is_false(value) for value in self.results.get(right, ())
-                )
-                if right in needed and not is_common(right) and not is_redone:
-                    slips.add(finding)
-        return slips
+        last = self._attempts[-1][0].index if self.sentences[-1] in argument else math.inf
+
+        def is_abandoned(finding: Finding) -> bool:
+            if finding.sentence.index >= last:
+                return False
+            is_stated_on_route = finding not in held and finding.sentence in sentences
+            return finding.doubted or not (is_stated_on_route or self._is_only_working(finding, needed))
+
+        return Slips(frozenset(carried), frozenset(filter(is_abandoned, false - carried)))
+
+    def _is_only_working(self, slip: Finding, needed: Set[Hashable]) -> bool:
+        """Whether the right result of a false sum is needed, and no sound sum gives it."""
+        if slip.value is None or isinstance(slip.value, complex):
+            return False
+        right = key(slip.value)
+        workings = (value for value in self.results.get(right, ()) if value.origin in WORKED)
+        return right in needed and not is_common(right) and all(map(_is_false, workings))
 
 
 def _is_false(value: Value) -> bool:

@@ -118,7 +118,7 @@ class Route:
             return first < sentence.index < last and not DOUBTS.isdisjoint(sentence.words)
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
-            lead = [one for one in lead if one in judged or one is closing]
+            lead = [one for one in lead if one in judged] or lead[-1:]
             topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
             context = frozenset().union(*(words for _, words in topics))
             prose = [one for one, words in topics if words or one.chains or voices_doubt(one)]
