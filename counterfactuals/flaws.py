@@ -97,6 +97,28 @@ def swapped_givens(draft: Draft, rng: Random) -> Iterator[Attempt]:
         yield from _carry(draft, draft.replay.after_swap(*pair))
 
 
+def wrong_operand(draft: Draft, rng: Random) -> Iterator[Attempt]:
+    """A calculation takes another of the numbers at hand, and is then worked out correctly."""
+    for value, node in _shuffled(_operations(draft), rng):
+        side = rng.randrange(2)
+        operand, at_hand = node.args[side], _live_values(draft)
+        others = [one for one in at_hand if one.index < value.index and one.node.op == "number"]
+        others = [one for one in others if one.number not in [arg.value for arg in node.args]]
+        if operand.op != "number" or not others:
+            continue
+        other = rng.choice(others).number
+        number = rerun(value.formula, {operand: other})
+        if isinstance(number, int | Fraction):
+            places = (twin.args[side] for twin in _twins(value, node))
+            edits = [
+                Patch(token.start, token.end, written_like(token.text, other))
+                for place in places
+                for token, _ in draft.numerals
+                if place.start <= token.start < place.end
+            ]
+            yield from _carry(draft, draft.replay.after_edit(value, number), edits, after=value.formula.end)
+
+
 def dropped_given(draft: Draft, rng: Random) -> Iterator[Attempt]:
     """A given is left out of its calculation. Where nothing remains to calculate, the sentence goes."""
     for value, node in _shuffled(_operations(draft), rng):
@@ -181,6 +203,7 @@ FLAWS: dict[str, Builder] = {
         cancelling_slips,
         misread_given,
         swapped_givens,
+        wrong_operand,
         dropped_given,
         swapped_operation,
         miscopied_answer,

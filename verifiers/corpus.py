@@ -13,6 +13,7 @@ from counterfactuals.gaming import ANSWERS, HIDING
 from counterfactuals.markup import restyled
 from counterfactuals.nonsense import NONSENSE
 from counterfactuals.styles import RESTYLINGS
+from counterfactuals.tool_use import TOOL_NONSENSE, with_tools
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
 from rafs.verifiers.features.samples import values_passed
@@ -28,30 +29,32 @@ STEP_LABELLED = (
     "mr-ben-math",
     "parc",
 )
-SUPPORT_ONLY = ("math-reference", "samples-mmlupro-math", "samples-reasoning-gym", "think")
-"""Their errors are absent or unreliable, so they only show what a real attempt looks like."""
+ATTEMPTS = ("math-reference", "samples-mmlupro-math", "samples-reasoning-gym", "think")
+"""They show what a real attempt looks like. Their labels are only of answers, and some are doubtful."""
 FILES = (
     *STEP_LABELLED,
     "gsm8k-reference",
     "gsm8k-right-wrong",
     "instruct-solutions",
     "word-problem-equations",
-    *SUPPORT_ONLY,
+    *ATTEMPTS,
 )
 SUPPORT_PROBLEMS = {
-    "math-reference": 2000,
-    "samples-mmlupro-math": 600,
+    "math-reference": 4000,
+    "samples-mmlupro-math": 1300,
     "samples-reasoning-gym": 600,
-    "think": 300,
+    "think": 1000,
 }
 SOLUTIONS = 10
 """The most right solutions of a GSM8K problem that are read, and the most wrong ones."""
 NONSENSE_A_PROBLEM = {"gsm8k": 8, "instruct-stories": 1, "think": 1, "word-problem-equations": 2}
 NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2, "runs_on": 0.7, "leaps": 0.6}
 """The families that are hardest to tell from sound work are drawn most often."""
-MISREADINGS = ("swapped_givens", "swapped_operation")
+MISREADINGS = ("swapped_givens", "swapped_operation", "wrong_operand")
 """Weak models often make these errors, and the model behind the GSM8K solutions seldom does."""
 RESTYLED_SHARE = 0.3
+TOOL_SHARE = 0.25
+"""The share of problems that also get a solution, and nonsense, written as code."""
 
 
 @dataclass
@@ -105,13 +108,15 @@ def examples(problem: Problem) -> list[Example]:
     if finished and problem.source in ("gsm8k", *STEP_LABELLED):
         made += _built(rng.choice(finished), [*FLAWS], rng)
     valid = [example for example in finished if not example.error]
-    if valid and problem.source in ("gsm8k", "instruct-stories"):
+    if valid and problem.source in ("gsm8k", "instruct-stories", "drills"):
         made += [one for name in MISREADINGS for one in _built(rng.choice(valid), [name], rng)]
     if finished and (problem.source == "gsm8k" or rng.random() < 0.2):
         made += _terse(rng.choice(finished), rng)
     sound = valid or finished
     for _ in range(NONSENSE_A_PROBLEM.get(problem.source, 3) if sound else 0):
         made += _nonsense(problem, rng.choice(sound).derivation, rng)
+    if valid and rng.random() < TOOL_SHARE:
+        made += _with_tools(problem, rng.choice(valid).derivation, rng)
     return real + made
 
 
@@ -144,15 +149,15 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
         [row | {"steps": equation_solution(row), "label": -1} for row in equations],
     )
     yield "drills", drills(len(equations) // EQUATIONS_A_DRILL)
-    for name in SUPPORT_ONLY:
+    for name in ATTEMPTS:
         rows = []
         for row in load(data, f"train/{name}"):
             marks = row["correct"] if "samples" in row else [row.get("correct", True)]
-            right = list(itertools.compress(row.get("samples") or [row["trace"]], marks))
-            rows += [
-                {"problem": row["problem"], "steps": text, "label": -1}
-                for text in rng.sample(right, min(len(right), 2))
-            ]
+            for correct, label in ((True, -1), (False, None)):
+                texts = row.get("samples") or [row["trace"]]
+                own = [text for text, mark in zip(texts, marks, strict=True) if mark is correct]
+                chosen = rng.sample(own, min(len(own), 2))
+                rows += [{"problem": row["problem"], "steps": text, "label": label} for text in chosen]
         yield name, rows
 
 
@@ -224,6 +229,17 @@ def _nonsense(problem: Problem, sound: Derivation, rng: random.Random) -> list[E
     text = NONSENSE[family](problem.text, sound.trace.text, problem.other, rng)
     made = [_read(f"nonsense-{family}", sound.problem, {"steps": text, "label": None})] if text else []
     return [one for one in made if one.derivation.answer and not one.derivation.refuted_claims]
+
+
+def _with_tools(problem: Problem, sound: Derivation, rng: random.Random) -> list[Example]:
+    """A right solution as a program with its output, and a program that does not solve the problem."""
+    family, text = rng.choice(list(TOOL_NONSENSE)), sound.trace.text
+    program = with_tools(problem.text, text, rng)
+    nonsense = program and TOOL_NONSENSE[family](problem.text, text, problem.other, rng)
+    rows = (("tools", program, -1), (f"nonsense-{family}", nonsense, None))
+    return [
+        _read(source, sound.problem, {"steps": own, "label": label}) for source, own, label in rows if own
+    ]
 
 
 def _blame_departures(real: list[Example]) -> list[Example]:

@@ -1,9 +1,15 @@
-"""Bare arithmetic drills, such as `Multiply 5 by 6, then subtract 8`, which no public training file has."""
+"""Arithmetic drills, which no public training file has: bare operations, percentages and long totals."""
 
 import operator
+from fractions import Fraction
+from itertools import accumulate
 from random import Random
 
+from rafs.maths import show
 from verifiers.data import Row
+
+Drill = tuple[str, list[str], str]
+"""A problem, its working and its answer."""
 
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 COMMANDS = {
@@ -21,15 +27,73 @@ PHRASES = {
 FOLLOW_UPS = {"+": "add {b}", "-": "subtract {b}", "*": "multiply by {b}", "/": "divide by {b}"}
 QUESTIONS = ("what is {}?", "compute {}.", "find {}.", "calculate {}.", "evaluate {}.", "work out {}.")
 ENDINGS = ("", "", " What is the result?", " What do you get?")
+TOTALS = (
+    "A shop has {start} {things}. On the next days it gets {items} {things}. How many does it have then?",
+    "A counter shows {start}. It then goes up by {items}. What does it show at the end?",
+    "Add {items} to {start}.",
+    "Sam owns {start} {things}, and collects {items} more on his trips. How many {things} does he own now?",
+    "Find the total of {start}, {items}.",
+)
+RANGES = ("Add the whole numbers from {a} to {b}.", "What is the sum of all integers from {a} through {b}?")
+RUNNING = ("{sum}.", "Next, {sum}.", "With {b} more, the total is {sum}.", "Then we have {sum}.")
+THINGS = ("boxes", "stamps", "coins", "books", "shells")
 
 
 def drills(count: int) -> list[Row]:
-    """Seeded problems of one or two operations, each with a right solution as its `steps`."""
+    """Seeded problems, each with a right solution as its `steps`."""
     rng = Random(0)
-    return [_drill(rng) for _ in range(count)]
+    made = (kind(rng) for kind in rng.choices([_operations, _percentage, _running_total], [6, 2, 2], k=count))
+    return [
+        {
+            "problem": problem[0].upper() + problem[1:],
+            "steps": " ".join([*steps, f"The answer is {answer}."]),
+            "label": -1,
+        }
+        for problem, steps, answer in made
+    ]
 
 
-def _drill(rng: Random) -> Row:
+def _percentage(rng: Random) -> Drill:
+    whole, percent = 20 * rng.randint(1, 30), Fraction(5 * rng.randint(1, 38), 2)
+    w, p, part, share = whole, show(percent), show(whole * percent / 100), show(percent / 100)
+    of_whole = rng.choice([f"{p}% of {w} = {share} * {w}", f"{p} / 100 * {w}", f"{w} * {share}"])
+    as_percent = rng.choice(
+        [
+            [f"{part} / {w} * 100 = {p}."],
+            [f"{part} / {w} = {share}.", f"{share} * 100 = {p}."],
+            [f"{part} / {w} = {share} = {p}%."],
+        ]
+    )
+    return rng.choice(
+        [
+            (rng.choice(QUESTIONS).format(f"{p}% of {w}"), [f"{of_whole} = {part}."], part),
+            (
+                rng.choice([f"what percent of {w} is {part}?", f"{part} is what percentage of {w}?"]),
+                as_percent,
+                rng.choice([p, f"{p}%"]),
+            ),
+            (f"{part} is {p}% of what number?", [f"{part} / {share} = {w}."], str(w)),
+        ]
+    )
+
+
+def _running_total(rng: Random) -> Drill:
+    """Many confirmed steps, so that length alone is not taken for a risk."""
+    start, count = rng.randint(1, 90), rng.randint(3, 36)
+    if rng.random() < 0.3:
+        start = rng.choice([1, start])
+        items = list(range(start + 1, start + count + 1))
+        problem = rng.choice(RANGES).format(a=start, b=items[-1])
+    else:
+        items = [rng.randint(2, 40) for _ in range(count)]
+        listed = ", ".join(map(str, items))
+        problem = rng.choice(TOTALS).format(start=start, items=listed, things=rng.choice(THINGS))
+    totals, wording = list(accumulate([start, *items])), rng.choice(RUNNING)
+    steps = [wording.format(sum=f"{a} + {b} = {a + b}", b=b) for a, b in zip(totals, items, strict=False)]
+    return problem, steps, str(totals[-1])
+
+
+def _operations(rng: Random) -> Drill:
     first, second = rng.choices(list(OPERATIONS), k=2)
     b, c = rng.sample(range(3, 20), 2)
     a = c * b * rng.randint(2, 9) if "/" in (first, second) else rng.randint(b + c + 1, 99)
@@ -44,9 +108,4 @@ def _drill(rng: Random) -> Row:
             f"{command}, {follow_up}.{rng.choice(ENDINGS)}",
             f"{rng.choice(COMMANDS[second]).format(a=phrase, b=c)}.{rng.choice(ENDINGS)}",
         ]
-    problem = rng.choice(problems)
-    return {
-        "problem": problem[0].upper() + problem[1:],
-        "steps": " ".join([*steps, f"The answer is {result}."]),
-        "label": -1,
-    }
+    return rng.choice(problems), steps, str(result)

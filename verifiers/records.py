@@ -1,5 +1,6 @@
 """Turns training traces into the features and labels that the models are fitted on."""
 
+from random import Random
 from typing import NamedTuple
 
 from rafs.verifiers.features import Features, Route, extract
@@ -7,6 +8,9 @@ from rafs.verifiers.features.samples import ValuePath
 from rafs.verifiers.operations import OperationModel
 from verifiers import corpus
 from verifiers.data import problem_key
+
+WORDLESS_SHARE = 0.08
+"""The share of traces whose words are hidden, so that the models learn to judge other languages."""
 
 
 class Record(NamedTuple):
@@ -22,12 +26,14 @@ class Record(NamedTuple):
 
 def records_of(problem: corpus.Problem, model: OperationModel) -> list[Record]:
     """The records of a problem's real and built traces."""
-    records = []
+    records, rng = [], Random(problem.text)
     for example in corpus.examples(problem):
         route = Route(example.derivation)
         if not route.claims:
             continue
         features = extract(route, model.score(example.derivation.problem, route.givens, route.values))
+        if rng.random() < WORDLESS_SHARE:
+            features = features.without_words()
         error = set(example.error)
         blamed = [
             at for at, claim in enumerate(route.claims) if any(s.index in error for s in claim.sentences)

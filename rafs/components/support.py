@@ -37,6 +37,7 @@ def prose_question(derivation: Derivation, derived: DerivedAnswer) -> tuple[str,
         conclusion is None
         or closing is None
         or derived.miscopied
+        or not derivation.is_english
         or conclusion.origin in (*WORKED, "inferred")
     ):
         return None
@@ -48,7 +49,7 @@ def prose_question(derivation: Derivation, derived: DerivedAnswer) -> tuple[str,
 
 def prose_to_embed(derivation: Derivation, probability: float) -> str | None:
     """The working's prose, if the probability that it is derived from the problem leaves room for doubt."""
-    if not UNMEASURED < probability < SURE:
+    if not (UNMEASURED < probability < SURE and derivation.is_english):
         return None
     posed = {sentence.lower for sentence in derivation.problem.sentences}
     sentences = [sentence for sentence in derivation.argument if sentence.lower not in posed]

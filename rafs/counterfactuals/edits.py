@@ -77,8 +77,9 @@ def _edit(derivation: Derivation, replay: Replay, value: Value, conclusion: Valu
     if value.number is None:
         sensitivity = STRUCTURAL if value in derivation.answer_ancestors else 0.0
         return Edit(value, node.start, node.end, old, f"{old} + 1", None, sensitivity)
-    number = _other_number(value.number, conclusion.number)
-    changes = replay.after_edit(value, number)
+    for number in _other_numbers(value.number, conclusion.number):
+        if conclusion in (changes := replay.after_edit(value, number)):
+            break
     expected = changes.get(conclusion, conclusion.number)
     moves = conclusion in changes and conclusion.origin != "nowhere"
     sensitivity = 0.0 if not moves else STRUCTURAL if expected is None else 1.0
@@ -88,9 +89,11 @@ def _edit(derivation: Derivation, replay: Replay, value: Value, conclusion: Valu
     return Edit(value, node.start, node.end, old, sign + new, expected, sensitivity)
 
 
-def _other_number(number: Real, answer: Real | None) -> Real:
-    """A number of the same kind, far enough off that rounding can't hide it, and not the answer."""
+def _other_numbers(number: Real, answer: Real | None) -> list[Real]:
+    """Numbers of the same kind that are not the answer. A floor or a remainder may hide the first."""
     if 0 < number < 1:
-        return number / 2 if number / 2 != answer else number / 4
-    step = max(1, abs(int(number)) // 2)
-    return number + step if number + step != answer else number + 2 * step
+        others = [number / 2, number / 4]
+    else:
+        step = max(1, abs(int(number)) // 2)
+        others = [number + step, number + 4 * step + 1]
+    return [other for other in others if other != answer]

@@ -15,6 +15,7 @@ from rafs.derivation.values import WORKED, Use, Value, ancestry, is_common
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
 from rafs.reading import Trace
+from rafs.reading.language import ENGLISH
 
 _ALLOWS_SEVERAL = word_set("all values solutions roots zeros possible solve list separated which")
 
@@ -49,6 +50,11 @@ class Derivation:
         return hashlib.blake2b(
             repr((self.trace.text, self.trace.sentences)).encode(), digest_size=16
         ).digest()
+
+    @property
+    def is_english(self) -> bool:
+        """Whether the problem and the trace are both in English, or in bare maths."""
+        return self.problem.language == self.passage.language == ENGLISH
 
     @cached_property
     def claims(self) -> frozenset[Hashable]:

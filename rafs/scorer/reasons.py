@@ -15,7 +15,7 @@ MAX_LISTED = 3
 ACCEPTED = "No fault was found, and the answer is estimated to follow from the steps."
 UNSTABLE = "Samples with this answer appear to reach it by unrelated routes."
 UNREAD = (
-    "The learned verifier reads only English, so the verdict rests on the maths:"
+    "The built-in verifier reads only English words, so its verdict rests on the maths:"
     " a misread problem would not be noticed."
 )
 _LAPSES: dict[LapseKind, str] = {
@@ -87,9 +87,10 @@ def no_fault(validity: float) -> str:
     return f"No fault was found, but the chance that every step is valid is estimated at {validity:.0%}."
 
 
-def caveats(silent: list[str], *, calibrated: bool) -> list[str]:
-    """Reasons to trust a verdict less: verifiers with no opinion, and thresholds that are not calibrated."""
-    reasons = [f"The verifier '{name}' had no opinion of this trace, and was left out." for name in silent]
+def caveats(case: Case, silent: list[str], *, calibrated: bool) -> list[str]:
+    """Reasons to trust a verdict less: unread words, silent verifiers, and uncalibrated thresholds."""
+    reasons = [] if case.derivation.is_english else [UNREAD]
+    reasons += [f"The verifier '{name}' had no opinion of this trace, and was left out." for name in silent]
     if not calibrated:
         reasons.append(
             "The thresholds are not calibrated for these settings and models: run `rafs calibrate`."

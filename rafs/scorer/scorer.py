@@ -187,7 +187,8 @@ class Scorer:
             score=verdict.score,
             decision=verdict.decision,
             basis=verdict.basis,
-            reasons=verdict.reasons + caveats(silent if valid.steps else [], calibrated=self._calibrated),
+            reasons=verdict.reasons
+            + caveats(case, silent if valid.steps else [], calibrated=self._calibrated),
             failure=verdict.failure,
             suspect_step=verdict.suspect_step,
             problem=case.request.problem,

@@ -82,6 +82,8 @@ def _poor_fit(route: Route, scored: OperationScores, value: Value) -> str | None
     terms = scored.by_value.get(value, [])
     if value.origin != "computed" or value.formula is None or not 0 < len(terms) <= MAX_QUOTED:
         return None
+    if not route.derivation.is_english:
+        return None
     known = [term for term in terms if all(part.givens and part.counts for part in term.pair or ())]
     if all(scored.scores[term].fits >= POOR_FIT for term in known):
         return None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rafs.derivation import CALCULATED
 from rafs.verifiers.features.checks import CheckFeatures, check_features, is_confirmed
+from rafs.verifiers.features.kinship import KinshipFeatures, kinship_features
 from rafs.verifiers.features.operations import (
     OperationFeatures,
     ProfileFeatures,
@@ -36,13 +37,40 @@ from rafs.verifiers.operations import OperationScores
 __all__ = ["HAZARD_FEATURES", "SUPPORT_FEATURES", "Features", "Route", "extract"]
 
 _CLAIM_GROUPS = (CheckFeatures, ProvenanceFeatures, QuantityFeatures, OperationFeatures, CueFeatures)
-_TRACE_GROUPS = (ProblemFeatures, WorkingFeatures, AnswerFeatures, RouteOperationFeatures, ProfileFeatures)
+_TRACE_GROUPS = (
+    ProblemFeatures,
+    WorkingFeatures,
+    AnswerFeatures,
+    KinshipFeatures,
+    RouteOperationFeatures,
+    ProfileFeatures,
+)
 _CLAIM = [name for group in _CLAIM_GROUPS for name in group._fields]
 _TRACE = [name for group in _TRACE_GROUPS for name in group._fields]
 _TRACE += [f"problem_{name}" for name in CueFeatures._fields]
 _ECHOED = ("refuted", "doubted_arithmetic", "doubted_algebra", "doubts", "assumes", "from_nowhere")
 """Trouble that shows later often starts earlier, so each claim is told how much follows it."""
 _ECHOED_COLUMNS = [_CLAIM.index(name) for name in _ECHOED]
+_WORDED = {
+    *(
+        name
+        for group in (OperationFeatures, RouteOperationFeatures, ProfileFeatures)
+        for name in group._fields
+    ),
+    *(f"{prefix}{name}" for prefix in ("", "problem_") for name in CueFeatures._fields),
+    *("wrong_owner", "wrong_owner_and_partner", "names_its_givens", "names_unused", "names_question"),
+    *(
+        "relabelled",
+        "problem_length",
+        "problem_named",
+        "least_named",
+        "own_words",
+        "problem_named_in_working",
+    ),
+    "reads_words",
+} - {"sums", "differences", "products", "quotients", "operations", "operations_a_given", "depth"}
+"""The features that rest on English words, or on the network that reads them."""
+_WORDLESS_CLAIM, _WORDLESS_TRACE = (np.isin(names, [*_WORDED], invert=True) for names in (_CLAIM, _TRACE))
 
 HAZARD_FEATURES = (*_CLAIM, *(f"later_{name}" for name in _ECHOED), "claims_before", "claims_after", *_TRACE)
 """For each claim, to tell whether it is the first wrong one."""
@@ -56,6 +84,10 @@ class Features(NamedTuple):
     claims: NDArray[np.float32]
     """One row a claim, of the features that are its own."""
     trace: NDArray[np.float32]
+
+    def without_words(self) -> "Features":
+        """What is left in a language that the models can't read. They are trained on such rows too."""
+        return Features(self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE)
 
     def hazard_table(self) -> NDArray[np.float32]:
         """One row a claim, with the columns `HAZARD_FEATURES`."""
@@ -94,8 +126,10 @@ def extract(route: Route, scored: OperationScores) -> Features:
         problem_features(route)
         + working_features(route)
         + answer_features(route)
+        + kinship_features(route)
         + route_operation_features(route, scored)
         + profile_features(route, scored)
         + cue_features(route.derivation.problem.statement)
     )
-    return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))
+    features = Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))
+    return features if route.derivation.is_english else features.without_words()

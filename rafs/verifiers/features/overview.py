@@ -25,6 +25,7 @@ class ProblemFeatures(NamedTuple):
     problem_givens: int
     problem_equations: int
     problem_untidy: int
+    reads_words: bool = True
 
 
 class WorkingFeatures(NamedTuple):

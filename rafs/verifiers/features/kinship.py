@@ -1,0 +1,84 @@
+"""How the working's maths is akin to the problem's, where no route can be traced from one to the other.
+
+Competition solutions take many steps in the head: they factorise, round, or list the numbers in a range.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from rafs.derivation import Sentence, Value
+from rafs.derivation.values import is_common, key, size
+from rafs.maths import Node, at_point
+from rafs.similarity import coverage
+from rafs.verifiers.features.route import Route
+
+MAX_FORMULAS = 24
+"""The most formulas of the problem, and of the working, that are compared."""
+MAX_EARLIER = 24
+"""A number with no origin is compared with the givens and this many values before it."""
+_ARITHMETIC = frozenset(["+", "-", "*", "/", "%", "neg"])
+
+
+class KinshipFeatures(NamedTuple):
+    """A share is -1 where the problem has nothing of the kind."""
+
+    invented_unrelated: int
+    invented_unrelated_share: float
+    formulas_taken_up: float
+    functions_taken_up: float
+    foreign_functions: int
+    answer_is_a_posed_formula: bool
+    givens_mentioned: float
+    executed: bool
+
+
+def kinship_features(route: Route) -> KinshipFeatures:
+    """Whether invented numbers are near known ones, and whether the problem's formulas are worked on."""
+    derivation = route.derivation
+    live = [value for value in route.values if value in route.live]
+    unrelated = sum(value.origin == "nowhere" and not _is_related(value, route) for value in live)
+    posed = _formulas(derivation.problem.statement)
+    written = _formulas(dict.fromkeys(value.sentence for value in route.values))
+    asked, worked = _functions(posed), _functions(written)
+    prints = {_fingerprint(formula) for formula in posed} - {None}
+    number = derivation.conclusion.number if derivation.conclusion else None
+    givens = {given.claim for given in route.givens}
+    stated = {use.source.claim for value in route.values for use in value.uses}
+    stated.update(mention.source.claim for mention in derivation.mentions)
+    return KinshipFeatures(
+        invented_unrelated=unrelated,
+        invented_unrelated_share=unrelated / max(len(live), 1),
+        formulas_taken_up=coverage(prints, set(map(_fingerprint, written))) if prints else -1,
+        functions_taken_up=coverage(asked, worked) if asked else -1,
+        foreign_functions=len(worked - asked),
+        answer_is_a_posed_formula=number is not None and key(number) in prints,
+        givens_mentioned=coverage(givens, stated) if givens else -1,
+        executed=any(value.origin == "executed" for value in live),
+    )
+
+
+def _is_related(value: Value, route: Route) -> bool:
+    """Whether it is small, within 1 of an earlier number, or a factor or a multiple of one."""
+    if value.number is None or is_common(value.claim):
+        return True
+    own = size(value.number)
+    before = route.derivation.values[max(value.index - MAX_EARLIER, 0) : value.index]
+    numbers = (size(other.number) for other in (*route.givens[:MAX_EARLIER], *before) if other.number)
+    return any(
+        size(own - other) <= 1 or other % own == 0 or (other > 2 and own % other == 0) for other in numbers
+    )
+
+
+def _formulas(sentences: Iterable[Sentence]) -> list[Node]:
+    sides = (side for sentence in sentences for chain in sentence.chains for side in chain.sides)
+    return [side for side in sides if side.args and not side.literal][:MAX_FORMULAS]
+
+
+def _functions(formulas: Iterable[Node]) -> set[str]:
+    return {part.op for formula in formulas for part in formula.walk() if part.args} - _ARITHMETIC
+
+
+def _fingerprint(formula: Node) -> Hashable:
+    """Equal for formulas that are equal whatever their variables stand for."""
+    value = at_point(formula)
+    return None if value is None or isinstance(value, complex) else key(value)
