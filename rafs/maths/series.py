@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from rafs.maths.arithmetic import Number, apply
-from rafs.maths.evaluate import evaluate, rerun
+from rafs.maths.arithmetic import Number, apply, simplest
+from rafs.maths.evaluate import Point, evaluate, probe, rerun
+from rafs.maths.limits import extrapolate
 from rafs.maths.tree import Node
 
 MAX_TERMS = 2500
 """It bounds the work, and admits the sums up to a calendar year that contests like to set."""
+CHECKPOINTS = [2**k for k in range(3, 11)]
+"""Numbers of terms at which the partial sums of an endless series are taken."""
+NEGLIGIBLE = 1e-17
+"""A term under this share of the sum is lost in a float's rounding."""
 
 TrySpend = Callable[[int], bool]
 """Says whether this many operations may be spent."""
 
 
 def series_value(node: Node, try_spend: TrySpend) -> Number | None:
-    """The value of a tree with series in it; `None` if one is endless, too long or has no plain pattern."""
+    """The value of a tree with series in it; `None` if one diverges, is too long or has no plain pattern."""
     if node.value is not None or not node.args:
         return node.value
     if node.op in ("sum", "prod"):
@@ -31,6 +36,8 @@ def series_value(node: Node, try_spend: TrySpend) -> Number | None:
 
 def _indexed(node: Node, try_spend: TrySpend) -> Number | None:
     first, last, term = node.args
+    if node.op == "sum" and last.name == "infinity" and isinstance(first.value, int):
+        return _endless(term, node.name, first.value, try_spend)
     if not (isinstance(first.value, int) and isinstance(last.value, int)):
         return None
     count = last.value - first.value + 1
@@ -38,6 +45,34 @@ def _indexed(node: Node, try_spend: TrySpend) -> Number | None:
         return None
     terms = (evaluate(term, {node.name: first.value + k}) for k in range(count))
     return _fold("+" if node.op == "sum" else "*", terms)
+
+
+def _endless(term: Node, index: str, first: int, try_spend: TrySpend) -> Number | None:
+    """The sum of an infinite series, if its terms die out or its partial sums can be extrapolated."""
+    if term.variables != {index} or not try_spend(CHECKPOINTS[-1] * len(list(term.walk())) // 4):
+        return None
+    terms, point = [], Point()
+    for k in range(first, first + CHECKPOINTS[-1]):
+        point[index] = float(k)
+        if not isinstance(value := probe(term, point), float) or len(point) > 1:
+            break  # Such as a factorial that has grown too large.
+        terms.append(value)
+    sums = list(accumulate(terms))
+    if len(terms) > CHECKPOINTS[1] and max(map(abs, terms[-CHECKPOINTS[0] :])) < NEGLIGIBLE * abs(sums[-1]):
+        return simplest(sums[-1])
+    if len(terms) < CHECKPOINTS[-1] or abs(terms[-1]) * 4 > max(map(abs, terms)):
+        return None
+    limit = extrapolate([sums[count - 1] for count in CHECKPOINTS])
+    return None if limit is None else float(f"{limit:.7g}")
+
+
+def _endless_geometric(head: list[Node]) -> Number | None:
+    """`1 + 1/2 + 1/4 + ...`, with at least three terms to show the ratio."""
+    exact = [Fraction(term.value) for term in head if isinstance(term.value, int | Fraction) and term.value]
+    ratios = {b / a for a, b in pairwise(exact)}
+    if len(exact) < max(len(head), 3) or len(ratios) > 1 or abs(ratio := ratios.pop()) >= 1:
+        return None
+    return apply("/", (exact[0], 1 - ratio))
 
 
 def _operands(node: Node, op: str) -> Iterator[Node]:
@@ -52,6 +87,8 @@ def _dotted(terms: list[Node], op: str, try_spend: TrySpend) -> Number | None:
     """All the terms that are shown must fit one pattern, and only one: `1 + 2 + ... + 64` fits two."""
     gap = next(at for at, term in enumerate(terms) if term.op == "…")
     head, tail = terms[:gap], terms[gap + 1 :]
+    if op == "+" and not tail:
+        return _endless_geometric(head)
     if len(head) < 2 or not tail or any(term.value is None for term in head + tail):
         return None
     readings = [

@@ -26,6 +26,7 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, unchecked
+from rafs.derivation.checks.review import MORE_PHRASES, review
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
@@ -50,7 +51,9 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
 )
 """Tried in order on each link, without unknowns or with them. The first finding is kept."""
 
-PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
+PHRASES = phrases.PhraseMatcher(
+    *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *MORE_PHRASES
+)
 """For claims that are made in words."""
 
 
@@ -64,7 +67,7 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     for sentence in trace.sentences:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = identity.recheck(findings, context)
+    findings = review(identity.recheck(findings, context), context)
     if wrong := answer.check(context, findings):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)

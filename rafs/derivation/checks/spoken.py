@@ -4,9 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
-from rafs.maths import Chain, Number, close, size
+from rafs.maths import Chain, Node, Number, close, size
 from rafs.maths.arithmetic import apply
 
+ROUNDED_OPERANDS = 0.02
+"""The share by which a result may be off when its decimals are short for longer ones."""
 _OF_ONE: dict[str, Callable[[Number], Number | None]] = {
     "half of": lambda x: apply("/", (x, 2)),
     "a third of": lambda x: apply("/", (x, 3)),
@@ -20,13 +22,67 @@ _OF_ONE: dict[str, Callable[[Number], Number | None]] = {
 }
 
 
+_OF_TWO = {
+    ("add", "to"): "+",
+    ("add", "and"): "+",
+    ("subtract", "from"): "-",
+    ("multipl", "by"): "*",
+    ("multipl", "and"): "*",
+    ("divid", "by"): "/",
+}
+"""A verb's stem and the word between its operands, and the operation that they name."""
+
+
 def _states(right: Number | None, operands: list[Chain], result: Chain) -> PhraseResult | None:
-    """A result may be rounded, and a number with words after it may not be the whole operand."""
+    """Judge a stated result. One that is rounded up or down, or mixes in a percentage, is left alone."""
     stated = result.sides[0]
     if right is None or stated.value is None or any(chain.relations for chain in operands):
         return None
-    near = size(right - stated.value) < Fraction(1, 10**stated.places) and stated.literal
-    return PhraseResult(near or close(right, stated.value), right)
+    gap, last_place = size(right - stated.value), Fraction(1, 10**stated.places)
+    if close(right, stated.value) or (stated.literal and stated.places and gap <= last_place / 2):
+        return PhraseResult(True)
+    parts = [part for chain in (*operands, result) for part in chain.sides[0].walk()]
+    if (stated.literal and gap < last_place) or any(part.op == "%" for part in parts):
+        return None
+    is_rough = any(part.places for part in parts) and gap < ROUNDED_OPERANDS * size(right)
+    return PhraseResult(False, right, proved=not is_rough and not any(part.ambiguous for part in parts))
+
+
+def _of_two(verb: str, first: Chain, word: str, second: Chain, result: Chain) -> PhraseResult | None:
+    """`Subtracting 8 from 30 leaves 22`. A result that is still a formula may hold further terms."""
+    op, (a, b) = _OF_TWO.get((verb, word)), (first.sides[0].value or 0, second.sides[0].value or 0)
+    verdict = _states(apply(op, (b, a) if op == "-" else (a, b)), [first, second], result) if op else None
+    return verdict if verdict and (verdict.holds or _is_number(result.sides[0])) else None
+
+
+def _is_number(node: Node) -> bool:
+    return node.literal or (node.op == "/" and all(arg.literal for arg in node.args))
+
+
+def _power(base: Chain, name: str, result: Chain) -> PhraseResult | None:
+    return _states(apply("^", (base.sides[0].value or 0, 2 if name == "squared" else 3)), [base], result)
+
+
+def _difference(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
+    gap = apply("-", (first.sides[0].value or 0, second.sides[0].value or 0))
+    verdicts = [_states(one, [first, second], result) for one in ((size(gap), -size(gap)) if gap else ())]
+    return next((one for one in verdicts if not one or one.holds), verdicts[0] if verdicts else None)
+
+
+def _offset(subject: Chain, amount: Chain, word: str, other: Chain) -> PhraseResult | None:
+    """`12 is 3 more than 9`."""
+    right = apply("+" if word == "more" else "-", (other.sides[0].value or 0, amount.sides[0].value or 0))
+    return None if subject.relations else _states(right, [amount, other], subject)
+
+
+def _rewritten(first: Chain, result: Chain) -> PhraseResult | None:
+    """`12/18 can be reduced to 2/3`, and `the prime factorisation of 12 is 2^2 * 3`."""
+    return _states(first.sides[0].value, [first], result) if result.whole_end else None
+
+
+def _rounded(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
+    right = apply(name.removesuffix("ing"), (operand.sides[-1].value or 0,))
+    return None if right is None else PhraseResult(right == result.sides[-1].value, right)
 
 
 def _of_one(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
@@ -56,7 +112,43 @@ def _compares(first: Chain, negated: str, word: str, second: Chain) -> PhraseRes
     )
 
 
+_YIELDS = r",? (?:gives|yields|equals|results in|(?:to|and|we|i|you)(?: will)? (?:get|obtain))(?: us| me)?:?"
+
 PHRASES = (
+    phrase(
+        "spoken",
+        "adding|add |subtracting|subtract |multiplying|multiply |dividing|divide ",
+        rf"(?=[asmd])(?:{START}|(?<=\bwe )|(?<=\bi ))(add|subtract|multipl|divid)(?:e|y|y?ing)?"
+        rf" (#) (to|and|from|by) (#)(?:{_YIELDS}|(?:(?<=from #) leaves(?: us with)?)) (#){END}",
+        _of_two,
+    ),
+    phrase("spoken", "squared|cubed", rf"(?=#){START}(#) (squared|cubed) (?:is|equals) (#){END}", _power),
+    phrase(
+        "spoken",
+        "difference between",
+        rf"(?=the ){START}the difference between (#) and (#) is:? (#){END}",
+        _difference,
+    ),
+    phrase("spoken", "more than|less than", rf"(?=#){START}(#) is (#) (more|less) than (#){END}", _offset),
+    phrase(
+        "spoken",
+        "written as|rewritten as|expressed as|factored as|simplified to|reduced to|reduces to",
+        rf"(?=#){START}(#) (?:can be (?:(?:re)?written|expressed|factored|simplified|reduced)|reduces)"
+        rf" (?:as|to):? (#){END}",
+        _rewritten,
+    ),
+    phrase(
+        "spoken",
+        "factorization of|factorisation of",
+        rf"(?=the ){START}the prime factori[sz]ation of (#) is:? (#){END}",
+        _rewritten,
+    ),
+    phrase(
+        "spoken",
+        "floor of|ceiling of",
+        rf"\bthe (floor|ceiling) of (#)(?:, which)? is (#){END}",
+        _rounded,
+    ),
     phrase(
         "spoken",
         "|".join(_OF_ONE),

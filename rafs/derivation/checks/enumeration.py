@@ -1,0 +1,111 @@
+"""Counts, lists and extremes of a kind of number in a range, checked by listing the range.
+
+`There are 9 primes between 1 and 20` names a kind, a range and a count. A range that may or may not take in its
+ends is read every way, and the claim is false only if it fails on each.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from itertools import product
+
+from rafs.derivation.checks.factors import whole_numbers
+from rafs.derivation.checks.integers import least_factor
+from rafs.derivation.checks.phrases import END, START, PhraseResult, integer_value, phrase
+from rafs.maths import Chain
+
+MAX_LISTED = 1000
+"""Numbers that are tested for one claim. Multiples, odd and even numbers are counted without a limit."""
+MAX_BOUND = 10**5
+"""It keeps the trial division of `MAX_LISTED` numbers to a few milliseconds."""
+_TESTS: dict[str, Callable[[int], bool]] = {
+    "prime": lambda n: least_factor(n) == n,
+    "square": lambda n: math.isqrt(n) ** 2 == n,
+    "cube": lambda n: round(n ** (1 / 3)) ** 3 == n,
+}
+_KIND_WORD = re.compile("prime|square|cube|odd|even")
+
+Members = range | list[int]
+Bounds = list[Chain] | Chain
+
+
+def _members(kind: str | Chain, low: int, high: int) -> Members | None:
+    """The numbers of a kind from `low` to `high`. A chain stands for the multiples of its value."""
+    if not 0 <= low <= high <= MAX_BOUND:
+        return None
+    name = _KIND_WORD.findall(kind)[0] if isinstance(kind, str) else ""
+    if name in _TESTS:
+        return list(filter(_TESTS[name], range(low, high + 1))) if high - low <= MAX_LISTED else None
+    step = integer_value(kind) if isinstance(kind, Chain) else 2
+    return range(low + ((name == "odd") - low) % step, high + 1, step) if step and step > 0 else None
+
+
+def _readings(kind: str | Chain, bounds: Bounds) -> list[Members]:
+    """The members for each way of reading the range's ends, the widest first. One bound is an upper one."""
+    if not (ends := whole_numbers(bounds)):
+        return []
+    low, high = ends if len(ends) == 2 else (0, ends[0])
+    if (widest := _members(kind, low, high)) is None:
+        return []
+    cuts = product((0, int(low in widest)), (0, int(high in widest)))
+    readings = [widest[first : len(widest) - last] for first, last in cuts]
+    return readings if low else readings[2:] + readings[:2]
+
+
+def _count(stated: Chain, kind: str | Chain, bounds: Bounds) -> PhraseResult | None:
+    counts, claimed = [len(one) for one in _readings(kind, bounds)], integer_value(stated)
+    return PhraseResult(claimed in counts, counts[0]) if counts and claimed is not None else None
+
+
+def _list(kind: str | Chain, bounds: Bounds, items: list[Chain]) -> PhraseResult | None:
+    readings, listed = _readings(kind, bounds), sorted(whole_numbers(items))
+    if not readings or not listed or len(readings[0]) > MAX_LISTED:
+        return None
+    wrong = sorted(set(listed) ^ set(readings[0]))
+    right = f"{wrong[0]} is {'not one of them' if wrong[0] in listed else 'left out'}" if wrong else None
+    return PhraseResult(listed in map(list, readings), right)
+
+
+def _nearest(
+    which: str, kind: str | Chain, side: str, equal: str, bound: Chain, result: Chain
+) -> PhraseResult | None:
+    """`The largest prime less than 100 is 97`."""
+    limit, stated = bound.sides[-1].value, integer_value(result)
+    is_below = which in ("largest", "greatest")
+    if not isinstance(limit, int) or stated is None or is_below != (side in ("less", "smaller")):
+        return None
+    edge = limit if equal else limit - 1 if is_below else limit + 1
+    members = _members(kind, *sorted((edge, stated)))
+    if members is None or not result.sides[-1].literal:
+        return None
+    if (stated > edge) if is_below else (stated < edge):
+        return PhraseResult(False, f"{stated} is not {side} than {limit}")
+    others = [n for n in members if n != stated]
+    if others:
+        return PhraseResult(False, others[-1 if is_below else 0])
+    return PhraseResult(stated in members, f"{stated} is not one of them")
+
+
+_NUMBERS = "(?:numbers?|integers?)"
+_KIND = rf"(?:positive )?(primes?(?: numbers?)?|perfect (?:squares?|cubes?)|(?:odd|even) {_NUMBERS}|multiples? of #)"
+_RANGE = (
+    r"(?: that are| there are)? ((?:between|from) # (?:and|to|through) #|(?:less than(?: or equal to)?|up to|below) #)"
+    r"(?:,? \(?(?:in|ex)clusive\)?,?)?"
+)
+
+PHRASES = (
+    phrase("enumeration", "there are", rf"(?=there ){START}there are (#) {_KIND}{_RANGE}{END}", _count),
+    phrase(
+        "enumeration",
+        "primes|prime numbers|perfect squares|perfect cubes|multiples of|odd |even ",
+        rf"\bthe {_KIND}{_RANGE}(?: are:?|:) (#+)(?=\.(?!\.)|$)",
+        _list,
+    ),
+    phrase(
+        "enumeration",
+        "largest|greatest|smallest|least",
+        rf"(?=the ){START}the (largest|greatest|smallest|least) {_KIND}(?: that is)?"
+        rf" (less|smaller|greater|larger) than( or equal to)? (#) is (#)(?:{END}| itself)",
+        _nearest,
+    ),
+)

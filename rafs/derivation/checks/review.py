@@ -1,0 +1,56 @@
+"""Checks that read the whole trace, once each link has a finding."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from rafs.derivation.checks import (
+    calculus,
+    carried,
+    clock,
+    digits,
+    enumeration,
+    factors,
+    named,
+    totals,
+    units,
+)
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.conventions import names_a_base
+from rafs.derivation.checks.finding import Finding
+
+TraceCheck = Callable[[Context, Sequence[Finding]], Iterator[Finding]]
+"""Yields new findings. One that has a link takes the place of that link's finding."""
+
+TRACE_CHECKS: tuple[TraceCheck, ...] = (
+    named.check,
+    carried.check,
+    units.check,
+    clock.check,
+    totals.check,
+    calculus.check,
+)
+MORE_PHRASES = (*digits.PHRASES, *enumeration.PHRASES, *factors.PHRASES, *totals.PHRASES, *units.PHRASES)
+_IN_BASE_TEN = ("spoken", "digits")
+
+
+def review(findings: list[Finding], context: Context) -> list[Finding]:
+    """The findings, with those of the checks on the whole trace in their places."""
+    findings = [_in_context(one, context) if one.verdict == "refuted" else one for one in findings]
+    added = [finding for check in TRACE_CHECKS for finding in check(context, findings)]
+    if not added:
+        return findings
+    better = {(one.link.chain, one.link.position): one for one in added if one.link}
+    for at, finding in enumerate(findings):
+        if finding.link and (new := better.pop((finding.link.chain, finding.link.position), None)):
+            findings[at] = finding if finding.verdict == "refuted" else replace(new, link=finding.link)
+    findings += [*better.values(), *(one for one in added if not one.link)]
+    return sorted(findings, key=lambda finding: finding.sentence.index)
+
+
+def _in_context(finding: Finding, context: Context) -> Finding:
+    """A claim in words is only doubted where the work may be in another base, or modulo something."""
+    if finding.kind not in _IN_BASE_TEN:
+        return finding
+    is_modular = finding.kind == "spoken" and context.is_modular(finding.sentence)
+    is_fair = is_modular or context.conventions.has_bases or names_a_base(finding.sentence.lower)
+    return replace(finding, verdict="unchecked", doubted=True) if is_fair else finding

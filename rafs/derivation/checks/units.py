@@ -1,0 +1,177 @@
+"""Equalities between measures: conversions, rates, and sums in mixed units."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
+from rafs.derivation.passage import Link
+from rafs.maths import Chain, Exact, Node, size
+from rafs.maths.units import Unit, measure, read_unit
+from rafs.maths.words import OPERATOR_WORDS, UNITS, singular, word_set
+
+ROUGH = Fraction(1, 9)
+"""How far a rule of thumb may be off, such as 2 pounds to the kilogram or a metre to the yard."""
+ROUNDED = Fraction(1, 50)
+"""How far a result may be off when its operands were rounded."""
+_SCALE_WORDS = word_set("scale map model blueprint represents represent drawing equivalent")
+_USUAL = {
+    ("hour", "minute"): 60,
+    ("minute", "second"): 60,
+    ("foot", "inch"): 12,
+    ("yard", "foot"): 3,
+    ("pound", "ounce"): 16,
+    ("meter", "centimeter"): 100,
+}
+"""Nearly every conversion is one of these and is right, which is seen without loading pint."""
+
+
+def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Decide the equalities that were left open because of their units."""
+    for finding in findings:
+        if finding.kind not in ("conversion", "units") or not (link := finding.link) or link.relation != "=":
+            continue
+        if not (link.whole and link.right.literal and isinstance(link.right.value, Exact)):
+            continue
+        if wrong := _wrong_measure(link, context) or _wrong_count(link):
+            yield wrong
+
+
+def _wrong_measure(link: Link, context: Context) -> Finding | None:
+    wanted, worked = _unit_of(link.right), _terms(link.left)
+    if not wanted or not worked:
+        return None
+    if link.left.literal and link.position:  # `3 * 4 = 12 feet = ...` may go on to what 12 feet stand for.
+        return None
+    right = _convert(worked, wanted)
+    if right is None or _is_near(right, link.right, ROUGH if link.left.literal else ROUNDED):
+        return None
+    names = {name for _, unit in worked for name, _ in unit} | {name for name, _ in wanted}
+    return false(link, "units", right, proved=not (link.left.literal and _sets_a_rate(names, context)))
+
+
+def _unit_of(node: Node) -> Unit | None:
+    return read_unit(node.unit) if OPERATOR_WORDS.isdisjoint(node.unit.split()) else None
+
+
+def _terms(node: Node) -> list[tuple[Fraction, Unit]] | None:
+    """The terms of a sum, each as an amount and its unit. `None` if any is not a measure or a bare number."""
+    if node.literal or node.unit:
+        unit = _unit_of(node) if node.unit else ()
+        is_plain = not any(part.unit for arg in node.args for part in arg.walk())
+        return (
+            [(Fraction(node.value), unit)]
+            if unit is not None and is_plain and isinstance(node.value, Exact)
+            else None
+        )
+    if node.op not in ("+", "-", "*", "/") or not (first := _terms(node.args[0])):
+        return None
+    if not (second := _terms(node.args[1])):
+        return None
+    if node.op in "+-":
+        return first + [(amount if node.op == "+" else -amount, unit) for amount, unit in second]
+    (factor, by), sign = second[0], 1 if node.op == "*" else -1
+    if len(second) > 1 or not factor:
+        return None
+    return [
+        (amount * factor**sign, (*unit, *((name, power * sign) for name, power in by)))
+        for amount, unit in first
+    ]
+
+
+def _convert(terms: list[tuple[Fraction, Unit]], wanted: Unit) -> Fraction | None:
+    """The sum of the terms in the unit wanted, or `None` if any measures something else."""
+    total = Fraction()
+    for amount, unit in terms:
+        if (factor := _factor(unit, wanted)) is None:
+            return None
+        total += amount * factor
+    return total
+
+
+def _factor(unit: Unit, wanted: Unit) -> Fraction | None:
+    quotient = (*unit, *((name, -power) for name, power in wanted))
+    left_over = sorted(measure(quotient, convert=False).dimensions, key=lambda item: -item[1])
+    if len(left_over) < 2:
+        return None if left_over else Fraction(1)
+    if len(left_over) == 2:
+        (top, up), (bottom, down) = left_over
+        if up == -down and (usual := _USUAL.get((top, bottom))):
+            return Fraction(usual) ** up
+        if up == -down and (usual := _USUAL.get((bottom, top))):
+            return Fraction(usual) ** down
+    kinds = [UNITS[name][0] for name, _ in left_over]
+    if len(set(kinds)) == len(kinds) and set(kinds) != {"length", "volume"}:
+        return None
+    scale, dimensions = measure(tuple(left_over))
+    return None if dimensions else scale
+
+
+def _is_near(right: Fraction, stated: Node, share: Fraction) -> bool:
+    gap = size(right - (stated.value or 0))
+    is_converted_roughly = right.denominator > 1 and gap <= share * size(right)
+    return gap < Fraction(1, 10**stated.places) or is_converted_roughly
+
+
+def _sets_a_rate(names: set[str], context: Context) -> bool:
+    """Whether the problem may tie these units in its own way, as a map's scale or a rest every hour does."""
+    if not _SCALE_WORDS.isdisjoint(context.problem.words):
+        return True
+    return names <= {UNITS[word][1] for word in map(singular, context.problem.words) if word in UNITS}
+
+
+def _wrong_count(link: Link) -> Finding | None:
+    """`3 apples + 4 oranges = 8 fruits`: were each thing to count for more than one, the sum would be larger."""
+    parts = list(link.left.walk())
+    counts = [part.value for part in parts if part.op == "number" and isinstance(part.value, int)]
+    if link.left.literal or len(counts) + sum(part.op == "+" for part in parts) < len(parts):
+        return None
+    units = [part.unit.split() for part in (*parts, link.right) if part.op == "number"]
+    if any(len(words) != 1 or len(words[0]) < 3 or singular(words[0]) in UNITS for words in units):
+        return None
+    excess = (link.right.value or 0) - sum(counts)
+    is_slip = (
+        isinstance(excess, int)
+        and 0 < excess < min(counts)
+        and OPERATOR_WORDS.isdisjoint(link.sentence.words)
+    )
+    return false(link, "units", sum(counts), proved=True) if is_slip else None
+
+
+def _in_one(count: Chain, small: str, large: str) -> PhraseResult | None:
+    """`There are 60 minutes in an hour`."""
+    stated, wanted, unit = count.sides[-1], read_unit(small), read_unit(large)
+    right = _factor(unit, wanted) if wanted and unit and wanted != unit else None
+    if right is None or not stated.literal or large == "quarter":  # Of a game, or of an hour.
+        return None
+    return PhraseResult(_is_near(right, stated, ROUGH), right)
+
+
+def _worth(coin: str, value: Chain, words: str) -> PhraseResult | None:
+    """`A nickel is worth 5 cents`, `nickels are worth $0.05 each`."""
+    stated = value.sides[0]
+    wanted, unit = read_unit(stated.unit[:1] if stated.unit[:1] == "$" else words), read_unit(coin)
+    right = _factor(unit, wanted) if wanted and unit and stated.literal else None
+    return None if right is None else PhraseResult(right == stated.value, right)
+
+
+_MEASURE = r"((?:square |cubic )?[a-z]+)"
+_COIN = "(nickel|dime|quarter|penny)"
+_PRICE = r"(#) ?(cents|dollars|)(?: \(# cents\))?"
+
+PHRASES = (
+    phrase(
+        "units",
+        "there are",
+        rf"(?=there ){START}there are (#) {_MEASURE} in (?:an?|one|each|every) {_MEASURE}{END}",
+        _in_one,
+    ),
+    phrase("units", "is worth", rf"\b(?:a|one|each) {_COIN} is worth {_PRICE}{END}", _worth),
+    phrase(
+        "units",
+        "nickels|dimes|quarters",
+        rf"\b{_COIN}s,? (?:which )?(?:are|is) (?:worth|equal to) {_PRICE} each\b",
+        _worth,
+    ),
+)
