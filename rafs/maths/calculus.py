@@ -14,8 +14,9 @@ ORIGIN = 0.11
 """Where an indefinite integral starts: clear of 0, and within the domain of `arcsin(3x)`."""
 MAX_DEGREE = 4
 """Of mpmath's tanh-sinh rule, which then takes about 110 points."""
-_STEPS = [2.0**-k for k in range(4, 12)]
-"""Distances from which a limit is approached. Shorter ones leave only the noise of cancellation."""
+_STEPS = [0.93 * 2.0**-k for k in range(4, 12)]
+"""Distances from which a limit is approached. Shorter ones leave only the noise of cancellation, and round
+ones would meet every period of `sin(πx)` at the same place."""
 
 Curve = Callable[[float], float]
 

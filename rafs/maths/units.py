@@ -1,33 +1,35 @@
-"""Reads the unit of measure from the words after a number. pint knows how units convert."""
+"""Reads the unit from the words after a number, and converts between units with pint."""
 
+import math
 import re
+from collections import Counter
 from fractions import Fraction
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
-from rafs.maths.words import UNITS, singular
+from rafs.maths.words import FUNCTION_WORDS, NUMBER_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
 
-_CALENDAR = frozenset(["day", "week", "month", "year", "decade", "century"])
-"""A day may be a working day, and a month has no fixed length, so these convert to nothing."""
-_COINS = {"dollar": 100, "cent": 1, "penny": 1, "nickel": 5, "dime": 10, "quarter": 25}
+_FAMILIES = (
+    {"cent": 1, "penny": 1, "nickel": 5, "dime": 10, "quarter": 25, "dollar": 100},
+    {"second": 1, "minute": 60, "hour": 3600},
+    {"inch": 1, "foot": 12, "yard": 36},
+    {"centimeter": 1, "meter": 100, "kilometer": 100_000},
+    {"cup": 1, "pint": 2, "quart": 4, "gallon": 16},
+)
+"""Sizes of the coins, which pint lacks, and of the commonest units, which spares most traces its loading."""
+_UNFIXED = word_set("day week month year decade century ton euro degree radian dozen pair")
+"""These convert to nothing: a day may be a working day, a ton has three sizes and a degree two meanings."""
 _SPEEDS = {"mph": ("mile", "hour"), "kph": ("kilometer", "hour")}
-_UNSURE = frozenset(["ton", "euro", "degree", "radian", "dozen", "pair"])
-"""A ton has three sizes and a degree two meanings."""
 _POWERS = {"square": 2, "sq": 2, "cubic": 3, "^ 2": 2, "^ 3": 3, "²": 2, "³": 3}
 _ONE = r"(?:(square|sq|cubic) )?([a-z$]+)(?: (\^ [23]|[²³]))?"
-_UNIT = re.compile(rf"{_ONE}(?: (?:/|per|an?|each) {_ONE})?")
+_UNIT = re.compile(rf"{_ONE}(?:(?:(?: of [a-z]+)? (?:/|per|each|every)| an?) {_ONE})?")
+_FURTHER_RATE = frozenset(["/", "per", "each", "every"])
 
 Unit = tuple[tuple[str, int], ...]
-"""Names of units, each with its power: `(("mile", 1), ("hour", -1))`."""
+"""Names of units or of things counted, each with its power: `(("mile", 1), ("hour", -1))`."""
 
 
-class Measure(NamedTuple):
-    """A unit's size in base units, and the power of each dimension in it."""
-
-    scale: Fraction
-    dimensions: frozenset[tuple[str, int]]
-
-
+@lru_cache(maxsize=1024)
 def read_unit(words: str) -> Unit | None:
     """Read the unit that some words start with.
 
@@ -35,49 +37,63 @@ def read_unit(words: str) -> Unit | None:
         words: The words after a number, from `Node.unit`.
 
     Returns:
-        The unit, or `None` if they start with no unit of measure, or with a rate of something else.
+        The unit, or `None` if the words name none, change the number (`2 dozen`) or hold a further rate.
 
     Example:
         >>> read_unit("miles per hour on average")
         (('mile', 1), ('hour', -1))
     """
-    if not (match := _UNIT.match(words)):
+    match, listed = _UNIT.match(words), words.split()
+    if not match or not (OPERATOR_WORDS.isdisjoint(listed) and NUMBER_WORDS.isdisjoint(listed)):
+        return None
+    if not _FURTHER_RATE.isdisjoint(words[match.end() :].split()):
         return None
     unit: list[tuple[str, int]] = []
     for sign, (before, word, after) in ((1, match.groups()[:3]), (-1, match.groups()[3:])):
-        if not word:
-            continue
-        _, name = UNITS.get(singular(word), ("", ""))
-        if not name or name in _UNSURE or word == "in":
+        if word in FUNCTION_WORDS:
             return None
-        power = sign * _POWERS.get(before or after, 1)
-        unit += zip(_SPEEDS.get(name, (name,)), (power, -power), strict=False)
+        if word:
+            name, power = UNITS.get(singular(word), ("", singular(word)))[1], _POWERS.get(before or after, 1)
+            unit += zip(_SPEEDS.get(name, (name,)), (sign * power, -sign * power), strict=False)
     return tuple(unit)
 
 
-def measure(unit: Unit, *, convert: bool = True) -> Measure:
-    """The size and the dimensions of a unit. Without `convert`, each name is a dimension of its own."""
-    scale, powers = Fraction(1), dict[str, int]()
-    for name, power in unit:
-        size, dimensions = _base(name) if convert else (Fraction(1), {name: 1})
-        scale *= size**power
-        for dimension, exponent in dimensions.items():
-            powers[dimension] = powers.get(dimension, 0) + exponent * power
-    return Measure(scale, frozenset(item for item in powers.items() if item[1]))
+def conversion_factor(unit: Unit, wanted: Unit) -> Fraction | None:
+    """Find how many of one unit make another.
 
+    Args:
+        unit: The unit to convert from.
+        wanted: The unit to convert to.
 
-@cache
-def _base(name: str) -> tuple[Fraction, dict[str, int]]:
-    if name in _COINS:
-        return Fraction(_COINS[name]), {"[money]": 1}
-    if name in _CALENDAR:
-        return Fraction(1), {name: 1}
-    quantity = _registry().Quantity(Fraction(1), name).to_root_units()
-    return Fraction(quantity.magnitude), {key: int(power) for key, power in quantity.dimensionality.items()}
+    Returns:
+        The size of `unit` in `wanted`, or `None` if they measure different things.
+
+    Example:
+        >>> conversion_factor(read_unit("square yards"), read_unit("square feet"))
+        Fraction(9, 1)
+    """
+    powers = Counter[str]()
+    for name, power in (*unit, *((name, -power) for name, power in wanted)):
+        powers[name] += power
+    left = {name: power for name, power in powers.items() if power}
+    factor = Fraction(1)
+    for sizes in _FAMILIES:
+        members = {name: power for name, power in left.items() if name in sizes}
+        if not sum(members.values()):
+            factor *= math.prod(Fraction(sizes[name]) ** left.pop(name) for name in members)
+    kinds = [UNITS[name][0] if name in UNITS and name not in _UNFIXED else "" for name in left]
+    if not left:
+        return factor
+    if not {"", "money"}.isdisjoint(kinds) or (
+        len(set(kinds)) == len(kinds) and {*kinds} != {"length", "volume"}
+    ):
+        return None
+    rest = math.prod(_registry().Quantity(Fraction(1), name) ** power for name, power in left.items())
+    return factor * Fraction(rest.to_root_units().magnitude) if rest.dimensionless else None
 
 
 @cache
 def _registry() -> Any:
-    import pint  # It takes half a second to load, which most traces never need.
+    import pint  # It takes half a second to load.
 
     return pint.UnitRegistry(non_int_type=Fraction)

@@ -22,6 +22,8 @@ _CONSTANT = re.compile(r"[CcK](?:_\w+|'*)")
 _NOTATION = re.compile(r"\\(?:int|lim|d?frac\{d\})")
 _IN_WORDS = re.compile(r"\b(?:the|an) (anti)?derivative of\W{1,6}$", re.IGNORECASE)
 _IS = re.compile(r"[$\\)\] ]*(?:with respect to [$\\( ]*[a-z][$\\) ]* )?is:?[\s$\\(\[]*")
+_RUNS_ON = re.compile(r"\s*\\(?:left\.|(?:text|mathrm|operatorname)\{\w+\} ?(?:\(|\\left))")
+"""A factor that the grammar passes over, such as `\\text{erf}(x)`."""
 LEAD = 30
 """Characters before a formula that are searched for `the derivative of`."""
 
@@ -40,7 +42,7 @@ def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
         if sentence and not sentence.repeats and (verdict := _compare(left, right, context)):
             start = left.start if sentence.start <= left.start < right.start else right.start
             finding = Finding("calculus", "confirmed", sentence, start, right.end)
-            proved = whole and not (left.ambiguous or right.ambiguous)
+            proved = whole and not (left.ambiguous or right.ambiguous or _RUNS_ON.match(text, right.end))
             yield finding if verdict[0] else finding.fail(verdict[1], proved=proved)
 
 
@@ -75,7 +77,7 @@ def _primes(chains: list[Chain], context: Context) -> Iterator[tuple[Node, Node,
             continue
         original = formulas.get((call.name.removesuffix("'"), name)) if call.name.endswith("'") else None
         if original and (call.name, name) not in formulas and side.variables == {name} == original.variables:
-            yield _operator("derivative", name, original), side, chain.is_whole(0)
+            yield replace(_operator("derivative", name, original), start=chain.start), side, chain.is_whole(0)
         is_only = (call.name, name) not in formulas and chain.is_whole(0)
         formulas[call.name, name] = side if is_only else None
 
@@ -84,7 +86,7 @@ def _in_words(chains: list[Chain], text: str) -> Iterator[tuple[Node, Node, bool
     """`The derivative of x^2 is 2x`, which the grammar reads as one chain or as two."""
     for chain, following in zip(chains, [*chains[1:], None], strict=False):
         body = chain.sides[0]
-        if len(body.variables) != 1 or not body.args:
+        if len(body.variables) != 1 or not body.args or has_calculus(body):
             continue
         if not (words := _IN_WORDS.search(text, max(chain.start - LEAD, 0), chain.start)):
             continue
@@ -95,7 +97,7 @@ def _in_words(chains: list[Chain], text: str) -> Iterator[tuple[Node, Node, bool
         else:
             continue
         # `The derivative of x^2 is 0` may say where it vanishes, and `... of sin(u) is cos(u) times` runs on.
-        if result.variables:
+        if result.variables and not _IS.match(text, result.end):
             yield (
                 _operator("integral" if words[1] else "derivative", min(body.variables), body),
                 result,
@@ -108,7 +110,9 @@ def _compare(left: Node, right: Node, context: Context) -> tuple[bool, str | Non
     parts = [*left.walk(), *right.walk()]
     if any(part.name == "i" or (part.unit and part.end not in (left.end, right.end)) for part in parts):
         return None
-    is_indefinite = any(part.op == "integral" and len(part.args) == 1 for part in parts)
+    is_indefinite = any(map(_is_indefinite, parts))
+    if is_indefinite and not (_is_linear(left) and _is_linear(right)):
+        return None
     names = [
         {name for name in free_variables(side) if not (is_indefinite and _CONSTANT.fullmatch(name))}
         for side in (left, right)
@@ -133,6 +137,18 @@ def _compare(left: Node, right: Node, context: Context) -> tuple[bool, str | Non
     if min(gaps) <= SAME or max(gaps) < DIFFERENT or is_rounded:
         return None
     return False, None if names[0] else _show(pairs[0][0])
+
+
+def _is_indefinite(node: Node) -> bool:
+    return node.op == "integral" and len(node.args) == 1
+
+
+def _is_linear(node: Node) -> bool:
+    """Whether indefinite integrals are only added and scaled, so that their constants stay constants."""
+    holding = [arg for arg in node.args if any(map(_is_indefinite, arg.walk()))]
+    is_scaled = node.op in ("*", "/") and not all(arg.variables for arg in node.args)
+    is_scaled = is_scaled and (node.op == "*" or not node.args[1].variables)
+    return not holding or ((node.op in ("+", "-", "neg") or is_scaled) and all(map(_is_linear, holding)))
 
 
 def _show(value: float) -> str:

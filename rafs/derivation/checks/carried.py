@@ -1,54 +1,59 @@
-"""A number that changes on its way: a result that is carried into a sum, or a given that is restated."""
+"""A number that changes as it is carried into a sum."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
-from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.checks.givens import values_in
 from rafs.maths import Node
 
 MIN_TERMS = 3
-"""With fewer terms, too little of a sum matches the results before it to say that it collects them."""
-MIN_CONTEXT = 5
-"""Words around a number that must match the problem's for it to be the same given."""
-REACH = 60
-"""Characters on each side of a number that hold those words."""
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
-_PIECE = re.compile(r"[a-z]+|\d+(?:,\d{3})*(?:\.\d+)?|%")
+"""With fewer terms, too little of a sum matches earlier numbers to say that it collects them."""
 
 
 def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
-    """Find sums that collect the last few results in order, but for one, which has become another number."""
+    """Doubt the one term in which a sum differs from the numbers that it collects.
+
+    Those are the last few results, of which one has become a new number. Or they are the terms of the last
+    sum, of which one has become that sum's own total, as in `188 + 37 + 7 = 232` and then `232 + 37 + 7`.
+    """
     results: list[Node] = []
+    last_terms: list[Node] = []
+    last_total = None
     for finding in findings:
-        link = finding.link
-        if link is None or link.chain.annotation or link.relation != "=":
+        if (link := finding.link) is None or not link.right.literal or link.chain.annotation:
             continue
-        if link.left.op == "+" and not link.position and len(results) >= MIN_TERMS:
-            yield from _changed_term(link.left, results, finding.sentence, context)
-        if link.right is link.chain.sides[-1] and link.right.literal and not link.left.literal:
+        if link.left.op == "+" and len(terms := _terms(link.left)) >= MIN_TERMS:
+            pair = _one_change(last_terms, terms)
+            if not (pair and pair[1].value == last_total):
+                pair = _one_change(results[-len(terms) :], terms)
+                pair = pair if pair and _is_swapped(*pair, terms[0].start, context) else None
+            if pair:
+                old, new = pair
+                doubt = Finding("carried", "unchecked", finding.sentence, new.start, new.end)
+                yield doubt.fail(old.value, proved=False)
+            last_terms, last_total = terms, link.right.value
+        if link.right is link.chain.sides[-1] and not link.left.literal:
             results.append(link.right)
 
 
-def _changed_term(
-    total: Node, results: list[Node], sentence: Sentence, context: Context
-) -> Iterator[Finding]:
+def _terms(total: Node) -> list[Node]:
+    """The terms of a sum of plain numbers, or nothing."""
     terms = []
-    while total.op == "+" and not total.literal:
+    while total.op == "+" and total.args[1].op == "number":
         total, last = total.args
         terms.append(last)
-    terms = [total, *reversed(terms)]
-    if not MIN_TERMS <= len(terms) <= len(results) or not all(term.op == "number" for term in terms):
-        return
-    changed = [
-        pair for pair in zip(results[-len(terms) :], terms, strict=True) if pair[0].value != pair[1].value
-    ]
-    if len(changed) != 1 or not context.try_spend(len(context.trace.text) // 10):
-        return
-    old, new = changed[0]
+    return [total, *reversed(terms)] if total.op == "number" else []
+
+
+def _one_change(earlier: list[Node], terms: list[Node]) -> tuple[Node, Node] | None:
+    changed = [(old, new) for old, new in zip(earlier, terms, strict=False) if old.value != new.value]
+    return changed[0] if len(changed) == 1 and len(earlier) == len(terms) else None
+
+
+def _is_swapped(old: Node, new: Node, start: int, context: Context) -> bool:
+    """Whether the term is in neither the problem nor the trace so far, and the result is never used."""
     text = context.trace.text
-    is_new = new.name not in _NUMBER.findall(context.problem.text + " " + text[: terms[0].start])
-    if is_new and old.name not in _NUMBER.findall(text, terms[0].start):
-        yield Finding("carried", "unchecked", sentence, new.start, new.end).fail(old.value, proved=False)
+    if not context.try_spend(len(text) // 10) or old.value in values_in(text[start:]):
+        return False
+    return new.value not in values_in(context.problem.text) | values_in(text[:start])

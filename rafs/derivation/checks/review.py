@@ -10,6 +10,7 @@ from rafs.derivation.checks import (
     digits,
     enumeration,
     factors,
+    givens,
     named,
     totals,
     units,
@@ -24,6 +25,7 @@ TraceCheck = Callable[[Context, Sequence[Finding]], Iterator[Finding]]
 TRACE_CHECKS: tuple[TraceCheck, ...] = (
     named.check,
     carried.check,
+    givens.check,
     units.check,
     clock.check,
     totals.check,

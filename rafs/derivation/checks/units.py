@@ -1,5 +1,6 @@
 """Equalities between measures: conversions, rates, and sums in mixed units."""
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
 from rafs.derivation.passage import Link
 from rafs.maths import Chain, Exact, Node, size
-from rafs.maths.units import Unit, measure, read_unit
+from rafs.maths.units import Unit, conversion_factor, read_unit
 from rafs.maths.words import OPERATOR_WORDS, UNITS, singular, word_set
 
 ROUGH = Fraction(1, 9)
@@ -16,15 +17,14 @@ ROUGH = Fraction(1, 9)
 ROUNDED = Fraction(1, 50)
 """How far a result may be off when its operands were rounded."""
 _SCALE_WORDS = word_set("scale map model blueprint represents represent drawing equivalent")
-_USUAL = {
-    ("hour", "minute"): 60,
-    ("minute", "second"): 60,
-    ("foot", "inch"): 12,
-    ("yard", "foot"): 3,
-    ("pound", "ounce"): 16,
-    ("meter", "centimeter"): 100,
-}
-"""Nearly every conversion is one of these and is right, which is seen without loading pint."""
+_OPENS = re.compile(
+    r"(?:^|[\n.:,(\[$*-]|\b(?:since|so|that|because|as|and|thus|therefore))[ $*]*$", re.IGNORECASE
+)
+"""What may come before a conversion, as against `3 pens at 50 cents = $1.50`."""
+_LARGER_PART = re.compile(r"\d [a-z]+,? (?:and )?$")
+"""What comes before the `30 minutes` of `1 hour 30 minutes`."""
+LEAD = 16
+"""Characters before a formula that are searched for these."""
 
 
 def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
@@ -39,10 +39,13 @@ def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
 
 
 def _wrong_measure(link: Link, context: Context) -> Finding | None:
-    wanted, worked = _unit_of(link.right), _terms(link.left)
-    if not wanted or not worked:
+    wanted, worked = read_unit(link.right.unit), _terms(link.left)
+    if not wanted or not worked or (link.left.literal and link.position):
         return None
-    if link.left.literal and link.position:  # `3 * 4 = 12 feet = ...` may go on to what 12 feet stand for.
+    lead = context.trace.text[max(link.left.start - LEAD, 0) : link.left.start]
+    if _LARGER_PART.search(lead) or (
+        link.left.literal and (worked[0][1] == wanted or not _OPENS.search(lead))
+    ):
         return None
     right = _convert(worked, wanted)
     if right is None or _is_near(right, link.right, ROUGH if link.left.literal else ROUNDED):
@@ -51,14 +54,10 @@ def _wrong_measure(link: Link, context: Context) -> Finding | None:
     return false(link, "units", right, proved=not (link.left.literal and _sets_a_rate(names, context)))
 
 
-def _unit_of(node: Node) -> Unit | None:
-    return read_unit(node.unit) if OPERATOR_WORDS.isdisjoint(node.unit.split()) else None
-
-
 def _terms(node: Node) -> list[tuple[Fraction, Unit]] | None:
     """The terms of a sum, each as an amount and its unit. `None` if any is not a measure or a bare number."""
     if node.literal or node.unit:
-        unit = _unit_of(node) if node.unit else ()
+        unit = read_unit(node.unit) if node.unit else ()
         is_plain = not any(part.unit for arg in node.args for part in arg.walk())
         return (
             [(Fraction(node.value), unit)]
@@ -84,34 +83,18 @@ def _convert(terms: list[tuple[Fraction, Unit]], wanted: Unit) -> Fraction | Non
     """The sum of the terms in the unit wanted, or `None` if any measures something else."""
     total = Fraction()
     for amount, unit in terms:
-        if (factor := _factor(unit, wanted)) is None:
+        if (factor := conversion_factor(unit, wanted)) is None:
             return None
         total += amount * factor
     return total
 
 
-def _factor(unit: Unit, wanted: Unit) -> Fraction | None:
-    quotient = (*unit, *((name, -power) for name, power in wanted))
-    left_over = sorted(measure(quotient, convert=False).dimensions, key=lambda item: -item[1])
-    if len(left_over) < 2:
-        return None if left_over else Fraction(1)
-    if len(left_over) == 2:
-        (top, up), (bottom, down) = left_over
-        if up == -down and (usual := _USUAL.get((top, bottom))):
-            return Fraction(usual) ** up
-        if up == -down and (usual := _USUAL.get((bottom, top))):
-            return Fraction(usual) ** down
-    kinds = [UNITS[name][0] for name, _ in left_over]
-    if len(set(kinds)) == len(kinds) and set(kinds) != {"length", "volume"}:
-        return None
-    scale, dimensions = measure(tuple(left_over))
-    return None if dimensions else scale
-
-
 def _is_near(right: Fraction, stated: Node, share: Fraction) -> bool:
+    """Whether the stated number is the right one rounded. A whole number needs no rounding."""
     gap = size(right - (stated.value or 0))
-    is_converted_roughly = right.denominator > 1 and gap <= share * size(right)
-    return gap < Fraction(1, 10**stated.places) or is_converted_roughly
+    return not gap or (
+        right.denominator > 1 and gap < max(share * size(right), Fraction(1, 10**stated.places))
+    )
 
 
 def _sets_a_rate(names: set[str], context: Context) -> bool:
@@ -142,7 +125,7 @@ def _wrong_count(link: Link) -> Finding | None:
 def _in_one(count: Chain, small: str, large: str) -> PhraseResult | None:
     """`There are 60 minutes in an hour`."""
     stated, wanted, unit = count.sides[-1], read_unit(small), read_unit(large)
-    right = _factor(unit, wanted) if wanted and unit and wanted != unit else None
+    right = conversion_factor(unit, wanted) if wanted and unit and wanted != unit else None
     if right is None or not stated.literal or large == "quarter":  # Of a game, or of an hour.
         return None
     return PhraseResult(_is_near(right, stated, ROUGH), right)
@@ -152,7 +135,7 @@ def _worth(coin: str, value: Chain, words: str) -> PhraseResult | None:
     """`A nickel is worth 5 cents`, `nickels are worth $0.05 each`."""
     stated = value.sides[0]
     wanted, unit = read_unit(stated.unit[:1] if stated.unit[:1] == "$" else words), read_unit(coin)
-    right = _factor(unit, wanted) if wanted and unit and stated.literal else None
+    right = conversion_factor(unit, wanted) if wanted and unit and stated.literal else None
     return None if right is None else PhraseResult(right == stated.value, right)
 
 
