@@ -1,12 +1,13 @@
 """Integrals, derivatives and limits, checked numerically."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.part import Part
 from rafs.maths import Chain, Node, show
 from rafs.maths.calculus import calculus_value, free_variables, has_calculus
 from rafs.maths.calculus_grammar import find_calculus
@@ -28,13 +29,13 @@ LEAD = 30
 """Characters before a formula that are searched for `the derivative of`."""
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge each equality with calculus in it, and each `f'(x)` against the `f(x)` before it."""
-    text = context.trace.text
+    text = context.trace.text[part.start : part.end].rjust(part.end)  # Padded, to keep every offset.
     if "∫" in text or "d/d" in text or _NOTATION.search(text):
         chains = find_calculus(text)
     elif "'(" in text or "derivative of" in text:
-        chains = [chain for sentence in context.trace.sentences for chain in sentence.chains]
+        chains = [chain for sentence in part.sentences for chain in sentence.chains]
     else:
         return
     for left, right, whole in (*_equalities(chains), *_primes(chains, context), *_in_words(chains, text)):

@@ -1,17 +1,18 @@
 """A number that changes as it is carried into a sum."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.givens import values_in
+from rafs.derivation.checks.part import Part
 from rafs.maths import Node
 
 MIN_TERMS = 3
 """With fewer terms, too little of a sum matches earlier numbers to say that it collects them."""
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Doubt the one term in which a sum differs from the numbers that it collects.
 
     Those are the last few results, of which one has become a new number. Or they are the terms of the last
@@ -20,7 +21,7 @@ def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
     results: list[Node] = []
     last_terms: list[Node] = []
     last_total = None
-    for finding in findings:
+    for finding in part.findings:
         if (link := finding.link) is None or not link.right.literal or link.chain.annotation:
             continue
         if link.left.op == "+" and len(terms := _terms(link.left)) >= MIN_TERMS:

@@ -1,11 +1,12 @@
 """Arithmetic on the clock: a time plus a duration, and the time between two times."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.part import Part
 from rafs.maths import show
 
 HOUR = 60
@@ -27,10 +28,12 @@ _HAS_TIME = re.compile(r":[0-5]\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge `9:30 + 45 minutes = 10:15` and `from 8:00 AM to 11:00 AM is 3 hours`."""
     trace = context.trace
-    homes = (trace.sentence_at(match.start()) for match in _HAS_TIME.finditer(trace.text))
+    homes = (
+        trace.sentence_at(match.start()) for match in _HAS_TIME.finditer(trace.text, part.start, part.end)
+    )
     for sentence in filter(None, dict.fromkeys(homes)):
         for pattern in (_SHIFT, *_SPANS):
             for match in pattern.finditer(sentence.lower):

@@ -1,13 +1,14 @@
 """A given that the trace restates with another value, as when the problem's `30% of` becomes `20% of`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice, takewhile
 from os.path import commonprefix
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import CLAUSE_CHARACTERS, topic
 from rafs.maths import Exact, Node
@@ -25,7 +26,7 @@ _WORDS = re.compile(r"[a-z]+|[%$.,:=]|\d+")
 _STOPS = frozenset(".,:=")
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Doubt a new number that stands in the words of a given which the trace never uses."""
     text = context.trace.text
     lost = (pair for pair in _lone_numbers(context.problem.sentences) if pair[0].name not in text)
@@ -35,7 +36,7 @@ def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
         nearest = [word for word in before[:2] + after[:2] if word.isalpha()]
         if len(about) < MIN_TOPIC:
             continue
-        likely = (one for one in context.trace.sentences if len(one.words.intersection(nearest)) > 1)
+        likely = (one for one in part.sentences if len(one.words.intersection(nearest)) > 1)
         for number, sentence in _lone_numbers(likely):
             ours = _around(number, sentence)
             run = len(commonprefix([before, ours[0]])) + len(commonprefix([after, ours[1]]))

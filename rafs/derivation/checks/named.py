@@ -3,10 +3,11 @@
 Such a letter has one value throughout, so nothing said of it can be a running total or a new definition.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Link, Passage
 from rafs.maths import Chain, Node, Number, evaluate, is_exact
 
@@ -14,14 +15,14 @@ MAX_PROSE = 40
 """Characters of a problem outside its expression, which is room for `What is the value of`."""
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Refute each link at which a named part, or a formula of named parts, changes its value."""
     asked = _only_expression(context.problem)
     if asked is None:
         return
-    parts = {part.value for part in asked.walk() if part.args and not part.literal}
+    parts = {node.value for node in asked.walk() if node.args and not node.literal}
     values: dict[str, Number] = {}
-    for sentence in context.trace.sentences:
+    for sentence in part.sentences:
         for link in context.trace.links(sentence):
             first = link.chain.sides[0]
             if set(link.chain.relations) != {"="} or not first.variables:

@@ -18,8 +18,10 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.conventions import names_a_base
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.part import Part
+from rafs.derivation.passage import Sentence
 
-TraceCheck = Callable[[Context, Sequence[Finding]], Iterator[Finding]]
+TraceCheck = Callable[[Part, Context], Iterator[Finding]]
 """Yields new findings. One that has a link takes the place of that link's finding."""
 
 TRACE_CHECKS: tuple[TraceCheck, ...] = (
@@ -35,10 +37,13 @@ MORE_PHRASES = (*digits.PHRASES, *enumeration.PHRASES, *factors.PHRASES, *totals
 _IN_BASE_TEN = ("spoken", "digits")
 
 
-def review(findings: list[Finding], context: Context) -> list[Finding]:
+def review(sentences: Sequence[Sentence], findings: list[Finding], context: Context) -> list[Finding]:
     """The findings, with those of the checks on the whole trace in their places."""
+    if not sentences:
+        return findings
     findings = [_in_context(one, context) if one.verdict == "refuted" else one for one in findings]
-    added = [finding for check in TRACE_CHECKS for finding in check(context, findings)]
+    part = Part(sentences, findings)
+    added = [finding for check in TRACE_CHECKS for finding in check(part, context)]
     if not added:
         return findings
     better = {(one.link.chain, one.link.position): one for one in added if one.link}

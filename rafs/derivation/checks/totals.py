@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.part import Part
 from rafs.derivation.checks.phrases import END, PhraseResult, phrase
 from rafs.derivation.passage import Passage
 from rafs.maths import Chain, Exact, Node, size
@@ -25,13 +26,11 @@ _ITEM = re.compile(rf"[ \t]*+[-*•] [^\n]{{0,200}}[:=→]{_AMOUNT}")
 _RULE = re.compile(r"[-|: \t]++")
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """A finding for each number on a row called `Total` that has a column or a list of numbers above it."""
     trace = context.trace
-    if "total" not in trace.words:
-        return
-    done = 0
-    for row in _TOTAL_ROW.finditer(trace.text):
+    done = max(trace.text.rfind("\n", 0, part.start), 0)
+    for row in _TOTAL_ROW.finditer(trace.text, part.start, part.end):
         above = trace.text[done : row.start()].rsplit("\n", MAX_ROWS)[::-1]
         done = row.end()
         if row[1] == "|":

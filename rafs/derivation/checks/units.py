@@ -1,11 +1,12 @@
 """Equalities between measures: conversions, rates, and sums in mixed units."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.part import Part
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
 from rafs.derivation.passage import Link
 from rafs.maths import Chain, Exact, Node, size
@@ -27,9 +28,9 @@ LEAD = 16
 """Characters before a formula that are searched for these."""
 
 
-def check(context: Context, findings: Sequence[Finding]) -> Iterator[Finding]:
+def check(part: Part, context: Context) -> Iterator[Finding]:
     """Decide the equalities that were left open because of their units."""
-    for finding in findings:
+    for finding in part.findings:
         if finding.kind not in ("conversion", "units") or not (link := finding.link) or link.relation != "=":
             continue
         if not (link.whole and link.right.literal and isinstance(link.right.value, Exact)):
