@@ -23,7 +23,8 @@ _SPEEDS = {"mph": ("mile", "hour"), "kph": ("kilometer", "hour")}
 _POWERS = {"square": 2, "sq": 2, "cubic": 3, "^ 2": 2, "^ 3": 3, "²": 2, "³": 3}
 _ONE = r"(?:(square|sq|cubic) )?([a-z$]+)(?: (\^ [23]|[²³]))?"
 _UNIT = re.compile(rf"{_ONE}(?:(?:(?: of [a-z]+)? (?:/|per|each|every)| an?) {_ONE})?")
-_FURTHER_RATE = frozenset(["/", "per", "each", "every"])
+_ENDS_UNIT = word_set("/ per each every and or but so then is are was were which")
+"""After the unit, these bring in a further rate, or a clause to which the next number belongs."""
 
 Unit = tuple[tuple[str, int], ...]
 """Names of units or of things counted, each with its power: `(("mile", 1), ("hour", -1))`."""
@@ -37,7 +38,7 @@ def read_unit(words: str) -> Unit | None:
         words: The words after a number, from `Node.unit`.
 
     Returns:
-        The unit, or `None` if the words name none, change the number (`2 dozen`) or hold a further rate.
+        The unit, or `None` if the words name none, change the number (`2 dozen`) or run on.
 
     Example:
         >>> read_unit("miles per hour on average")
@@ -46,7 +47,7 @@ def read_unit(words: str) -> Unit | None:
     match, listed = _UNIT.match(words), words.split()
     if not match or not (OPERATOR_WORDS.isdisjoint(listed) and NUMBER_WORDS.isdisjoint(listed)):
         return None
-    if not _FURTHER_RATE.isdisjoint(words[match.end() :].split()):
+    if not _ENDS_UNIT.isdisjoint(words[match.end() :].split()):
         return None
     unit: list[tuple[str, int]] = []
     for sign, (before, word, after) in ((1, match.groups()[:3]), (-1, match.groups()[3:])):

@@ -1,7 +1,7 @@
 """Matches claims that are made in words, such as `24 is divisible by 9`, against a table of phrases.
 
 A phrase is a regular expression over the sentence with each formula shrunk to one character. In it,
-`#` stands for a formula with a value, and `#+` for a list of them.
+`#` stands for a formula with a value, `#+` for a list of them, and `&` for a point such as `(3, 4)`.
 """
 
 import re
@@ -20,8 +20,12 @@ MAX_CLAUSE = 60
 """Characters before a claim that are searched for a word such as `if`: about a dozen words."""
 _FIRST_MARK = 0xE000
 _MARK = "[\ue000-\ue0ff]"
-_MARKS = re.compile(_MARK)
-_NOISE = re.compile(rf"\\(?:[()\[\]{{}},;! ]|text(?:bf)?|boxed|q?quad|left|right)|[${{}}]|\*\*|{_MARK}")
+_POINT_MARK = "[\ue100-\ue1ff]"
+_FIRST_POINT_MARK = 0xE100
+_MARKS = re.compile("[\ue000-\ue1ff]")
+_NOISE = re.compile(
+    rf"\\(?:[()\[\]{{}},;! ]|text(?:bf)?|boxed|q?quad|left|right)|[${{}}]|\*\*|{_MARKS.pattern}"
+)
 _SPACE = re.compile(r" (?=[,.:;])")
 
 START = (
@@ -57,7 +61,7 @@ class Phrase:
 def phrase(kind: str, cues: str, pattern: str, rule: Callable[..., PhraseResult | None]) -> Phrase:
     """A phrase, with its `cues` separated by `|`."""
     listed = pattern.replace("#+", "#(?:(?:, and|,| and) #)++").replace("#", _MARK)
-    return Phrase(kind, tuple(cues.split("|")), re.compile(listed), rule)
+    return Phrase(kind, tuple(cues.split("|")), re.compile(listed.replace("&", _POINT_MARK)), rule)
 
 
 def integer_value(chain: Chain) -> int | None:
@@ -114,17 +118,25 @@ def _with_placeholders(sentence: Sentence, chains: list[Chain]) -> str:
         start = chain.start - sentence.start
         if start < at:
             continue
-        last = chain.sides[-1]
-        is_plain = last.value is not None and not last.ambiguous and not chain.modulus
-        is_value = is_plain and set(chain.relations) <= {"=", "is"}
-        pieces += [_NOISE.sub(" ", sentence.lower[at:start]), chr(_FIRST_MARK + index) if is_value else "@"]
+        pieces += [_NOISE.sub(" ", sentence.lower[at:start]), _placeholder(chain, index)]
         at = chain.end - sentence.start
     pieces.append(_NOISE.sub(" ", sentence.lower[at:]))
     return _SPACE.sub("", " ".join("".join(pieces).split()))
 
 
+def _placeholder(chain: Chain, index: int) -> str:
+    last = chain.sides[-1]
+    if last.ambiguous or chain.modulus or not set(chain.relations) <= {"=", "is"}:
+        return "@"
+    if last.op == "tuple" and all(arg.value is not None for arg in last.args):
+        return chr(_FIRST_POINT_MARK + index)
+    return "@" if last.value is None else chr(_FIRST_MARK + index)
+
+
 def _formulas(text: str, chains: list[Chain]) -> list[Chain]:
-    return [chains[ord(mark) - _FIRST_MARK] for mark in _MARKS.findall(text)]
+    return [
+        chains[(ord(mark) - _FIRST_MARK) % (_FIRST_POINT_MARK - _FIRST_MARK)] for mark in _MARKS.findall(text)
+    ]
 
 
 def _argument(group: str, chains: list[Chain]) -> Any:

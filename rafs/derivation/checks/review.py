@@ -7,11 +7,13 @@ from rafs.derivation.checks import (
     calculus,
     carried,
     clock,
+    coordinates,
     digits,
     enumeration,
     factors,
     givens,
     named,
+    nearest,
     totals,
     units,
 )
@@ -28,12 +30,20 @@ TRACE_CHECKS: tuple[TraceCheck, ...] = (
     named.check,
     carried.check,
     givens.check,
+    nearest.check,
     units.check,
     clock.check,
     totals.check,
     calculus.check,
 )
-MORE_PHRASES = (*digits.PHRASES, *enumeration.PHRASES, *factors.PHRASES, *totals.PHRASES, *units.PHRASES)
+MORE_PHRASES = (
+    *coordinates.PHRASES,
+    *digits.PHRASES,
+    *enumeration.PHRASES,
+    *factors.PHRASES,
+    *totals.PHRASES,
+    *units.PHRASES,
+)
 _IN_BASE_TEN = ("spoken", "digits")
 
 

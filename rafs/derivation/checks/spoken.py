@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
-from rafs.maths import Chain, Node, Number, close, size
+from rafs.maths import Chain, Node, Number, Real, close, size
 from rafs.maths.arithmetic import apply
 
 ROUNDED_OPERANDS = 0.02
@@ -33,7 +33,7 @@ _OF_TWO = {
 """A verb's stem and the word between its operands, and the operation that they name."""
 
 
-def _states(right: Number | None, operands: list[Chain], result: Chain) -> PhraseResult | None:
+def states(right: Number | None, operands: list[Chain], result: Chain) -> PhraseResult | None:
     """Judge a stated result. One that is rounded up or down, or mixes in a percentage, is left alone."""
     stated = result.sides[0]
     if right is None or stated.value is None or any(chain.relations for chain in operands):
@@ -51,7 +51,7 @@ def _states(right: Number | None, operands: list[Chain], result: Chain) -> Phras
 def _of_two(verb: str, first: Chain, word: str, second: Chain, result: Chain) -> PhraseResult | None:
     """`Subtracting 8 from 30 leaves 22`. A result that is still a formula may hold further terms."""
     op, (a, b) = _OF_TWO.get((verb, word)), (first.sides[0].value or 0, second.sides[0].value or 0)
-    verdict = _states(apply(op, (b, a) if op == "-" else (a, b)), [first, second], result) if op else None
+    verdict = states(apply(op, (b, a) if op == "-" else (a, b)), [first, second], result) if op else None
     return verdict if verdict and (verdict.holds or _is_number(result.sides[0])) else None
 
 
@@ -60,24 +60,39 @@ def _is_number(node: Node) -> bool:
 
 
 def _power(base: Chain, name: str, result: Chain) -> PhraseResult | None:
-    return _states(apply("^", (base.sides[0].value or 0, 2 if name == "squared" else 3)), [base], result)
+    return states(apply("^", (base.sides[0].value or 0, 2 if name == "squared" else 3)), [base], result)
 
 
 def _difference(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
     gap = apply("-", (first.sides[0].value or 0, second.sides[0].value or 0))
-    verdicts = [_states(one, [first, second], result) for one in ((size(gap), -size(gap)) if gap else ())]
+    verdicts = [states(one, [first, second], result) for one in ((size(gap), -size(gap)) if gap else ())]
     return next((one for one in verdicts if not one or one.holds), verdicts[0] if verdicts else None)
 
 
 def _offset(subject: Chain, amount: Chain, word: str, other: Chain) -> PhraseResult | None:
     """`12 is 3 more than 9`."""
     right = apply("+" if word == "more" else "-", (other.sides[0].value or 0, amount.sides[0].value or 0))
-    return None if subject.relations else _states(right, [amount, other], subject)
+    return None if subject.relations else states(right, [amount, other], subject)
 
 
 def _rewritten(first: Chain, result: Chain) -> PhraseResult | None:
     """`12/18 can be reduced to 2/3`, and `the prime factorisation of 12 is 2^2 * 3`."""
-    return _states(first.sides[0].value, [first], result) if result.whole_end else None
+    return states(first.sides[0].value, [first], result) if result.whole_end else None
+
+
+def _which(subject: Chain, result: Chain) -> PhraseResult | None:
+    """`The mean is (4 + 6) / 2, which simplifies to 5`."""
+    last = subject.sides[-1]
+    if not (subject.whole_start and result.whole_end) or any(part.unit for part in last.walk()):
+        return None
+    return states(last.value, [Chain([last])], result)
+
+
+def _between(subject: Chain, first: Chain, second: Chain) -> PhraseResult | None:
+    x, a, b = (chain.sides[-1].value for chain in (subject, first, second))
+    if not (isinstance(x, Real) and isinstance(a, Real) and isinstance(b, Real)):
+        return None
+    return PhraseResult(min(a, b) <= x <= max(a, b) or close(x, a) or close(x, b), x)
 
 
 def _rounded(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
@@ -86,7 +101,7 @@ def _rounded(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
 
 
 def _of_one(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
-    return _states(_OF_ONE[name](operand.sides[0].value or 0), [operand], result)
+    return states(_OF_ONE[name](operand.sides[0].value or 0), [operand], result)
 
 
 def _of_many(name: str, operands: list[Chain], result: Chain) -> PhraseResult | None:
@@ -99,7 +114,7 @@ def _of_many(name: str, operands: list[Chain], result: Chain) -> PhraseResult | 
         )
     if total is not None and name in ("average", "mean"):
         total = apply("/", (total, len(operands)))
-    return _states(total, operands, result)
+    return states(total, operands, result)
 
 
 def _compares(first: Chain, negated: str, word: str, second: Chain) -> PhraseResult | None:
@@ -115,6 +130,20 @@ def _compares(first: Chain, negated: str, word: str, second: Chain) -> PhraseRes
 _YIELDS = r",? (?:gives|yields|equals|results in|(?:to|and|we|i|you)(?: will)? (?:get|obtain))(?: us| me)?:?"
 
 PHRASES = (
+    phrase(
+        "spoken",
+        ", which",
+        r"(?=#)(?:(?<=\bis )|(?<=\bget )|(?<=: )|(?<=\bhave )|(?<=\bgives ))(#), which"
+        r" (?:is(?: equal to)?|equals|(?:simplifies|reduces|evaluates) to|can be (?:written|simplified) (?:as|to))"
+        rf":? (#){END}",
+        _which,
+    ),
+    phrase(
+        "comparison",
+        "is between|lies between",
+        rf"(?=#){START}(#) (?:is|lies) between (#) and (#){END}",
+        _between,
+    ),
     phrase(
         "spoken",
         "adding|add |subtracting|subtract |multiplying|multiply |dividing|divide ",
