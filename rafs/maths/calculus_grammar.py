@@ -1,8 +1,8 @@
 r"""Reads integrals, derivatives and limits, which the main grammar leaves unread.
 
-They become nodes named for their variable: `integral` (body, and its two bounds if it has them), `derivative`
-(body), `limit` (body, target) and `between` (body and two bounds, for `[x^2]_0^1`). Their `variables` keep that
-variable, so none has a value of its own.
+They become nodes named for their variable: `integral` (body, and two bounds if it has them), `derivative`
+(body), `limit` (body, target) and `between` (body and two bounds, for `[x^2]_0^1`). Their `variables` keep
+that variable, so none has a value of its own.
 """
 
 import re

@@ -89,7 +89,7 @@ def conversion_factor(unit: Unit, wanted: Unit) -> Fraction | None:
         len(set(kinds)) == len(kinds) and {*kinds} != {"length", "volume"}
     ):
         return None
-    rest = math.prod(_registry().Quantity(Fraction(1), name) ** power for name, power in left.items())
+    rest: Any = math.prod(_registry().Quantity(Fraction(1), name) ** power for name, power in left.items())
     return factor * Fraction(rest.to_root_units().magnitude) if rest.dimensionless else None
 
 

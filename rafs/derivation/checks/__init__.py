@@ -79,7 +79,7 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
     has_number = False
     for chain in sentence.chains:
         first = chain.sides[0]
-        has_number = has_number or chain.sides[-1].value is not None
+        has_number = has_number or chain.sides[-1].value is not None or first.op == "tuple"
         if first.op == "variable" and not chain.relations:
             continue
         if context.chains and (finding := restated.check(chain, sentence, context)):

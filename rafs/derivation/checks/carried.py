@@ -16,7 +16,7 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
     """Doubt the one term in which a sum differs from the numbers that it collects.
 
     Those are the last few results, of which one has become a new number. Or they are the terms of the last
-    sum, of which one has become that sum's own total, as in `188 + 37 + 7 = 232` and then `232 + 37 + 7`.
+    sum, of which one has become its total, as in `188 + 37 + 7 + 1 = 233`, then `233 + 37 + 7 + 1`.
     """
     results: list[Node] = []
     last_terms: list[Node] = []
@@ -26,7 +26,7 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
             continue
         if link.left.op == "+" and len(terms := _terms(link.left)) >= MIN_TERMS:
             pair = _one_change(last_terms, terms)
-            if not (pair and pair[1].value == last_total):
+            if not (pair and pair[1].value == last_total and len({term.value for term in terms}) > MIN_TERMS):
                 pair = _one_change(results[-len(terms) :], terms)
                 pair = pair if pair and _is_swapped(*pair, terms[0].start, context) else None
             if pair:

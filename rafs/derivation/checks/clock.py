@@ -17,7 +17,8 @@ _MINUTES = r"\d{1,4} minutes?"
 _DURATION = rf"(?:{_HOURS}(?:(?:,| and)? {_MINUTES})?+|{_MINUTES})(?!,? (?:and )?\d| and a| ?[-+*/x×] )"
 _SPAN = rf"from (?P<start>{_TIME}) (?:to|until) (?P<end>{_TIME})"
 _SHIFT = re.compile(
-    rf"(?<![-+\d:.])(?<![-+] )(?P<start>{_TIME}) (?P<sign>[-+]) (?P<duration>{_DURATION}|{_HOURS}) = (?P<end>{_TIME})(?! ?[-+] )"
+    rf"(?<![-+\d:.])(?<![-+] )(?P<start>{_TIME}) (?P<sign>[-+]) (?P<duration>{_DURATION})"
+    rf" = (?P<end>{_TIME})(?! ?[-+] )"
 )
 _SPANS = (
     re.compile(rf"{_SPAN},? (?:which )?(?:is|there are) (?:a total of )?(?P<duration>{_DURATION})"),
@@ -31,10 +32,8 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge `9:30 + 45 minutes = 10:15` and `from 8:00 AM to 11:00 AM is 3 hours`."""
     trace = context.trace
-    homes = (
-        trace.sentence_at(match.start()) for match in _HAS_TIME.finditer(trace.text, part.start, part.end)
-    )
-    for sentence in filter(None, dict.fromkeys(homes)):
+    times = _HAS_TIME.finditer(trace.text, part.start, part.end)
+    for sentence in filter(None, dict.fromkeys(trace.sentence_at(time.start()) for time in times)):
         for pattern in (_SHIFT, *_SPANS):
             for match in pattern.finditer(sentence.lower):
                 start, end = (sentence.start + edge for edge in match.span())

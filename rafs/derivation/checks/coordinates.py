@@ -4,7 +4,7 @@ import math
 
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
 from rafs.derivation.checks.spoken import states
-from rafs.maths import Chain, Number, Real, close, show
+from rafs.maths import Chain, Number, Real, close, show, size
 from rafs.maths.arithmetic import apply
 
 _QUADRANTS = ("first", "second", "third", "fourth")
@@ -27,8 +27,8 @@ def _midpoint(first: Chain, second: Chain, result: Chain) -> PhraseResult | None
 
 
 def _distance(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
-    gaps = [abs(a - b) for a, b in _pairs(first, second)]
-    return states(apply("sqrt", (sum(gap * gap for gap in gaps),)), [], result) if gaps else None  # type: ignore[arg-type]
+    gaps = [size(a - b) for a, b in _pairs(first, second)]
+    return states(apply("sqrt", (sum(gap * gap for gap in gaps),)), [], result) if gaps else None
 
 
 def _slope(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
@@ -49,7 +49,10 @@ def _quadrant(angle: Chain, name: str) -> PhraseResult | None:
 
 
 _POINTS = r"(?: the)?(?: two)?(?: points)? (&) (?:and|to) (&)"
-_JOINING = r"(?: the)?(?: line)?(?: segment)?(?: joining| connecting| between| from| with endpoints|(?: passing)? through)?"
+_JOINING = (
+    r"(?: the)?(?: line)?(?: segment)?"
+    r"(?: joining| connecting| between| from| with endpoints|(?: passing)? through)?"
+)
 
 PHRASES = (
     phrase(

@@ -1,7 +1,7 @@
 """Counts, lists and extremes of a kind of number in a range, checked by listing the range.
 
-`There are 9 primes between 1 and 20` names a kind, a range and a count. A range that may or may not take in its
-ends is read every way, and the claim is false only if it fails on each.
+`There are 9 primes between 1 and 20` names a kind, a range and a count. A range may or may not take in
+its ends, so the claim is false only if it fails on every reading.
 """
 
 import math
@@ -87,14 +87,19 @@ def _nearest(
 
 
 _NUMBERS = "(?:numbers?|integers?)"
-_KIND = rf"(?:positive )?(primes?(?: numbers?)?|perfect (?:squares?|cubes?)|(?:odd|even) {_NUMBERS}|multiples? of #)"
+_KIND = (
+    rf"(?:positive )?(primes?(?: numbers?)?|perfect (?:squares?|cubes?)|(?:odd|even) {_NUMBERS}"
+    r"|multiples? of #)"
+)
 _RANGE = (
-    r"(?: that are| there are)? ((?:between|from) # (?:and|to|through) #|(?:less than(?: or equal to)?|up to|below) #)"
-    r"(?:,? \(?(?:in|ex)clusive\)?,?)?"
+    r"(?: that are)? ((?:between|from) # (?:and|to|through) #|(?:less than(?: or equal to)?|up to|below) #)"
+    r"(?:,? \(?(?:in|ex)clusive\)?)?"
 )
 
 PHRASES = (
-    phrase("enumeration", "there are", rf"(?=there ){START}there are (#) {_KIND}{_RANGE}{END}", _count),
+    phrase(
+        "enumeration", "there are", rf"(?=there ){START}there are (#) {_KIND}{_RANGE}(?! and){END}", _count
+    ),
     phrase(
         "enumeration",
         "primes|prime numbers|perfect squares|perfect cubes|multiples of|odd |even ",

@@ -95,14 +95,16 @@ PHRASES = (
     phrase(
         "gcd",
         "simplest form|lowest terms|be simplified|be reduced",
-        rf"(?=#)(?:{_CLAUSE}|(?<=\bfraction ))(#) (?:is (?:already )?in (?:its )?(?:simplest form|lowest terms)"
+        rf"(?=#)(?:{_CLAUSE}|(?<=\bfraction ))(#) "
+        r"(?:is (?:already )?in (?:its )?(?:simplest form|lowest terms)"
         rf"|cannot be (?:simplified|reduced)(?: any)?(?: further)?){END}",
         _in_lowest_terms,
     ),
     phrase(
         "divisors",
         "prime factor of|prime divisor of",
-        rf"(?=the ){_CLAUSE}the (largest|greatest|smallest|least) prime (?:factor|divisor) of (#) is (#){END}",
+        rf"(?=the ){_CLAUSE}the (largest|greatest|smallest|least)"
+        rf" prime (?:factor|divisor) of (#) is (#){END}",
         _extreme_factor,
     ),
     phrase(

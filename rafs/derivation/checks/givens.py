@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice, takewhile
-from os.path import commonprefix
+from operator import eq
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Sentence
-from rafs.derivation.quantities import CLAUSE_CHARACTERS, topic
+from rafs.derivation.quantities import CLAUSE_CHARACTERS, stem, topic
 from rafs.maths import Exact, Node
 from rafs.maths.atoms import number_value
 from rafs.maths.words import spelled_numbers
@@ -33,13 +33,13 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
     for given, home in islice(lost, MAX_LOST):
         before, after = _around(given, home)
         about = topic(filter(str.isalpha, before + after))
-        nearest = [word for word in before[:2] + after[:2] if word.isalpha()]
+        named = list(filter(stem, filter(str.isalpha, before + after)))
         if len(about) < MIN_TOPIC:
             continue
-        likely = (one for one in part.sentences if len(one.words.intersection(nearest)) > 1)
+        likely = (one for one in part.sentences if len(one.words.intersection(named)) >= MIN_TOPIC)
         for number, sentence in _lone_numbers(likely):
             ours = _around(number, sentence)
-            run = len(commonprefix([before, ours[0]])) + len(commonprefix([after, ours[1]]))
+            run = _run(before, ours[0]) + _run(after, ours[1])
             if run < MIN_RUN or len(about & topic(ours[0] + ours[1])) < MIN_TOPIC:
                 continue
             if _is_swapped(given, number, context):
@@ -65,6 +65,11 @@ def _around(number: Node, sentence: Sentence) -> tuple[list[str], list[str]]:
     before = _WORDS.findall(sentence.lower, max(start - CLAUSE_CHARACTERS // 2, 0), start)[::-1]
     after = _WORDS.findall(sentence.lower, end, end + CLAUSE_CHARACTERS // 2)
     return list(takewhile(_is_word, before)), list(takewhile(_is_word, after))
+
+
+def _run(first: list[str], second: list[str]) -> int:
+    """How many words the two start with in common."""
+    return len(list(takewhile(bool, map(eq, first, second))))
 
 
 def _is_word(piece: str) -> bool:

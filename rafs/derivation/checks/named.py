@@ -49,7 +49,7 @@ def _is_working(node: Node) -> bool:
 
 
 def _changes(link: Link, values: dict[str, Number]) -> Finding | None:
-    """A refutation, if the link's left side still has the value of its chain's letters and its right does not."""
+    """A refutation, if the link's left side has the value of the chain's letters, and its right another."""
     named, left, right = (evaluate(side, values) for side in (link.chain.sides[0], link.left, link.right))
     if named is None or right is None or left != named or right == named:
         return None

@@ -11,7 +11,7 @@ from rafs.derivation.checks.part import Part
 from rafs.maths import Exact, size
 from rafs.maths.words import word_set
 
-_PLACES = {
+_PLACES: dict[str, Exact] = {
     "whole": 1,
     "integer": 1,
     "dollar": 1,

@@ -51,7 +51,9 @@ def review(sentences: Sequence[Sentence], findings: list[Finding], context: Cont
     """The findings, with those of the checks on the whole trace in their places."""
     if not sentences:
         return findings
-    findings = [_in_context(one, context) if one.verdict == "refuted" else one for one in findings]
+    findings = [
+        one for one, before in zip(findings, [None, *findings], strict=False) if _stands(one, before, context)
+    ]
     part = Part(sentences, findings)
     added = [finding for check in TRACE_CHECKS for finding in check(part, context)]
     if not added:
@@ -64,10 +66,15 @@ def review(sentences: Sequence[Sentence], findings: list[Finding], context: Cont
     return sorted(findings, key=lambda finding: finding.sentence.index)
 
 
-def _in_context(finding: Finding, context: Context) -> Finding:
-    """A claim in words is only doubted where the work may be in another base, or modulo something."""
+def _stands(finding: Finding, before: Finding | None, context: Context) -> bool:
+    """Whether to keep a finding. A phrase knows only its own sentence, so it may fault a fair claim."""
+    if finding.link or finding.verdict == "confirmed":
+        return True
+    if finding.kind == "units":
+        return not units.is_defined_by(context.problem, finding.sentence)
     if finding.kind not in _IN_BASE_TEN:
-        return finding
-    is_modular = finding.kind == "spoken" and context.is_modular(finding.sentence)
-    is_fair = is_modular or context.conventions.has_bases or names_a_base(finding.sentence.lower)
-    return replace(finding, verdict="unchecked", doubted=True) if is_fair else finding
+        return True
+    if before and before.kind == "restated" and before.sentence is finding.sentence:  # The same claim.
+        return False
+    is_modular = finding.kind != "digits" and context.is_modular(finding.sentence)
+    return not (is_modular or context.conventions.has_bases or names_a_base(finding.sentence.lower))

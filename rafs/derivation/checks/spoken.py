@@ -76,8 +76,18 @@ def _offset(subject: Chain, amount: Chain, word: str, other: Chain) -> PhraseRes
 
 
 def _rewritten(first: Chain, result: Chain) -> PhraseResult | None:
-    """`12/18 can be reduced to 2/3`, and `the prime factorisation of 12 is 2^2 * 3`."""
-    return states(first.sides[0].value, [first], result) if result.whole_end else None
+    """`12/18 can be reduced to 2/3`."""
+    if not result.whole_end:
+        return None
+    if first.sides[0].places and not result.relations:  # It is the decimal that may be rounded.
+        first, result = result, first
+    return states(first.sides[0].value, [first], result)
+
+
+def _factorised(number: Chain, result: Chain) -> PhraseResult | None:
+    """`The prime factorisation of 12 is 2^2 * 3`. A right product alone does not confirm it."""
+    verdict = _rewritten(number, result)
+    return None if verdict and verdict.holds else verdict
 
 
 def _which(subject: Chain, result: Chain) -> PhraseResult | None:
@@ -85,14 +95,20 @@ def _which(subject: Chain, result: Chain) -> PhraseResult | None:
     last = subject.sides[-1]
     if not (subject.whole_start and result.whole_end) or any(part.unit for part in last.walk()):
         return None
-    return states(last.value, [Chain([last])], result)
+    stated = result.sides[0]
+    if last.literal and (stated.literal or last.value in [part.value for part in stated.walk()]):
+        return None  # `15, which is 15/21 of them` says what the number stands for.
+    return _rewritten(Chain([last]), result)
 
 
 def _between(subject: Chain, first: Chain, second: Chain) -> PhraseResult | None:
+    """A decimal may be looked up in a table, and lie between two of its headings."""
     x, a, b = (chain.sides[-1].value for chain in (subject, first, second))
     if not (isinstance(x, Real) and isinstance(a, Real) and isinstance(b, Real)):
         return None
-    return PhraseResult(min(a, b) <= x <= max(a, b) or close(x, a) or close(x, b), x)
+    return PhraseResult(
+        min(a, b) <= x <= max(a, b) or close(x, a) or close(x, b), x, proved=not subject.sides[-1].places
+    )
 
 
 def _rounded(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
@@ -134,8 +150,8 @@ PHRASES = (
         "spoken",
         ", which",
         r"(?=#)(?:(?<=\bis )|(?<=\bget )|(?<=: )|(?<=\bhave )|(?<=\bgives ))(#), which"
-        r" (?:is(?: equal to)?|equals|(?:simplifies|reduces|evaluates) to|can be (?:written|simplified) (?:as|to))"
-        rf":? (#){END}",
+        r" (?:is(?: equal to)?|equals|(?:simplifies|reduces|evaluates) to"
+        rf"|can be (?:written|simplified) (?:as|to)):? (#){END}",
         _which,
     ),
     phrase(
@@ -170,7 +186,7 @@ PHRASES = (
         "spoken",
         "factorization of|factorisation of",
         rf"(?=the ){START}the prime factori[sz]ation of (#) is:? (#){END}",
-        _rewritten,
+        _factorised,
     ),
     phrase(
         "spoken",

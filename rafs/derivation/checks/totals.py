@@ -8,9 +8,9 @@ from itertools import combinations
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.givens import values_in
 from rafs.derivation.checks.part import Part
 from rafs.derivation.checks.phrases import END, PhraseResult, phrase
-from rafs.derivation.passage import Passage
 from rafs.maths import Chain, Exact, Node, size
 from rafs.maths.arithmetic import apply
 from rafs.maths.words import OPERATOR_WORDS
@@ -20,7 +20,10 @@ MAX_ITEMS = 8
 MAX_ROWS = 50
 """Rows above a total that are read."""
 _TOTAL_ROW = re.compile(r"\n[ \t]*+(?:([-*•|]) ?)?[ *]*+(?:Grand )?[Tt]otal\**+ ?[:|=]([^\n]*+)")
-_AMOUNT = r"[ *]*+(?:\\?\$)?(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?P<places>\.\d{1,6})?(?P<unit>%| [a-z]++)?[ *.]*+"
+_AMOUNT = (
+    r"[ *]*+(?:\\?\$)?(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?P<places>\.\d{1,6})?"
+    r"(?P<unit>%| [a-z]++)?[ *.]*+"
+)
 _CELL = re.compile(_AMOUNT)
 _ITEM = re.compile(rf"[ \t]*+[-*•] [^\n]{{0,200}}[:=→]{_AMOUNT}")
 _RULE = re.compile(r"[-|: \t]++")
@@ -34,10 +37,10 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
         above = trace.text[done : row.start()].rsplit("\n", MAX_ROWS)[::-1]
         done = row.end()
         if row[1] == "|":
-            yield from _columns(row, above, trace)
+            yield from _columns(row, above, context)
         elif stated := _CELL.fullmatch(trace.text, *row.span(2)):
             bullets = _while_marked(above, ("- ", "* ", "• "))
-            yield from _judge([_ITEM.fullmatch(line) for line in bullets], stated, trace)
+            yield from _judge([_ITEM.fullmatch(line) for line in bullets], stated, context)
 
 
 def _while_marked(lines: list[str], marks: tuple[str, ...]) -> list[str]:
@@ -45,7 +48,7 @@ def _while_marked(lines: list[str], marks: tuple[str, ...]) -> list[str]:
     return lines[: next((at for at, line in enumerate(lines) if not line.lstrip().startswith(marks)), None)]
 
 
-def _columns(row: re.Match[str], above: list[str], trace: Passage) -> Iterator[Finding]:
+def _columns(row: re.Match[str], above: list[str], context: Context) -> Iterator[Finding]:
     lines = [line for line in _while_marked(above, ("|",)) if not _RULE.fullmatch(line)]
     table = [line.split("|")[2:] for line in lines[:-1]]  # Less the heading, and each row's label.
     start = row.start(2)
@@ -53,8 +56,8 @@ def _columns(row: re.Match[str], above: list[str], trace: Passage) -> Iterator[F
     if any(len(other) != len(cells) for other in table):
         return
     for column, cell in enumerate(cells):
-        if stated := _CELL.fullmatch(trace.text, start, start + len(cell)):
-            yield from _judge([_CELL.fullmatch(other[column]) for other in table], stated, trace)
+        if stated := _CELL.fullmatch(context.trace.text, start, start + len(cell)):
+            yield from _judge([_CELL.fullmatch(other[column]) for other in table], stated, context)
         start += len(cell) + 1
 
 
@@ -62,7 +65,8 @@ def _amount(match: re.Match[str]) -> Fraction:
     return Fraction(match["number"].replace(",", "") + (match["places"] or ""))
 
 
-def _judge(items: list[re.Match[str] | None], stated: re.Match[str], trace: Passage) -> Iterator[Finding]:
+def _judge(items: list[re.Match[str] | None], stated: re.Match[str], context: Context) -> Iterator[Finding]:
+    trace = context.trace
     sentence = trace.sentence_at(stated.start("number"))
     read = [item for item in items if item and item["unit"] == stated["unit"]]
     if sentence is None or len(read) < max(len(items), 2):
@@ -73,7 +77,10 @@ def _judge(items: list[re.Match[str] | None], stated: re.Match[str], trace: Pass
     if total == claimed:
         yield finding
     elif len(amounts) <= MAX_ITEMS and not _has_other_reading(amounts, claimed, bool(stated["places"])):
-        yield finding.fail(total, proved=True)
+        # The total may also take in a number from before the list.
+        earlier = context.problem.text + " " + trace.text[: stated.start()]
+        is_proved = context.try_spend(len(earlier) // 10) and size(claimed - total) not in values_in(earlier)
+        yield finding.fail(total, proved=is_proved)
 
 
 def _has_other_reading(amounts: list[Fraction], claimed: Fraction, is_rounded: bool) -> bool:

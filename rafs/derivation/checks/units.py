@@ -8,7 +8,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.part import Part
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
-from rafs.derivation.passage import Link
+from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.maths import Chain, Exact, Node, size
 from rafs.maths.units import Unit, conversion_factor, read_unit
 from rafs.maths.words import OPERATOR_WORDS, UNITS, singular, word_set
@@ -24,6 +24,7 @@ _OPENS = re.compile(
 """What may come before a conversion, as against `3 pens at 50 cents = $1.50`."""
 _LARGER_PART = re.compile(r"\d [a-z]+,? (?:and )?$")
 """What comes before the `30 minutes` of `1 hour 30 minutes`."""
+_STATED_SIZE = re.compile(r"\b\d{1,9} [a-z]+ in\b|\bworth \$?[\d.]{1,9}")
 LEAD = 16
 """Characters before a formula that are searched for these."""
 
@@ -105,8 +106,14 @@ def _sets_a_rate(names: set[str], context: Context) -> bool:
     return names <= {UNITS[word][1] for word in map(singular, context.problem.words) if word in UNITS}
 
 
+def is_defined_by(problem: Passage, sentence: Sentence) -> bool:
+    """Whether the problem itself says `10 cups in`, or the like, as the sentence does."""
+    found = _STATED_SIZE.search(sentence.lower)
+    return bool(found and found[0] in problem.text.lower())
+
+
 def _wrong_count(link: Link) -> Finding | None:
-    """`3 apples + 4 oranges = 8 fruits`: were each thing to count for more than one, the sum would be larger."""
+    """`3 apples + 4 oranges = 8 fruits`: if either thing counted double, the sum would be larger still."""
     parts = list(link.left.walk())
     counts = [part.value for part in parts if part.op == "number" and isinstance(part.value, int)]
     if link.left.literal or len(counts) + sum(part.op == "+" for part in parts) < len(parts):
