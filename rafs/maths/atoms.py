@@ -255,7 +255,8 @@ class AtomReader(ABC):
                 self.at += 1
                 inside = self.join("^", inside, self.script())
             node = self.join("*", letter, inside)
-            node.ambiguous |= not inside.args
+            after = self.tokens[self.at]  # The square of `u(u + 1)²` is that of the bracket alone.
+            node.ambiguous |= not inside.args or after.kind == "postfix" or after.text.startswith("^")
             return node
         node = combine("call", args, token.start, self.end)
         node.name, node.variables = name, node.variables | {f"{name}()"}

@@ -20,7 +20,7 @@ DIFFERENT = 0.01
 POINTS = (0.17, 0.31, 1.23, 1.87)
 """Arbitrary places at which two functions are compared. Those outside a domain are passed over."""
 _CONSTANT = re.compile(r"[CcK](?:_\w+|'*)")
-_NOTATION = re.compile(r"\\(?:int|lim|d?frac\{d\})")
+_SIGNS = ("∫", "d/d", r"\int", r"\lim", "frac{d}{d")
 _IN_WORDS = re.compile(r"\b(?:the|an) (anti)?derivative of\W{1,6}$", re.IGNORECASE)
 _IS = re.compile(r"[$\\)\] ]*(?:with respect to [$\\( ]*[a-z][$\\) ]* )?is:?[\s$\\(\[]*")
 _RUNS_ON = re.compile(r"\s*\\(?:left\.|(?:text|mathrm|operatorname)\{\w+\} ?(?:\(|\\left))")
@@ -32,13 +32,15 @@ LEAD = 30
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge each equality with calculus in it, and each `f'(x)` against the `f(x)` before it."""
     text = context.trace.text[part.start : part.end].rjust(part.end)  # Padded, to keep every offset.
-    if "∫" in text or "d/d" in text or _NOTATION.search(text):
+    if any(sign in text for sign in _SIGNS):
         chains = find_calculus(text)
+        pairs = list(_equalities(chains))
     elif "'(" in text or "derivative of" in text:
         chains = [chain for sentence in part.sentences for chain in sentence.chains]
+        pairs = []
     else:
         return
-    for left, right, whole in (*_equalities(chains), *_primes(chains, context), *_in_words(chains, text)):
+    for left, right, whole in (*pairs, *_primes(chains, context), *_in_words(chains, text)):
         sentence = context.trace.sentence_at(right.start)
         if sentence and not sentence.repeats and (verdict := _compare(left, right, context)):
             start = left.start if sentence.start <= left.start < right.start else right.start

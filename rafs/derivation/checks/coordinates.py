@@ -4,36 +4,41 @@ import math
 
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
 from rafs.derivation.checks.spoken import states
-from rafs.maths import Chain, Number, Real, close, show, size
+from rafs.maths import Chain, Node, Number, Real, close, show, simplest, size
 from rafs.maths.arithmetic import apply
 
 _QUADRANTS = ("first", "second", "third", "fourth")
 RIGHT_ANGLE = 90
 
 
-def _pairs(first: Chain, second: Chain) -> list[tuple[Number, Number]]:
-    """The two points' coordinates, axis by axis. Nothing, if they differ in length."""
-    a, b = ([arg.value or 0 for arg in chain.sides[-1].args] for chain in (first, second))
-    return list(zip(a, b, strict=True)) if len(a) == len(b) else []
-
-
-def _midpoint(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
-    right = [apply("/", (a + b, 2)) for a, b in _pairs(first, second)]
-    stated = result.sides[-1].args
-    if len(right) != len(stated) or None in right or any(arg.places > 1 for arg in stated):
+def _measure(name: str, first: Chain, second: Chain, result: Chain | str) -> PhraseResult | None:
+    """The midpoint, distance or slope of two points. The grammar reads `(3, 4) is 5` as one chain."""
+    is_joined = second.relations[:1] == ["is"]
+    points = first.sides[-1], second.sides[0 if is_joined else -1]
+    if is_joined and second.whole_end:
+        result = Chain(second.sides[1:2])
+    a, b = ([arg.value for arg in point.args if arg.value is not None] for point in points)
+    if (
+        not isinstance(result, Chain)
+        or points[1].op != "tuple"
+        or not len(a) == len(b) == len(points[1].args)
+    ):
         return None
-    holds = all(close(value, arg.value) for value, arg in zip(right, stated, strict=True))
+    if name == "midpoint":
+        return _midpoint([apply("/", (x + y, 2)) for x, y in zip(a, b, strict=True)], result.sides[-1])
+    gaps = [y - x for x, y in zip(a, b, strict=True)]
+    if name == "slope":
+        return states(apply("/", gaps[::-1]), [], result)
+    return states(simplest(math.hypot(*map(size, gaps))), [], result)
+
+
+def _midpoint(right: list[Number | None], stated: Node) -> PhraseResult | None:
+    if stated.op != "tuple" or len(right) != len(stated.args) or None in right:
+        return None
+    if any(arg.value is None or arg.places > 1 for arg in stated.args):
+        return None
+    holds = all(close(value, arg.value) for value, arg in zip(right, stated.args, strict=True))
     return PhraseResult(holds, f"({', '.join(show(value or 0) for value in right)})")
-
-
-def _distance(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
-    gaps = [size(a - b) for a, b in _pairs(first, second)]
-    return states(apply("sqrt", (sum(gap * gap for gap in gaps),)), [], result) if gaps else None
-
-
-def _slope(first: Chain, second: Chain, result: Chain) -> PhraseResult | None:
-    gaps = [a - b for a, b in _pairs(first, second)]
-    return states(apply("/", gaps[::-1]), [], result) if len(gaps) == 2 else None
 
 
 def _quadrant(angle: Chain, name: str) -> PhraseResult | None:
@@ -48,7 +53,7 @@ def _quadrant(angle: Chain, name: str) -> PhraseResult | None:
     return PhraseResult(right == name, f"the {right} quadrant")
 
 
-_POINTS = r"(?: the)?(?: two)?(?: points)? (&) (?:and|to) (&)"
+_POINTS = r"(?: the)?(?: two)?(?: points)? (&) (?:and|to) (&|#)(?: is(?: also| at)?:? (&|#))?"
 _JOINING = (
     r"(?: the)?(?: line)?(?: segment)?"
     r"(?: joining| connecting| between| from| with endpoints|(?: passing)? through)?"
@@ -57,17 +62,10 @@ _JOINING = (
 PHRASES = (
     phrase(
         "coordinates",
-        "midpoint",
-        rf"(?=the ){START}the midpoint of{_JOINING}{_POINTS} is(?: also| at)?:? (&){END}",
-        _midpoint,
+        "midpoint of|distance between|distance from|slope of",
+        rf"(?=the ){START}the (midpoint|distance|slope)(?: of)?{_JOINING}{_POINTS}(?: units?)?{END}",
+        _measure,
     ),
-    phrase(
-        "coordinates",
-        "distance between|distance from",
-        rf"(?=the ){START}the distance (?:between|from){_POINTS} is:? (#)(?: units?)?{END}",
-        _distance,
-    ),
-    phrase("coordinates", "slope", rf"(?=the ){START}the slope of{_JOINING}{_POINTS} is:? (#){END}", _slope),
     phrase(
         "coordinates",
         "quadrant",

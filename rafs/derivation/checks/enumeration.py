@@ -80,9 +80,8 @@ def _nearest(
         return None
     if (stated > edge) if is_below else (stated < edge):
         return PhraseResult(False, f"{stated} is not {side} than {limit}")
-    others = [n for n in members if n != stated]
-    if others:
-        return PhraseResult(False, others[-1 if is_below else 0])
+    if members and (nearest := members[-1 if is_below else 0]) != stated:
+        return PhraseResult(False, nearest)
     return PhraseResult(stated in members, f"{stated} is not one of them")
 
 
@@ -96,19 +95,19 @@ _RANGE = (
     r"(?:,? \(?(?:in|ex)clusive\)?)?"
 )
 
+_CUES = "primes|prime numbers|perfect squares|perfect cubes|multiples of|odd |even "
+
 PHRASES = (
-    phrase(
-        "enumeration", "there are", rf"(?=there ){START}there are (#) {_KIND}{_RANGE}(?! and){END}", _count
-    ),
+    phrase("enumeration", _CUES, rf"(?=there ){START}there are (#) {_KIND}{_RANGE}(?! and){END}", _count),
     phrase(
         "enumeration",
-        "primes|prime numbers|perfect squares|perfect cubes|multiples of|odd |even ",
+        _CUES,
         rf"\bthe {_KIND}{_RANGE}(?: are:?|:) (#+)(?=\.(?!\.)|$)",
         _list,
     ),
     phrase(
         "enumeration",
-        "largest|greatest|smallest|least",
+        "less than|smaller than|greater than|larger than",
         rf"(?=the ){START}the (largest|greatest|smallest|least) {_KIND}(?: that is)?"
         rf" (less|smaller|greater|larger) than( or equal to)? (#) is (#)(?:{END}| itself)",
         _nearest,

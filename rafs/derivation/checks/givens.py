@@ -19,8 +19,10 @@ MIN_RUN = 3
 """Words next to the number that must be the problem's own, in order."""
 MIN_TOPIC = 2
 """Words of its clause that must be on the same topic as the given's."""
+MAX_GIVENS = 20
+"""The problem's numbers that are searched for, which is more than a word problem has."""
 MAX_LOST = 3
-"""Givens that are looked for. A trace that lacks more is not restating the problem."""
+"""Missing givens that are followed up. A trace that lacks more is not restating the problem."""
 _DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 _WORDS = re.compile(r"[a-z]+|[%$.,:=]|\d+")
 _STOPS = frozenset(".,:=")
@@ -29,7 +31,11 @@ _STOPS = frozenset(".,:=")
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """Doubt a new number that stands in the words of a given which the trace never uses."""
     text = context.trace.text
-    lost = (pair for pair in _lone_numbers(context.problem.sentences) if pair[0].name not in text)
+    lost = (
+        pair
+        for pair in islice(_lone_numbers(context.problem.sentences), MAX_GIVENS)
+        if pair[0].name not in text
+    )
     for given, home in islice(lost, MAX_LOST):
         before, after = _around(given, home)
         about = topic(filter(str.isalpha, before + after))

@@ -26,6 +26,9 @@ _MARKS = re.compile("[\ue000-\ue1ff]")
 _NOISE = re.compile(
     rf"\\(?:[()\[\]{{}},;! ]|text(?:bf)?|boxed|q?quad|left|right)|[${{}}]|\*\*|{_MARKS.pattern}"
 )
+_NEEDED = re.compile(r"\((?:#\+?|&)\)")
+_OPTIONAL = re.compile(r"\([#&]\)\)\?")
+"""In a pattern, a group that takes formulas, and one that ends an optional part."""
 _SPACE = re.compile(r" (?=[,.:;])")
 
 START = (
@@ -56,12 +59,16 @@ class Phrase:
     """It is looked for only in sentences that hold one of these, which saves most of the time."""
     pattern: re.Pattern[str]
     rule: Callable[..., PhraseResult | None]
+    formulas: int
+    """The fewest formulas that a sentence needs in order to match."""
 
 
 def phrase(kind: str, cues: str, pattern: str, rule: Callable[..., PhraseResult | None]) -> Phrase:
     """A phrase, with its `cues` separated by `|`."""
     listed = pattern.replace("#+", "#(?:(?:, and|,| and) #)++").replace("#", _MARK)
-    return Phrase(kind, tuple(cues.split("|")), re.compile(listed.replace("&", _POINT_MARK)), rule)
+    needed = _NEEDED.findall(_OPTIONAL.sub("", pattern))
+    formulas = len(needed) + needed.count("(#+)")
+    return Phrase(kind, tuple(cues.split("|")), re.compile(listed.replace("&", _POINT_MARK)), rule, formulas)
 
 
 def integer_value(chain: Chain) -> int | None:
@@ -87,6 +94,7 @@ class PhraseMatcher:
         cued = {
             index for word in self.words & sentence.words for cue, index in self.cues[word] if cue in lower
         }
+        cued = {index for index in cued if self.phrases[index].formulas <= len(sentence.chains)}
         if not cued:
             return
         chains = [chain for chain in sentence.chains[:MAX_FORMULAS] if chain.start >= sentence.start]

@@ -78,8 +78,9 @@ def _judge(items: list[re.Match[str] | None], stated: re.Match[str], context: Co
         yield finding
     elif len(amounts) <= MAX_ITEMS and not _has_other_reading(amounts, claimed, bool(stated["places"])):
         # The total may also take in a number from before the list.
-        earlier = context.problem.text + " " + trace.text[: stated.start()]
-        is_proved = context.try_spend(len(earlier) // 10) and size(claimed - total) not in values_in(earlier)
+        is_proved = context.try_spend(stated.start() // 10) and size(claimed - total) not in values_in(
+            f"{context.problem.text} {trace.text[: stated.start()]}"
+        )
         yield finding.fail(total, proved=is_proved)
 
 
