@@ -5,11 +5,12 @@ the answer does not depend on the claim.
 """
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from itertools import pairwise
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Passage, Sentence
+from rafs.derivation.thinking import Slips
 from rafs.derivation.values import Value, key
 from rafs.maths import Real, close
 
@@ -40,9 +41,9 @@ def find_withdrawn(
     passage: Passage,
     values: Sequence[Value],
     answer_ancestors: set[Value],
-    abandoned: Set[Finding],
+    slips: Slips,
 ) -> frozenset[Finding]:
-    """The false claims that the trace only tries, later corrects, or has `abandoned` in its thinking."""
+    """The false claims that the trace only tries, later corrects, or has abandoned in its thinking."""
     false = [finding for finding in findings if finding.is_false]
     if not false:
         return frozenset()
@@ -56,7 +57,9 @@ def find_withdrawn(
         is_rejected = _is_supposed(finding) or _says(_REJECTS, verdicts, finding.end)
         if dependencies.rests_on(finding):
             return is_rejected and dependencies.is_trial(finding)
-        if finding in abandoned:
+        if finding in slips.carried:
+            return _is_supposed(finding)
+        if finding in slips.abandoned:
             return True
         may_retract = finding.sentence.index < len(passage.thinking) or dependencies.is_corrected(finding)
         may_reject = may_retract or dependencies.is_traceable(finding)
