@@ -9,6 +9,7 @@ from rafs.derivation.checks import (
     clock,
     coordinates,
     digits,
+    doubts,
     enumeration,
     factors,
     givens,
@@ -28,6 +29,7 @@ TraceCheck = Callable[[Part, Context], Iterator[Finding]]
 
 TRACE_CHECKS: tuple[TraceCheck, ...] = (
     named.check,
+    doubts.check,
     carried.check,
     givens.check,
     nearest.check,

@@ -111,9 +111,14 @@ def _between(subject: Chain, first: Chain, second: Chain) -> PhraseResult | None
     )
 
 
-def _rounded(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
-    right = apply(name.removesuffix("ing"), (operand.sides[-1].value or 0,))
-    return None if right is None else PhraseResult(right == result.sides[-1].value, right)
+def _rounded(name: str, operand: Chain, result: Chain | str) -> PhraseResult | None:
+    """`The floor of 7/2 is 3`, which the grammar reads as one chain or as two."""
+    is_joined = operand.relations[-1:] == ["is"]
+    if is_joined == isinstance(result, Chain) or (value := operand.sides[-1 - is_joined].value) is None:
+        return None
+    right = apply(name.removesuffix("ing"), (value,))
+    stated = (result if isinstance(result, Chain) else operand).sides[-1].value
+    return None if right is None else PhraseResult(right == stated, right)
 
 
 def _of_one(name: str, operand: Chain, result: Chain) -> PhraseResult | None:
@@ -191,7 +196,7 @@ PHRASES = (
     phrase(
         "spoken",
         "floor of|ceiling of",
-        rf"\bthe (floor|ceiling) of (#)(?:, which)? is (#){END}",
+        rf"\bthe (floor|ceiling) of (#)(?:(?:, which)? is (#))?{END}",
         _rounded,
     ),
     phrase(
