@@ -44,7 +44,7 @@ class Thinking:
         for value in graph.values:
             if value.origin in (*WORKED, "inferred") and value.claim is not None:
                 self.results[value.claim].append(value)
-            if _is_false(value) or not self._tainted.isdisjoint(self._sources(value)):
+            if value.refutation or not self._tainted.isdisjoint(self._sources(value)):
                 self._tainted.add(value)
 
     @cached_property
@@ -127,9 +127,7 @@ class Thinking:
         if slip.value is None or isinstance(slip.value, complex):
             return False
         right = key(slip.value)
-        workings = (value for value in self.results.get(right, ()) if value.origin in WORKED)
-        return right in needed and not is_common(right) and all(map(_is_false, workings))
-
-
-def _is_false(value: Value) -> bool:
-    return any(finding.verdict == "refuted" for finding in value.findings)
+        workings = (finding for value in self.results.get(right, ()) for finding in value.findings)
+        return (
+            right in needed and not is_common(right) and all(one.verdict != "confirmed" for one in workings)
+        )
