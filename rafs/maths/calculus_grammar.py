@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 
 from rafs.maths.atoms import Unreadable
-from rafs.maths.chains import Chain, _Scanner
+from rafs.maths.chains import Chain, Scanner
 from rafs.maths.tokens import Token, tokenize
 from rafs.maths.tree import Node, combine
 
@@ -54,7 +54,7 @@ def _token(match: re.Match[str], mask: Token) -> Token:
     return replace(token, kind="command", text=name or "")
 
 
-class _CalculusScanner(_Scanner):
+class _CalculusScanner(Scanner):
     def _command(self, token: Token) -> Node:
         op, _, name = token.text.partition(" ")
         if op not in OPERATORS:

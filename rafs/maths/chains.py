@@ -83,7 +83,7 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
         [12, 13]
     """
     if "annotation" not in [token.kind for token in tokens]:
-        return _Scanner(tokens).scan()
+        return Scanner(tokens).scan()
     prose: list[Token] = []
     chains: list[Chain] = []
     opened: int | None = None
@@ -91,7 +91,7 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
         if token.kind != "annotation":
             prose.append(token)
         elif token.text == ">>" and opened is not None:
-            for chain in _Scanner(prose[opened + 1 :]).scan():
+            for chain in Scanner(prose[opened + 1 :]).scan():
                 chain.annotation = True
                 chains.append(chain)
             del prose[opened:]
@@ -99,7 +99,7 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
         else:
             opened = len(prose) if token.text == "<<" else None
             prose.append(token)
-    chains += _Scanner(prose).scan()
+    chains += Scanner(prose).scan()
     return sorted(chains, key=lambda chain: chain.end)
 
 
@@ -110,7 +110,9 @@ def _may_name(side: Node) -> bool:
     return side.args[0].end + 1 == side.args[1].start
 
 
-class _Scanner(Parser):
+class Scanner(Parser):
+    """Reads every chain in a run of tokens."""
+
     def scan(self) -> list[Chain]:
         tokens = self.tokens
         chains = []

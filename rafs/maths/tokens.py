@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from string import ascii_letters
+from unicodedata import normalize
 
 from rafs.maths.symbols import DISPLAYS, IGNORED, MATRICES, RESERVED, SYMBOLS, Kind
 
@@ -27,7 +28,7 @@ class Token:
 
 
 _WORD = (
-    rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z]))"
+    rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z])|m(?:ax|in)\([-0-9])"
     r"(?:[A-Za-z]{2,}+(?:['’][a-z]++|-[a-z]{3,}+)*+|[aAI](?= [a-z]{3})|I['’][a-z]++)"
 )
 _NUMBER = (
@@ -39,16 +40,18 @@ _ENVIRONMENT = r"(?:begin|end)\{[A-Za-z]++\*?\}"
 _SEGMENT = r"overline\{[A-Z]{2}\}"
 _ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a-z])"
 _PIECE = re.compile(
-    r"[^\S\n]*+(?:[(){}+,^\n]"
+    r"[^\S\n]*+(?:[(){}+,^\n]|(?<=[0-9] )% (?=[0-9])"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
     rf"|{_NUMBER}|{_ANGLE}|[b-zB-HJ-Z](?![A-Za-z])|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
     r"|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
 )
 """One token with the space before it. The pieces cover the text, so their lengths give their places."""
 
+_VULGAR_FRACTIONS = frozenset("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
 _SPELLINGS: dict[str, tuple[Kind, str]] = {
     **SYMBOLS,
     **RESERVED,
+    "% ": ("operator", "mod"),  # As in `17 % 5`.
     **{letter: ("letter", letter) for letter in ascii_letters if letter not in "aAI"},
     **{str(number): ("number", str(number)) for number in range(101)},
 }
@@ -109,6 +112,14 @@ class _Reader:
                 kind = self._end_line(end)
         elif piece in IGNORED:
             kind, name = self._layout(piece, start)
+        elif piece in ("max", "min") and self.text.startswith("(", end):
+            kind, name = "function", piece
+        elif piece in _VULGAR_FRACTIONS:
+            self.tokens.append(Token("command", "frac", start, end, self.maths))
+            self.tokens += [
+                Token("number", digit, start, end, self.maths) for digit in normalize("NFKC", piece)[::2]
+            ]
+            return
         elif piece[0] in "0123456789.":
             kind, name = "number", piece
         elif piece[0] not in ascii_letters or "\\" in piece or "∠" in piece:
