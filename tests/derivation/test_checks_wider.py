@@ -7,19 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from rafs.derivation import Passage, derive
-from rafs.reading import read_trace
+from tests.derivation.test_checks import findings
 
 CASES = tomllib.loads((Path(__file__).parent / "wider_cases.toml").read_text(encoding="utf-8"))
 
 
 def cases(table):
     return [(kind, case) for kind, rows in CASES[table].items() for case in rows]
-
-
-def findings(case):
-    problem, _, trace = case.rpartition(" || ")
-    return derive(Passage.of_problem(problem), read_trace(trace)).findings
 
 
 def refuted(case):

@@ -17,6 +17,7 @@ from rafs.derivation.checks import (
     ordering,
     phrases,
     restated,
+    review,
     series,
     signs,
     spoken,
@@ -26,7 +27,6 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, unchecked
-from rafs.derivation.checks.review import MORE_PHRASES, review
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
@@ -52,7 +52,7 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
 """Tried in order on each link, without unknowns or with them. The first finding is kept."""
 
 PHRASES = phrases.PhraseMatcher(
-    *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *MORE_PHRASES
+    *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *review.PHRASES
 )
 """For claims that are made in words."""
 
@@ -67,7 +67,7 @@ def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> li
     for sentence in part:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = review(part, identity.recheck(findings, context), context)
+    findings = review.revise(part, identity.recheck(findings, context), context)
     if part is trace.reply and (wrong := answer.check(context, findings)):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)

@@ -38,7 +38,7 @@ TRACE_CHECKS: tuple[TraceCheck, ...] = (
     totals.check,
     calculus.check,
 )
-MORE_PHRASES = (
+PHRASES = (
     *coordinates.PHRASES,
     *digits.PHRASES,
     *enumeration.PHRASES,
@@ -46,10 +46,11 @@ MORE_PHRASES = (
     *totals.PHRASES,
     *units.PHRASES,
 )
+"""Further claims in words. `revise` drops those that the problem's own conventions may excuse."""
 _IN_BASE_TEN = ("spoken", "digits")
 
 
-def review(sentences: Sequence[Sentence], findings: list[Finding], context: Context) -> list[Finding]:
+def revise(sentences: Sequence[Sentence], findings: list[Finding], context: Context) -> list[Finding]:
     """The findings, with those of the checks on the whole trace in their places."""
     if not sentences:
         return findings
