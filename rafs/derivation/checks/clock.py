@@ -1,4 +1,4 @@
-"""Arithmetic on the clock: a time plus a duration, and the time between two times."""
+"""Clock arithmetic: a time plus a duration, the time between two times, and hours with minutes."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from fractions import Fraction
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.part import Part
+from rafs.derivation.passage import Sentence
 from rafs.maths import show
 
 HOUR = 60
@@ -25,19 +26,39 @@ _SPANS = (
     re.compile(rf"{_SPAN} is \W{{0,3}}[\d +-]{{3,20}}= (?P<duration>\d{{1,2}}\W{{0,3}} hours)(?=[.,])"),
     re.compile(rf"(?<![\d.])(?<!and )(?<!hours )(?<!hour )(?P<duration>{_DURATION}) \({_SPAN}\)"),
 )
+_IN_ONE_UNIT = re.compile(
+    rf"(?:^|(?<=[:,] )|(?<=since )|(?<=so )|(?<=which is ))(?P<duration>{_HOURS},? (?:and )?{_MINUTES})"
+    r",? (?:=|is|is equal to|equals|or|which is) (?P<number>\d{1,5}(?:\.(?P<places>\d{1,6}))?)"
+    r" (?P<unit>hours|minutes)(?!,? (?:and )?\d| ?[-+/] )"
+)
+_TIME_WORDS = frozenset(["am", "pm"])
 _HAS_TIME = re.compile(r":[0-5]\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge `9:30 + 45 minutes = 10:15` and `from 8:00 AM to 11:00 AM is 3 hours`."""
-    trace = context.trace
-    times = _HAS_TIME.finditer(trace.text, part.start, part.end)
-    for sentence in filter(None, dict.fromkeys(trace.sentence_at(time.start()) for time in times)):
+    for sentence in part.sentences:
+        if "minutes" in sentence.words:
+            yield from (_converted(match, sentence) for match in _IN_ONE_UNIT.finditer(sentence.lower))
+        if _TIME_WORDS.isdisjoint(sentence.words) and not (
+            ":" in sentence.lower and _HAS_TIME.search(sentence.lower)
+        ):
+            continue
         for pattern in (_SHIFT, *_SPANS):
             for match in pattern.finditer(sentence.lower):
                 start, end = (sentence.start + edge for edge in match.span())
                 yield _judge(match, Finding("clock", "confirmed", sentence, start, end))
+
+
+def _converted(match: re.Match[str], sentence: Sentence) -> Finding:
+    """`1 hour and 30 minutes is 1.5 hours`, to within the last place written."""
+    right = _duration(match["duration"]) / (HOUR if match["unit"] == "hours" else 1)
+    finding = Finding(
+        "clock", "confirmed", sentence, sentence.start + match.start(), sentence.start + match.end()
+    )
+    is_near = abs(right - Fraction(match["number"])) * 10 ** len(match["places"] or "") < 1
+    return finding if is_near else finding.fail(right, proved=True)
 
 
 def _judge(match: re.Match[str], finding: Finding) -> Finding:

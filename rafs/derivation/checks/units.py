@@ -149,7 +149,7 @@ def _worth(coin: str, value: Chain, words: str) -> PhraseResult | None:
 
 _MEASURE = r"((?:square |cubic )?[a-z]+)"
 _COIN = "(nickel|dime|quarter|penny)"
-_PRICE = r"(#) ?(cents|dollars|)(?: \(# cents\))?"
+_PRICE = r"(#) ??(cents|dollars|)(?: \(# cents\)| #)?"
 
 PHRASES = (
     phrase(
