@@ -107,7 +107,8 @@ def _limit(curve: Curve, target: float) -> float:
 
 
 def _derivative(curve: Curve, _: float, x: float) -> float:
-    return _real(extrapolate([(curve(x + step / 4) - curve(x - step / 4)) * 2 / step for step in _STEPS]))
+    """Central differences settle quickly, so the shortest few steps are enough."""
+    return _real(extrapolate([(curve(x + h / 8) - curve(x - h / 8)) * 4 / h for h in _STEPS[-5:]]))
 
 
 _RULES: dict[str, Callable[..., float]] = {

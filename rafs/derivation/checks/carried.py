@@ -55,6 +55,7 @@ def _one_change(earlier: list[Node], terms: list[Node]) -> tuple[Node, Node] | N
 def _is_swapped(old: Node, new: Node, start: int, context: Context) -> bool:
     """Whether the term is in neither the problem nor the trace so far, and the result is never used."""
     text = context.trace.text
-    if not context.try_spend(len(text) // 10) or old.value in values_in(text[start:]):
+    if not context.try_spend(len(text) // 10) or text.find(new.name) < start:
         return False
-    return new.value not in values_in(context.problem.text) | values_in(text[:start])
+    is_new = new.value not in values_in(context.problem.text) | values_in(text[:start])
+    return is_new and old.value not in values_in(text[start:])

@@ -39,7 +39,9 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """Judge `9:30 + 45 minutes = 10:15` and `from 8:00 AM to 11:00 AM is 3 hours`."""
     for sentence in part.sentences:
-        if "minutes" in sentence.words:
+        if not sentence.chains:
+            continue
+        if "minutes" in sentence.words and "hour" in sentence.lower:
             yield from (_converted(match, sentence) for match in _IN_ONE_UNIT.finditer(sentence.lower))
         if _TIME_WORDS.isdisjoint(sentence.words) and not (
             ":" in sentence.lower and _HAS_TIME.search(sentence.lower)

@@ -69,7 +69,9 @@ PHRASES = (
     phrase(
         "digits", "digits of|digit sum", rf"{_THE} (?:sum of the digits|digit sum) of (#){_IS}", _digit_sum
     ),
-    phrase("digits", " digits", rf"(?=#){START}(#) has (#) digits{END}", _length),
+    phrase(
+        "digits", "digits.|digits,|digits and|digits so", rf"(?=#){START}(#) has (#) digits{END}", _length
+    ),
     phrase(
         "numeral",
         "in base|in binary|in ternary|in octal",

@@ -109,7 +109,7 @@ PHRASES = (
     ),
     phrase(
         "divisors",
-        " divisors| factors",
+        "divisors.|factors.|divisors,|factors,|divisors (|factors (|divisors:|factors:",
         rf"(?=#){_CLAUSE}(#) has (?:exactly |a total of )?(#) (positive )?(?:divisors|factors){END}",
         _divisor_count,
     ),

@@ -38,12 +38,15 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
     )
     for given, home in islice(lost, MAX_LOST):
         before, after = _around(given, home)
-        about = topic(filter(str.isalpha, before + after))
         named = list(filter(stem, filter(str.isalpha, before + after)))
-        if len(about) < MIN_TOPIC:
+        if len(about := topic(named)) < MIN_TOPIC:
             continue
-        likely = (one for one in part.sentences if len(one.words.intersection(named)) >= MIN_TOPIC)
+        likely = (
+            one for one in part.sentences if one.chains and len(one.words.intersection(named)) >= MIN_TOPIC
+        )
         for number, sentence in _lone_numbers(likely):
+            if number.name in context.problem.text:
+                continue
             ours = _around(number, sentence)
             run = _run(before, ours[0]) + _run(after, ours[1])
             if run < MIN_RUN or len(about & topic(ours[0] + ours[1])) < MIN_TOPIC:
@@ -87,6 +90,8 @@ def _is_swapped(given: Node, number: Node, context: Context) -> bool:
     trace = context.trace.text
     if not context.try_spend(len(trace) // 10) or not isinstance(given.value, Exact):
         return False
+    if number.value in map(_value, _DIGITS.findall(trace, 0, number.start)):  # The quickest test first.
+        return False
     forms = {given.value, Fraction(given.value, 100), 1 + Fraction(given.value, 100)}
     is_new = number.value not in values_in(context.problem.text) | values_in(trace[: number.start])
     return (
@@ -97,4 +102,8 @@ def _is_swapped(given: Node, number: Node, context: Context) -> bool:
 def values_in(text: str) -> set[Exact | None]:
     """Every number that the text writes, in digits or in words."""
     spelled = {value for value, _, _ in spelled_numbers(text.lower())}
-    return spelled | {number_value(digits)[0] for digits in _DIGITS.findall(text)}
+    return spelled | set(map(_value, _DIGITS.findall(text)))
+
+
+def _value(digits: str) -> Exact | None:
+    return number_value(digits)[0]

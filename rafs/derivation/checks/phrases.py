@@ -85,7 +85,8 @@ class PhraseMatcher:
         self.cues: dict[str, list[tuple[str, int]]] = {}
         for index, one in enumerate(phrases):
             for cue in one.cues:
-                self.cues.setdefault(max(re.findall("[a-z]+", cue), key=len), []).append((cue, index))
+                word = max(re.findall("[a-z]+", cue), key=lambda word: (word != "the", len(word)))
+                self.cues.setdefault(word, []).append((cue, index))
         self.words = frozenset(self.cues)
 
     def find(self, sentence: Sentence) -> Iterator[Finding]:

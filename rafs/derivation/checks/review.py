@@ -55,7 +55,9 @@ def revise(sentences: Sequence[Sentence], findings: list[Finding], context: Cont
     if not sentences:
         return findings
     findings = [
-        one for one, before in zip(findings, [None, *findings], strict=False) if _stands(one, before, context)
+        one
+        for one, before in zip(findings, [None, *findings], strict=False)
+        if one.link or _stands(one, before, context)
     ]
     part = Part(sentences, findings)
     added = [finding for check in TRACE_CHECKS for finding in check(part, context)]
@@ -71,7 +73,7 @@ def revise(sentences: Sequence[Sentence], findings: list[Finding], context: Cont
 
 def _stands(finding: Finding, before: Finding | None, context: Context) -> bool:
     """Whether to keep a finding. A phrase knows only its own sentence, so it may fault a fair claim."""
-    if finding.link or finding.verdict == "confirmed":
+    if finding.verdict == "confirmed":
         return True
     if finding.kind == "units":
         return not units.is_defined_by(context.problem, finding.sentence)

@@ -153,7 +153,7 @@ _YIELDS = r",? (?:gives|yields|equals|results in|(?:to|and|we|i|you)(?: will)? (
 PHRASES = (
     phrase(
         "spoken",
-        ", which",
+        ", which is|which equals|which simplifies|which reduces|which evaluates|which can be",
         r"(?=#)(?:(?<=\bis )|(?<=\bget )|(?<=: )|(?<=\bhave )|(?<=\bgives ))(#), which"
         r" (?:is(?: equal to)?|equals|(?:simplifies|reduces|evaluates) to"
         rf"|can be (?:written|simplified) (?:as|to)):? (#){END}",
@@ -167,7 +167,8 @@ PHRASES = (
     ),
     phrase(
         "spoken",
-        "adding|add |subtracting|subtract |multiplying|multiply |dividing|divide ",
+        "adding|we add|i add|subtracting|we subtract|i subtract|multiplying|we multiply|i multiply|dividing"
+        "|we divide|i divide",
         rf"(?=[asmd])(?:{START}|(?<=\bwe )|(?<=\bi ))(add|subtract|multipl|divid)(?:e|y|y?ing)?"
         rf" (#) (to|and|from|by) (#)(?:{_YIELDS}|(?:(?<=from #) leaves(?: us with)?)) (#){END}",
         _of_two,
@@ -213,7 +214,7 @@ PHRASES = (
     ),
     phrase(
         "comparison",
-        "than",
+        "is less than|is more than|not less than|not more than|smaller than|greater than|larger than",
         rf"(?=#){START}(#) is( not)? (less|smaller|greater|larger|more) than (#){END}",
         _compares,
     ),

@@ -32,6 +32,8 @@ _RULE = re.compile(r"[-|: \t]++")
 def check(part: Part, context: Context) -> Iterator[Finding]:
     """A finding for each number on a row called `Total` that has a column or a list of numbers above it."""
     trace = context.trace
+    if "otal" not in trace.text:
+        return
     done = max(trace.text.rfind("\n", 0, part.start), 0)
     for row in _TOTAL_ROW.finditer(trace.text, part.start, part.end):
         above = trace.text[done : row.start()].rsplit("\n", MAX_ROWS)[::-1]

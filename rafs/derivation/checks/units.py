@@ -147,6 +147,10 @@ def _worth(coin: str, value: Chain, words: str) -> PhraseResult | None:
     return None if right is None else PhraseResult(right == stated.value, right)
 
 
+_SMALL_UNITS = word_set(
+    "seconds minutes inches feet yards millimeters centimeters meters ounces pounds milligrams grams"
+    " teaspoons tablespoons cups pints quarts milliliters cents pennies nickels dimes quarters"
+)
 _MEASURE = r"((?:square |cubic )?[a-z]+)"
 _COIN = "(nickel|dime|quarter|penny)"
 _PRICE = r"(#) ??(cents|dollars|)(?: \(# cents\)| #)?"
@@ -154,7 +158,7 @@ _PRICE = r"(#) ??(cents|dollars|)(?: \(# cents\)| #)?"
 PHRASES = (
     phrase(
         "units",
-        "there are",
+        "|".join(f"{unit} in " for unit in _SMALL_UNITS),
         rf"(?=there ){START}there are (#) {_MEASURE} in (?:an?|one|each|every) {_MEASURE}{END}",
         _in_one,
     ),
