@@ -1,22 +1,40 @@
 """Finds the think tags and chat tokens that frame what a model wrote."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rafs.reading.markers import FAMILIES, START, USER_TURNS
 from rafs.reading.spans import Span
 
-_THINKING = "think|thinking|thought|reasoning|seed:think"
-_TAG = re.compile(
-    rf"""<(?:
-      (?P<opens>(?:{_THINKING})> | \|begin_of_thought\|> | \|channel\|>analysis<\|message\|>)
-    | (?P<closes>/(?:{_THINKING})> | \|end_of_thought\|> | \|channel\|>final<\|message\|>)
-    | (?P<answers>answer>)
-    | (?P<stops>/s> | /answer> | eos> | end_of_turn> | [|｜](?:im_end|endoftext|end_of_text|eot_id|return
-        |end▁of▁sentence)[|｜]>)
-    | (?:\|im_start\|> | \|start\|> | start_of_turn> | \|start_header_id\|>)(?:assistant|model|user|system)?
-    | [|｜][\w▁]{{1,40}}[|｜]> | /?solution> | s> | bos> | pad>
-    )""",
-    re.VERBOSE | re.IGNORECASE,
+_ROLES = {
+    **{closing: "others" for _, closing in USER_TURNS if closing.endswith((">", "]"))},
+    **{opening: "user" for opening, _ in USER_TURNS if opening.startswith(("<", "["))},
+    **{
+        marker: role
+        for role in ("others", "opens", "closes", "stops", "answers")
+        for family in FAMILIES.values()
+        for marker in getattr(family, role)
+    },
+}
+_ROLE_OF = {marker.removeprefix(START).lower(): role for marker, role in _ROLES.items()}
+
+
+def _any_of(markers: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
+
+
+_WORDS = [marker for marker in _ROLES if marker[0] not in f"<[◁{START}"]
+_TAGS = (
+    rf"<(?i:{_any_of(marker[1:] for marker in _ROLES if marker[0] == '<')}|[|｜][\w▁]{{1,40}}[|｜]>)"
+    rf"|{_any_of(marker for marker in _ROLES if marker[0] in '[◁')}"
+)
+_TAG = re.compile(_TAGS)
+_TAG_OR_WORD = re.compile(f"{_TAGS}|{_any_of(_WORDS)}")
+# `analysisWe need` and `think` on a line of its own are markers; `analysis shows` and `finally` are prose.
+_LEADING = re.compile(
+    rf"\s*+({_any_of(marker[1:] for marker in _ROLES if marker[0] == START)})"
+    r"(?:(?<=\n)|(?![a-z\s:,.])|(?=[\s\S]*assistantfinal))"
 )
 
 
@@ -31,19 +49,38 @@ class Markup(NamedTuple):
     """A think block is open at the end, and no end-of-turn token says that the model chose to stop."""
     tagged_answer: Span | None
     """The passage after the last `<answer>`."""
+    first_reply: int
+    """The offset after the first closing think tag, or 0."""
+    turn_ends: list[Span]
+    """The tags that end the model's turn or open the user's."""
 
 
 def read_markup(text: str) -> Markup:
     """Find the tags in one pass."""
-    passages, position, thinking_end, thinking, answer = [], 0, 0, False, None
-    for tag in _TAG.finditer(text):
-        passages.append(Span(position, tag.start()))
-        position = tag.end()
-        if tag.lastgroup == "closes":
-            thinking_end = position
-        elif tag.lastgroup == "answers":
+    passages, turn_ends, position, thinking, answer = [], [], 0, False, None
+    first_reply = thinking_end = 0
+    for start, end in _markers(text):
+        passages.append(Span(position, start))
+        position = end
+        role = _ROLE_OF.get(text[start:end].lower(), "others")
+        if role == "closes":
+            first_reply, thinking_end = first_reply or end, end
+        elif role == "answers":
             answer = len(passages)
-        if tag.lastgroup:
-            thinking = tag.lastgroup == "opens"
+        elif role in ("stops", "user"):
+            turn_ends.append(Span(start, end))
+        if role != "others":
+            thinking = role == "opens"
     passages.append(Span(position, len(text)))
-    return Markup(passages, thinking_end, thinking, None if answer is None else passages[answer])
+    tagged = None if answer is None else passages[answer]
+    return Markup(passages, thinking_end, thinking, tagged, first_reply, turn_ends)
+
+
+def _markers(text: str) -> Iterator[tuple[int, int]]:
+    leading = _LEADING.match(text)
+    if leading:
+        yield leading.span(1)
+    # Markers that start with a letter slow the search down, so it takes them only if the text has one.
+    pattern = _TAG_OR_WORD if any(word in text for word in _WORDS) else _TAG
+    for tag in pattern.finditer(text, leading.end() if leading else 0):
+        yield tag.span()

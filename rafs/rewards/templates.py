@@ -3,39 +3,35 @@
 from bisect import bisect_left
 
 from rafs.errors import InputError
+from rafs.reading.markers import USER_TURNS
 from rafs.reading.markup import read_markup
 
-USER_TURNS = {
-    "<|im_start|>user": "<|im_end|>",
-    "<|start_header_id|>user<|end_header_id|>": "<|eot_id|>",
-    "<start_of_turn>user": "<end_of_turn>",
-    "<｜User｜>": "<｜Assistant｜>",
-    "<|start|>user<|message|>": "<|end|>",
-    "<|user|>": "<|",
-    "[INST]": "[/INST]",
-}
-"""What opens and closes the user's turn: ChatML, Llama 3, Gemma, DeepSeek, Harmony, Phi and Mistral."""
 MIN_OVERLAP = 8
 """A query must hold this many of its prompt's last characters, since fewer could match by chance."""
 MAX_ADDED_CHARACTERS = 64
-"""Characters that decoding may add to a prompt, such as a start token."""
+"""Characters that decoding may add to a prompt, such as a start token. No marker is longer."""
 
 
 def user_turn(prompt: str) -> str:
     """The last thing that the user said. Numbers in a system prompt or an example are not givens."""
-    for opening, closing in USER_TURNS.items():
-        if opening in prompt:
-            return prompt.rpartition(opening)[2].partition(closing)[0].strip()
-    return prompt
+    # A plain `User:` opens a turn only in a prompt that also has that family's closing token.
+    turns = [
+        (prompt.rindex(opening) + len(opening), closing)
+        for opening, closing in USER_TURNS
+        if opening in prompt and (opening[0] in "<[" or closing in prompt)
+    ]
+    if not turns:
+        return prompt
+    start, closing = max(turns)
+    return prompt[start:].partition(closing)[0].strip().removesuffix("</s>")
 
 
 def leaves_thinking_open(prompt: str, completion: str) -> bool:
     """Whether the prompt ends by opening a think block that the completion never closes."""
-    ending = prompt.rstrip()
-    tag = ending[ending.rfind("<") :]
-    return (
-        tag.endswith(">") and read_markup(tag).still_thinking and read_markup(tag + completion).still_thinking
-    )
+    ending = prompt.rstrip()[-MAX_ADDED_CHARACTERS:]
+    markup = read_markup(ending)
+    is_open = markup.still_thinking and markup.passages[-1].start == len(ending)
+    return is_open and read_markup(ending + completion).still_thinking
 
 
 def response_in(query: str, prompt: str) -> str:
