@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rafs.derivation.checks import Finding
+from rafs.derivation.execution import CodeReader
 from rafs.derivation.origins import Origins
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import Resolver, is_plain_fraction, real
@@ -85,9 +86,15 @@ class _Builder:
     def build(self, working: Sequence[Sentence]) -> Graph:
         for sentence in self._problem.sentences:
             self._read_givens(sentence)
+        has_code = any(sentence.kind == "code" for sentence in working)
+        code = CodeReader(self._resolver, self._mentions) if has_code else None
         for sentence in working:
-            if not sentence.repeats:
+            if code:
+                code.read(sentence)
+            if sentence.kind == "prose" and not sentence.repeats:
                 self._read(sentence)
+        if code:
+            code.finish()
         values, latest = tuple(self._resolver.values), self._resolver.latest
         return Graph(self._problem, values, tuple(self._mentions), self._origins, latest)
 

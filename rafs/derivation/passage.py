@@ -10,8 +10,10 @@ from itertools import islice
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
 from rafs.reading import Span, Trace, read_trace
+from rafs.reading.blocks import Block, Kind, blanked, block_at
 
 _WORD = re.compile("[a-z]+")
+_ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
 _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
     " indeed sanity"
@@ -47,17 +49,21 @@ class Sentence:
     repeats: bool
     """An earlier sentence says the same, word for word. A reply does not repeat its thinking."""
     chains: list[Chain] = field(default_factory=list)
-    """The chains that end in it."""
+    """The chains that end in it. Code and output have none."""
+    kind: Kind = "prose"
+    """A block of `code` or `output` is one sentence. Its `words` are only the names that it assigns to."""
+    source: str = ""
+    """Code or output as it is written."""
 
     @property
     def announces_check(self) -> bool:
         """Whether it says that what comes next checks a result."""
-        return not _CHECKING.isdisjoint(self.words)
+        return not _CHECKING.isdisjoint(self.words) and self.kind == "prose"
 
     @property
     def restarts(self) -> bool:
         """Whether it breaks off a line of thought, to doubt it or to try another."""
-        return bool(_RESTART.match(self.lower))
+        return bool(_RESTART.match(self.lower)) and self.kind == "prose"
 
 
 @dataclass(slots=True, eq=False)
@@ -90,7 +96,12 @@ class Passage:
     """
 
     def __init__(
-        self, text: str, steps: Sequence[Span], sentences: Sequence[Span], thinking_end: int = 0
+        self,
+        text: str,
+        steps: Sequence[Span],
+        sentences: Sequence[Span],
+        thinking_end: int = 0,
+        blocks: Sequence[Block] = (),
     ) -> None:
         self.text = text
         self.sentences: list[Sentence] = []
@@ -101,6 +112,11 @@ class Passage:
             words = frozenset(_WORD.findall(lower))
             self.sentences.append(Sentence(index, step, start, end, lower, words, False))
         self._starts = [span.start for span in sentences]
+        for one in self.sentences if blocks else ():
+            if block := block_at(blocks, one.start):
+                names = " ".join(_ASSIGNED.findall(one.lower))
+                one.kind, one.source = block.kind, text[one.start : one.end]
+                one.words = frozenset(_WORD.findall(names))
         first = bisect_left(self._starts, thinking_end or _untagged_thinking_end(self.sentences, steps))
         self.thinking, self.reply = self.sentences[:first], self.sentences[first:]
         for part in (self.thinking, self.reply):
@@ -108,14 +124,17 @@ class Passage:
             for sentence in part:
                 sentence.repeats = sentence.lower in said
                 said.add(sentence.lower)
-        for chain in find_chains(tokenize(_TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text))):
+        prose = blanked(text, blocks)
+        if "|" in prose:
+            prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
+        for chain in find_chains(tokenize(prose)):
             if sentence := self.sentence_at(chain.sides[-1].start):
                 sentence.chains.append(chain)
 
     @classmethod
     def of_trace(cls, trace: Trace) -> "Passage":
         """The passage of a trace from `read_trace`."""
-        return cls(trace.text, trace.steps, trace.sentences, trace.thinking_end)
+        return cls(trace.text, trace.steps, trace.sentences, trace.thinking_end, trace.blocks)
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
@@ -131,7 +150,8 @@ class Passage:
             >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
             [1, 0]
         """
-        return cls.of_trace(read_trace(_DRAWING.sub(" [drawing] ", problem)))
+        read = read_trace(_DRAWING.sub(" [drawing] ", problem))
+        return cls(read.text, read.steps, read.sentences)  # The numbers in a problem's code are givens.
 
     @cached_property
     def words(self) -> frozenset[str]:
