@@ -9,8 +9,9 @@ from itertools import islice
 
 from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import word_set
-from rafs.reading import Span, Trace, read_trace
+from rafs.reading import Span, Trace, trace_text
 from rafs.reading.blocks import Block, Kind, blanked, block_at
+from rafs.reading.trace import split_text
 
 _WORD = re.compile("[a-z]+")
 _ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
@@ -150,8 +151,8 @@ class Passage:
             >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
             [1, 0]
         """
-        read = read_trace(_DRAWING.sub(" [drawing] ", problem))
-        return cls(read.text, read.steps, read.sentences)  # The numbers in a problem's code are givens.
+        text = trace_text(_DRAWING.sub(" [drawing] ", problem))
+        return cls(text, *split_text(text))  # The numbers in a problem's code are givens.
 
     @cached_property
     def words(self) -> frozenset[str]:

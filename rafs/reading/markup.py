@@ -48,7 +48,7 @@ class Markup(NamedTuple):
     still_thinking: bool
     """A think block is open at the end, and no end-of-turn token says that the model chose to stop."""
     tagged_answer: Span | None
-    """The passage after the last `<answer>`."""
+    """What the last `<answer>` tag holds."""
     first_reply: int
     """The offset after the first closing think tag, or 0."""
     turn_ends: list[Span]
@@ -63,17 +63,18 @@ def read_markup(text: str) -> Markup:
         passages.append(Span(position, start))
         position = end
         role = _ROLE_OF.get(text[start:end].lower(), "others")
+        if answer and role != "others":
+            answer = Span(answer.start, min(answer.end, start))
         if role == "closes":
             first_reply, thinking_end = first_reply or end, end
         elif role == "answers":
-            answer = len(passages)
+            answer = Span(end, len(text))
         elif role in ("stops", "user"):
             turn_ends.append(Span(start, end))
         if role != "others":
             thinking = role == "opens"
     passages.append(Span(position, len(text)))
-    tagged = None if answer is None else passages[answer]
-    return Markup(passages, thinking_end, thinking, tagged, first_reply, turn_ends)
+    return Markup(passages, thinking_end, thinking, answer, first_reply, turn_ends)
 
 
 def _markers(text: str) -> Iterator[tuple[int, int]]:

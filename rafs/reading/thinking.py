@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
-from rafs.maths.answers import canonical
+from rafs.maths.answers import equivalent, plainly_differ
 from rafs.maths.words import word_set
 from rafs.reading.boxes import Boxes
 from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer, find_answer, prose_words
@@ -18,8 +17,6 @@ _UNSETTLED = word_set(
 _WORD = re.compile(r"[A-Za-z]+(?:n't)?")
 _FILLER = re.compile(r"[\s$*.,!。]|\\[)\]]")
 _LEAD = re.compile(r"(?:answer\W{0,3}(?:is|\w+ be)?|^)[\s:*$\\(\[]*+$", re.IGNORECASE)
-_CHOICE = re.compile(r"(?:\\text\w*\{)?\(?[A-J]\)?\}?")
-_DECIMALS = re.compile(r"\.(\d{1,15})")
 
 
 def thinking_answer(
@@ -37,24 +34,9 @@ def thinking_answer(
         An answer that either equals the final one or plainly differs from it, or else `None`.
     """
     found = _settled_answer(text, sentences, problem)
-    if found is None or final is None or _are_comparable(found.text, final, problem):
+    if found is None or final is None or equivalent(found.text, final, problem):
         return found
-    return None
-
-
-def _are_comparable(thought: str, final: str, problem: str) -> bool:
-    """Whether two answers are equal, or of one kind and apart by more than rounding or a percent sign."""
-    first, second = canonical(thought, problem), canonical(final, problem)
-    if first == second or (_CHOICE.fullmatch(thought) and _CHOICE.fullmatch(final)):
-        return True
-    if first.number is None or second.number is None:
-        return False
-    places = min((len(digits) for digits in _DECIMALS.findall(f"{thought} {final}")), default=None)
-    if places is None:
-        return "%" not in thought + final
-    rounding = 1 if isinstance(first.number, int) or isinstance(second.number, int) else 10**places
-    x, y = Fraction(first.number), Fraction(second.number)
-    return all(abs(a - b) * rounding >= 1 for a, b in ((x, y), (100 * x, y), (x, 100 * y)))
+    return found if plainly_differ(found.text, final, problem) else None
 
 
 def _settled_answer(text: str, sentences: Sequence[Span], problem: str) -> FoundAnswer | None:
@@ -63,7 +45,7 @@ def _settled_answer(text: str, sentences: Sequence[Span], problem: str) -> Found
     if not closing:
         return None
     end = closing[-1].end
-    boxes = Boxes(text, closing[0].start, end)
+    boxes = Boxes(text, closing[0].start, end, problem)
     found = None if boxes.unclosed else find_answer(text, closing, boxes, problem)
     if not found or not found.marked:
         return None

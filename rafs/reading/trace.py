@@ -1,24 +1,28 @@
 """Reads a trace into steps, sentences and a final answer."""
 
-import math
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Integral, Real
 
 from rafs.errors import InputError
+from rafs.maths.answers.spelling import half_width
 from rafs.reading.blocks import Block, find_blocks, outside_code, set_apart
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
 from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
+from rafs.reading.parts import labelled_answer
+from rafs.reading.run_on import run_on_start
 from rafs.reading.sentences import split_sentences
 from rafs.reading.spans import Span
 from rafs.reading.steps import group_steps
 from rafs.reading.thinking import thinking_answer
 from rafs.reading.values import unwrapped
+
+_BARE = re.compile(r"[-\d(][^=\n]{0,200}+")
+"""Inside an answer tag, this with at most a unit's name in it is the answer as it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,8 @@ class Trace:
     """A string as it was given, or the steps joined by a blank line, or the model's turn of a chat."""
     steps: tuple[Span, ...]
     sentences: tuple[Span, ...]
-    """The finest units, without list markers and labels. Each lies inside one step."""
+    """The finest units, without list markers and labels. Each lies inside one step. Text that runs on into
+    another problem is in none."""
     answer: str | None
     """The final answer as written; `None` if there is none, it is unreadable or the trace is cut off."""
     answer_span: Span | None
@@ -57,7 +62,8 @@ def read_trace(
         reported_answer: An answer that takes the place of the one in the text.
         finish_reason: Why generation stopped, such as `"length"`. Without it, the text decides whether
             the trace was cut off.
-        problem: The problem. It helps to tell the answer from the givens in a closing sentence.
+        problem: The problem. It tells the answer from the givens, how many parts the answer has, and where
+            the trace runs on into another problem.
 
     Returns:
         The text with its steps, its sentences and its final answer.
@@ -73,70 +79,61 @@ def read_trace(
     for name, value in (("reported_answer", reported_answer), ("finish_reason", finish_reason)):
         if not isinstance(value, str | None):
             raise InputError(f"{name} must be text, not {type(value).__name__}.")
-    markup = read_markup(text)
+    own, markup = _own_part(text, problem)
     given = given_steps(trace)
-    steps, sentences = _split(text, markup) if given is None else _split_given(text, markup, given)
-    blocks = tuple(find_blocks(text))
-    steps, sentences = set_apart(text, steps, sentences, blocks, regroup=given is None)
-    found, unclosed = _final_answer(text, markup, outside_code(sentences, blocks), problem)
-    reported = _bare_answer(checked(reported_answer or "", "reported answer"))
+    steps, sentences = _split(own, markup) if given is None else _split_given(own, markup, given)
+    blocks = tuple(find_blocks(own))
+    steps, sentences = set_apart(own, steps, sentences, blocks, regroup=given is None)
+    plain, prose = _as_in_english(own, problem), outside_code(sentences, blocks)
+    found, unclosed = _final_answer(plain, markup, prose, problem)
+    reported = bare_answer(checked(reported_answer or "", "reported answer"))
 
     cut_off = stopped_short(finish_reason)
     if cut_off is None:
-        broken = unclosed or (bool(sentences) and ends_abruptly(text, sentences, found))
+        has_ended = len(own) < len(text) or not sentences
+        broken = unclosed or (not has_ended and ends_abruptly(plain, sentences, found))
         cut_off = not reported and (markup.still_thinking or broken)
     answer, span = None, None
     if reported and not cut_off:
         answer, span = reported, found.span if found and found.text == reported else None
     elif found and not cut_off:
         answer, span = found.text, found.span
-    reply = bisect_left(sentences, (markup.thinking_end,))
-    thought = (
-        thinking_answer(text, outside_code(sentences[:reply], blocks), answer, problem)
-        if reply < len(sentences)
-        else None
-    )
+    thought = None
+    if markup.thinking_end and sentences and sentences[-1].start >= markup.thinking_end:
+        thought = thinking_answer(plain, prose[: bisect_left(prose, (markup.thinking_end,))], answer, problem)
     return Trace(
         text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end, thought, blocks
     )
 
 
-def gold_answer(gold: str | int | float) -> str:
-    """Turn a reference answer into text.
-
-    Args:
-        gold: An answer, a number, or a full reference solution.
-
-    Returns:
-        The answer alone.
-
-    Raises:
-        InputError: It is neither text nor a finite number, or is too long.
-
-    Example:
-        >>> gold_answer("13 * 4 = 52 pens. #### 52")
-        '52'
-    """
-    if isinstance(gold, str):
-        return _bare_answer(checked(gold, "gold answer"))
-    if isinstance(gold, bool) or not isinstance(gold, Real):
-        raise InputError(f"The gold answer must be text or a number, not {type(gold).__name__}.")
-    if isinstance(gold, Integral):
-        return str(Decimal(int(gold)))
-    if not math.isfinite(gold):
-        raise InputError(f"The gold answer must be a finite number, not {gold}.")
-    return format(Decimal(str(float(gold))), "f")
+def split_text(text: str) -> tuple[list[Span], list[Span]]:
+    """The steps and the sentences of a text that has no answer to find, such as a problem."""
+    return _split(text, read_markup(text))
 
 
-def _bare_answer(text: str) -> str:
+def bare_answer(text: str) -> str:
     """The answer in a text that may be no more than the answer."""
     if not text or text.isalnum():
         return text
     markup = read_markup(text)
     _, sentences = _split(text, markup)
-    found, _ = _final_answer(text, markup, sentences, "")
+    found, _ = _final_answer(half_width(text), markup, sentences, "")
     worked = prose_words(text) >= MAX_WORDS or (len(sentences) > 1 and "=" in text)
     return found.text if found and (found.marked or worked) else text.strip()
+
+
+def _own_part(text: str, problem: str) -> tuple[str, Markup]:
+    """The text up to where it runs on into another problem, and its markup."""
+    markup = read_markup(text)
+    if (end := run_on_start(text, markup, problem)) is not None:
+        shortened = read_markup(text[:end])
+        if not shortened.still_thinking:
+            return text[:end], shortened
+    return text, markup
+
+
+def _as_in_english(text: str, problem: str) -> str:
+    return half_width(text)
 
 
 def _split(text: str, markup: Markup) -> tuple[list[Span], list[Span]]:
@@ -175,13 +172,16 @@ def _final_answer(
     reply = Span(markup.thinking_end, len(text))
     tagged = markup.tagged_answer if markup.tagged_answer and markup.tagged_answer >= reply[:1] else None
     for region in filter(None, (tagged, reply, Span(0, reply.start))):
-        boxes = Boxes(text, *region)
+        boxes = Boxes(text, *region, problem)
         if boxes.unclosed:
             return None, True
         inside = sentences[bisect_left(sentences, (region.start,)) : bisect_left(sentences, (region.end,))]
-        found = find_answer(text, inside, boxes, problem)
+        found = labelled_answer(text, inside, problem) or find_answer(text, inside, boxes, problem)
         if region is tagged and (whole := unwrapped(text, region)).start < whole.end:
-            found = found or FoundAnswer(text[whole.start : whole.end], whole, marked=True)
+            written = text[whole.start : whole.end]
+            is_bare = _BARE.fullmatch(written) and prose_words(written) <= 1
+            if not found or (is_bare and not found.marked):
+                found = FoundAnswer(written, whole, marked=True)
             return found._replace(marked=True), False
         if found:
             return found, False

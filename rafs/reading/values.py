@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from rafs.maths.words import CARDINALS
@@ -31,6 +32,8 @@ _VOTES = {
 
 _LEAST_VOTES = -4.0
 """A value with fewer votes is no answer, even if it is the only one."""
+_LEAST_PART = _VOTES["given"]
+"""A part of an answer may happen to equal a given, but has nothing more against it."""
 
 # A dollar sign opens maths only if the next one can close it; otherwise it is money.
 _DOLLARS = (
@@ -39,17 +42,17 @@ _DOLLARS = (
 )
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++"
 _NUMBERS = re.compile(rf"(?:{_NUMBER})(?:/\d++)?")
-_FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-z'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
-_PLAIN = rf"""(?<![\w.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
+_FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-zà-öø-ÿ'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
+_PLAIN = rf"""(?<![^\W\u3040-\u9fff\uac00-\ud7a3])(?<![.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
       \d{{1,2}}:\d\d(?![\d:])(?:\s?[AaPp]\.?[Mm]\b)?
     | \d++[ ](?:hours?|minutes?|feet),?[ ](?:and[ ])?\d++[ ](?:minutes?|seconds?|inch(?:es)?)
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
     | \(-?[\d./]++(?:,\s?-?[\d./]++)++\)
-    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+(?:\\?%|°|[ ](?:million|billion))?
+    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+(?:\\?%|°|[万亿]|[ ](?:billion|mill[oó]n(?:es)?|milh(?:ão|ões)|[Mm]illion(?:en)?))?
 )"""
 _ITEM = re.compile(
     rf"(?P<formula>{DISPLAY}|{INLINE}|{_DOLLARS})|<<[^<>]*+>>|(?P<plain>{_PLAIN})"
-    r"|(?P<word>equal[ ]to|\\?[A-Za-z][A-Za-z']*+(?:(?<=ty)-[a-z]++)?)"
+    r"|(?P<word>equal[ ]to|\\?[A-Za-zÀ-ÖØ-öø-ÿ][A-Za-zÀ-ÖØ-öø-ÿ']*+(?:(?<=ty)-[a-z]++)?|[是为共得有剩每第])"
     r"|(?P<sign>[=≈:,()+×÷/-]|(?<!\*)\*(?!\*))",
     re.VERBOSE,
 )
@@ -57,6 +60,8 @@ _EQUALS = ("=", "≈", "\\approx", "\\equiv", "equals", "equal to")
 _OPERATORS = ("+", "-", "*", "×", "÷", "/", "x", "\\times", "\\cdot", "\\div", "plus", "minus", "divided")
 _STRUCTURE = re.compile(r"\\[A-Za-z]+|\\.|[{}=≈]")
 _OPENER = re.compile(r"\\[(\[]")
+_CONJUNCTION = re.compile(r"[,;和]|\b(?:and|y|e|et|und)\b")
+_REST_OF_CLAUSE = re.compile(r"[^\n,;.。，]{1,40}")
 _ADJECTIVE = re.compile(r"st\b|nd\b|rd\b|th\b|-[A-Za-z]")
 
 
@@ -64,23 +69,51 @@ class _Value(NamedTuple):
     span: Span
     traits: set[str]
 
+    @property
+    def votes(self) -> float:
+        return sum(_VOTES[trait] for trait in self.traits)
+
 
 def stated_value(text: str, sentence: Span, problem: str) -> Span | None:
     """The value that a sentence is about: the one with the most votes, and the last of equals."""
-    start = max(sentence.start, sentence.end - MAX_SENTENCE)
-    values = list(_values(text, start, sentence.end))
+    values = _weighed_values(text, sentence, problem)
     for value in [value for value in values if "result" in value.traits][:-1]:
         value.traits.add("superseded")
+    votes, best = max(((value.votes, value.span) for value in values), default=(0.0, None))
+    return best if votes >= _LEAST_VOTES else None
+
+
+def stated_parts(text: str, sentence: Span, problem: str) -> list[Span]:
+    """The values of a sentence that lists several, such as "9 hens and 5 goats"; otherwise nothing."""
+    parts = [value.span for value in _weighed_values(text, sentence, problem) if value.votes >= _LEAST_PART]
+    is_list = all(_CONJUNCTION.search(text, a.end, b.start) for a, b in pairwise(parts))
+    return parts if is_list and len(parts) > 1 else []
+
+
+def with_unit(text: str, value: Span) -> str:
+    """A value with the rest of its clause, which starts with its unit if it has one."""
+    rest = _REST_OF_CLAUSE.match(text, value.end)
+    return text[value.start : value.end] + (rest[0] if rest else "")
+
+
+def numbers_in(text: str) -> set[str]:
+    """The numbers that a text writes in digits."""
+    return {number.replace(",", "") for number in _NUMBERS.findall(text)}
+
+
+def _weighed_values(text: str, sentence: Span, problem: str) -> list[_Value]:
+    """The values of a sentence, with the traits that the problem and the sentence before give them too."""
+    start = max(sentence.start, sentence.end - MAX_SENTENCE)
+    values = list(_values(text, start, sentence.end))
+    if not values:
+        return values
     last_result = text[max(0, start - MAX_SENTENCE // 5) : start].rpartition("=")[2][:40]
     sources = {"just worked out": last_result, "given": problem[-MAX_SENTENCE:]}
     numbers = {trait: set(_NUMBERS.findall(source)) for trait, source in sources.items()}
     for span, traits in values:
         written = text[span.start : span.end].lstrip("\\$€£").rstrip("\\%")
         traits.update(trait for trait in numbers if written in numbers[trait])
-    votes, best = max(
-        ((sum(_VOTES[trait] for trait in traits), span) for span, traits in values), default=(0.0, None)
-    )
-    return best if votes >= _LEAST_VOTES else None
+    return values
 
 
 def unwrapped(text: str, span: Span) -> Span:
@@ -140,7 +173,8 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
 
 def _inside(text: str, formula: Span) -> Span:
     width = 2 if text[formula.start] == "\\" or text[formula.start + 1] == "$" else 1
-    return trimmed(text, formula.start + width, formula.end - width, " \t\r\n.,;")
+    start, end = trimmed(text, formula.start + width, formula.end - width, " \t\r\n.,;")
+    return Span(start, end - text.endswith("\\", start, end))  # What is left of a closing `\,`.
 
 
 def _result(text: str, formula: Span) -> Span:

@@ -1,4 +1,4 @@
-"""The English words that tell how a trace is laid out and where it ends."""
+"""The words that tell how a trace is laid out and where it ends."""
 
 from rafs.maths.words import word_set
 
@@ -31,16 +31,38 @@ OPENING = (
 )
 """With a capital, these start a sentence even where a formula before them has no full stop."""
 
-ANNOUNCING = word_set("is are was were be equals equal approximately about exactly total")
+CONCLUDING_ABROAD = word_set(
+    """entonces así por luego finalmente portanto logo assim então donc ainsi alors finalement also daher somit
+    damit deshalb insgesamt folglich quindi"""
+)
+"""Words that open a closing sentence in Spanish, Portuguese, French, German or Italian."""
+
+DANGLING_ABROAD = word_set(
+    """el la los las de del y que con por para es son os da do dos das um uma com le les des du et est sont
+    avec pour donc der die dem den und oder mit von ist sind"""
+)
+"""As `DANGLING`, in those languages. German can end a sentence with "ein" or "an", so they are left out."""
+
+DOUBTING = word_set(
+    "wait but however hmm oops actually wrong incorrect mistake error forgot redo instead correction"
+)
+"""Words that take back what came before."""
+
+ANNOUNCING = word_set(
+    """is are was were be equals equal approximately about exactly total
+    es son será serán é são foi est sont ist sind beträgt insgesamt 是 为 共 得 有 剩"""
+)
 """Words that stand before the value that a sentence is about."""
 
 CIRCUMSTANTIAL = word_set(
     """after in for per over during within with at on from by than the all each every these those his her
-    their its first last next if when since given to of and step day week year base modulo mod"""
+    their its first last next if when since given to of and step day week year base modulo mod
+    en por para cada durante tras después los las em após pour chaque pendant après les dans für pro nach den
+    jede jeden 每 第"""
 )
 """Words that stand before a value that only sets the scene, as in "after 5 weeks"."""
 
-EXPLAINING = word_set("because since")
+EXPLAINING = word_set("because since porque pois car puisque weil denn")
 """After a value, these open its explanation, in which even a calculation is not the answer."""
 
 SUBORDINATING = EXPLAINING | word_set("after when if while given assuming where")

@@ -8,7 +8,7 @@ from rafs.components.consensus import consensus
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError
 from rafs.gc_tuning import infrequent_gc
-from rafs.reading import TraceInput
+from rafs.reading import Gold, TraceInput
 from rafs.result import Result
 from rafs.rewards.reward import Reward
 from rafs.rewards.rollout import Prompt, Rollout
@@ -57,7 +57,7 @@ class Rewarder:
         self,
         prompt: Prompt,
         completion: TraceInput | None,
-        gold: str | int | float | None = None,
+        gold: Gold | None = None,
         *,
         finish_reason: str | None = None,
     ) -> Reward:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rafs.errors import InputError
-from rafs.reading import MAX_CHARACTERS, TraceInput, read_problem, trace_text
+from rafs.reading import MAX_CHARACTERS, Gold, TraceInput, read_problem, trace_text
 from rafs.reading.inputs import Message
 from rafs.rewards.templates import leaves_thinking_open, user_turn
 from rafs.scorer import Request
@@ -21,7 +21,7 @@ class Rollout:
 
     prompt: Prompt
     completion: TraceInput | None
-    gold: str | int | float | None = None
+    gold: Gold | None = None
     """An answer or a reference solution."""
     finish_reason: str | None = None
 
@@ -42,9 +42,11 @@ class Rollout:
 
 
 def has_gold_value(gold: object) -> bool:
-    """Whether a gold answer is present. Datasets mark a missing one with `None`, a blank or NaN."""
+    """Whether a gold answer is present. Datasets mark a missing one with `None`, a blank, `[]` or NaN."""
     if isinstance(gold, str):
         return bool(gold.strip())
+    if isinstance(gold, list | tuple):
+        return any(map(has_gold_value, gold))
     return gold is not None and not (isinstance(gold, float) and math.isnan(gold))
 
 

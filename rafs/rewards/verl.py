@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from rafs.config import Preset
+from rafs.reading import Gold
 from rafs.rewards.rewarder import Rewarder
 
 PROBLEM_KEYS = ("question", "problem", "prompt")
@@ -15,7 +16,7 @@ PROBLEM_KEYS = ("question", "problem", "prompt")
 def compute_score(
     data_source: object,
     solution_str: str,
-    ground_truth: str | int | float | None,
+    ground_truth: Gold | None,
     extra_info: Mapping[str, Any] | None = None,
     *,
     preset: Preset | None = None,

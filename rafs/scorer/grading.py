@@ -1,7 +1,7 @@
 """Compares the answer with gold, and places the trace in a quadrant. Nothing else reads gold."""
 
-from rafs.maths.answers import canonical
-from rafs.reading import gold_answer
+from rafs.maths.answers import equivalent
+from rafs.reading import gold_answer, has_answer
 from rafs.result import Quadrant
 from rafs.scorer.cases import Case
 from rafs.scorer.verdict import Assessment
@@ -17,11 +17,11 @@ def grade(
     gold = "" if case.request.gold is None else gold_answer(case.request.gold)
     if not gold:
         return None, None
-    right = canonical(gold, case.request.problem)
-    if case.derivation.answer == right:
+    if has_answer(case.derivation.trace, gold, case.request.problem):
         return True, _right_answer(verdict, flaw_probability(validity, base_rate))
     derived = case.derived.text if case.derivation.answer else None
-    reached = derived is not None and canonical(derived, case.request.problem) == right
+    is_other = derived != case.derivation.trace.answer  # The same number in a wrong unit was not miscopied.
+    reached = derived is not None and is_other and equivalent(derived, gold, case.request.problem)
     return False, "extraction_failure" if reached else "overt_failure"
 
 

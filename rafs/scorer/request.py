@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rafs.errors import InputError
-from rafs.reading import TraceInput, gold_answer, read_problem, trace_text
+from rafs.reading import Gold, TraceInput, gold_answer, read_problem, trace_text
 
 MAX_SAMPLES = 1024
 
@@ -16,7 +16,7 @@ class Request:
     problem: str
     trace: TraceInput
     samples: Sequence[TraceInput] = ()
-    gold: str | int | float | None = None
+    gold: Gold | None = None
     reported_answer: str | None = None
     finish_reason: str | None = None
 

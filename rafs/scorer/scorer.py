@@ -11,7 +11,7 @@ from rafs.components.validity import Validity, VerifierOutputs, validity
 from rafs.config import Config, Preset, Thresholds
 from rafs.counterfactuals import replay_edits
 from rafs.errors import ConfigError
-from rafs.reading import TraceInput
+from rafs.reading import Gold, TraceInput
 from rafs.result import Components, Counterfactual, Result
 from rafs.scorer.calibrated import is_calibrated
 from rafs.scorer.cases import Case, read_group
@@ -60,7 +60,7 @@ class Scorer:
         problem: str,
         trace: TraceInput,
         samples: Sequence[TraceInput] | None = None,
-        gold: str | int | float | None = None,
+        gold: Gold | None = None,
         *,
         reported_answer: str | None = None,
         finish_reason: str | None = None,
@@ -225,7 +225,7 @@ def score_trace(
     problem: str,
     trace: TraceInput,
     samples: Sequence[TraceInput] | None = None,
-    gold: str | int | float | None = None,
+    gold: Gold | None = None,
     preset: Preset = "default",
     reported_answer: str | None = None,
     finish_reason: str | None = None,

@@ -11,7 +11,7 @@ MAX_QUERIES = 4096
 
 Messages = list[dict[str, Any]]
 Trace = str | list[str] | dict[str, Any] | Messages
-Gold = str | int | float | None
+Gold = str | int | float | list[str | int | float] | None
 
 
 class _Body(BaseModel):

@@ -183,7 +183,7 @@ def test_gold_answer(gold, answer):
     assert gold_answer(gold) == answer
 
 
-@pytest.mark.parametrize("gold", [None, True, ["4"], float("nan")])
+@pytest.mark.parametrize("gold", [None, True, [["4"]], {"4": 1}, float("nan")])
 def test_bad_gold_is_refused(gold):
     with pytest.raises(InputError, match="gold answer must be"):
         gold_answer(gold)

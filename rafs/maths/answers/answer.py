@@ -1,20 +1,23 @@
 """An answer, and the order in which its readings are tried."""
 
+import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 
-from rafs.maths.answers.keys import Key, real_value
-from rafs.maths.answers.notations import choice_letter, notation_key
-from rafs.maths.answers.question import Question
-from rafs.maths.answers.spelling import answer_tokens, plain_text
+from rafs.maths.answers.keys import Key, real_value, unordered
+from rafs.maths.answers.notations import choice_letter, choice_letters, notation_key
+from rafs.maths.answers.question import MAX_QUESTION, Question
+from rafs.maths.answers.spelling import answer_tokens, half_width, plain_text
 from rafs.maths.answers.structures import structure_key
+from rafs.maths.answers.units import units_differ
 from rafs.maths.arithmetic import Real
 from rafs.maths.atoms import MAX_DIGITS
 
 MAX_LENGTH = 2_000
 """A longer answer is compared as text."""
-MAX_QUESTION = 4_000
-"""Characters at the end of a problem that are searched, since the question comes last."""
+
+_DECIMALS = re.compile(r"\.(\d{1,15})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,21 +68,56 @@ def equivalent(a: str, b: str, problem: str = "") -> bool:
         problem: The problem, as for `canonical`.
 
     Returns:
-        Whether their canonical forms are equal. The relation is symmetric and transitive.
+        Whether their canonical forms are equal, and they state no units that differ. `5 cm` and `5 km` are
+        both `5`, but not each other, so use `canonical` where equality must be transitive.
 
     Example:
         >>> equivalent(r"\frac{\sqrt{2}}{2}", "1/sqrt(2)")
         True
     """
-    return canonical(a, problem) == canonical(b, problem)
+    return canonical(a, problem) == canonical(b, problem) and not units_differ(a, b)
+
+
+def plainly_differ(a: str, b: str, problem: str = "") -> bool:
+    """Whether two answers are different numbers or different choices, and not two forms of one answer.
+
+    Args:
+        a: One answer, in LaTeX or plain text.
+        b: The other.
+        problem: The problem, as for `canonical`.
+
+    Returns:
+        `False` if they are equal, and also where one may be the other rounded, as a percent or in another
+        unit, or is no single number.
+
+    Example:
+        >>> plainly_differ("42", "48"), plainly_differ("1/3", "0.33")
+        (True, False)
+    """
+    first, second = canonical(a, problem), canonical(b, problem)
+    if first == second or units_differ(a, b):
+        return False
+    if all(choice_letter(plain_text(text), Question(problem)) for text in (a, b)):
+        return True
+    if first.number is None or second.number is None:
+        return False
+    places = [len(digits) for digits in _DECIMALS.findall(f"{a} {b}")]
+    if not places and "%" not in a + b:
+        return True
+    x, y = Fraction(first.number), Fraction(second.number)
+    last_place = 1 if 1 in (x.denominator, y.denominator) else Fraction(1, 10 ** min(places, default=0))
+    return all(abs(gap) >= last_place for gap in (x - y, 100 * x - y, x - 100 * y))
 
 
 @lru_cache(maxsize=256)
 def _read(text: str, problem: str) -> Answer:
     """Read an answer. It is cached because the samples of a problem mostly give the same few."""
-    question = Question(problem)
-    letter = choice_letter(plain_text(text), question)
-    return Answer(text, _choice_key(letter, question) if letter else _key(text, question))
+    question, folded = Question(problem), half_width(text)
+    plain = plain_text(folded)
+    if letters := choice_letters(plain, question):
+        return Answer(text, ("set", unordered(_choice_key(letter, question) for letter in letters)))
+    letter = choice_letter(plain, question)
+    return Answer(text, _choice_key(letter, question) if letter else _key(folded, question))
 
 
 def _key(text: str, question: Question) -> Key:

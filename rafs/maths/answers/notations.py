@@ -5,16 +5,20 @@ from fractions import Fraction
 
 from rafs.maths.answers.keys import Key, unordered
 from rafs.maths.answers.question import Question
+from rafs.maths.answers.spelling import plain_text
 from rafs.maths.words import spelled_numbers
 
 EMPTY_SET: Key = ("set", unordered([]))
 
 _CHOICE = re.compile(
     r"(?:(?i:option|choice)(?: |\\?_)?)?"
-    r"(?:\( ?(?P<bracketed>[A-Ja-j]) ?\)|(?P<bare>[A-Ja-j])(?:[).:](?= |$)|$))"
+    r"(?:\( ?(?P<bracketed>[A-Ja-j])(?: ?\)|$)|(?P<bare>[A-Ja-j])(?:[).:](?= |$)|(?=\.\d)|$))"
     r"(?P<rest>[ :.].*)?"
 )
 _MORE_CHOICES = re.compile(r"\( ?[A-J] ?\)|^ ?(?:or|and)\b")
+_CHOICES = re.compile(
+    r"(?:(?i:options?|choices?) )?(?:\(? ?[A-J] ?\)?(?:[ ,;&和]|and\b|[ye] |et |und )*+){2,10}"
+)
 _CLOCK = re.compile(
     r"(?P<hour>[01]?\d|2[0-4])(?: ?: ?(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
     r" ?(?:(?P<half>[ap])\.? ?m|(?P<oclock>o'clock))?",
@@ -35,6 +39,16 @@ def choice_letter(text: str, question: Question) -> str | None:
         return None
     letter: str = match["bracketed"] or match["bare"]
     return letter.upper() if letter.isupper() or letter.upper() in question.options() else None
+
+
+def choice_letters(text: str, question: Question) -> list[str]:
+    """The letters of `BD`, `B, D` or `(B) and (D)`, where the problem lists these as options."""
+    if not _CHOICES.fullmatch(text):
+        return []
+    letters, options = re.findall(r"[A-J](?![a-z])", text), question.options()
+    is_an_option = text in map(plain_text, options.values())  # Such as the side `BD`.
+    is_choice = len(letters) == len(options.keys() & letters) and not is_an_option
+    return letters if is_choice and not question.wants_order() else []
 
 
 def notation_key(text: str, question: Question) -> Key | None:

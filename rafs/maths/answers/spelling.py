@@ -11,6 +11,11 @@ from rafs.maths.words import UNITS, singular, word_set
 
 _STYLE = r"\\(?:text(?:bf|it|rm|normal)?|mbox|math(?:rm|it|bf)|boxed|fbox)\s?"
 _DECORATION = re.compile(rf"{_STYLE}|\\(?:left|right)\b|\\[()\[\],;:! ]|[${{}}*~`]")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\xa0\u2009\u202f\u3000", "    "
+)
+_FOREIGN_WORD = r"[A-Za-z]*+[À-ÖØ-öø-ÿ\u0400-\u04ff\u3040-\u9fff\uac00-\ud7a3][^\W\d]*+"
+_LIST_COMMA = re.compile(r"、|，(?!\d{3}(?!\d))")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -19,6 +24,12 @@ _REWRITES = [
         (r"(?<![\w.])(\d++(?:\.\d++)?)[eE]([+-]?\d++)(?![\w.])(?<!\de[+-]\d)", r"{\1*10^{\2}}"),
         (r"(?<![\d.])\d{1,3}(?: \d{3})++(?![\d/])", lambda digits: digits[0].replace(" ", "")),
         ("[¼-¾⅐-⅞]", lambda sign: r"\frac{{{}}}{{{}}}".format(*normalize("NFKC", sign[0]).split("⁄"))),
+        (r"\bR\\?\$(?= ?\d)", ""),
+        (r"\b(?:mill[oó]n(?:es)?|milh(?:ão|ões)|Millionen)\b", "million"),
+        (r"(?<=\d) ?(?:\\text\{ ?)?([万亿])\}?", lambda scale: "*10^{4}" if scale[1] == "万" else "*10^{8}"),
+        (r"(?<=[\d)}元个只])(?:和|或者?)", ", "),
+        # A unit in other letters than English ones. Greek letters are variables.
+        (rf"(?<=[\d}}] )({_FOREIGN_WORD})|(?<=\d)([\u3040-\u9fff]++)", r"\\text{ \1\2}"),
         (r"\binf(?:inity)?\b", r"\\infty"),
         (r"\\emptyset|\\varnothing|∅", r"\\{\\}"),
         (r"\\langle|⟨", "("),
@@ -37,9 +48,14 @@ _ORDINAL_ENDINGS = word_set("st nd rd th")
 _WORD = re.compile(r"\S+")
 
 
+def half_width(text: str) -> str:
+    """The text with ASCII for full-width digits, letters and signs. Every offset stays as it was."""
+    return text if text.isascii() else _LIST_COMMA.sub(";", text).translate(_FULL_WIDTH)
+
+
 def plain_text(text: str) -> str:
     """The answer with no LaTeX styling, for the notations that are not expressions."""
-    return " ".join(_DECORATION.sub(" ", text).split()).rstrip(".,; ")
+    return " ".join(_DECORATION.sub(" ", text).split()).rstrip(".,;。 ")
 
 
 def answer_tokens(text: str) -> list[Token]:
