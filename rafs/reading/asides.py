@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 from rafs.reading.spans import Span
 from rafs.reading.values import MAX_SENTENCE, numbers_in, stated_value
-from rafs.reading.words import DOUBTING
+from rafs.reading.words import CONCLUDING, CONCLUDING_ABROAD, DOUBTING
 
 ASIDE_SENTENCES = 12
 """Sentences at the end in which an aside may start."""
 
 _SIGN_OFF = re.compile(
     r"""\D{0,60}?(?:\b(?:
-      let[ ]me[ ]know | hope(?:fully)?[ ](?:this|that|it|you) | feel[ ]free | (?:happy|glad)[ ]to | thank
+      let[ ]me[ ]know | hope(?:fully)?[ ](?:this|that|it|you) | feel[ ]free | (?:happy|glad)[ ]to | thanks?
     | good[ ]luck | hesitate | you(?:'d|’d|[ ]would)[ ]like | would[ ]you | (?:shall|should|can|may)[ ]i[ ]\w+[ ]you
     | want[ ]me[ ]to | (?:any|more|other|further)[ ]questions | anything[ ]else | have[ ]a[ ](?:nice|great|good)
     | if[ ]you[ ](?:want|like|wish|prefer), | just[ ]ask | i[ ]can[ ]also
-    | espero | av[ií]same | dime | no[ ]dudes | (?:alguna|otra|más)[ ](?:otra[ ])?(?:duda|pregunta) | dúvida | avise
-    | j['’]espère | n['’]hésite | autres?[ ]questions? | ich[ ]hoffe | (?:weitere|noch)[ ]fragen | bescheid
-    ) | 希望|如果(?:你|您|还有)|如有|欢迎|请随时)""",
+    | espero | av[ií]same | dime | no[ ]dudes | (?:alguna|otra|más)[ ](?:otra[ ])?(?:duda|pregunta)s? | dúvidas? | avise
+    | j['’]espère | n['’]hésitez? | autres?[ ]questions? | ich[ ]hoffe | (?:weitere|noch)[ ]fragen | bescheid
+    )\b | 希望|如果(?:你|您|还有)|如有|欢迎|请随时)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STATES_A_RESULT = re.compile(r"(?:=|\banswer\b\D{0,12})\s*+\W{0,3}\d", re.IGNORECASE)
@@ -37,6 +37,9 @@ _CHECK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CONFIRMS = re.compile(r"[✓✔✅]|\b(?:correct|match|checks|confirm|consistent|holds|as (?:expected|required))")
+_CONCLUDES = re.compile(
+    rf"\W*+(?:(?:{'|'.join(sorted(CONCLUDING | CONCLUDING_ABROAD))})\b|所以|因此|故|综上)", re.IGNORECASE
+)
 _WORD = re.compile("[a-z]+")
 
 
@@ -55,23 +58,33 @@ def without_sign_off(text: str, sentences: Sequence[Span]) -> Sequence[Span]:
 
 
 def without_check(text: str, sentences: Sequence[Span], problem: str) -> Sequence[Span]:
-    """The sentences before a closing check or note. Work that goes on to a new result is neither."""
+    """The sentences before a closing check or note. Work that goes on to a conclusion is neither."""
     for index in reversed(range(max(1, len(sentences) - ASIDE_SENTENCES), len(sentences))):
-        cue, last = sentences[index], sentences[-1]
-        if not _CHECK.match(text, *cue):
-            continue
-        check = text[cue.start : last.end].lower()
-        if not DOUBTING.isdisjoint(_WORD.findall(check)):
-            break
-        result = stated_value(text, last, problem)
-        is_new = result and not numbers_in(text[slice(*result)]) <= numbers_in(
-            f"{problem} {text[: cue.start]}"
-        )
-        is_only_line = not numbers_in(text[cue.start : last.start])
-        if is_only_line or not is_new or _CONFIRMS.search(text[slice(*last)].lower()):
-            return sentences[:index]
-        break
+        if _CHECK.match(text, *sentences[index]):
+            return sentences[:index] if _only_checks(text, sentences, index, problem) else sentences
     return sentences
+
+
+def _only_checks(text: str, sentences: Sequence[Span], index: int, problem: str) -> bool:
+    """Whether the sentences from `index` on neither take the answer back nor reach one."""
+    before, cue, last = sentences[index - 1], sentences[index], sentences[-1]
+    if not DOUBTING.isdisjoint(_WORD.findall(text[cue.start : last.end].lower())):
+        return False
+    written = text[last.start : last.end]
+    result = stated_value(text, last, problem)
+    numbers = numbers_in(text[result.start : result.end]) if result else set()
+    if result and last != cue and concludes(text, last) and "both sides" not in written:
+        return "=" in written and numbers <= numbers_in(problem)
+    if _CONFIRMS.search(written.lower()) or not numbers_in(text[cue.start : last.start]):
+        return True
+    was_concluded = concludes(text, before) or "=" not in text[before.start : before.end]
+    known = problem + text[: cue.start] if was_concluded else problem
+    return numbers <= numbers_in(known)
+
+
+def concludes(text: str, sentence: Span) -> bool:
+    """Whether a sentence opens with a word such as "therefore"."""
+    return bool(_CONCLUDES.match(text, *sentence))
 
 
 def _is_sign_off(sentence: str) -> bool:

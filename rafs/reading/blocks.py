@@ -101,7 +101,10 @@ def find_blocks(text: str) -> list[Block]:
         if closer is None:
             unclosed.add(closing)
             # What nothing closes was cut off if code follows it, and otherwise is a stray tag.
-            if not (opener["label"] in _PROGRAMMING or _LOOKS_LIKE_CODE.search(text[position : position + MAX_LEAD])):
+            if not (
+                opener["label"] in _PROGRAMMING
+                or _LOOKS_LIKE_CODE.search(text[position : position + MAX_LEAD])
+            ):
                 continue
         kind = _kind(text, opener, stop, blocks[-1] if blocks else None)
         if kind != "prose":

@@ -62,15 +62,18 @@ class Boxes:
         return Question(self._problem).asks_for_several()
 
     def _continues(self, start: int, content: Span) -> bool:
-        """Whether a box adds to the list. One that itself lists the box before it sums the list up."""
+        """Whether a box adds to the list, and doesn't start to sum it up."""
         text = self._text
         items = [item.strip() for item in text[slice(*content)].split(",")]
         if len(items) > 1 and text[slice(*self.parts[-1])] in items:
             return False
+        is_listed = len(self.parts) > 1 and "\n\n" not in text[self.parts[-2].end : self.parts[-1].start]
+        if is_listed and "\n\n" in text[self.end : start] and self.may_repeat:
+            return False
         if _JOINER.fullmatch(text, self.end, start):
             return True
         is_named = start - self.end <= MAX_GAP and _NAMES_A_PART.fullmatch(text, self.end, start)
-        return bool(is_named) and self.may_repeat
+        return bool(is_named) and (len(items) == 1 or not is_listed) and self.may_repeat
 
 
 def _content(text: str, box: re.Match[str], end: int) -> tuple[Span | None, int]:

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from unicodedata import category
 
-from rafs.reading.asides import without_sign_off
-from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer, concludes
+from rafs.reading.asides import concludes, without_sign_off
+from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer
 from rafs.reading.language import ENGLISH, detect_language
 from rafs.reading.sentences import first_word, last_word
 from rafs.reading.spans import Span

@@ -10,12 +10,12 @@ from rafs.maths.answers.question import Question
 from rafs.maths.answers.units import units_differ
 from rafs.maths.symbols import RESERVED
 from rafs.maths.words import FUNCTION_WORDS, word_set
-from rafs.reading.asides import ASIDE_SENTENCES, without_check, without_sign_off
+from rafs.reading.asides import ASIDE_SENTENCES, concludes, without_check, without_sign_off
 from rafs.reading.boxes import Boxes
 from rafs.reading.sentences import first_word
 from rafs.reading.spans import Span
 from rafs.reading.values import MAX_SENTENCE, numbers_in, stated_parts, stated_value, unwrapped, with_unit
-from rafs.reading.words import CONCLUDING, CONCLUDING_ABROAD, DOUBTING, PLANNING
+from rafs.reading.words import DOUBTING, PLANNING
 
 CLOSING_SENTENCES = 3
 """Sentences at the end in which an answer is looked for when nothing marks it."""
@@ -30,7 +30,7 @@ MAX_WORDS = 4
 """Words in an answer that is a name or a phrase."""
 
 _CHOICE = r"(?:option|choice|opción|opção|alternativa)(?:[ ]|\\?_)\(?(?-i:[A-J])\b\)?"
-_ANSWER = r"(?:answers?|respuesta|resposta|réponse|antwort|risposta|ответ)(?:[ ](?:finale?|corr?ec?t[ae]))?"
+_ANSWER = r"(?:answer(?:s(?![ ]is))?|respuesta|resposta|réponse|antwort|risposta|ответ)(?:[ ](?:finale?|corr?ec?t[ae]))?"
 _IS = r"is|are|(?:would|should|must|will)[ ]be|es|é|est|ist|lautet|è"
 _MARKER = re.compile(
     rf"""(?={_CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A:
@@ -65,14 +65,11 @@ _EXPLANATION = re.compile(
 )
 _GLOSS = re.compile(
     r"^\W*+(?:this|that|which|or|in other|for|equivalently|where|when|here|since|because)\b"
-    r"|\b(?:if|would|approximately|about|roughly|means|other|remaining|each|per)\b|≈|\\approx",
+    r"|\b(?:if|not|otherwise|next|check\w*|would|approximately|about|roughly|means|other|remaining|each|per)\b|≈|\\approx",
     re.IGNORECASE,
 )
 _NEW_SENTENCE = re.compile(r"(?:[\s$*.]|\\[)\]])*+(?=[A-Z][a-z])")
 _BARE_VALUE = re.compile(r"-?[$€£]?\d[\d,./]*+%?(?: [a-z]++)?")
-_CONCLUDES = re.compile(
-    rf"\W*+(?:(?:{'|'.join(sorted(CONCLUDING | CONCLUDING_ABROAD))})\b|所以|因此|故|综上)", re.IGNORECASE
-)
 _TOPIC = re.compile(r"[a-z]{4,}")
 
 
@@ -104,7 +101,7 @@ def find_answer(text: str, sentences: Sequence[Span], boxes: Boxes, problem: str
 def joined(parts: Sequence[FoundAnswer]) -> FoundAnswer:
     """One answer that lists the parts, and spans them all."""
     span = Span(parts[0].span.start, parts[-1].span.end)
-    return FoundAnswer(", ".join(part.text for part in parts), span, all(part.marked for part in parts))
+    return FoundAnswer(", ".join(part.text for part in parts), span, parts[-1].marked)
 
 
 def _at(text: str, *spans: Span, marked: bool) -> FoundAnswer:
@@ -199,8 +196,11 @@ def _revised(text: str, sentences: Sequence[Span], marked: FoundAnswer, problem:
     is_taken_back = not DOUBTING.isdisjoint(_TOPIC.findall(between.lower()))
     if _GLOSS.search(written) and not is_taken_back:
         return None
-    known = numbers_in(written) & numbers_in(marked.text)
-    if known or (not is_taken_back and numbers_in(closing.text) <= numbers_in(problem)) or "```" in between:
+    numbers, stated = numbers_in(written), numbers_in(closing.text)
+    is_sole = numbers - numbers_in(problem) == stated or (
+        "=" in written and not stated <= numbers_in(problem)
+    )
+    if numbers & numbers_in(marked.text) or not (is_sole or is_taken_back) or "```" in between:
         return None
     asked = {*_TOPIC.findall(problem[-MAX_ASKED:].lower()), "answer"} - FUNCTION_WORDS
     answers_it = (
@@ -208,7 +208,7 @@ def _revised(text: str, sentences: Sequence[Span], marked: FoundAnswer, problem:
         or closing.span == unwrapped(text, last)
         or text.endswith("**", 0, closing.span.start)
         or not asked.isdisjoint(_TOPIC.findall(written.lower()))
-        or (not problem and not numbers_in(written) - numbers_in(closing.text))
+        or (not problem and numbers == stated)
     )
     if not answers_it or units_differ(with_unit(text, marked.span), with_unit(text, closing.span)):
         return None
@@ -237,11 +237,6 @@ def _opening(
     if is_new and not (is_explained and is_reached and not concludes(text, sentences[-1])):
         return None
     return _at(text, value, marked=False)
-
-
-def concludes(text: str, sentence: Span) -> bool:
-    """Whether a sentence opens with a word such as "therefore"."""
-    return bool(_CONCLUDES.match(text, *sentence))
 
 
 def _closing(text: str, sentences: Sequence[Span], problem: str) -> FoundAnswer | None:
@@ -305,4 +300,9 @@ def _yes_no_or_letter(text: str, phrase: Span) -> Span | None:
 
 def _is_name(text: str, phrase: Span) -> bool:
     words = text[phrase.start : phrase.end].lower().split(maxsplit=MAX_WORDS)
-    return 0 < len(words) <= MAX_WORDS and _JUDGEMENTS.isdisjoint(word.strip("!") for word in words[-1:])
+    is_label = text.endswith(":", *phrase)
+    return (
+        0 < len(words) <= MAX_WORDS
+        and not is_label
+        and _JUDGEMENTS.isdisjoint(word.strip("!") for word in words[-1:])
+    )

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 from numbers import Integral, Real
 
 from rafs.errors import InputError
 from rafs.maths.answers import canonical, equivalent
 from rafs.maths.answers.units import units_differ
 from rafs.reading.inputs import checked
+from rafs.reading.numerals import with_english_numerals
 from rafs.reading.trace import Trace, bare_answer
 from rafs.reading.values import with_unit
 
@@ -18,6 +20,8 @@ Gold = str | int | float | Sequence[str | int | float]
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _PRINTED_LIST = re.compile(rf"\s*+\[\s*+(?:(?:{_QUOTED}),?\s*+)++\]\s*+")
 _ESCAPE = re.compile(r"""\\([\\'"])""")
+_AMBIGUOUS = re.compile(r"-?\d{1,3}[.,]\d\d[1-9]|-?\d++,\d\d?")
+"""Models mix conventions, so in Spanish `1.125` may be a decimal after all, and `2,5` a list."""
 _BARE_LIST = re.compile(r"(?!.*(?:\bor\b|=|\\\{|\\pm|±)).*,")
 
 
@@ -57,7 +61,7 @@ def has_answer(trace: Trace, gold: str, problem: str = "") -> bool:
 
     Returns:
         Whether they are equivalent, counting a unit that stands just after the answer. A bare list such as
-        `2, 5` also matches the tuple `(2, 5)`.
+        `2, 5` also matches the tuple `(2, 5)`, and gold may have the separators of the problem's language.
 
     Example:
         >>> from rafs.reading import read_trace
@@ -67,11 +71,22 @@ def has_answer(trace: Trace, gold: str, problem: str = "") -> bool:
     """
     if trace.answer is None:
         return False
+    span = trace.answer_span
+    if span and units_differ(with_unit(trace.text, span), gold):
+        return False
     if equivalent(trace.answer, gold, problem):
-        return not (trace.answer_span and units_differ(with_unit(trace.text, trace.answer_span), gold))
-    return any(
+        return True
+    answers = {trace.answer}
+    if span and _AMBIGUOUS.fullmatch(written := trace.text[span.start : span.end]):
+        answers.add(written)
+    golds = {gold, with_english_numerals(gold, problem)}
+    return any(_matches(answer, one, problem) for answer, one in product(answers, golds))
+
+
+def _matches(answer: str, gold: str, problem: str) -> bool:
+    return equivalent(answer, gold, problem) or any(
         _BARE_LIST.match(listed) and canonical(f"({listed})", problem) == canonical(other, problem)
-        for listed, other in ((trace.answer, gold), (gold, trace.answer))
+        for listed, other in ((answer, gold), (gold, answer))
     )
 
 

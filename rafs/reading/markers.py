@@ -14,8 +14,8 @@ class Markers(NamedTuple):
     """These close a think block."""
     stops: tuple[str, ...] = ()
     """The model chose to stop here."""
-    answers: tuple[str, ...] = ()
-    """These open the final answer."""
+    answer: tuple[str, str] | None = None
+    """What opens and closes the final answer."""
     box: tuple[str, str] | None = None
     """What opens and closes a box around the answer."""
     others: tuple[str, ...] = ()
@@ -31,8 +31,8 @@ FAMILIES = {
     "plain tags": Markers(
         opens=tuple(f"<{name}>" for name in _THINK_TAGS),
         closes=tuple(f"</{name}>" for name in _THINK_TAGS),
-        stops=("</answer>", "</s>", "<|endoftext|>"),
-        answers=("<answer>",),
+        stops=("</s>", "<|endoftext|>"),
+        answer=("<answer>", "</answer>"),
         others=("<solution>", "</solution>", "<response>", "</response>", "<s>", "<pad>"),
     ),
     "ChatML (Qwen, OLMo, Nemotron, LFM, SmolLM)": Markers(
@@ -104,4 +104,5 @@ FAMILIES = {
 }
 
 USER_TURNS = [family.user for family in FAMILIES.values() if family.user]
+ANSWER_TAGS = dict(family.answer for family in FAMILIES.values() if family.answer)
 BOXES = dict(family.box for family in FAMILIES.values() if family.box)

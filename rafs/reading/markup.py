@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rafs.reading.markers import FAMILIES, START, USER_TURNS
+from rafs.reading.markers import ANSWER_TAGS, FAMILIES, START, USER_TURNS
 from rafs.reading.spans import Span
 
 _ROLES = {
+    **dict.fromkeys(ANSWER_TAGS, "answers"),
+    **dict.fromkeys(ANSWER_TAGS.values(), "has answered"),
     **{closing: "others" for _, closing in USER_TURNS if closing.endswith((">", "]"))},
     **{opening: "user" for opening, _ in USER_TURNS if opening.startswith(("<", "["))},
     **{
         marker: role
-        for role in ("others", "opens", "closes", "stops", "answers")
+        for role in ("others", "opens", "closes", "stops")
         for family in FAMILIES.values()
         for marker in getattr(family, role)
     },

@@ -13,10 +13,18 @@ from rafs.reading.spans import Span, trimmed
 _SECOND_PART = ("b)", "2)", "ii)")
 
 
-def labelled_answer(text: str, sentences: Sequence[Span], problem: str) -> FoundAnswer | None:
-    """The answers under the trace's last run of the problem's labels, unless it then lists them in one."""
-    labels = Question(problem).parts() if any(label in problem for label in _SECOND_PART) else []
-    if not labels or not sentences:
+def labelled_answer(
+    text: str, sentences: Sequence[Span], last: FoundAnswer | None, problem: str
+) -> FoundAnswer | None:
+    """The answers under the trace's last run of the problem's labels, unless its `last` answer lists them."""
+    if not any(label in problem for label in _SECOND_PART):
+        return None
+    question = Question(problem)
+    labels = question.parts()
+    # Three parts look like three options, but options beside the parts answer them all at once.
+    if len(question.options()) not in (0, len(labels)):
+        return None
+    if not labels or not sentences or (last and last.text.count(",") >= len(labels) - 1):
         return None
     places = [Span(sentences[-1].end, sentences[-1].end)]
     start = text.rfind("\n", 0, sentences[0].start) + 1
@@ -32,8 +40,6 @@ def labelled_answer(text: str, sentences: Sequence[Span], problem: str) -> Found
         if part is None:
             return None
         parts.append(part)
-    if parts[-1].text.count(",") >= len(parts) - 1 and parts[0].text in parts[-1].text:
-        return parts[-1]
     return joined(parts)
 
 

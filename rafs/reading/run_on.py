@@ -1,8 +1,11 @@
 """Finds where a model that has answered goes on to another problem, as few-shot and base models do."""
 
 import re
+from itertools import islice
 
+from rafs.maths.answers.question import Question
 from rafs.reading.markup import Markup
+from rafs.reading.spans import Span
 from rafs.reading.values import numbers_in
 
 MAX_HEADINGS = 8
@@ -12,21 +15,30 @@ MAX_QUESTION = 600
 MIN_RESTATED = 0.8
 """With this share of its words in the problem, a question only restates it or a part of it."""
 
-_NAMES = "question|problem|exercise|human|user|instruction|pregunta|problema|pergunta|questão|problème|frage|aufgabe"
-_HEADING = re.compile(
-    rf"[#*\[ ]*+(?:(?i:{_NAMES})|Q|问题?|题目)(?: ?\d{{1,3}})?\**+(?: ?[:：]|\]|(?=\n))\**+\s*+"
+_NAMES = (
+    "question|problem|exercise|human|user|instruction"
+    "|pregunta|problema|pergunta|questão|problème|frage|aufgabe"
 )
+_HEADING = re.compile(
+    rf"[#*\[ ]*+(?:(?i:{_NAMES})|Q|问题?|题目)(?P<number> ?\d{{1,3}})?\**+(?: ?[:：]|\]|(?=\n))\**+\s*+"
+)
+_LINE = re.compile(rf"\n(?P<heading>{_HEADING.pattern})")
 # Base models often start the next turn with no line break.
-_BREAK = re.compile(r"\n(?=[#*\[QPEHUIFA问题])|\.(?=(?:Human|User|Question):)")
+_RUN_IN = ("Human:", "User:", "Question:")
 _ANSWERED = re.compile(
     r"\\boxed|####[ ]*+[^\sA-Za-z*]|<answer>|^A:|\banswer(?: is|\**:)|respuesta|resposta|réponse|antwort|答",
     re.IGNORECASE | re.MULTILINE,
+)
+# With no heading: a line of statements and then a question, in which the model says nothing of itself.
+_STORY = re.compile(
+    r"[^\n]*+\n++(?P<story>)(?!.*\b(?:I|[Ww]e|[Ll]et|[Ww]ait|But|So|Hmm|you)\b)"
+    r"[A-Z][^\n=?]{20,400}?[.,] (?:[Hh]ow|[Ww]hat) [^\n=?]{1,200}+\?"
 )
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 _ASKS = re.compile(
     r"[?？求]|\b(?:find|solve|compute|calculate|evaluate|simplify|determine|write)\b", re.IGNORECASE
 )
-_END_OF_QUESTION = re.compile(r"[?？]|\n\n|\n\W*+(?:A|Answer|Solution|Assistant)\b|<[|｜]")
+_END_OF_QUESTION = re.compile(r"[?？]|\n\n|\n[*# ]*+(?:A|Answer|Solution|Assistant)\b|<[|｜]")
 
 
 def run_on_start(text: str, markup: Markup, problem: str) -> int | None:
@@ -36,30 +48,43 @@ def run_on_start(text: str, markup: Markup, problem: str) -> int | None:
     way, which shows in its having no numbers of its own.
     """
     start = markup.first_reply
-    headings = [
-        found.span() for line in _BREAK.finditer(text, start) if (found := _HEADING.match(text, line.end()))
-    ]
-    headings += [turn for turn in markup.turn_ends if turn.start >= start]
+    headings = _headings(text, markup, problem)
+    if not headings:
+        return None
     asks_itself = bool(_HEADING.match(text, start))
-    for heading, after in sorted(headings)[:MAX_HEADINGS]:
-        question = _question(text, after)
-        words, posed = _WORD.findall(question.lower()), set(_WORD.findall(problem.lower()))
-        before = text[start:heading]
+    posed = set(_WORD.findall(problem.lower()))
+    for heading, after in headings:
+        before, question = text[start:heading], _question(text, after)
+        words, is_answered = _WORD.findall(question.lower()), _ANSWERED.search(before)
         has_own_numbers = not numbers_in(question) <= numbers_in(f"{problem} {before}")
-        is_restated = sum(word in posed for word in words) >= MIN_RESTATED * len(words)
-        if _ASKS.search(question) and (has_own_numbers or not is_restated):
-            if _ANSWERED.search(before) and (has_own_numbers or not asks_itself):
-                return heading
-            if problem and has_own_numbers and not is_restated and numbers_in(before) - numbers_in(problem):
-                return heading
-        elif (
-            _ANSWERED.search(before)
-            and after + len(question) >= len(text.rstrip())
-            and "<" not in text[heading]
-        ):
-            return heading  # The limit on tokens fell inside the next question.
-        asks_itself = asks_itself or (bool(words) and not _ANSWERED.search(before))
+        is_other = sum(word in posed for word in words) < MIN_RESTATED * len(words)
+        if not _ASKS.search(question):
+            # The limit on tokens may fall inside the next question.
+            runs_on = is_answered and text[heading] != "<" and not text[after + len(question) :].strip()
+        elif is_answered:
+            runs_on = has_own_numbers or (is_other and not asks_itself and heading < after)
+        else:
+            runs_on = problem and is_other and has_own_numbers and numbers_in(before) - numbers_in(problem)
+        if runs_on:
+            return heading
+        asks_itself = asks_itself or (bool(words) and not is_answered)
     return None
+
+
+def _headings(text: str, markup: Markup, problem: str) -> list[Span]:
+    """Whatever may open another problem. `Problem 2:` doesn't, if this problem has several parts."""
+    start = markup.first_reply
+    found = {turn for turn in markup.turn_ends if turn.start >= start}
+    for line in islice(_LINE.finditer(text, start), MAX_HEADINGS):
+        if not (line["number"] and Question(problem).asks_for_several()):
+            found.add(Span(*line.span("heading")))
+    for name in _RUN_IN:
+        if (at := text.find(f".{name}", start) + 1) > 0:
+            found.add(Span(at, at + len(name)))
+    answered = _ANSWERED.search(text, start) if text.find("?", start) >= 0 else None
+    if answered and (story := _STORY.match(text, answered.end())):
+        found.add(Span(*story.span("story")))
+    return sorted(found)[:MAX_HEADINGS]
 
 
 def _question(text: str, start: int) -> str:

@@ -34,7 +34,7 @@ def thinking_answer(
         An answer that either equals the final one or plainly differs from it, or else `None`.
     """
     found = _settled_answer(text, sentences, problem)
-    if found is None or final is None or equivalent(found.text, final, problem):
+    if found is None or final is None or final == found.text or equivalent(found.text, final, problem):
         return found
     return found if plainly_differ(found.text, final, problem) else None
 

@@ -13,6 +13,7 @@ from rafs.reading.endings import ends_abruptly, stopped_short
 from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
+from rafs.reading.numerals import unpadded, with_english_numerals
 from rafs.reading.parts import labelled_answer
 from rafs.reading.run_on import run_on_start
 from rafs.reading.sentences import split_sentences
@@ -36,7 +37,8 @@ class Trace:
     """The finest units, without list markers and labels. Each lies inside one step. Text that runs on into
     another problem is in none."""
     answer: str | None
-    """The final answer as written; `None` if there is none, it is unreadable or the trace is cut off."""
+    """The final answer as written, but with English numerals; `None` if there is none, it is unreadable or
+    the trace is cut off."""
     answer_span: Span | None
     cut_off: bool
     thinking_end: int
@@ -84,7 +86,7 @@ def read_trace(
     steps, sentences = _split(own, markup) if given is None else _split_given(own, markup, given)
     blocks = tuple(find_blocks(own))
     steps, sentences = set_apart(own, steps, sentences, blocks, regroup=given is None)
-    plain, prose = _as_in_english(own, problem), outside_code(sentences, blocks)
+    plain, prose = with_english_numerals(own, problem), outside_code(sentences, blocks)
     found, unclosed = _final_answer(plain, markup, prose, problem)
     reported = bare_answer(checked(reported_answer or "", "reported answer"))
 
@@ -97,7 +99,7 @@ def read_trace(
     if reported and not cut_off:
         answer, span = reported, found.span if found and found.text == reported else None
     elif found and not cut_off:
-        answer, span = found.text, found.span
+        answer, span = found.text if plain is own else unpadded(found.text), found.span
     thought = None
     if markup.thinking_end and sentences and sentences[-1].start >= markup.thinking_end:
         thought = thinking_answer(plain, prose[: bisect_left(prose, (markup.thinking_end,))], answer, problem)
@@ -130,10 +132,6 @@ def _own_part(text: str, problem: str) -> tuple[str, Markup]:
         if not shortened.still_thinking:
             return text[:end], shortened
     return text, markup
-
-
-def _as_in_english(text: str, problem: str) -> str:
-    return half_width(text)
 
 
 def _split(text: str, markup: Markup) -> tuple[list[Span], list[Span]]:
@@ -176,7 +174,8 @@ def _final_answer(
         if boxes.unclosed:
             return None, True
         inside = sentences[bisect_left(sentences, (region.start,)) : bisect_left(sentences, (region.end,))]
-        found = labelled_answer(text, inside, problem) or find_answer(text, inside, boxes, problem)
+        found = find_answer(text, inside, boxes, problem)
+        found = labelled_answer(text, inside, found, problem) or found
         if region is tagged and (whole := unwrapped(text, region)).start < whole.end:
             written = text[whole.start : whole.end]
             is_bare = _BARE.fullmatch(written) and prose_words(written) <= 1

@@ -32,7 +32,7 @@ OPENING = (
 """With a capital, these start a sentence even where a formula before them has no full stop."""
 
 CONCLUDING_ABROAD = word_set(
-    """entonces así por luego finalmente portanto logo assim então donc ainsi alors finalement also daher somit
+    """entonces así por luego finalmente portanto logo assim então donc ainsi alors finalement daher somit
     damit deshalb insgesamt folglich quindi"""
 )
 """Words that open a closing sentence in Spanish, Portuguese, French, German or Italian."""
@@ -62,7 +62,7 @@ CIRCUMSTANTIAL = word_set(
 )
 """Words that stand before a value that only sets the scene, as in "after 5 weeks"."""
 
-EXPLAINING = word_set("because since porque pois car puisque weil denn")
+EXPLAINING = word_set("because since porque pois puisque weil denn")
 """After a value, these open its explanation, in which even a calculation is not the answer."""
 
 SUBORDINATING = EXPLAINING | word_set("after when if while given assuming where")

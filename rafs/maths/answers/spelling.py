@@ -15,6 +15,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.make
     "\xa0\u2009\u202f\u3000", "    "
 )
 _FOREIGN_WORD = r"[A-Za-z]*+[À-ÖØ-öø-ÿ\u0400-\u04ff\u3040-\u9fff\uac00-\ud7a3][^\W\d]*+"
+_WIDE = re.compile("[\uff01-\uff5e、\xa0\u2009\u202f\u3000]")
 _LIST_COMMA = re.compile(r"、|，(?!\d{3}(?!\d))")
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -50,7 +51,9 @@ _WORD = re.compile(r"\S+")
 
 def half_width(text: str) -> str:
     """The text with ASCII for full-width digits, letters and signs. Every offset stays as it was."""
-    return text if text.isascii() else _LIST_COMMA.sub(";", text).translate(_FULL_WIDTH)
+    if text.isascii() or not _WIDE.search(text):
+        return text
+    return _LIST_COMMA.sub(";", text).translate(_FULL_WIDTH)
 
 
 def plain_text(text: str) -> str:
