@@ -2,6 +2,8 @@
 
 Both find the final answer of every sample and compare it with the reference answer. Each side reads a
 problem's reference once. Times are CPU time, after one warm-up problem.
+
+A second table compares rafs's grades with the labels that come with long reasoning traces.
 """
 
 import logging
@@ -11,8 +13,7 @@ from collections.abc import Callable, Sequence
 from math_verify import parse, verify
 
 from benchmarks.tables import benchmark_arguments, publish
-from rafs.maths.answers import canonical
-from rafs.reading import gold_answer, read_trace
+from rafs.reading import gold_answer, has_answer, read_trace
 from verifiers.data import Row, load
 
 FILES = ["gsm8k-gpt3-k4", "gsm8k-qwen25-k8", "math-prm-k4", "math-qwen25-k8"]
@@ -23,9 +24,9 @@ Graded = tuple[bool, object]
 
 def grade_with_rafs(row: Row) -> list[Graded]:
     problem = row["problem"]
-    gold = canonical(gold_answer(row["gold"]), problem)
-    answers = [read_trace(sample, problem=problem).answer for sample in row["samples"]]
-    return [(answer is not None and canonical(answer, problem) == gold, answer) for answer in answers]
+    gold = gold_answer(row["gold"])
+    traces = [read_trace(sample, problem=problem) for sample in row["samples"]]
+    return [(has_answer(trace, gold, problem), trace.answer) for trace in traces]
 
 
 def grade_with_math_verify(row: Row) -> list[Graded]:
@@ -46,6 +47,18 @@ def timed(grade: Callable[[Row], list[Graded]], rows: Sequence[Row]) -> tuple[li
     start = time.process_time()
     grades = [graded for row in rows for graded in grade(row)]
     return grades, time.process_time() - start
+
+
+def against_labels(rows: Sequence[Row], *, disagreements: bool) -> list[str]:
+    """How many traces there are, the share graded as labelled, and the two kinds of disagreement."""
+    missed = extra = 0
+    for row in rows:
+        [(is_right, answer)] = grade_with_rafs(row | {"samples": [row["trace"]]})
+        missed += row["correct"] and not is_right
+        extra += is_right and not row["correct"]
+        if disagreements and is_right != row["correct"]:
+            print(f"think: reference {row['gold']!r}, rafs {answer!r}, ends {row['trace'][-90:]!r}")
+    return [f"{len(rows):,}", f"{1 - (missed + extra) / len(rows):.1%}", str(missed), str(extra)]
 
 
 def main() -> None:
@@ -69,6 +82,12 @@ def main() -> None:
         "answers",
         ["Solutions", "Graded alike", "rafs, ms each", "Math-Verify, ms each"],
         [[f"{count:,}", f"{agreed / count:.1%}", *(f"{1000 * took / count:.2f}" for took in times)]],
+        write=options.write,
+    )
+    publish(
+        "answers-think",
+        ["Long traces", "Graded as labelled", "Only the label says right", "Only rafs says right"],
+        [against_labels(load(options.data, "dev/think"), disagreements=options.disagreements)],
         write=options.write,
     )
 

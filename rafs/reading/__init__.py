@@ -1,6 +1,6 @@
 """Reads a trace: its steps, its sentences, its final answer, and whether it was finished."""
 
-from rafs.reading.final_answer import FoundAnswer
+from rafs.reading.found import FoundAnswer
 from rafs.reading.gold import Gold, gold_answer, has_answer
 from rafs.reading.inputs import MAX_CHARACTERS, TraceInput, read_problem, trace_text
 from rafs.reading.spans import Span

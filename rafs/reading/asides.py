@@ -13,26 +13,28 @@ ASIDE_SENTENCES = 12
 _SIGN_OFF = re.compile(
     r"""\D{0,60}?(?:\b(?:
       let[ ]me[ ]know | hope(?:fully)?[ ](?:this|that|it|you) | feel[ ]free | (?:happy|glad)[ ]to | thanks?
-    | good[ ]luck | hesitate | you(?:'d|’d|[ ]would)[ ]like | would[ ]you | (?:shall|should|can|may)[ ]i[ ]\w+[ ]you
-    | want[ ]me[ ]to | (?:any|more|other|further)[ ]questions | anything[ ]else | have[ ]a[ ](?:nice|great|good)
-    | if[ ]you[ ](?:want|like|wish|prefer), | just[ ]ask | i[ ]can[ ]also
-    | espero | av[ií]same | dime | no[ ]dudes | (?:alguna|otra|más)[ ](?:otra[ ])?(?:duda|pregunta)s? | dúvidas? | avise
-    | j['’]espère | n['’]hésitez? | autres?[ ]questions? | ich[ ]hoffe | (?:weitere|noch)[ ]fragen | bescheid
-    )\b | 希望|如果(?:你|您|还有)|如有|欢迎|请随时)""",
+    | good[ ]luck | hesitate | you(?:'d|’d|[ ]would)[ ]like | would[ ]you | want[ ]me[ ]to | just[ ]ask
+    | (?:any|more|other|further)[ ]questions | anything[ ]else | have[ ]a[ ](?:nice|great|good)
+    | if[ ]you[ ](?:want|like|wish|prefer) | i[ ]can[ ]also
+    | espero | av[ií]same | dime[ ]si | no[ ]dudes | (?:alguna|otra|más)[ ](?:duda|pregunta)s?
+    | dúvidas? | avise | j['’]espère | n['’]hésitez? | autres?[ ]questions?
+    | ich[ ]hoffe | (?:weitere|noch)[ ]fragen | bescheid
+    )\b | 希望 | 如果(?:你|您|还有) | 如有 | 欢迎 | 请随时)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STATES_A_RESULT = re.compile(r"(?:=|\banswer\b\D{0,12})\s*+\W{0,3}\d", re.IGNORECASE)
 _ABOUT_THE_READER = re.compile(r"\b(?:you|your|me|shall|another)\b|[¿吗]", re.IGNORECASE)
-_OPEN_QUESTION = re.compile(r"\W*+(?:what|how|which|why|but|wait|or|hmm)\b", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(r"\b(?:what|how|which|why)\b|^(?:or|so)\b|\d", re.IGNORECASE)
 _CHECK = re.compile(
     r"""[\W_]*+(?:
       (?:(?:now|finally|just),?[ ])?(?:let['’]?s|let[ ](?:me|us)|we[ ]can|you[ ]can|to|as[ ]an?|a)?[ ]?
-      (?:(?:quick(?:ly)?|sanity|double|final|cross)[ -])*+(?:check(?:ing)?|verif(?:y|ying|ication)|confirm(?:ation)?)
-      (?:[ ](?:it|this|that|(?:the|our|my|your)[ ](?:answer|result|work|solution)))?(?:[ ]by\b|\**[ ]?[:,.]|\**$)
+      (?:(?:quick(?:ly)?|sanity|double|final|cross)[ -])*+
+      (?:check(?:ing)?|verif(?:y|ying|ication)|confirm(?:ation)?)
+      (?:[ ](?:it|this|that|(?:the|our|my|your)[ ](?:answer|result|work|solution)))?
+      (?:[ ]by\b|\**[ ]?[:,.]|\**$)
     | (?:note|indeed|tip|bonus|remark|this[ ]checks|for[ ]comparison|by[ ]the[ ]way|nota|hinweis|remarque)\b
-    | (?:comprobaci|verificaci|verificaç|v[ée]rifi|comprobemos|verifiquemos|prova\b|probe\b|überprüfung|kontrolle)
-      \w*+\**(?:[ ]?[:,]|$)
-    | 验[证算]|检验|注[意:]
+    | (?:comprob|v[ée]rifi|prova|probe|überprüfung|kontrolle)\w*+\**(?:[ ]?[:,]|$)
+    | 验[证算] | 检验 | 注[意:]
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -78,7 +80,8 @@ def _only_checks(text: str, sentences: Sequence[Span], index: int, problem: str)
     if _CONFIRMS.search(written.lower()) or not numbers_in(text[cue.start : last.start]):
         return True
     was_concluded = concludes(text, before) or "=" not in text[before.start : before.end]
-    known = problem + text[: cue.start] if was_concluded else problem
+    is_short = len(sentences) - index <= ASIDE_SENTENCES // 2
+    known = f"{problem} {text[: cue.start]}" if was_concluded and is_short else problem
     return numbers <= numbers_in(known)
 
 
@@ -89,7 +92,7 @@ def concludes(text: str, sentence: Span) -> bool:
 
 def _is_sign_off(sentence: str) -> bool:
     if sentence.rstrip("*)_").endswith("?"):
-        is_about_the_work = _OPEN_QUESTION.match(sentence) or any(map(str.isdigit, sentence))
+        is_about_the_work = _OPEN_QUESTION.search(sentence)
         is_doubt = not DOUBTING.isdisjoint(_WORD.findall(sentence.lower()))
         return not is_doubt and (not is_about_the_work or bool(_ABOUT_THE_READER.search(sentence)))
     return bool(_SIGN_OFF.match(sentence)) and not _STATES_A_RESULT.search(sentence)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from unicodedata import category
 
 from rafs.reading.asides import concludes, without_sign_off
-from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer
+from rafs.reading.closing import CLOSING_SENTENCES
+from rafs.reading.found import FoundAnswer
 from rafs.reading.language import ENGLISH, detect_language
 from rafs.reading.sentences import first_word, last_word
 from rafs.reading.spans import Span
@@ -33,7 +34,7 @@ def stopped_short(finish_reason: str | None) -> bool | None:
     return True if reason in _STOPPED_SHORT else False if reason in _STOPPED_FREELY else None
 
 
-def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | None) -> bool:
+def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | None, problem: str) -> bool:
     """Whether the text breaks off. Many writers leave out the last full stop, so that alone is no proof."""
     last = sentences[-1]
     written = text[last.start : last.end]
@@ -41,7 +42,7 @@ def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | No
         return False
     if answer and len(without_sign_off(text, sentences)) < len(sentences):
         return False
-    is_english = detect_language(text[: last.end]) == ENGLISH
+    is_english = detect_language(text) == ENGLISH and (" the " in text or detect_language(problem) == ENGLISH)
     if (
         last_word(text, *last) in (DANGLING if is_english else DANGLING_ABROAD)
         or written[-1] in _DANGLING_CHINESE

@@ -1,4 +1,4 @@
-"""Writes the numerals of a trace as English does, so that its answer is found and compared in any language."""
+"""Writes a trace's numerals as English does, so that its answer can be found in any language."""
 
 import re
 

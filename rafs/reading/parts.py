@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from rafs.maths.answers.question import Question
 from rafs.reading.boxes import Boxes
-from rafs.reading.final_answer import FoundAnswer, find_answer, joined
+from rafs.reading.final_answer import find_answer
+from rafs.reading.found import FoundAnswer, joined
 from rafs.reading.spans import Span, trimmed
 
 _SECOND_PART = ("b)", "2)", "ii)")

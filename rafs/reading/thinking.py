@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from rafs.maths.answers import equivalent, plainly_differ
 from rafs.maths.words import word_set
 from rafs.reading.boxes import Boxes
-from rafs.reading.final_answer import CLOSING_SENTENCES, FoundAnswer, find_answer, prose_words
+from rafs.reading.closing import CLOSING_SENTENCES
+from rafs.reading.final_answer import find_answer
+from rafs.reading.found import FoundAnswer
+from rafs.reading.phrases import prose_words
 from rafs.reading.spans import Span
 
 _UNSETTLED = word_set(

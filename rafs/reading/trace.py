@@ -10,11 +10,13 @@ from rafs.maths.answers.spelling import half_width
 from rafs.reading.blocks import Block, find_blocks, outside_code, set_apart
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
-from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
+from rafs.reading.final_answer import find_answer
+from rafs.reading.found import FoundAnswer
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
 from rafs.reading.numerals import unpadded, with_english_numerals
 from rafs.reading.parts import labelled_answer
+from rafs.reading.phrases import MAX_WORDS, prose_words
 from rafs.reading.run_on import run_on_start
 from rafs.reading.sentences import split_sentences
 from rafs.reading.spans import Span
@@ -93,7 +95,7 @@ def read_trace(
     cut_off = stopped_short(finish_reason)
     if cut_off is None:
         has_ended = len(own) < len(text) or not sentences
-        broken = unclosed or (not has_ended and ends_abruptly(plain, sentences, found))
+        broken = unclosed or (not has_ended and ends_abruptly(plain, sentences, found, problem))
         cut_off = not reported and (markup.still_thinking or broken)
     answer, span = None, None
     if reported and not cut_off:

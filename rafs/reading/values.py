@@ -48,7 +48,8 @@ _PLAIN = rf"""(?<![^\W\u3040-\u9fff\uac00-\ud7a3])(?<![.^])(?:(?<![\d)]\s)[-−]
     | \d++[ ](?:hours?|minutes?|feet),?[ ](?:and[ ])?\d++[ ](?:minutes?|seconds?|inch(?:es)?)
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
     | \(-?[\d./]++(?:,\s?-?[\d./]++)++\)
-    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+(?:\\?%|°|[万亿]|[ ](?:billion|mill[oó]n(?:es)?|milh(?:ão|ões)|[Mm]illion(?:en)?))?
+    | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+
+      (?:\\?%|°|[万亿]|[ ](?:billion|mill[oó]n(?:es)?|milh(?:ão|ões)|[Mm]illion(?:en)?))?
 )"""
 _ITEM = re.compile(
     rf"(?P<formula>{DISPLAY}|{INLINE}|{_DOLLARS})|<<[^<>]*+>>|(?P<plain>{_PLAIN})"

@@ -43,10 +43,11 @@ DANGLING_ABROAD = word_set(
 )
 """As `DANGLING`, in those languages. German can end a sentence with "ein" or "an", so they are left out."""
 
-DOUBTING = word_set(
-    "wait but however hmm oops actually wrong incorrect mistake error forgot redo instead correction"
-)
+RETRACTING = word_set("wait hmm oops actually wrong incorrect mistake forgot redo correction")
 """Words that take back what came before."""
+
+DOUBTING = RETRACTING | word_set("but however error instead")
+"""Words that put it in doubt."""
 
 ANNOUNCING = word_set(
     """is are was were be equals equal approximately about exactly total

@@ -68,10 +68,10 @@ def test_a_check_on_the_way_is_not_the_end(trace):
 @pytest.mark.parametrize(
     "trace",
     [
-        "There are 43 jars left. Here is why:\n\n1. The crate has 8 rows.\n2. Each has 6 jars.\n3. It loses 5.",
+        "There are 43 jars left. Here is why:\n\n1. It has 8 rows.\n2. Each has 6.\n3. It loses 5.",
         "**43**\n\nThe crate holds 8 * 6 = 48 jars. It is 43 once we take away the 5.",
         "43\n\nExplanation: 48 - 5 = 43, as the crate holds 8 * 6 = 48.",
-        "Answer: 43 jars are left.\n\nIt has 8 rows. Each has 6. That is 48. We take off 5. It held 48 at first.",
+        "Answer: 43 jars are left.\n\nIt has 8 rows. Each has 6. That is 48. We take 5. It held 48.",
         "There are 40 left. Here is why. 8 * 6 = 48. So 48 - 5 = 43 are left.",
     ],
 )
@@ -133,6 +133,7 @@ def test_babble_after_the_answer_is_no_cut():
         (".\n\nThe answer is 41 jars.", "41"),
         (".\n\nWe get **41**.", "41"),
         (".\n\n41", "41"),
+        (". Wait, two more broke. That leaves 43 - 2 = 41 jars.", "41"),
         (". So 43 of the 48 jars are left.", "43"),
         (". This is 90% of the jars.", "43"),
         (". The other 5 jars broke.", "43"),

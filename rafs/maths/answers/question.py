@@ -25,14 +25,16 @@ _BLANK = re.compile(r"\[ANS\]|_{3,}+")
 _PART = re.compile(r"(?<![^\s*:;.。])\(?([a-h]|[1-8]|i{1,3}|iv)\)")
 _LABELS = (list("abcdefgh"), list("12345678"), ["i", "ii", "iii", "iv"])
 _ASKS = re.compile(
-    rf"[?求]|{_BLANK.pattern}|\b(?:find|what|how|which|calcul|comput|determin|solve|evaluate|simplify|berechne)",
+    rf"[?求]|{_BLANK.pattern}|\b(?:find|what|how|which|calcul|comput|determin"
+    r"|solve|evaluate|simplify|berechne)",
     re.IGNORECASE,
 )
 _ASKS_SEVERAL = re.compile(
     r"""\b(?:and|y|e|et|und)[ ](?:how[ ]m|what[ ]|cuánt|quant[oa]s|combien|wie[ ]?viel)
     | \b(?:many|much|number)[ ]of[ ]each\b | 分别(?:是|为|有)?(?:多少|几) | 各.{0,4}(?:多少|几)
     | \b(?:find|determine|calculate|compute|what[ ]are)[ ](?:the[ ](?:values[ ]of[ ])?|its[ ])?
-      [\w$]++(?:[ ]\w++)?(?:,[ ]\w++,?)?[ ]and[ ](?!round|express|give|write|simplify|then|add|sub|mul|div)""",
+      [\w$]++(?:[ ]\w++)?(?:,[ ]\w++,?)?[ ]and[ ]
+      (?!round|express|give|write|simplify|then|add|sub|mul|div)""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -31,6 +31,7 @@ _REWRITES = [
         (r"(?<=[\d)}元个只])(?:和|或者?)", ", "),
         # A unit in other letters than English ones. Greek letters are variables.
         (rf"(?<=[\d}}] )({_FOREIGN_WORD})|(?<=\d)([\u3040-\u9fff]++)", r"\\text{ \1\2}"),
+        (r"(?<=\d)\^\{?(?:\\(?:text|mathrm)\{(?:st|nd|rd|th)\}|(?<=\{)(?:st|nd|rd|th))\}?", ""),
         (r"\binf(?:inity)?\b", r"\\infty"),
         (r"\\emptyset|\\varnothing|∅", r"\\{\\}"),
         (r"\\langle|⟨", "("),

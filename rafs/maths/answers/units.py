@@ -7,13 +7,14 @@ from rafs.maths.answers.spelling import plain_text
 from rafs.maths.words import UNITS, singular
 
 # Spellings beyond those that the working is read with, each after its name there.
-_SPELLINGS = (
-    "millimeter millimetre 毫米; centimeter centímetro centimètre zentimeter 厘米; meter metro mètre 米;"
-    " kilometer kilómetro quilômetro kilomètre 千米 公里; gram gramo grama gramme gramm 克;"
-    " kilogram kilogramo quilograma kilogramme kilogramm 千克 公斤; liter litro 升; milliliter millilitre 毫升;"
-    " second segundo seconde sekunde sekunden 秒; minute minuto minuten 分钟; hour hora heure stunde stunden 小时;"
-    " day día dia jour tag tage 天; degree °; radian rad; cent ¢; euro €; pound £"
-)
+_SPELLINGS = """
+    millimeter millimetre 毫米; centimeter centímetro centimètre zentimeter 厘米; meter metro mètre 米;
+    kilometer kilómetro quilômetro kilomètre 千米 公里; gram gramo grama gramme gramm 克;
+    kilogram kilogramo quilograma kilogramme kilogramm 千克 公斤; liter litro 升; milliliter millilitre 毫升;
+    second segundo seconde sekunde sekunden 秒; minute minuto minuten 分钟;
+    hour hora heure stunde stunden 小时; day día dia jour tage 天;
+    degree °; radian rad; cent ¢; euro €; pound £
+"""
 _NAMES = {spelling: name for spelling, (kind, name) in UNITS.items() if kind != "group"} | {
     spelling: line.split()[0] for line in _SPELLINGS.split(";") for spelling in line.split()
 }
@@ -60,8 +61,7 @@ def stated_unit(text: str) -> Unit | None:
 
 def units_differ(first: str, second: str) -> bool:
     """Whether both texts state a unit, and not the same one. `miles` may be short for `miles per day`."""
-    a, b = stated_unit(first), stated_unit(second)
-    if a is None or b is None:
+    if second.isdigit() or not (b := stated_unit(second)) or not (a := stated_unit(first)):
         return False
     return (a.name, a.power) != (b.name, b.power) or (a.per != b.per and None not in (a.per, b.per))
 
