@@ -15,7 +15,7 @@ _SIGN_OFF = re.compile(
       let[ ]me[ ]know | hope(?:fully)?[ ](?:this|that|it|you) | feel[ ]free | (?:happy|glad)[ ]to | thanks?
     | good[ ]luck | hesitate | you(?:'d|’d|[ ]would)[ ]like | would[ ]you | want[ ]me[ ]to | just[ ]ask
     | (?:any|more|other|further)[ ]questions | anything[ ]else | have[ ]a[ ](?:nice|great|good)
-    | if[ ]you[ ](?:want|like|wish|prefer) | i[ ]can[ ]also
+    | if[ ]you[ ](?:want|like|wish|prefer|need[ ](?:any|more|help)\w*) | i[ ]can[ ]also
     | espero | av[ií]same | dime[ ]si | no[ ]dudes | (?:alguna|otra|más)[ ](?:duda|pregunta)s?
     | dúvidas? | avise | j['’]espère | n['’]hésitez? | autres?[ ]questions?
     | ich[ ]hoffe | (?:weitere|noch)[ ]fragen | bescheid
@@ -23,15 +23,16 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STATES_A_RESULT = re.compile(r"(?:=|\banswer\b\D{0,12})\s*+\W{0,3}\d", re.IGNORECASE)
-_ABOUT_THE_READER = re.compile(r"\b(?:you|your|me|shall|another)\b|[¿吗]", re.IGNORECASE)
+_ABOUT_THE_READER = re.compile(r"\b(?:you|your|me|shall|another|yourself|what if)\b|[¿吗]", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"\b(?:what|how|which|why)\b|^(?:or|so)\b|\d", re.IGNORECASE)
 _CHECK = re.compile(
     r"""[\W_]*+(?:
       (?:(?:now|finally|just),?[ ])?(?:let['’]?s|let[ ](?:me|us)|we[ ]can|you[ ]can|to|as[ ]an?|a)?[ ]?
       (?:(?:quick(?:ly)?|sanity|double|final|cross)[ -])*+
       (?:check(?:ing)?|verif(?:y|ying|ication)|confirm(?:ation)?)
-      (?:[ ](?:it|this|that|(?:the|our|my|your)[ ](?:answer|result|work|solution)))?
-      (?:[ ]by\b|\**[ ]?[:,.]|\**$)
+      (?:[ ](?:it|this|that|(?:the|our|my|your)[ ](?:answer|result|work|solution|maths?|calculation)s?))?
+      (?:[ ]by\b|\**[ ]?[:,.–—]|\**$)
+    | this[ ](?:makes[ ]sense|works) | (?:substitut|plugg|work)ing[ ](?:it[ ]|this[ ])?back(?:wards?)?[,:]
     | (?:note|indeed|tip|bonus|remark|this[ ]checks|for[ ]comparison|by[ ]the[ ]way|nota|hinweis|remarque)\b
     | (?:comprob|v[ée]rifi|prova|probe|überprüfung|kontrolle)\w*+\**(?:[ ]?[:,]|$)
     | 验[证算] | 检验 | 注[意:]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rafs.maths.answers.question import Question
 from rafs.reading.asides import concludes
 from rafs.reading.found import FoundAnswer, found_at
-from rafs.reading.phrases import is_maths, yes_no_or_letter
+from rafs.reading.phrases import content_words, is_maths, question_words, yes_no_or_letter
 from rafs.reading.sentences import first_word
 from rafs.reading.spans import Span
 from rafs.reading.values import MAX_SENTENCE, numbers_in, stated_parts, stated_value, unwrapped
@@ -66,21 +66,33 @@ def opening_answer(
     text: str, sentences: Sequence[Span], closing: FoundAnswer | None, problem: str
 ) -> FoundAnswer | None:
     """An answer that comes first and is then explained, unless the explanation concludes with another."""
-    if len(sentences) <= 1 or "=" in text[slice(*(first := sentences[0]))]:
+    if len(sentences) <= 1:
+        return None
+    first, last = sentences[0], sentences[-1]
+    written = text[first.start : first.end]
+    if "=" in written or written.endswith((":", "?")) or first_word(text, first) in PLANNING:
         return None
     phrase = unwrapped(text, first)
-    is_bare = bool(_BARE_VALUE.fullmatch(text, *phrase))
-    if not (is_bare or "**" in text[slice(*first)] or _EXPLANATION.match(text, *sentences[1])):
+    is_bare = _BARE_VALUE.fullmatch(text, *phrase)
+    is_explained = is_bare or _EXPLANATION.match(text, *sentences[1])
+    stands_alone = text.startswith("\n\n", first.end)
+    if not (is_explained or stands_alone or "**" in written):
         return None
     value = phrase if is_bare else stated_value(text, first, problem)
-    if not value or first_word(text, first) in PLANNING or text[first.end - 1] in ":?":
+    if value is None:
         return None
-    numbers, givens = numbers_in(text[slice(*value)]), numbers_in(problem)
+    numbers, givens = numbers_in(text[value.start : value.end]), numbers_in(problem)
     if numbers <= givens or (closing and numbers_in(closing.text) == numbers):
         return None
-    is_new = closing and not numbers_in(closing.text) <= givens
-    is_reached = numbers <= numbers_in(text[first.end : sentences[-1].end])
-    is_explained = is_bare or _EXPLANATION.match(text, *sentences[1])
-    if is_new and not (is_explained and is_reached and not concludes(text, sentences[-1])):
-        return None
-    return found_at(text, value, marked=False)
+    ends_on_a_given = closing is None or numbers_in(closing.text) <= givens
+    if concludes(text, last):
+        holds = (is_explained or "**" in written) and ends_on_a_given
+    elif is_explained:
+        rest = text[first.end : last.end]
+        holds = ends_on_a_given or numbers <= numbers_in(rest) or (is_bare and "=" not in rest)
+    else:
+        # It has to speak to the question clearly more than the last sentence does.
+        own, other = (question_words(problem) & content_words(text[slice(*one)]) for one in (first, last))
+        answers_it = stands_alone and len(own) > len(other) + 1 and len(numbers_in(written)) == 1
+        holds = answers_it or ("**" in written and ends_on_a_given)
+    return found_at(text, value, marked=False) if holds else None

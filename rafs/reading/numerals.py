@@ -16,10 +16,12 @@ def with_english_numerals(text: str, problem: str) -> str:
     A text with too few words to tell follows the problem's language. Zeros pad a number that grew shorter.
     """
     text = half_width(text)
-    if not _MAY_DIFFER.search(text):
+    if (" the " in text and " the " in problem) or not _MAY_DIFFER.search(text):
         return text
     own = detect_language(text)
-    language = detect_language(problem) if own == ENGLISH else own
+    language = own
+    if own == ENGLISH:
+        language = detect_language(problem if " the " in text else f"{problem} {text}")
     if language == ENGLISH:
         return text
     decimal = separators(own if " the " in text else language).decimal

@@ -3,9 +3,12 @@
 import re
 
 from rafs.maths.symbols import RESERVED
-from rafs.maths.words import FUNCTION_WORDS, word_set
+from rafs.maths.words import FUNCTION_WORDS, singular, word_set
 from rafs.reading.spans import Span
 from rafs.reading.values import MAX_SENTENCE
+
+MAX_ASKED = 200
+"""Characters at the end of a problem in which its question is looked for."""
 
 MAX_WORDS = 4
 """Words in an answer that is a name or a phrase."""
@@ -15,6 +18,7 @@ _WORD = re.compile(
     r"\\(?:text\w*|mbox|mathrm|begin|end)\s?\{[^{}]*+\}|\\[A-Za-z]++"
     r"|([A-Za-zÀ-ÖØ-öø-ÿ\u0400-\u1cff]{2,}+|[\u3040-\u9fff\uac00-\ud7a3]++)"
 )
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _MATHS_WORDS = frozenset([*RESERVED, "or", "and", "inf", "exp", "abs", "sec", "csc", "cot"])
 _SHORT_WORDS = FUNCTION_WORDS | word_set("de el la le il es en un um er zu")
 _LETTER = r"(?:\([A-J]\)|[A-J](?![A-Za-z']))"
@@ -53,3 +57,13 @@ def is_name(text: str, phrase: Span) -> bool:
     """Whether the phrase is a few words that may be an answer, and no label or comment on one."""
     words = text[phrase.start : phrase.end].lower().rstrip("!").split(maxsplit=MAX_WORDS)
     return 0 < len(words) <= MAX_WORDS and words[-1] not in _JUDGEMENTS and not words[-1].endswith(":")
+
+
+def content_words(text: str) -> set[str]:
+    """The crude stems of the words that say what a text is about."""
+    return {singular(word) for word in _LETTERS.findall(text.lower()) if word not in FUNCTION_WORDS}
+
+
+def question_words(problem: str) -> set[str]:
+    """The content words of a problem's last sentence, which is where it asks."""
+    return content_words(problem[-MAX_ASKED:].rstrip(". \n").rpartition(". ")[2])

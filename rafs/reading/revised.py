@@ -5,16 +5,13 @@ from collections.abc import Sequence
 
 from rafs.maths.answers import plainly_differ
 from rafs.maths.answers.units import units_differ
-from rafs.maths.words import FUNCTION_WORDS, word_set
+from rafs.maths.words import word_set
 from rafs.reading.closing import closing_answer
 from rafs.reading.found import FoundAnswer
-from rafs.reading.phrases import prose_words
+from rafs.reading.phrases import MAX_ASKED, content_words, prose_words
 from rafs.reading.spans import Span
 from rafs.reading.values import numbers_in, unwrapped, with_unit
 from rafs.reading.words import RETRACTING
-
-MAX_ASKED = 120
-"""Characters at the end of a problem that are taken for its question."""
 
 _GLOSS = re.compile(
     r"^\W*+(?:this|that|which|or|in other|for|equivalently|where|when|here|since|because)\b|≈|\\approx",
@@ -75,5 +72,9 @@ def _answers_anew(sentence: str, value: str, problem: str, *, is_set_off: bool) 
     new, stated = numbers_in(sentence) - numbers_in(problem), numbers_in(value)
     if new != stated and not ("=" in sentence and stated <= new):
         return False
-    is_on_topic = words & ({*asked, "answer"} - FUNCTION_WORDS) if problem else new == stated
+    is_on_topic = (
+        content_words(sentence) & content_words(f"{problem[-MAX_ASKED:]} answer")
+        if problem
+        else new == stated
+    )
     return is_set_off or bool(is_on_topic)

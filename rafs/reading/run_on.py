@@ -38,7 +38,8 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 _ASKS = re.compile(
     r"[?？求]|\b(?:find|solve|compute|calculate|evaluate|simplify|determine|write)\b", re.IGNORECASE
 )
-_END_OF_QUESTION = re.compile(r"[?？]|\n\n|\n[*# ]*+(?:A|Answer|Solution|Assistant)\b|<[|｜]")
+_SOLUTION = re.compile(r"\n[*# ]*+(?:A|Answer|Solution|Assistant)\**:")
+_END_OF_QUESTION = re.compile(rf"[?？]|\n\n|{_SOLUTION.pattern}|<[|｜]")
 
 
 def run_on_start(text: str, markup: Markup, problem: str) -> int | None:
@@ -58,13 +59,15 @@ def run_on_start(text: str, markup: Markup, problem: str) -> int | None:
         words, is_answered = _WORD.findall(question.lower()), _ANSWERED.search(before)
         has_own_numbers = not numbers_in(question) <= numbers_in(f"{problem} {before}")
         is_other = sum(word in posed for word in words) < MIN_RESTATED * len(words)
-        if not _ASKS.search(question):
+        is_solved = text[heading] != "<" and _SOLUTION.search(text, after, after + MAX_QUESTION)
+        if not (_ASKS.search(question) or (is_solved and has_own_numbers)):
             # The limit on tokens may fall inside the next question.
             runs_on = is_answered and text[heading] != "<" and not text[after + len(question) :].strip()
         elif is_answered:
             runs_on = has_own_numbers or (is_other and not asks_itself and heading < after)
         else:
-            runs_on = problem and is_other and has_own_numbers and numbers_in(before) - numbers_in(problem)
+            has_worked = bool(problem and numbers_in(before) - numbers_in(problem))
+            runs_on = has_worked and is_other and has_own_numbers
         if runs_on:
             return heading
         asks_itself = asks_itself or (bool(words) and not is_answered)

@@ -35,6 +35,8 @@ def is_right(trace, gold, problem=PROBLEM):
         "If you need more help, feel free to ask. Good luck! Have a great day!",
         "**Check:** 43 + 5 = 48 ✓",
         "Check: 43 + 5 = 48",
+        "Substituting back, 43 + 5 = 48.",
+        "Want to try one yourself? What if 7 broke?",
         "Let's verify: 43 + 5 = 48, and 48 / 6 = 8. So the answer is correct.",
         "### Verification\n\n43 + 5 = 48.\n48 / 8 = 6, which matches the problem.",
         "To double-check, 43 + 5 = 48.\n\nLet me know if anything is unclear.",
@@ -70,6 +72,7 @@ def test_a_check_on_the_way_is_not_the_end(trace):
     [
         "There are 43 jars left. Here is why:\n\n1. It has 8 rows.\n2. Each has 6.\n3. It loses 5.",
         "**43**\n\nThe crate holds 8 * 6 = 48 jars. It is 43 once we take away the 5.",
+        "43 jars are left.\n\nThe crate holds 8 * 6 = 48, and some of them break.",
         "43\n\nExplanation: 48 - 5 = 43, as the crate holds 8 * 6 = 48.",
         "Answer: 43 jars are left.\n\nIt has 8 rows. Each has 6. That is 48. We take 5. It held 48.",
         "There are 40 left. Here is why. 8 * 6 = 48. So 48 - 5 = 43 are left.",

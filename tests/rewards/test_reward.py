@@ -162,7 +162,7 @@ def test_any_text_gets_a_reward_in_range(pieces):
 
 
 @pytest.mark.parametrize(
-    "rollout", [Rollout(PROBLEM, [1, 2]), Rollout(5, "22"), Rollout(PROBLEM, "22", [22])]
+    "rollout", [Rollout(PROBLEM, [1, 2]), Rollout(5, "22"), Rollout(PROBLEM, "22", {"n": 22})]
 )
 def test_a_wrong_type_is_an_error_and_not_a_low_reward(rollout):
     with pytest.raises(InputError):

@@ -11,7 +11,7 @@ from rafs.maths.words import spelled_numbers
 EMPTY_SET: Key = ("set", unordered([]))
 
 _CHOICE = re.compile(
-    r"(?:(?i:option|choice)(?: |\\?_)?)?"
+    r"(?:(?i:option|choice|opción|opção|alternativa)(?: |\\?_)?)?"
     r"(?:\( ?(?P<bracketed>[A-Ja-j])(?: ?\)|$)|(?P<bare>[A-Ja-j])(?:[).:](?= |$)|(?=\.\d)|$))"
     r"(?P<rest>[ :.].*)?"
 )
