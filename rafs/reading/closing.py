@@ -73,8 +73,8 @@ def opening_answer(
     if "=" in written or written.endswith((":", "?")) or first_word(text, first) in PLANNING:
         return None
     phrase = unwrapped(text, first)
-    is_bare = _BARE_VALUE.fullmatch(text, *phrase)
-    is_explained = is_bare or _EXPLANATION.match(text, *sentences[1])
+    is_bare = bool(_BARE_VALUE.fullmatch(text, *phrase))
+    is_explained = is_bare or bool(_EXPLANATION.match(text, *sentences[1]))
     stands_alone = text.startswith("\n\n", first.end)
     if not (is_explained or stands_alone or "**" in written):
         return None
