@@ -13,16 +13,20 @@ from rafs.derivation.builder import Graph
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Sentence
 from rafs.derivation.values import WORKED, Value, ancestry, is_common, key
+from rafs.maths.words import word_set
 
 NEARBY = 3
 """A small whole number is taken for an earlier result only within this many sentences of it."""
+MAX_RESULTS = 40
+"""The most workings of one result, and sentences before it, that a slip is compared with."""
+_MENDING = word_set("wait oops no not mean sorry actually mistake error wrong correction")
 
 
 class Slips(NamedTuple):
     """False claims of a think block. Any others are judged as they would be in a reply."""
 
     carried: frozenset[Finding] = frozenset()
-    """The thinking has no way to the answer but through their wrong results."""
+    """The thinking has no way to the answer but through them."""
     abandoned: frozenset[Finding] = frozenset()
     """They lead nowhere, or are worked out again."""
 
@@ -110,24 +114,25 @@ class Thinking:
             stack += new
         carried = {one for value in route for one in value.findings if one.verdict == "refuted"}
         needed = results.union(value.claim for value in route)
+        carried.update(one for one in false if not one.doubted and self._is_passed_over(one, needed))
         held = {finding for value in self.graph.values for finding in value.findings}
         sentences = {value.sentence for value in route}
         last = self._attempts[-1][0].index if self.sentences[-1] in argument else math.inf
 
         def is_abandoned(finding: Finding) -> bool:
-            if finding.sentence.index >= last:
-                return False
-            is_stated_on_route = finding not in held and finding.sentence in sentences
-            return finding.doubted or not (is_stated_on_route or self._is_only_working(finding, needed))
+            is_stated_on_route = not finding.doubted and finding not in held and finding.sentence in sentences
+            return finding.sentence.index < last and not is_stated_on_route
 
         return Slips(frozenset(carried), frozenset(filter(is_abandoned, false - carried)))
 
-    def _is_only_working(self, slip: Finding, needed: Set[Hashable]) -> bool:
-        """Whether the right result of a false sum is needed, and no sound sum gives it."""
-        if slip.value is None or isinstance(slip.value, complex):
-            return False
-        right = key(slip.value)
-        workings = (finding for value in self.results.get(right, ()) for finding in value.findings)
-        return (
-            right in needed and not is_common(right) and all(one.verdict != "confirmed" for one in workings)
+    def _is_passed_over(self, slip: Finding, needed: Set[Hashable]) -> bool:
+        """Whether the thinking goes on with a false sum's right result, unremarked and never worked out."""
+        right = None if slip.value is None or isinstance(slip.value, complex) else key(slip.value)
+        results = (
+            self.results.get(right, [])[:MAX_RESULTS] if right in needed and not is_common(right) else ()
         )
+        if not results or any(one.verdict == "confirmed" for value in results for one in value.findings):
+            return False
+        start, end = slip.sentence.index, results[0].sentence.index
+        between = self.sentences[start : end + 1] if 0 <= end - start <= MAX_RESULTS else []
+        return bool(between) and all(_MENDING.isdisjoint(sentence.words) for sentence in between)
