@@ -26,6 +26,7 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, unchecked
+from rafs.derivation.checks.stance import Stance
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
@@ -64,7 +65,7 @@ def run_checks(problem: Passage, trace: Passage) -> list[Finding]:
     for sentence in trace.sentences:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = identity.recheck(findings, context)
+    findings = list(map(Stance(context).weigh, identity.recheck(findings, context)))
     if wrong := answer.check(context, findings):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
-from rafs.derivation.checks.numeric import rounds_to
+from rafs.derivation.checks.precision import rounds_to
 from rafs.derivation.passage import Sentence
 from rafs.maths import Chain, Node, Number, at_point, close, probe, simplest
 from rafs.maths.series import series_value

@@ -1,21 +1,28 @@
 """What the problem says about the arithmetic in use: another base, a modulus, an operator of its own."""
 
 import re
+from functools import cached_property
 
 from rafs.derivation.passage import Passage
+from rafs.maths import Number
 from rafs.maths.words import CARDINALS, word_set
 
 _MODULAR_WORDS = word_set(
-    "mod modulo pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
+    "mod modulo modular pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
 )
 _BASE = re.compile(
-    r"\d_\{?\w|binary|ternary|octal|hexadecimal|(?:what|which|number|another|some|that|this|same) base"
+    r"\d_\{?\w|binary|ternary|octal|hexadecimal|\bhex\b|radix|two.s complement|(?:what|which|number|another|some|that|this|same) base"
     rf"|bases?[\s${{}}\\(-]{{1,5}}(?:\d|[b-z]\b|{'|'.join(CARDINALS)})"
 )
 _STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
 _OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
-_FINITE_RING = re.compile(r"(?:\\mathbb ?\{?[zf]\}?|ℤ) ?[_/] ?\{?[\dnp]")
+_REDEFINED = re.compile(r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b")
+_FINITE_RING = re.compile(
+    r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])|\b(?:in|over) [zf]_?\d"
+    r"|\bgf ?\(|(?:finite|galois) field|characteristic \d"
+)
 _INTEGER = re.compile(r"\d{1,9}")
+_STATED_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|\bgf|\bz\}?[_/]|characteristic)[\s${}\\(]{0,6}(\d{1,9})")
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
 MAX_MODULI = 20
 """Numbers that are tried as a base or a modulus. Each one more costs work, and may explain an error away."""
@@ -28,6 +35,7 @@ class Conventions:
 
     def __init__(self, problem: Passage) -> None:
         words, text = problem.words, problem.text
+        self._problem = problem
         self.has_bases = names_a_base(text.lower())
         self.is_modular = speaks_of_a_modulus(text.lower(), words) or "digit" in words or "digits" in words
         self.has_own_star = bool(
@@ -38,6 +46,28 @@ class Conventions:
         self.moduli = moduli_in(text)
         self.packed = text.replace(" ", "")
         """The problem without its spaces, in which `2 x 4` and `2x4` are the same."""
+
+    @cached_property
+    def givens(self) -> frozenset[Number]:
+        """The problem's numbers, and the factors that its percentages stand for: 0.15, 0.85 and 1.15."""
+        chains = (chain for sentence in self._problem.sentences for chain in sentence.chains)
+        parts = (part for chain in chains for side in chain.sides for part in side.walk())
+        found: set[Number] = set()
+        for part in parts:
+            if part.literal and part.value is not None:
+                found |= {part.value, 1 + part.value, 1 - part.value} if part.op == "%" else {part.value}
+        return frozenset(found)
+
+    @cached_property
+    def own_operators(self) -> frozenset[str]:
+        """Those that the problem defines, or uses in equations that are false, as in `2 + 5 = 12`."""
+        problem = self._problem
+        found = {sign.translate({ord("×"): "*", ord("÷"): "/"}) for sign in _REDEFINED.findall(problem.text)}
+        for link in (link for sentence in problem.sentences for link in problem.links(sentence)):
+            left, right = link.left.value, link.right.value
+            if link.relation == "=" and link.whole and isinstance(left, int) and isinstance(right, int):
+                found |= {link.left.op} if left != right and link.left.args else set()
+        return frozenset(found | ({"*"} if self.has_own_star else set()))
 
 
 def names_a_base(lower: str) -> bool:
@@ -53,6 +83,11 @@ def speaks_of_a_modulus(lower: str, words: frozenset[str]) -> bool:
 def moduli_in(text: str) -> set[int]:
     """The first few numbers that the text takes remainders by."""
     return {int(digits) for digits in _MODULUS.findall(text)[:MAX_MODULI]} - {0, 1}
+
+
+def stated_moduli(lower: str) -> set[int]:
+    """The first few numbers that the text says it works modulo, as in `mod 7`, `Z_7` or `GF(7)`."""
+    return {int(digits) for digits in _STATED_MODULUS.findall(lower, 0, MAX_SEARCHED)[:MAX_MODULI]} - {0, 1}
 
 
 def integers_in(text: str) -> set[int]:

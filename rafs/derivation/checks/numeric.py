@@ -1,21 +1,19 @@
 """Equalities and inequalities between numbers, with rounding judged at the precision written."""
 
-import operator
 from dataclasses import replace
 from fractions import Fraction
 
-from rafs.derivation.checks.alternative_readings import alternative_reading
+from rafs.derivation.checks.alternative_readings import ORDERS, alternative_reading
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
+from rafs.derivation.checks.precision import is_next_to, rounds_to
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Number, close, size
+from rafs.maths import Number, close
+from rafs.maths.words import word_set
 
-APPROXIMATE = 0.01
-"""The relative error that `≈` always allows."""
-FLOAT_DIGITS = 14
-FLOAT_ERROR = 1e-11
-"""A decimal of more digits than that is a calculator's float, which may be off by this share."""
-_ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
+MAX_DENOMINATOR = 1000
+"""Against a stated decimal, a right value with a larger denominator than this is shown as a decimal too."""
+_ROUNDS = word_set("about approximately roughly nearest rounded rounding")
 
 
 def check(link: Link, context: Context) -> Finding | None:
@@ -25,7 +23,7 @@ def check(link: Link, context: Context) -> Finding | None:
         return None
     if link.left.name in ("i", "e") and link.relation != "≈":  # A letter, after all.
         return unchecked(link)
-    if link.relation in _ORDERS or link.relation == "≠":
+    if link.relation in ORDERS or link.relation == "≠":
         return _compare(link, left, right, context)
     if link.left.literal and link.right.literal:  # A conversion or a label, such as `2 hours = 120 minutes`.
         return unchecked(link, "conversion")
@@ -37,12 +35,20 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     # In `12 = 3 * 4` it is the left side that states the result.
     worked, stated = (link.right, link.left) if link.left.literal else (link.left, link.right)
     assert worked.value is not None and stated.value is not None
-    if close(worked.value, stated.value) or rounds_to(worked.value, stated, approximate=link.relation == "≈"):
+    value = worked.value
+    if close(value, stated.value):
         return confirmed(link, kind)
+    if rounds_to(value, stated, approximate=link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)):
+        return confirmed(link, kind)
+    if not link.whole:
+        if is_next_to(value, stated):  # `17 / 5 = 3 remainder 2`
+            return unchecked(link, "rounding")
+        return false(link, "in words" if link.relation == "is" else "partly read", value, proved=False)
     reason = alternative_reading(link, worked, stated, context)
-    if not reason and not link.whole:
-        reason = "in words" if link.relation == "is" else "partly read"
-    return false(link, reason or kind, worked.value, proved=not reason)
+    finding = false(link, reason or kind, value, proved=not reason)
+    if stated.places and isinstance(value, Fraction) and value.denominator > MAX_DENOMINATOR:
+        return replace(finding, expected=f"{float(value):.12g}")
+    return finding
 
 
 def judge_values(link: Link, left: Number, right: Number, kind: str, context: Context) -> Finding:
@@ -51,29 +57,15 @@ def judge_values(link: Link, left: Number, right: Number, kind: str, context: Co
     return replace(judge(valued, kind, context), link=link)
 
 
-def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:
-    """Whether `stated` is `value` rounded, or cut short, to the places that it is written with."""
-    assert stated.value is not None
-    gap = size(value - stated.value)
-    if approximate and gap <= APPROXIMATE * size(value):
-        return True
-    if not stated.literal or stated.op == "+":
-        return False
-    unit = Fraction(1, 10**stated.places)
-    if stated.places and size(stated.value) >= unit * 10**FLOAT_DIGITS and gap <= FLOAT_ERROR * size(value):
-        return True
-    return gap <= unit / 2 or (stated.places > 0 and gap < unit and size(stated.value) < size(value))
-
-
 def _compare(link: Link, left: Number, right: Number, context: Context) -> Finding:
     if isinstance(left, complex) or isinstance(right, complex):
         return unchecked(link)
     if link.relation == "≠":
         holds = not close(left, right)
     else:
-        holds = link.relation in "≤≥" if close(left, right) else _ORDERS[link.relation](left, right)
+        holds = link.relation in "≤≥" if close(left, right) else ORDERS[link.relation](left, right)
     if holds:
         return confirmed(link, "inequality")
     plain = link.left.literal and link.right.literal  # Such as the contradiction that ends a proof.
-    proved = not plain and not alternative_reading(link, link.left, link.right, context)
+    proved = link.whole and not plain and not alternative_reading(link, link.left, link.right, context)
     return false(link, "inequality", right if link.left.literal else left, proved=proved)

@@ -1,0 +1,120 @@
+"""Numbers that are not just numbers: they name something, or the words after them change their value."""
+
+import re
+from fractions import Fraction
+
+from rafs.derivation.checks.claim import NumericClaim
+from rafs.maths import Node, size
+from rafs.maths.words import CARDINALS, FUNCTION_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
+
+HEADINGS = word_set(
+    "case day week month year step part option round game stage level item box question problem equation"
+    " row column chapter page test task phase period quarter team group room"
+)
+"""Words that a number after them may only label."""
+_CLAUSE_WORDS = word_set("and or but so then is are was were which")
+_CHANGES_VALUE = OPERATOR_WORDS | {f"{word}{'es' if word == 'six' else 's'}" for word in CARDINALS} | {"db"}
+_SHARES = word_set("part unit share portion")
+_SPANS = word_set("range ranges from between inclusive through ages pages years numbers digits")
+_DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
+_RANGE = re.compile(r"[\d,]+[-–][\d,]+")
+_LABELS = re.compile(r"\(?#?\d\)?(?: ?[-+] ?\(?#?\d\)?)+")
+
+
+def has_named_numbers(claim: NumericClaim) -> bool:
+    """Whether the words around the claim's numbers keep it from being plain arithmetic."""
+    if _is_name(claim):
+        return True
+    return any(part.unit for part in claim.parts) and (
+        _has_letter(claim) or _has_operator_words(claim) or _has_unlike_units(claim)
+    )
+
+
+def _is_stated(node: Node) -> bool:
+    return node.literal or (node.op == "/" and all(part.literal for part in node.args))
+
+
+def _is_name(claim: NumericClaim) -> bool:
+    """Whether the left side names what the right side counts."""
+    link, left, right = claim.link, claim.link.left, claim.link.right
+    assert left.value is not None and right.value is not None
+    has_noun = any(part.unit.strip("$°") for part in left.walk())
+    if has_noun and not right.literal:  # `4 subjects = 186 + 62`, `1 red + 2 blue = 20 + 40`
+        only_counts = all(part.op in ("+", "number") for part in left.walk())
+        if _is_stated(left) or (only_counts and not any(part.unit for part in right.walk())):
+            return True
+    if link.position:
+        return False
+    source, lead = claim.source(left), claim.context.lead(left)
+    if _is_share(left, right):
+        return True
+    if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
+        is_given = found[0].replace(" ", "") in claim.context.conventions.packed
+        return is_given or (has_noun and not right.literal)  # `2x4x10 boards = 5 * $16`
+    if _RANGE.fullmatch(source) and isinstance(left.value, int) and size(right.value) == right.value:
+        # `10-99 = 180 digits`
+        return left.value < 0 and (bool(right.unit.strip("$")) or "–" in source or claim.says(_SPANS))
+    is_headed = lead.endswith("#") or any(singular(word) in HEADINGS for word in lead.split()[-1:])
+    return is_headed and bool(_LABELS.fullmatch(source))  # `Weeks 1 + 2 = 50 miles`
+
+
+def _is_share(left: Node, right: Node) -> bool:
+    """`3/4 = 12`, `1/2 + 1/4 = 18 students` and `1% = 40 / 100`: a share of something that is left unsaid."""
+    terms = left.args if left.op == "+" and right.unit and isinstance(right.value, int) else [left]
+    if not all(_is_stated(term) and term.op in ("/", "%") for term in terms) or size(left.value) >= 1:
+        return False
+    return left.op == "%" or size(right.value) >= len(terms)
+
+
+def _has_letter(claim: NumericClaim) -> bool:
+    """In `5 m + 3 = 13`, the `m` may be an unknown and no unit."""
+    firsts = (part.unit.partition(" ")[0] for part in claim.parts)
+    letters = {word for word in firsts if len(word) == 1 and word.isalpha()}
+    return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)
+
+
+def _has_operator_words(claim: NumericClaim) -> bool:
+    """Words that change a number: `2 dozen`, `3 fives`, `3 more than Ann`, `1/4 of the oranges`."""
+    for part in claim.parts:
+        words = part.unit.removeprefix("$").split()
+        if not words or words[0] == "(":
+            continue
+        is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
+        if not _CHANGES_VALUE.isdisjoint(words[:3] if is_last else words):
+            return True
+        # `$50 and the rest = 2 * 90`
+        is_clause = claim.link.relation != "is" and not _CLAUSE_WORDS.isdisjoint(words)
+        if not is_last and (is_clause or words[0] in ("of", "more", "less", "fewer")):
+            return True
+    return False
+
+
+def _has_unlike_units(claim: NumericClaim) -> bool:
+    """Words that convert (`2 feet + 6 inches`), or name unknowns (`2 shirts + 3 hats = $50`)."""
+    phrases = [words for part in claim.parts if (words := part.unit.split()) and words[0] != "("]
+    nouns = [_noun(words) for words in phrases]
+    result = _noun(claim.stated.unit.split())
+    if result not in _SHARES and not _SHARES.isdisjoint(nouns) and claim.worked.op == "+":
+        return True  # `3 parts + 5 parts = 64`
+    measures = {UNITS[stem] for words in phrases for stem in map(singular, words[:4]) if stem in UNITS}
+    if measures and claim.link.relation not in ("=", "≈", "is") and len(set(nouns)) + (not result) != 1:
+        return True
+    kinds = {kind for kind, _ in measures}
+    only_adds = all(part.op not in ("*", "/") for part in claim.worked.walk())
+    is_one_unit = only_adds and len(set(nouns)) == 1
+    if len(phrases) > 1 and not is_one_unit and (len(kinds) < len(measures) or "speed" in kinds):
+        return True
+    if len(set(nouns)) < 2:
+        return False
+    if (only_adds and (measures or len(set(nouns)) > 2)) or claim.claimed == 1:
+        return True
+    # `3 cars + 2 cars = 20 wheels`: a factor is left unsaid.
+    if not (isinstance(claim.value, int | Fraction) and isinstance(claim.claimed, int | Fraction) and claim.value):
+        return False
+    ratio = Fraction(claim.claimed, claim.value)
+    return nouns.count(result) == 1 and 1 in (ratio.numerator, ratio.denominator)
+
+
+def _noun(words: list[str]) -> str:
+    word = next((singular(word) for word in words if word not in FUNCTION_WORDS), "")
+    return UNITS[word][1] if word in UNITS else word

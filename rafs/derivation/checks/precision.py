@@ -1,0 +1,144 @@
+"""How far a stated number may be from the true one, going by the precision that it is written with."""
+
+import math
+from collections.abc import Set
+from fractions import Fraction
+
+from rafs.maths import Node, Number, is_exact, rerun, size
+from rafs.maths.arithmetic import NOISE, Exact, Real
+
+CLOSE = 0.01
+"""Within this share, a whole number rounds a fraction well, and `≈` holds between two formulas."""
+ROUGH = 0.1
+"""Within this share, an estimate is rough and not wrong."""
+ROUGH_CONSTANT = 0.005
+"""The share by which a result may be off when π is taken for 3.14, or √2 for 1.41."""
+LATE_DIGITS = 0.0005
+"""An approximation that is off by less than this share has its first three or four digits right."""
+FLOAT_DIGITS = 14
+FLOAT_ERROR = 1e-11
+"""A decimal of more digits than that is a calculator's float, which may be off by this share."""
+MAX_DECIMALS = 12
+"""With more decimals than this in one claim, any gap is put down to their rounding."""
+_BY_HAND = frozenset(["number", "neg", "%", "+", "-", "*", "/"])
+
+
+def last_place(stated: Node, *, figures: int | None = None) -> Exact | None:
+    """The value of the last digit of a number such as `2.50`, `7%` or `5.6 * 10^4`; `None` for a formula.
+
+    With `figures`, zeros at the end of a whole number only fill places, once it has that many digits.
+    """
+    mantissa, scale = _scientific(stated)
+    if not mantissa.literal or mantissa.op == "+" or mantissa.value is None:
+        return None
+    place = Fraction(1, 10**mantissa.places)
+    if figures and mantissa.places == 2 * (mantissa.op == "%"):
+        digits = str(size(mantissa.value) // place)
+        place *= 10 ** (len(digits) - max(len(digits.rstrip("0")), min(figures, len(digits))))
+    return place * scale
+
+
+def _scientific(node: Node) -> tuple[Node, Exact]:
+    """The `5.6` and the 10,000 of `5.6 * 10^4`. Any other node is its own mantissa."""
+    if node.op == "*" and (power := node.args[1]).op == "^" and power.args[0].name == "10":
+        if isinstance(power.value, int | Fraction):
+            return node.args[0], power.value
+    return node, 1
+
+
+def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:
+    """Whether `stated` is `value` rounded, or an endless decimal cut short, at the precision written."""
+    assert stated.value is not None
+    gap, place = size(value - stated.value), last_place(stated)
+    if place is None:
+        return approximate and gap <= CLOSE * size(value)
+    if approximate and gap <= ROUGH * size(value) and 2 * gap <= (last_place(stated, figures=1) or 0):
+        return True
+    if not _scientific(stated)[0].places:  # `100 / 8 = 12` claims more than `100 / 8 ≈ 12` does.
+        return 2 * gap < place and (approximate or gap <= CLOSE * size(value))
+    if size(stated.value) >= place * 10**FLOAT_DIGITS and gap <= FLOAT_ERROR * size(value):
+        return True
+    return 2 * gap <= place or (gap < place and size(stated.value) < size(value))
+
+
+def is_next_to(value: Number, stated: Node) -> bool:
+    """Whether the value lies strictly between the stated number and a neighbour in its last place."""
+    place = last_place(stated)
+    return place is not None and size(value - (stated.value or 0)) < place * (1 - NOISE)
+
+
+def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set[Number]) -> bool:
+    """Whether rounding can explain the gap between two sides.
+
+    Args:
+        worked: The side that computes.
+        stated: The side that states the result.
+        is_estimate: Whether the text says that it rounds or estimates.
+        givens: Numbers that are exact, however many decimals they have.
+
+    Returns:
+        `True` if the result, the operands or a constant such as π may have been rounded.
+
+    Example:
+        >>> from rafs.maths import parse
+        >>> may_be_rounded(parse("0.33 * 900"), parse("301"), is_estimate=False, givens=set())
+        True
+    """
+    assert worked.value is not None and stated.value is not None
+    value, gap = worked.value, size(worked.value - stated.value)
+    if is_next_to(value, stated):
+        return True
+    parts = list(worked.walk())
+    is_measured = not is_exact(value) or any(part.places and part.op == "number" for part in parts)
+    place = last_place(stated, figures=1 if is_estimate else 2)
+    if place and (is_estimate or is_measured) and 2 * gap <= place:
+        return True
+    if is_estimate and any(stated.value == _estimate(worked, figures) for figures in (1, 2)):
+        return True
+    is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
+    if not is_exact(value) and gap <= ROUGH_CONSTANT * size(value):
+        if is_short or any(part.name == "pi" for part in parts):
+            return True
+    sides = [worked] if place else [worked, stated]
+    decimals = (part.places for side in sides for part in side.walk() if part.op == "number")
+    # A number with one decimal, such as 1.5, is seldom a rounded one.
+    return (is_estimate or max(decimals, default=0) > 1) and gap <= sum(_slack(one, givens) for one in sides)
+
+
+def is_rough(worked: Node, stated: Node) -> bool:
+    """Whether a false `worked ≈ stated` is a fair estimate, as against a slip in plain arithmetic."""
+    assert worked.value is not None and stated.value is not None
+    place = last_place(stated)
+    if place is None:
+        return True  # It moves to numbers that are easier to work with.
+    gap, magnitude = size(worked.value - stated.value), size(worked.value)
+    is_round = size(stated.value) / place % 5 == 0 and not stated.places
+    by_hand = all(part.op in _BY_HAND for part in worked.walk())
+    if is_round or not by_hand:
+        return gap <= ROUGH * magnitude
+    return not isinstance(worked.value, int) and (gap <= 2 * place or gap <= LATE_DIGITS * magnitude)
+
+
+def _estimate(side: Node, figures: int) -> Number | None:
+    """The side's value with each number rounded to this many significant figures."""
+    rounded: dict[Node, Number] = {}
+    for part in side.walk():
+        if part.op == "number" and isinstance(part.value, int | Fraction) and part.value > 0:
+            magnitude = math.log10(part.value.numerator) - math.log10(part.value.denominator)
+            place = Fraction(10) ** (math.floor(magnitude) + 1 - figures)
+            rounded[part] = math.floor(part.value / place + Fraction(1, 2)) * place
+    return rerun(side, rounded)
+
+
+def _slack(side: Node, givens: Set[Number]) -> Real:
+    """How far the side may move if its decimals are short for longer numbers, as in `0.33 * 90 = 30`."""
+    decimals = [part for part in side.walk() if part.op == "number" and part.places]
+    if len(decimals) > MAX_DECIMALS:
+        return math.inf
+    slack: Real = 0
+    for part in decimals:
+        if part.value not in givens and side.value:
+            moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10**part.places)})
+            is_fine = moved is not None and size(moved - side.value) < ROUGH * size(side.value)
+            slack += size((moved or 0) - side.value) if is_fine else 0
+    return slack

@@ -1,0 +1,109 @@
+"""The scales and cycles on which a result may be stated, though the work leaves them unsaid."""
+
+import math
+from collections.abc import Iterator
+
+from rafs.derivation.checks.claim import NumericClaim
+from rafs.derivation.checks.conventions import integers_in, stated_moduli
+from rafs.maths import size
+from rafs.maths.words import SCALES, UNITS, singular, word_set
+
+# Units that one sum may pass between, each with its size in the smallest.
+_SIZES: tuple[dict[str, float], ...] = (
+    {"second": 1, "minute": 60, "hour": 3600, "day": 86_400},
+    {"hour": 1, "day": 24, "week": 168},
+    {"day": 1, "month": 30},
+    {"day": 1, "year": 365},
+    {"week": 1, "year": 52},
+    {"month": 1, "year": 12},
+    {"year": 1, "decade": 10, "century": 100},
+    {"inch": 1, "foot": 12, "yard": 36, "mile": 63_360},
+    {"millimeter": 1, "centimeter": 10, "meter": 1000, "kilometer": 10**6},
+    {"centimeter": 1, "inch": 2.54},
+    {"kilometer": 1, "mile": 1.609},
+    {"ounce": 1, "pound": 16, "ton": 32_000},
+    {"pound": 1, "kilogram": 2.205},
+    {"teaspoon": 1, "tablespoon": 3, "cup": 48},
+    {"ounce": 1, "cup": 8, "pint": 16, "quart": 32, "gallon": 128},
+    {"cent": 1, "dollar": 100},
+    {"cent": 1, "euro": 100},
+    {"pence": 1, "pound": 100},
+    {"kph": 1, "mph": 1.609},
+    {"bit": 1, "byte": 8},
+    {"": 1, "pair": 2, "dozen": 12, "score": 20, "gross": 144, "ream": 500},
+    {"": 1, "hectare": 10**4, "ha": 10**4, "lakh": 10**5, "crore": 10**7, "acre": 43_560},
+)
+_PREFIXES = [base**power for base in (1000, 1024) for power in range(1, 5)]
+_PERCENT = word_set("percent percentage cents")
+_LARGE = word_set("thousand thousands million millions billion billions trillion lakh lakhs crore crores")
+
+MONTHS = word_set(
+    "january february march april june july august september october november december"
+    " jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+CLOCK = word_set("clock pm noon midnight morning afternoon evening night shift arrives arrival departs hours")
+_WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday weekday")
+# The words that name a cycle, and its lengths.
+_CYCLES = (
+    (CLOCK, {12, 24}),
+    (_WEEKDAYS, {7}),
+    (MONTHS | {"date", "calendar"}, {12, 28, 29, 30, 31}),
+    (word_set("caesar cipher alphabet"), {26}),
+    (word_set("bearing heading compass coterminal rotation rotates angle"), {360}),
+    (word_set("bit bits byte bytes unsigned signed overflow overflows register"), {2**n for n in (4, 8, 16, 32, 64)}),
+    (word_set("carry carrying carried borrow borrowing regroup regrouping digit column"), {10}),
+    (word_set("digital nines"), {9}),
+)
+_WRAPS = word_set("wrap wraps wrapping circular cyclic odometer seat seats seated")
+
+
+def scales(claim: NumericClaim) -> Iterator[float]:
+    """The factors by which the stated result may differ from the work: `45 * 4 = 3 hours`."""
+    if any(part.op == "%" for part in claim.parts) or claim.says(_PERCENT):
+        yield from (100, 0.01, 1e4)
+    if any(part.unit.startswith(("°", "deg", "rad")) or part.name == "pi" for part in claim.parts):
+        yield from (180 / math.pi, math.pi / 180)
+    yield from (scale for word, scale in SCALES.items() if claim.says({word, f"{word}s"}))
+    worked = {unit for part in claim.worked.walk() for unit in _units(part.unit)}
+    stated = {unit for part in claim.stated.walk() for unit in _units(part.unit)}
+    if stated - worked or claim.mentions(_LARGE):
+        yield from (scale for prefix in _PREFIXES for scale in (prefix, 1 / prefix))
+    is_area = "square" in stated or claim.context.trace.text[claim.stated.end :][:12].count("²") or "m^2" in claim.nearby
+    for sizes in _SIZES:
+        for unit in sizes.keys() & stated - worked:
+            others = [1] if "" in sizes else sizes.values()
+            yield from ((other / sizes[unit]) ** power for other in others for power in {1, 1 + bool(is_area)})
+
+
+def _units(phrase: str) -> list[str]:
+    stems = map(singular, phrase.split()[:4])
+    return [UNITS[stem][1] if stem in UNITS else stem for stem in stems]
+
+
+def moduli(claim: NumericClaim) -> Iterator[float]:
+    """The numbers modulo which the claim may be meant: `22 + 5 = 3` on a clock, `5 + 4 = 2` in Z_7."""
+    context, sentence = claim.context, claim.link.sentence
+    if any(part.unit.startswith(("°", "deg")) for part in claim.parts):
+        yield 360
+    elif any(part.unit.startswith("rad") or part.name == "pi" for part in claim.parts):
+        yield from [2 * math.pi] if size(claim.value - claim.claimed) < 3 * math.pi else []
+    if written := [part.args[1].value for part in claim.parts if part.op == "mod"]:
+        yield from (modulus for modulus in written if isinstance(modulus, int) and modulus)
+        return
+    yield from stated_moduli(claim.nearby)
+    named = context.conventions.integers | integers_in(sentence.lower)
+    if context.is_modular(sentence):
+        yield from context.moduli(sentence) | stated_moduli(context.problem.text[:2000].lower())
+        yield from (m for m in named | {2, 10, 12, 100, 1000} if min(size(claim.value), size(claim.claimed)) < m)
+    if claim.worked.op in ("+", "-") or claim.worked.op == "*" and size(claim.claimed) < 10 or size(claim.value) > 255:
+        lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
+        lengths |= named if claim.mentions(_WRAPS) else set()
+        yield from (length for length in lengths if _is_wrapped(claim, length))
+
+
+def _is_wrapped(claim: NumericClaim, length: int) -> bool:
+    """Whether the work runs off the end of the cycle, and the result lies on it."""
+    if not (isinstance(claim.value, int) and isinstance(claim.claimed, int)):
+        return False
+    is_signed = length >= 2**8 and 2 * abs(claim.claimed) <= length
+    return (0 <= claim.claimed <= length or is_signed) and not 0 < claim.value < length // (1 + is_signed)
