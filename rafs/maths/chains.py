@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rafs.maths.atoms import Unreadable
 from rafs.maths.edges import (
     LAYOUT,
+    closes_clause,
     ends_cleanly,
     is_enclosed,
     is_label,
@@ -18,14 +19,20 @@ from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
 from rafs.maths.words import word_set
 
-_SPELLED_RELATIONS = word_set("is equals gives") | {
+_SPELLED_RELATIONS = word_set("is equals gives makes") | {
     "is equal to",
     "gives us",
     "which is",
     "which equals",
     "to get",
     "simplifies to",
+    "is about",
+    "is approximately",
+    "is roughly",
+    "comes to",
 }
+_ASIDES = frozenset(["which is", "which equals", "which is equal to", "which comes to"])
+"""These may follow a comma."""
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +69,9 @@ class Chain:
             return False
         if self.relations[link] == "is" and not (self.is_clause and link == 0):
             return False  # `The last digit of 31^3 is 1`, `2^10 is 4 digits long`
+        if link and self.relations[link - 1] in "<>≤≥" and self.sides[link - 1].op == "variable":
+            if self.sides[link].literal:
+                return False  # `The number of rolls with S ≥ 19 = 216 - 35`
         around = self.relations[max(link - 1, 0) : link + 2 : 2]
         if len(around) == 2 and self.relations[link] in "=≈" and all(relation in "<≤" for relation in around):
             return False  # `1/2 < x < 3/4 ≈ 0.5 < x < 0.75` compares two ranges.
@@ -173,9 +183,10 @@ class _Scanner(Parser):
             if chain.relations and _may_name(chain.sides[0]) and is_label(tokens, first):
                 chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
-        if chain.relations[:1] == ["is"] and chain.sides[1].literal and not chain.sides[1].unit:
-            closes = tokens[neighbour(tokens, self.at, 1)].kind == "break"
-            chain.is_clause = closes and opens_clause(tokens, before)
+        if chain.relations[:1] == ["is"] and chain.sides[1].literal:
+            chain.is_clause = opens_clause(tokens, before) and closes_clause(tokens, self.at, chain.sides[1].unit)
+        if chain.sides[0].variables and tokens[before].text == "-" and tokens[first].text == "(":
+            chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""
@@ -193,6 +204,11 @@ class _Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
+        if token.text == "," and self.tokens[at + 1].text in _ASIDES and not (chain.relations or left.variables):
+            following = self.tokens[neighbour(self.tokens, at + 2, 1)]
+            if following.kind in ("number", "currency"):
+                self.at = neighbour(self.tokens, at + 2, 1)
+                return "is"
         if token.kind == "words" and token.text in _SPELLED_RELATIONS:
             self.at = neighbour(self.tokens, at + 1, 1)
             return "is"

@@ -17,6 +17,12 @@ _PLAIN_BEFORE_OF = word_set(
 )
 _BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now")
 _BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as that have get write is")
+_JOINS_CLAUSES = word_set("and so because since")
+# After `2^10 is 4`, these describe the number and do not state it.
+_DESCRIBES = OPERATOR_WORDS | word_set(
+    "digits places bits bytes less more long away apart short steps terms numbers factors zeros zeroes figures"
+    " degrees radians units parts groups"
+)
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -43,6 +49,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
+        if word == "to" and phrase.endswith("up"):  # `the sum up to 2047 - 290`
+            return False
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
         return word not in _BINDING_WORDS or (
@@ -67,8 +75,17 @@ def opens_clause(tokens: Sequence[Token], before: int) -> bool:
     """Whether a clause starts after this token."""
     token = tokens[before]
     if token.kind == "words":
-        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
+        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAIM - {"and", "as", "write"}
     return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
+
+
+def closes_clause(tokens: Sequence[Token], end: int, unit: str) -> bool:
+    """Whether a clause ends with the number before token `end`, or with the noun that is its `unit`."""
+    words = unit.removeprefix("$").split()
+    if words[:1] and words[0] in _JOINS_CLAUSES:
+        return words[0] != "and" or len(words) > 2  # Not `17/3 is 5 and 2/3`.
+    is_noun = not words or (len(words) <= 3 and words[0].endswith("s") and _DESCRIBES.isdisjoint(words))
+    return is_noun and tokens[neighbour(tokens, end, 1)].kind == "break"
 
 
 def is_label(tokens: Sequence[Token], first: int) -> bool:
@@ -92,6 +109,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
         runs_on = following.start == token.end or (token.text == ":" and after == end)
         is_grouped = token.text == "," and "," in last.text and len(following.text) == 3  # `4,322, 241`
         return not (following.kind == "number" and (runs_on or is_grouped))
+    if token.text == "<" and following.text == "sup":  # An exponent in HTML.
+        return False
     if token.kind in ("break", "relation") or token.text == "!":
         return True
     if token.text == "(":

@@ -58,9 +58,10 @@ _NOTATIONS = [
         (_ANYWHERE, r"/([^-+/]+)", r"/(\1)"),  # 1 + 9 * 8 / 3 * 2
         (_ANYWHERE, rf"^([^()*/x×]+[-+] ?\$?{_NUMBER})( ?(?:[*/x×÷]) ?\$?{_NUMBER})$", r"(\1)\2"),  # on a calculator
         (_ANYWHERE, r"^(?:√|sqrt )([^()√]+)$", r"√(\1)"),
-        (_ANYWHERE, r"^(\d+) ?[-–] ?(\d+)$", r"(\2 - \1 + 1) * (1 + |\2 - \1| / (\2 - \1)) / 2"),
+        (_ANYWHERE, r"^(\d+) ?[-–] ?(\d+)$", r"\2 - \1 + 1"),  # 10-19, both ends counted
         (_ANYWHERE, rf"({_NUMBER}) ?([-+]) ?({_NUMBER} ?\\?%)", r"\1 * (1 \2 \3)"),  # 80 + 10%
-        (CLOCK, r"^(\d\d?)[-–](\d\d?)$", r"\2 - \1"),  # 9-5
+        (CLOCK, r"^(\d\d?)[-–](\d\d?)$", r"(\2 - \1) mod 12"),  # 9-5
+        (CLOCK, r"^(\d\d?)[-–](\d\d?)$", r"(\2 - \1) mod 24"),
         (CLOCK | {"minutes"}, r"\b(\d\d?)\.?([0-5]\d)\b", r"(\1 * 60 + 1\2 - 100)"),  # 1.45 and 1430
         (_SCORES, r"^(\d+)[-–](\d+)$", r"\1 + \2"),
         (_SCORES, r"^(\d+)[-–](\d+)$", r"\1 / (\1 + \2)"),
@@ -160,9 +161,8 @@ def _holds(claim: NumericClaim, value: Number, claimed: Number) -> bool:
         return not isinstance(value, complex) and not isinstance(claimed, complex) and compare(value, claimed)
     if claim.link.relation == "≠":
         return not close(value, claimed)
-    if close(value, claimed) or (claimed == claim.claimed and claim.stated.places and is_next_to(value, claim.stated)):
-        return True
-    return claim.mentions(CLOCK) and claim.value == -value and 0 < claimed == value + 12  # `9-5 = 8 hours`
+    is_decimal = claimed == claim.claimed and claim.stated.places > 0
+    return close(value, claimed) or (is_decimal and is_next_to(value, claim.stated))
 
 
 def _is_rounded(claim: NumericClaim) -> bool:

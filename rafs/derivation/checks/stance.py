@@ -11,6 +11,7 @@ from rafs.maths.atoms import number_value
 
 WINDOW = 120
 """Characters on either side of a claim, about two clauses, that are searched."""
+_ABOUT_THE_ANSWER = ("asked", "solution")
 _MARKUP = r"[\s$\\(\[*\"'“‘]*"
 _CLAUSE = r"(?:(?!\b(?:so|but|then|thus|since|because|actually|correct|instead|be)\b)[^,;:.])*"
 _DISOWNS = re.compile(
@@ -48,9 +49,9 @@ class Stance:
 
     def weigh(self, finding: Finding) -> Finding:
         """The finding, as a doubt if it refutes a claim that its sentence does not stand by."""
-        if finding.verdict == "refuted" and (
-            self._is_quoted(finding) or (self._is_disowned(finding) and not self._is_used(finding))
-        ):
+        if finding.verdict != "refuted" or finding.kind in _ABOUT_THE_ANSWER:
+            return finding
+        if self._is_quoted(finding) or (self._is_disowned(finding) and not self._is_used(finding)):
             return replace(finding, kind="not asserted", verdict="unchecked", doubted=True)
         return finding
 
