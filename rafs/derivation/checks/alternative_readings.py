@@ -26,6 +26,8 @@ SEARCH_COST = 100
 """What it takes from the work budget to try each base that is named."""
 MAX_REWRITTEN = 200
 """Characters of a side that is parsed again in another notation."""
+NAMED_WITHIN = 200
+"""Characters around a claim, about a sentence, in which a base that it uses may be named."""
 SCALE_ERROR = 0.02
 """The share by which a converted number may be off, having been rounded to two or three digits."""
 ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
@@ -84,7 +86,7 @@ _SYSTEMS: tuple[tuple[frozenset[str], _Operations], ...] = (
         word_set("concatenate concatenating concatenation concatenated string strings"),
         {"+": lambda a, b: int(f"{a}{b}"), "*": lambda a, b: int(str(a) * min(b, 9))},
     ),
-    (word_set("integer floor truncating truncates python java"), {"/": operator.floordiv}),
+    (word_set("truncating truncates python java"), {"/": operator.floordiv}),
     (_DATES, {"/": _day_of_year, "+": lambda a, b: (a + b - 1) % 365 + 1}),
 )
 
@@ -161,8 +163,8 @@ def _holds(claim: NumericClaim, value: Number, claimed: Number) -> bool:
         return not isinstance(value, complex) and not isinstance(claimed, complex) and compare(value, claimed)
     if claim.link.relation == "≠":
         return not close(value, claimed)
-    is_decimal = claimed == claim.claimed and claim.stated.places > 0
-    return close(value, claimed) or (is_decimal and is_next_to(value, claim.stated))
+    is_near = claimed == claim.claimed and size(value - claimed) < SCALE_ERROR * size(value)
+    return close(value, claimed) or (is_near and is_next_to(value, claim.stated))
 
 
 def _is_rounded(claim: NumericClaim) -> bool:
@@ -189,7 +191,7 @@ def _is_congruent(claim: NumericClaim, value: Number, claimed: Number) -> bool:
 
 def _bases(claim: NumericClaim) -> set[int]:
     """Those in which the claim's numerals may be written."""
-    if not (claim.context.conventions.has_bases or names_a_base(claim.nearby)):
+    if not (claim.context.conventions.has_bases or names_a_base(claim.nearby[-NAMED_WITHIN:])):
         return set()
     usual = set() if any(part.op == "base" for part in claim.parts) else {2, 3, 8, 16}
     return usual | claim.context.conventions.integers | integers_in(claim.link.sentence.lower)

@@ -13,8 +13,8 @@ ROUGH = 0.1
 """Within this share, an estimate is rough and not wrong."""
 ROUGH_CONSTANT = 0.005
 """The share by which a result may be off when π is taken for 3.14, or √2 for 1.41."""
-LATE_DIGITS = 0.0005
-"""An approximation that is off by less than this share has its first three or four digits right."""
+LATE_DIGITS = 0.003
+"""An approximation that is off by less than this share has its first two or three digits right."""
 FLOAT_DIGITS = 14
 FLOAT_ERROR = 1e-11
 """A decimal of more digits than that is a calculator's float, which may be off by this share."""
@@ -93,16 +93,15 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
     place = last_place(stated, figures=1 if is_estimate else 2)
     if place and (is_estimate or is_measured) and 2 * gap <= place:
         return True
-    if is_estimate and any(stated.value == _estimate(worked, figures) for figures in (1, 2)):
+    if is_estimate and _is_by_hand(worked) and any(stated.value == _estimate(worked, figures) for figures in (1, 2)):
         return True
     is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
     if not is_exact(value) and gap <= ROUGH_CONSTANT * size(value):
-        if is_short or any(part.name == "pi" for part in parts):
+        if is_short or any(part.name == "pi" for part in parts) or (place and gap <= size(value) / 10**4):
             return True
-    sides = [worked] if place else [worked, stated]
-    decimals = (part.places for side in sides for part in side.walk() if part.op == "number")
     # A number with one decimal, such as 1.5, is seldom a rounded one.
-    return (is_estimate or max(decimals, default=0) > 1) and gap <= sum(_slack(one, givens) for one in sides)
+    sides, places = [worked] if place else [worked, stated], 1 if is_estimate else 2
+    return gap <= sum(_slack(side, places, givens) for side in sides)
 
 
 def is_rough(worked: Node, stated: Node) -> bool:
@@ -113,10 +112,13 @@ def is_rough(worked: Node, stated: Node) -> bool:
         return True  # It moves to numbers that are easier to work with.
     gap, magnitude = size(worked.value - stated.value), size(worked.value)
     is_round = size(stated.value) / place % 5 == 0 and not stated.places
-    by_hand = all(part.op in _BY_HAND for part in worked.walk())
-    if is_round or not by_hand:
+    if is_round or not _is_by_hand(worked):
         return gap <= ROUGH * magnitude
     return not isinstance(worked.value, int) and (gap <= 2 * place or gap <= LATE_DIGITS * magnitude)
+
+
+def _is_by_hand(side: Node) -> bool:
+    return all(part.op in _BY_HAND for part in side.walk())
 
 
 def _estimate(side: Node, figures: int) -> Number | None:
@@ -130,15 +132,15 @@ def _estimate(side: Node, figures: int) -> Number | None:
     return rerun(side, rounded)
 
 
-def _slack(side: Node, givens: Set[Number]) -> Real:
-    """How far the side may move if its decimals are short for longer numbers, as in `0.33 * 90 = 30`."""
-    decimals = [part for part in side.walk() if part.op == "number" and part.places]
+def _slack(side: Node, places: int, givens: Set[Number]) -> Real:
+    """How far the side may move if numbers with this many decimals are short for longer ones, as 0.33 is."""
+    decimals = [part for part in side.walk() if part.op == "number" and part.places >= places]
     if len(decimals) > MAX_DECIMALS:
         return math.inf
     slack: Real = 0
     for part in decimals:
-        if part.value not in givens and side.value:
-            moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10**part.places)})
+        if side.value and (part.value not in givens or part.places > FLOAT_DIGITS):
+            moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10 ** min(part.places, FLOAT_DIGITS))})
             is_fine = moved is not None and size(moved - side.value) < ROUGH * size(side.value)
             slack += size((moved or 0) - side.value) if is_fine else 0
     return slack

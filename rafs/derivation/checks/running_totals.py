@@ -1,6 +1,7 @@
 """Chains in which `=` means "and then": a result that is carried on, or a piece that is worked out first."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from rafs.derivation.checks.claim import NumericClaim
@@ -18,22 +19,25 @@ _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 def is_running_total(claim: NumericClaim) -> bool:
     """Whether the false link only leads from one part of a calculation to the next."""
     left, right = claim.link.left, claim.link.right
-    if right.args and not right.literal and claim.source(right)[0] == "(" and right.start < right.args[0].start:
+    if all(side.args and side.start < side.args[0].start and claim.source(side)[0] == "(" for side in (left, right)):
         return False  # In `(7 + 5 + 2) = (14 + 2)`, the brackets say that this is the whole.
     goes_on = right is not claim.link.chain.sides[-1]
     return (
-        (_carries(left, right, anywhere=goes_on) and not _repeats_last_step(left, right))
+        (_carries(left, right, loosely=goes_on) and not _repeats_last_step(left, right))
         or _carries_last_term(claim)
         or (goes_on and _is_piece(claim))
     )
 
 
-def _carries(left: Node, right: Node, *, anywhere: bool = False) -> bool:
-    """`5 + 3 = 8 + 2`: the right side starts from the value of the left."""
+def _carries(left: Node, right: Node, *, loosely: bool = True) -> bool:
+    """`5 + 3 = 8 + 2`: the right side starts from the value of the left.
+
+    `loosely`, it may also have that value further on, or start from it rounded.
+    """
     for node in _operands(right):
         if node is not right and left.value is not None:
             is_first = node.start == right.start
-            if (node.value == left.value and (is_first or anywhere)) or (is_first and is_next_to(left.value, node)):
+            if (node.value == left.value and (is_first or loosely)) or (is_first and loosely and is_next_to(left.value, node)):
                 return True
     return False
 
@@ -64,16 +68,22 @@ def _carries_last_term(claim: NumericClaim) -> bool:
 
 
 def _is_piece(claim: NumericClaim) -> bool:
-    """`12 * 86 = 12 * 80 = 960, plus 72 is 1032`: a piece is worked out rightly, and the whole follows."""
-    link = claim.link
-    whole, piece, sides = link.left.value, link.right, link.chain.sides
-    if whole is None or piece.literal or link.position + 2 >= len(sides):
+    """`12 * 86 = 12 * 80 = 960, plus 72 is 1032`: a piece is worked out first, and the whole follows."""
+    link, chain = claim.link, claim.link.chain
+    whole, piece = link.left.value, link.right
+    if whole is None or piece.literal or chain.sides[0].literal or link.position + 2 >= len(chain.sides):
         return False
-    result = sides[link.position + 2]
-    if result.value is None or piece.value is None:
+    old, new = (Counter(part.value for part in side.walk() if not part.args) for side in (link.left, piece))
+    result, is_subset = chain.sides[link.position + 2], new < old
+    if is_subset and chain.relations[link.position + 1] == "is":
+        return True
+    if (is_subset or _carries(piece, result)) and chain.sides[-1].value == whole:
+        return True
+    if result.value is None or piece.value is None or not (is_subset or size(whole) > 10 or whole != int(whole.real)):
         return False
     if not (close(piece.value, result.value) or is_next_to(piece.value, result) or _carries(piece, result)):
         return False
-    later = _NUMBER.findall(claim.context.trace.text, result.end, result.end + REACH)
+    later = _NUMBER.findall(claim.context.trace.text, chain.end, chain.end + REACH)
     error = 0 if isinstance(whole, int) else LATER_ERROR * size(whole)
-    return any(size((number_value(digits)[0] or 0) - size(whole)) <= error for digits in later)
+    numbers = {number_value(digits)[0] for digits in later} - {piece.value, None}
+    return any(size((number or 0) - size(whole)) <= error for number in numbers)

@@ -43,6 +43,7 @@ MONTHS = word_set(
 )
 CLOCK = word_set("clock pm noon midnight morning afternoon evening night shift arrives arrival departs hours")
 _WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday weekday")
+_WORD_SIZES = {2**bits for bits in (4, 8, 16, 32, 64)}
 # The words that name a cycle, and its lengths.
 _CYCLES = (
     (CLOCK, {12, 24}),
@@ -50,7 +51,7 @@ _CYCLES = (
     (MONTHS | {"date", "calendar"}, {12, 28, 29, 30, 31}),
     (word_set("caesar cipher alphabet"), {26}),
     (word_set("bearing heading compass coterminal rotation rotates angle"), {360}),
-    (word_set("bit bits byte bytes unsigned signed overflow overflows register"), {2**n for n in (4, 8, 16, 32, 64)}),
+    (word_set("bit bits byte bytes unsigned signed overflow overflows register"), _WORD_SIZES),
     (word_set("carry carrying carried borrow borrowing regroup regrouping digit column"), {10}),
     (word_set("digital nines"), {9}),
 )
@@ -95,15 +96,16 @@ def moduli(claim: NumericClaim) -> Iterator[float]:
     if context.is_modular(sentence):
         yield from context.moduli(sentence) | stated_moduli(context.problem.text[:2000].lower())
         yield from (m for m in named | {2, 10, 12, 100, 1000} if min(size(claim.value), size(claim.claimed)) < m)
-    if claim.worked.op in ("+", "-") or claim.worked.op == "*" and size(claim.claimed) < 10 or size(claim.value) > 255:
-        lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
-        lengths |= named if claim.mentions(_WRAPS) else set()
-        yield from (length for length in lengths if _is_wrapped(claim, length))
+    lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
+    lengths |= named if claim.mentions(_WRAPS) else set()
+    yield from (length for length in lengths if _is_wrapped(claim, length))
 
 
 def _is_wrapped(claim: NumericClaim, length: int) -> bool:
     """Whether the work runs off the end of the cycle, and the result lies on it."""
     if not (isinstance(claim.value, int) and isinstance(claim.claimed, int)):
         return False
-    is_signed = length >= 2**8 and 2 * abs(claim.claimed) <= length
+    if claim.worked.op not in ("+", "-") and length not in (9, 10, *_WORD_SIZES):
+        return False  # Hours and dates are added, and not multiplied.
+    is_signed = length in _WORD_SIZES and 2 * abs(claim.claimed) <= length
     return (0 <= claim.claimed <= length or is_signed) and not 0 < claim.value < length // (1 + is_signed)

@@ -27,6 +27,7 @@ _DISOWNS = re.compile(
 )
 _REPORTS = re.compile(
     r"(?:(?<!\bwe )(?<!\bi )(?<!\bthat )(?<!\bthis )(?<!\bwhich )"
+    r"(?<!formula )(?<!theorem )(?<!rule )(?<!law )(?<!calculator )"
     r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|think(?:s)?|thought|believe[sd]"
     r"|argue[sd]|answered|reads|statement(?: \w)?)(?: down| that)?[:,]?"
     rf"{_MARKUP}|(?<!\w)[\"“‘][\s$\\(]*)$"
@@ -35,8 +36,11 @@ _DENIES = re.compile(
     r"^[^,;:.=]{0,30}\?|[✗✘❌]|\b(?:false|untrue|absurd|nonsense|contradiction|impossible)\b(?! (?:positive|negative))"
     r"|\b(?:is|are|was|be|['’]s)(?: \w+ly)? (?:wrong|incorrect|a mistake|an error|a typo|invalid)\b"
     r"|(?:\bnot|n['’]t|\bnever) (?:true|hold|the case|correct|right|possible|satisfied)\b"
-    r"|^\W*(?:no|nope|wrong|incorrect|fails)\W*$|^\W*(?:which )?fails\b|^\W*should (?:be|read|have been)\b"
+    r"|^\W*(?:but|yet)\b[^.]*(?:≠|\\neq?\b|!=)|^\W*(?:no|nope|wrong|incorrect|fails)\W*$|^\W*(?:which )?fails\b|^\W*should (?:be|read|have been)\b"
 )
+_INEQUALITIES = frozenset("<>≤≥≠")
+_TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
+"""An inequality between numbers that follows one of these is a condition that is being tried."""
 _VERDICT = re.compile(r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true)\b")
 _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 
@@ -67,6 +71,10 @@ class Stance:
         start, end = (link.chain.start, link.chain.end) if link else (finding.start, finding.end)
         before = trace.text[max(start - WINDOW, min(sentence.start, start)) : start].lower()
         after = trace.text[end : min(end + WINDOW, max(sentence.end, end))].lower()
+        if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
+            after = after.partition(" so ")[0]
+        elif link.relation in _INEQUALITIES and _TESTS.search(trace.text[max(start - WINDOW, 0) : start].lower()):
+            return True
         if _DISOWNS.search(before) or _DENIES.search(after):
             return True
         if _VERDICT.match(trace.text[max(sentence.end, end) :][:WINDOW].lower()):
@@ -81,7 +89,7 @@ class Stance:
         Without this, a question mark after each claim would hide every slip.
         """
         link = finding.link
-        if link is None or not link.right.literal or link.right.value is None or link.relation in "<>≤≥≠":
+        if link is None or not link.right.literal or link.right.value is None or link.relation in _INEQUALITIES:
             return False
         stated = size(link.right.value)
         first, last = self._places.get(stated, (0, 0))
