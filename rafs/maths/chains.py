@@ -184,7 +184,9 @@ class _Scanner(Parser):
                 chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
         if chain.relations[:1] == ["is"] and chain.sides[1].literal:
-            chain.is_clause = opens_clause(tokens, before) and closes_clause(tokens, self.at, chain.sides[1].unit)
+            chain.is_clause = opens_clause(tokens, before) and closes_clause(
+                tokens, self.at, chain.sides[1].unit
+            )
         if chain.sides[0].variables and tokens[before].text == "-" and tokens[first].text == "(":
             chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
@@ -204,7 +206,11 @@ class _Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
-        if token.text == "," and self.tokens[at + 1].text in _ASIDES and not (chain.relations or left.variables):
+        if (
+            token.text == ","
+            and self.tokens[at + 1].text in _ASIDES
+            and not (chain.relations or left.variables)
+        ):
             following = self.tokens[neighbour(self.tokens, at + 2, 1)]
             if following.kind in ("number", "currency"):
                 self.at = neighbour(self.tokens, at + 2, 1)

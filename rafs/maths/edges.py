@@ -3,10 +3,11 @@
 `3 + 4 = 14` is false, but `twice 3 + 4 = 14` is not. Tokens are padded, so no index here is out of range.
 """
 
+import re
 from collections.abc import Sequence
 
 from rafs.maths.tokens import Token
-from rafs.maths.words import LEADING_WORDS, OPERATOR_WORDS, word_set
+from rafs.maths.words import LEADING_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
 
 LAYOUT = frozenset(["\n", "\\\\"])
 
@@ -23,6 +24,15 @@ _DESCRIBES = OPERATOR_WORDS | word_set(
     "digits places bits bytes less more long away apart short steps terms numbers factors zeros zeroes figures"
     " degrees radians units parts groups"
 )
+MAX_PHRASE = 40
+"""Characters before a formula that may name something to be done to it."""
+_TAKES_OPERAND = re.compile(
+    r"\b(?:up to|another|off|abs|average|mean|(?:twice|half|double|triple) (?:of )?the \w+"
+    r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms|numerator|denominator|bits)"
+    r" (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
+)
+"""`The zeros in 100! = 24` is about the zeros."""
+_LEADS_TO_OPERAND = word_set("of to away above below")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -49,7 +59,7 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
-        if word == "to" and phrase.endswith("up"):  # `the sum up to 2047 - 290`
+        if _TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()):
             return False
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
@@ -62,11 +72,11 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
         return False  # `14, 400`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
-        return _parts_formulas(tokens, before, 1) or not (
-            token.maths or token.end == tokens[before + 1].start
-        )
+        divides = token.text == ":" and earlier.kind == "number" and earlier.end < token.start  # `12 : 4`
+        is_tight = token.maths or token.end == tokens[before + 1].start
+        return _parts_formulas(tokens, before, 1) or not (is_tight or divides)
     if token.kind in ("break", "relation"):
-        return True
+        return not (earlier.kind == "operator" and earlier.end == token.start and token.text == "=")  # `+=`
     is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
     return is_bullet or _parts_formulas(tokens, before, 1)
 
@@ -99,7 +109,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     after = neighbour(tokens, end, 1)
     last, token, following = tokens[end - 1], tokens[after], tokens[after + 1]
     if last.kind == "words" and after == end and not token.maths:
-        return not _ties(last.text, token)
+        is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])
+        return not (is_compound or _ties(last.text, token))
     if token.kind == "words":
         return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
     if token.text in LAYOUT:
@@ -127,8 +138,18 @@ def _past_layout(tokens: Sequence[Token], at: int, direction: int) -> int:
 def _ties(unit: str, token: Token) -> bool:
     """Whether a unit that ran on into prose ties its number to the next: `2 hours and 5`, `2 feet 5`."""
     if token.kind == "number":
-        return " " not in unit or unit.endswith(" and")
+        return (
+            " " not in unit
+            or unit.endswith(" and")
+            or (unit.count(" ") == 1 and unit.split()[1] in _LEADS_TO_OPERAND)
+        )
     return token.kind == "operator"
+
+
+def _alike(first: Token, second: Token) -> bool:
+    """Whether two units measure the same thing, as in `6 feet, 3 inches`."""
+    larger, smaller = (UNITS.get(singular(token.text.partition(" ")[0].lower())) for token in (first, second))
+    return bool(larger and smaller and larger != smaller and larger[0] == smaller[0])
 
 
 def _parts_formulas(tokens: Sequence[Token], at: int, direction: int) -> bool:

@@ -47,7 +47,9 @@ class Parser(AtomReader):
             node = self.join(op, node, self.term())
         if op in ("mod", "choose") and self._operand_follows():
             self.at += 1
-            ambiguous = node.op in ("+", "-") or (op == "choose" and node.op == "*" and not self.tokens[self.at].maths)
+            ambiguous = node.op in ("+", "-") or (
+                op == "choose" and node.op == "*" and not self.tokens[self.at].maths
+            )
             node = self.join("binom" if op == "choose" else op, node, self.term())
             node.ambiguous |= ambiguous
         return node
@@ -87,18 +89,22 @@ class Parser(AtomReader):
                 right = self._signed() if op == "*" else self._divisor(op)
                 node = self.join("*" if op == "*" else "/", node, right)
                 # `14 / 1 / 4` may divide by a quarter, and `half of 40 - 4` may halve the difference.
-                node.ambiguous |= is_hex or (slashed and op == "/" and not right.args) or (
-                    token.text == "of" and self.tokens[self.at].text in _ADDITIVE
+                node.ambiguous |= (
+                    is_hex
+                    or (slashed and op == "/" and not right.args)
+                    or (token.text == "of" and self.tokens[self.at].text in _ADDITIVE)
                 )
                 slashed = op != "*"
             elif not op and self._factor_follows(node):
                 spaced = token.text == "(" and not self.touches()
-                is_call = self.tokens[self.at - 1].kind == "words" and not token.maths  # `15! has floor(15/5)`
+                is_call = (
+                    self.tokens[self.at - 1].kind == "words" and not token.maths
+                )  # `15! has floor(15/5)`
                 factor = self.power()
                 node = self.join("*", node, factor)
                 # A spaced `(2)` may be the equation's number.
-                node.ambiguous |= slashed or is_call or (
-                    spaced and factor.literal and self.tokens[self.at].kind in _ENDS
+                node.ambiguous |= (
+                    slashed or is_call or (spaced and factor.literal and self.tokens[self.at].kind in _ENDS)
                 )
             else:
                 break
@@ -263,7 +269,9 @@ def _may_be_product(token: Token) -> bool:
     if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
         return False
     word = token.text.split()[0].lower()
-    return (token.maths or len(word) <= MAX_PRODUCT_LETTERS or word[:3] in RESERVED) and singular(word) not in UNITS
+    return (token.maths or len(word) <= MAX_PRODUCT_LETTERS or word[:3] in RESERVED) and singular(
+        word
+    ) not in UNITS
 
 
 def parse_tokens(tokens: Sequence[Token]) -> Node | None:

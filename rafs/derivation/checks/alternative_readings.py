@@ -4,6 +4,7 @@ Each side is read in the ways that its form, or the words around it, license. Th
 compared as they are, on another scale, or modulo the length of a cycle.
 """
 
+import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -39,13 +40,17 @@ _UNSIGNED = word_set(
     "loss debt deficit owes owe owed below under absolute magnitude difference decrease drop fall short"
     " shortfall overdrawn apart gap distance bc bce"
 )
-_CHANGES = word_set("increase decrease off discount more less growth gain loss rise drop change markup profit up")
-_SCORES = word_set("score scores scoreline record won beat win wins goals odds vote")
+_CHANGES = word_set(
+    "increase decrease off discount more less growth gain loss rise drop change markup profit up"
+)
+_SCORES = word_set("score scores scored marks mediant record team won beat win wins goals odds vote split")
 _DATES = MONTHS | word_set("date dates day days week weeks")
 _OWN_RULES = word_set("floating float excel spreadsheet joke synergy")
-_CYCLE_WORDS = word_set("permutation permutations cycle cycles transposition transpositions group composing s")
+_CYCLE_WORDS = word_set(
+    "permutation permutations cycle cycles transposition transpositions group composing s"
+)
 _CYCLES = re.compile(r"(?:\(\d{2,9}\) ?)+(?:\^\S+)?")
-_SUBSCRIPTED = re.compile(r"(?<![\w)] )(?<![\w)])x\d")
+_UNKNOWN_X = re.compile(r"(?<![\d)] )(?<![\w)])x(?![a-z]| ?[$(]| \d)")
 
 _NUMBER = r"[\d,.]++"
 # The words that license a notation, a pattern for it, and the same in the usual notation.
@@ -55,17 +60,27 @@ _NOTATIONS = [
         (_ANYWHERE, r"\b(\d+)-(\d+/\d+)\b", r"(\1+\2)"),  # 2-1/2 cups
         (_ANYWHERE, r"(?<=\d)\.(?=\d{3}\b)", ""),  # 1.200 €
         (_ANYWHERE, r"(\d\.\d*)\((\d+)\)", r"\1\\overline{\2}"),  # 0.1(6)
-        (_ANYWHERE, rf"{_NUMBER} ?(?:[*x×]|\\times|\\cdot) ?10(?:\^\S+|[⁻⁰¹²³⁴-⁹]+)", r"(\g<0>)"),  # 6 / 3 * 10^8
+        (
+            _ANYWHERE,
+            rf"{_NUMBER} ?(?:[*x×]|\\times|\\cdot) ?10(?:\^\S+|[⁻⁰¹²³⁴-⁹]+)",
+            r"(\g<0>)",
+        ),  # 6 / 3 * 10^8
         (_ANYWHERE, r"^([^/]+)/([^/]+)$", r"(\1)/(\2)"),  # 12 - 4 / 6 - 2, where a fraction bar was
         (_ANYWHERE, r"/([^-+/]+)", r"/(\1)"),  # 1 + 9 * 8 / 3 * 2
-        (_ANYWHERE, rf"^([^()*/x×]+[-+] ?\$?{_NUMBER})( ?(?:[*/x×÷]) ?\$?{_NUMBER})$", r"(\1)\2"),  # on a calculator
+        (
+            _ANYWHERE,
+            rf"^([^()*/x×]+[-+] ?\$?{_NUMBER})( ?(?:[*/x×÷]) ?\$?{_NUMBER})$",
+            r"(\1)\2",
+        ),  # on a calculator
         (_ANYWHERE, r"^(?:√|sqrt )([^()√]+)$", r"√(\1)"),
         (_ANYWHERE, r"^(\d+) ?[-–] ?(\d+)$", r"\2 - \1 + 1"),  # 10-19, both ends counted
         (_ANYWHERE, rf"({_NUMBER}) ?([-+]) ?({_NUMBER} ?\\?%)", r"\1 * (1 \2 \3)"),  # 80 + 10%
         (CLOCK, r"^(\d\d?)[-–](\d\d?)$", r"(\2 - \1) mod 12"),  # 9-5
         (CLOCK, r"^(\d\d?)[-–](\d\d?)$", r"(\2 - \1) mod 24"),
         (CLOCK | {"minutes"}, r"\b(\d\d?)\.?([0-5]\d)\b", r"(\1 * 60 + 1\2 - 100)"),  # 1.45 and 1430
-        (_SCORES, r"^(\d+)[-–](\d+)$", r"\1 + \2"),
+        (_ANYWHERE, r"(?<=[x×*]) ?10(-?\d\d?)\b", r" 10^(\1)"),  # 5 x 103, with its superscript lost
+        (_SCORES, r"^(\d+)/(\d+) ?\+ ?(\d+)/(\d+)$", r"(\1 + \3) / (\2 + \4)"),  # marks out of a total
+        (_SCORES, r"^(\d+)[-–/](\d+)$", r"\1 + \2"),
         (_SCORES, r"^(\d+)[-–](\d+)$", r"\1 / (\1 + \2)"),
     )
 ]
@@ -80,6 +95,8 @@ _Operations = Mapping[str, Callable[..., Any]]
 _SYSTEMS: tuple[tuple[frozenset[str], _Operations], ...] = (
     (word_set("xor bitwise nim python java exclusive"), {"+": operator.xor, "^": operator.xor}),
     (word_set("boolean logic logical gate idempotent"), {"+": operator.or_, "*": operator.and_}),
+    (word_set("parallel"), {"+": lambda a, b: a * b / (a + b)}),
+    (word_set("quadrature vectors"), {"+": math.hypot}),
     (word_set("tropical"), {"+": min, "*": operator.add}),
     (word_set("tropical"), {"+": max, "*": operator.add}),
     (
@@ -97,7 +114,11 @@ def alternative_reading(link: Link, worked: Node, stated: Node, context: Context
     is_equality = link.relation not in ORDERS and link.relation != "≠"
     if is_equality and is_running_total(claim):
         return "running total"
-    if _is_rounded(claim) if is_equality else any(part.places > 1 for part in claim.parts) and _is_rounded(claim):
+    if (
+        _is_rounded(claim)
+        if is_equality
+        else any(part.places > 1 for part in claim.parts) and _is_rounded(claim)
+    ):
         return "rounding"
     if is_equality and _is_rescaled(claim):
         return "percent" if any(part.op == "%" for part in claim.parts) else "units"
@@ -130,9 +151,13 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
         yield size(claim.value), claim.claimed
     if claim.stated.op == "%" and claim.says(_CHANGES):  # `80 / 100 = 20% off`
         yield size(claim.value - 1), size(claim.claimed)
+    if claim.context.trace.text.startswith("!", claim.stated.end):  # No exclamation, after all.
+        yield claim.value, apply("!", (claim.claimed,))
     if 3 in claim.context.conventions.integers or claim.says({"take", "taking", "using"}):  # π taken for 3
         yield _value_in(claim.worked, {"constant": int}), claim.claimed
-    if claim.worked is link.left:  # A dash that is no list marker, or one after a heading that is no minus sign.
+    if (
+        claim.worked is link.left
+    ):  # A dash that is no list marker, or one after a heading that is no minus sign.
         if signed := claim.context.signed(link):
             yield signed.left.value, claim.claimed
         if any(singular(word) in HEADINGS for word in claim.context.lead(link.left).split()[-1:]):
@@ -170,7 +195,9 @@ def _holds(claim: NumericClaim, value: Number, claimed: Number) -> bool:
 def _is_rounded(claim: NumericClaim) -> bool:
     if claim.link.relation == "≈" and is_rough(claim.worked, claim.stated):
         return True
-    is_estimate = "≈" in claim.link.chain.relations or claim.says(_ESTIMATES) or claim.mentions(_ASKS_ESTIMATE)
+    is_estimate = (
+        "≈" in claim.link.chain.relations or claim.says(_ESTIMATES) or claim.mentions(_ASKS_ESTIMATE)
+    )
     givens = claim.context.conventions.givens
     return may_be_rounded(claim.worked, claim.stated, is_estimate=is_estimate, givens=givens)
 
@@ -186,7 +213,9 @@ def _is_congruent(claim: NumericClaim, value: Number, claimed: Number) -> bool:
     gap = size(value - claimed)
     if not isinstance(gap, int) and is_exact(gap) and claim.context.is_modular(claim.link.sentence):
         return isinstance(claimed, int)  # An inverse, or a quotient with its remainder dropped.
-    return any(gap % m == 0 if isinstance(gap, int) else close(gap / m, round(gap / m)) for m in moduli(claim))
+    return any(
+        gap % m == 0 if isinstance(gap, int) else close(gap / m, round(gap / m)) for m in moduli(claim)
+    )
 
 
 def _bases(claim: NumericClaim) -> set[int]:
@@ -203,15 +232,19 @@ def _has_own_rules(claim: NumericClaim) -> bool:
     if not operations.isdisjoint(conventions.own_operators) or claim.says(_OWN_RULES):
         return True
     if imaginary := sum(part.name == "i" for part in claim.parts):  # An index, or an unknown: `3i + 2 = 8`.
-        return not conventions.is_complex or (imaginary == 1 and operations <= {"constant", "number", "neg", *"+-*"})
+        return not conventions.is_complex or (
+            imaginary == 1 and operations <= {"constant", "number", "neg", *"+-*"}
+        )
     if any(part.op == "%" for part in claim.parts):  # `5 + 20% * 5`, `25% + $5`
         added = (part.args for part in claim.parts if part.op in ("+", "-"))
         if any((a.op == "%") != (b.op == "%") for a, b in added):
             return True
+    if "binom" in operations and claim.says({"vector", "vectors"}):
+        return True
     source = claim.source(claim.worked)
     if _CYCLES.fullmatch(source) and claim.source(claim.stated)[0] == "(" and claim.mentions(_CYCLE_WORDS):
         return True
-    if re.search(r"\dx\d", source) and _SUBSCRIPTED.search(claim.nearby):  # `3x1 - 7x2 = 0`
+    if re.search(r"\dx\d", source) and _UNKNOWN_X.search(claim.nearby):  # `3x1 - 7x2 = 0`
         return True
     # The base may be the unknown, or a column's carry may be left unsaid.
     is_costly = "^" not in operations and "base" not in operations or any(part.places for part in claim.parts)

@@ -16,7 +16,9 @@ _BASE = re.compile(
 )
 _STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
 _OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
-_REDEFINED = re.compile(r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b")
+_REDEFINED = re.compile(
+    r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b"
+)
 _FINITE_RING = re.compile(
     r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])|\b(?:in|over) [zf]_?\d"
     r"|\bgf ?\(|(?:finite|galois) field|characteristic \d"

@@ -5,20 +5,21 @@ from fractions import Fraction
 
 from rafs.derivation.checks.claim import NumericClaim
 from rafs.maths import Node, size
-from rafs.maths.words import CARDINALS, FUNCTION_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
+from rafs.maths.words import CARDINALS, FUNCTION_WORDS, OPERATOR_WORDS, SCALES, UNITS, singular, word_set
 
 HEADINGS = word_set(
     "case day week month year step part option round game stage level item box question problem equation"
-    " row column chapter page test task phase period quarter team group room"
+    " row column chapter page test task phase period quarter team group room section grade age version"
 )
 """Words that a number after them may only label."""
 _CLAUSE_WORDS = word_set("and or but so then is are was were which")
-_CHANGES_VALUE = OPERATOR_WORDS | {f"{word}{'es' if word == 'six' else 's'}" for word in CARDINALS} | {"db"}
+_PLURALS = {f"{word}{ending}" for word in (*CARDINALS, *SCALES) for ending in ("s", "es", "ths")}
+_CHANGES_VALUE = OPERATOR_WORDS | _PLURALS | word_set("halves eighths ninths twelfths lots raised db")
 _SHARES = word_set("part unit share portion")
 _SPANS = word_set("range ranges from between inclusive through ages pages years numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
-_RANGE = re.compile(r"[\d,]+[-–][\d,]+")
-_LABELS = re.compile(r"\(?#?\d\)?(?: ?[-+] ?\(?#?\d\)?)+")
+_RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
+_LABELS = re.compile(r"\(?#?\d(?:\.\d)?\)?(?: ?[-+] ?\(?#?\d(?:\.\d)?\)?)+")
 
 
 def has_named_numbers(claim: NumericClaim) -> bool:
@@ -51,10 +52,14 @@ def _is_name(claim: NumericClaim) -> bool:
     if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
         is_given = found[0].replace(" ", "") in claim.context.conventions.packed
         return is_given or (has_noun and not right.literal)  # `2x4x10 boards = 5 * $16`
-    if _RANGE.fullmatch(source) and isinstance(left.value, int) and size(right.value) == right.value:
-        # `10-99 = 180 digits`
-        return left.value < 0 and (bool(right.unit.strip("$")) or "–" in source or claim.says(_SPANS))
     is_headed = lead.endswith("#") or any(singular(word) in HEADINGS for word in lead.split()[-1:])
+    if (
+        found := _RANGE.fullmatch(source)
+    ) and left.value.real < 0 <= right.value.real:  # `10-99 = 180 digits`
+        counts = bool(right.unit.strip("$")) or right.op == "%"
+        return is_headed or claim.says(_SPANS) or (not found[1] and (counts or "–" in source))
+    if right.value == 1 and not has_noun and right.unit.strip("$") and left.op == "*":
+        return size(left.value) > 1  # `4 * 90 = 1 full turn` names a unit.
     return is_headed and bool(_LABELS.fullmatch(source))  # `Weeks 1 + 2 = 50 miles`
 
 
@@ -109,7 +114,9 @@ def _has_unlike_units(claim: NumericClaim) -> bool:
     if (only_adds and (measures or len(set(nouns)) > 2)) or claim.claimed == 1:
         return True
     # `3 cars + 2 cars = 20 wheels`: a factor is left unsaid.
-    if not (isinstance(claim.value, int | Fraction) and isinstance(claim.claimed, int | Fraction) and claim.value):
+    if not (
+        isinstance(claim.value, int | Fraction) and isinstance(claim.claimed, int | Fraction) and claim.value
+    ):
         return False
     ratio = Fraction(claim.claimed, claim.value)
     return nouns.count(result) == 1 and 1 in (ratio.numerator, ratio.denominator)

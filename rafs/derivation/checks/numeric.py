@@ -38,7 +38,9 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     value = worked.value
     if close(value, stated.value):
         return confirmed(link, kind)
-    if rounds_to(value, stated, approximate=link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)):
+    if rounds_to(
+        value, stated, approximate=link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)
+    ):
         return confirmed(link, kind)
     if not link.whole:
         if is_next_to(value, stated):  # `17 / 5 = 3 remainder 2`

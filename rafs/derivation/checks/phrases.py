@@ -33,13 +33,13 @@ END = r"(?=[,;:)!?]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
 """Where a clause ends, so that nothing more is done to its last number."""
 _SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
 _BINDS = re.compile(
-    r"(?:\b(?:of|or|nor|not|between|by|than|among|with|from|to|in|for|except|after|before|without) |\bnon-)"
+    r"(?:\b(?:of|or|nor|not|between|by|than|among|with|from|to|in|for|except|after|before|without|besides|half|twice|double|times|plus|minus) |\bnon-)"
     r"(?:(?:the|all|any|first|few|positive|consecutive) )*$"
 )
 """In `the squares of the primes are 4, 9`, the primes are not what the sentence is about."""
 _COUNTS = re.compile(r"(?:^|[,:;] )(?:of|out of|among) (?:the|these|those|them)\b[^,]*, $")
 """In `of the five cards, 1 is even`, the number counts."""
-_OTHER_SYSTEM = word_set("gaussian eisenstein ring modulo mod base binary octal")
+_OTHER_SYSTEM = word_set("gaussian eisenstein ring z modulo mod base binary octal")
 _CLAUSE = re.compile(r"[a-z' ]*$")
 
 
@@ -105,7 +105,9 @@ class PhraseMatcher:
 
 def _is_asserted(match: re.Match[str], one: Phrase, sentence: Sentence) -> bool:
     """Whether the sentence makes the claim as it was matched, and about the ordinary numbers."""
-    if _is_supposed(match) or (one.kind == "property" and not _OTHER_SYSTEM.isdisjoint(sentence.words)):
+    if _is_supposed(match) or (
+        one.kind in ("property", "divisors") and not _OTHER_SYSTEM.isdisjoint(sentence.words)
+    ):
         return False
     text, start = match.string, match.start()
     if text[match.end() :][:1] == "?":

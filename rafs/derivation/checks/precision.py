@@ -93,7 +93,11 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
     place = last_place(stated, figures=1 if is_estimate else 2)
     if place and (is_estimate or is_measured) and 2 * gap <= place:
         return True
-    if is_estimate and _is_by_hand(worked) and any(stated.value == _estimate(worked, figures) for figures in (1, 2)):
+    if (
+        is_estimate
+        and _is_by_hand(worked)
+        and any(stated.value == _estimate(worked, figures) for figures in (1, 2))
+    ):
         return True
     is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
     if not is_exact(value) and gap <= ROUGH_CONSTANT * size(value):

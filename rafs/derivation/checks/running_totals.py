@@ -19,7 +19,10 @@ _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 def is_running_total(claim: NumericClaim) -> bool:
     """Whether the false link only leads from one part of a calculation to the next."""
     left, right = claim.link.left, claim.link.right
-    if all(side.args and side.start < side.args[0].start and claim.source(side)[0] == "(" for side in (left, right)):
+    if all(
+        side.args and side.start < side.args[0].start and claim.source(side)[0] == "("
+        for side in (left, right)
+    ):
         return False  # In `(7 + 5 + 2) = (14 + 2)`, the brackets say that this is the whole.
     goes_on = right is not claim.link.chain.sides[-1]
     return (
@@ -37,7 +40,9 @@ def _carries(left: Node, right: Node, *, loosely: bool = True) -> bool:
     for node in _operands(right):
         if node is not right and left.value is not None:
             is_first = node.start == right.start
-            if (node.value == left.value and (is_first or loosely)) or (is_first and loosely and is_next_to(left.value, node)):
+            if (node.value == left.value and (is_first or loosely)) or (
+                is_first and loosely and is_next_to(left.value, node)
+            ):
                 return True
     return False
 
@@ -60,9 +65,13 @@ def _repeats_last_step(left: Node, right: Node) -> bool:
 def _carries_last_term(claim: NumericClaim) -> bool:
     """`9 + 2 * 4 = 8 + 1 = 18`: the last term is worked on, and the rest waits."""
     link, sides = claim.link, claim.link.chain.sides
-    for whole, piece in pairwise(sides[max(link.position - 1, 0) : link.position + 3] if len(sides) > 2 else []):
+    for whole, piece in pairwise(
+        sides[max(link.position - 1, 0) : link.position + 3] if len(sides) > 2 else []
+    ):
         if whole.op in ("+", "-") and not whole.literal and not whole.args[1].literal:
-            if any(node.start == piece.start and node.value == whole.args[1].value for node in _operands(piece)):
+            if any(
+                node.start == piece.start and node.value == whole.args[1].value for node in _operands(piece)
+            ):
                 return True
     return False
 
@@ -79,7 +88,11 @@ def _is_piece(claim: NumericClaim) -> bool:
         return True
     if (is_subset or _carries(piece, result)) and chain.sides[-1].value == whole:
         return True
-    if result.value is None or piece.value is None or not (is_subset or size(whole) > 10 or whole != int(whole.real)):
+    if (
+        result.value is None
+        or piece.value is None
+        or not (is_subset or size(whole) > 10 or whole != int(whole.real))
+    ):
         return False
     if not (close(piece.value, result.value) or is_next_to(piece.value, result) or _carries(piece, result)):
         return False

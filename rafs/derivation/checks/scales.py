@@ -1,6 +1,7 @@
 """The scales and cycles on which a result may be stated, though the work leaves them unsaid."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from rafs.derivation.checks.claim import NumericClaim
@@ -10,12 +11,8 @@ from rafs.maths.words import SCALES, UNITS, singular, word_set
 
 # Units that one sum may pass between, each with its size in the smallest.
 _SIZES: tuple[dict[str, float], ...] = (
-    {"second": 1, "minute": 60, "hour": 3600, "day": 86_400},
-    {"hour": 1, "day": 24, "week": 168},
-    {"day": 1, "month": 30},
-    {"day": 1, "year": 365},
-    {"week": 1, "year": 52},
-    {"month": 1, "year": 12},
+    {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "year": 31_536_000},
+    {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365},
     {"year": 1, "decade": 10, "century": 100},
     {"inch": 1, "foot": 12, "yard": 36, "mile": 63_360},
     {"millimeter": 1, "centimeter": 10, "meter": 1000, "kilometer": 10**6},
@@ -28,13 +25,15 @@ _SIZES: tuple[dict[str, float], ...] = (
     {"cent": 1, "dollar": 100},
     {"cent": 1, "euro": 100},
     {"pence": 1, "pound": 100},
-    {"kph": 1, "mph": 1.609},
+    {"kph": 1, "mph": 1.609, "meter/second": 3.6},
+    {"degree": 1, "turn": 360, "revolution": 360, "rotation": 360},
     {"bit": 1, "byte": 8},
-    {"": 1, "pair": 2, "dozen": 12, "score": 20, "gross": 144, "ream": 500},
+    {"": 1, "pair": 2, "dozen": 12, "doz": 12, "score": 20, "gross": 144, "ream": 500},
     {"": 1, "hectare": 10**4, "ha": 10**4, "lakh": 10**5, "crore": 10**7, "acre": 43_560},
 )
 _PREFIXES = [base**power for base in (1000, 1024) for power in range(1, 5)]
-_PERCENT = word_set("percent percentage cents")
+_POWER = re.compile(r"\b(?:square|sq|cubic)\b|\^ ?(?:\{ )?[23]")
+_PERCENT = word_set("percent percentage cents pct pp points")
 _LARGE = word_set("thousand thousands million millions billion billions trillion lakh lakhs crore crores")
 
 MONTHS = word_set(
@@ -62,6 +61,8 @@ def scales(claim: NumericClaim) -> Iterator[float]:
     """The factors by which the stated result may differ from the work: `45 * 4 = 3 hours`."""
     if any(part.op == "%" for part in claim.parts) or claim.says(_PERCENT):
         yield from (100, 0.01, 1e4)
+    if claim.says({"basis", "bps"}):
+        yield 1e4
     if any(part.unit.startswith(("°", "deg", "rad")) or part.name == "pi" for part in claim.parts):
         yield from (180 / math.pi, math.pi / 180)
     yield from (scale for word, scale in SCALES.items() if claim.says({word, f"{word}s"}))
@@ -69,16 +70,19 @@ def scales(claim: NumericClaim) -> Iterator[float]:
     stated = {unit for part in claim.stated.walk() for unit in _units(part.unit)}
     if stated - worked or claim.mentions(_LARGE):
         yield from (scale for prefix in _PREFIXES for scale in (prefix, 1 / prefix))
-    is_area = "square" in stated or claim.context.trace.text[claim.stated.end :][:12].count("²") or "m^2" in claim.nearby
+    dimensions = (1, 2, 3) if _POWER.search(claim.stated.unit) else (1,)
     for sizes in _SIZES:
         for unit in sizes.keys() & stated - worked:
             others = [1] if "" in sizes else sizes.values()
-            yield from ((other / sizes[unit]) ** power for other in others for power in {1, 1 + bool(is_area)})
+            yield from ((other / sizes[unit]) ** power for other in others for power in dimensions)
 
 
 def _units(phrase: str) -> list[str]:
-    stems = map(singular, phrase.split()[:4])
-    return [UNITS[stem][1] if stem in UNITS else stem for stem in stems]
+    """The first few words after a number, each unit by its one name, and a speed as one word."""
+    stems = map(singular, phrase.replace(" per ", " / ").split()[:4])
+    names = " ".join(UNITS[stem][1] if stem in UNITS else stem for stem in stems)
+    speeds = names.replace("kilometer / hour", "kph").replace("mile / hour", "mph")
+    return speeds.replace("meter / second", "meter/second").split()
 
 
 def moduli(claim: NumericClaim) -> Iterator[float]:
@@ -95,7 +99,9 @@ def moduli(claim: NumericClaim) -> Iterator[float]:
     named = context.conventions.integers | integers_in(sentence.lower)
     if context.is_modular(sentence):
         yield from context.moduli(sentence) | stated_moduli(context.problem.text[:2000].lower())
-        yield from (m for m in named | {2, 10, 12, 100, 1000} if min(size(claim.value), size(claim.claimed)) < m)
+        yield from (
+            m for m in named | {2, 10, 12, 100, 1000} if min(size(claim.value), size(claim.claimed)) < m
+        )
     lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
     lengths |= named if claim.mentions(_WRAPS) else set()
     yield from (length for length in lengths if _is_wrapped(claim, length))

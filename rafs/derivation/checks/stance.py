@@ -13,35 +13,37 @@ WINDOW = 120
 """Characters on either side of a claim, about two clauses, that are searched."""
 _ABOUT_THE_ANSWER = ("asked", "solution")
 _MARKUP = r"[\s$\\(\[*\"'“‘]*"
-_CLAUSE = r"(?:(?!\b(?:so|but|then|thus|since|because|actually|correct|instead|be)\b)[^,;:.])*"
-_DISOWNS = re.compile(
+_SUPPOSES = re.compile(
     r"\b(?:(?:if|whether|unless|suppose|supposing|assume|assuming|pretend|imagine|either|neither|nor|not|never)"
-    r"(?: that| we had| we have| it were true that| have| write| say)?"
-    r"|(?:would|['’]d) (?:mean|imply|need|require|force)(?: that)?|(?:to write|writing) that"
-    r"|(?:false|untrue|wrong|incorrect|(?:not|n['’]t) (?:true|the case|follow|mean|say|claim|hold)) that"
-    r"|(?:cannot|can['’]t|don['’]t|do not) (?:have|write|say|claim|conclude)(?: that)?"
-    rf"|(?:mistakenly|incorrectly|wrongly|erroneously|falsely|typo|misprint|misconception|fallacy"
-    rf"|(?:common|classic|his|her|their|['’]s) (?:mistake|error)|tempting|(?:might|may) (?:think|expect|guess)"
-    rf"|(?:false|wrong|incorrect|bogus) (?:equation|statement|claim|step|sum|result):?){_CLAUSE})"
-    rf"{_MARKUP}$"
+    r"(?: that| we had| we have| it were true that| have| write| say)?|(?:would|['’]d) (?:mean|imply|need|require|force)"
+    r"|(?:not|n['’]t) (?:true|the case|follow|mean|hold|have|write|say|claim|conclude)|cannot have|no way"
+    rf"|(?:might|may) (?:think|expect|guess)|tempting to \w+|reject)(?: that)?{_MARKUP}$"
 )
 _REPORTS = re.compile(
     r"(?:(?<!\bwe )(?<!\bi )(?<!\bthat )(?<!\bthis )(?<!\bwhich )"
     r"(?<!formula )(?<!theorem )(?<!rule )(?<!law )(?<!calculator )"
-    r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|think(?:s)?|thought|believe[sd]"
-    r"|argue[sd]|answered|reads|statement(?: \w)?)(?: down| that)?[:,]?"
+    r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|thinks?|thought|believe[sd]|argue[sd]"
+    r"|answered|reads|prints|printed|slogan|statement(?: \w)?|according to (?!the)\w+)(?: down| that)?[:,]?"
     rf"{_MARKUP}|(?<!\w)[\"“‘][\s$\\(]*)$"
 )
-_DENIES = re.compile(
-    r"^[^,;:.=]{0,30}\?|[✗✘❌]|\b(?:false|untrue|absurd|nonsense|contradiction|impossible)\b(?! (?:positive|negative))"
-    r"|\b(?:is|are|was|be|['’]s)(?: \w+ly)? (?:wrong|incorrect|a mistake|an error|a typo|invalid)\b"
-    r"|(?:\bnot|n['’]t|\bnever) (?:true|hold|the case|correct|right|possible|satisfied)\b"
-    r"|^\W*(?:but|yet)\b[^.]*(?:≠|\\neq?\b|!=)|^\W*(?:no|nope|wrong|incorrect|fails)\W*$|^\W*(?:which )?fails\b|^\W*should (?:be|read|have been)\b"
+_FAULTS = re.compile(
+    r"[✗✘❌]|\b(?:false(?:ly)?\b(?! (?:positive|negative))|untrue|absurd|nonsense|contradiction|impossible|wrong(?:ly)?\b(?! answers)"
+    r"|incorrect(?:ly)?\b(?! answers)|mistake|miscalculat|erroneous|typo|misprint|misconception|fallacy|off by|violated"
+    r"|(?:the|an|his|her|their|common|['’]s) error\b(?! (?:term|bound|of|rate)))"
 )
+"""Words that call a claim false, before it or after it."""
+_DENIES = re.compile(
+    r"^[^,;:.=]{0,30}\?|(?:\bnot|n['’]t|\bnever) (?:true|hold|the case|correct|right|possible|satisfied|happen)\b"
+    r"|\bcan(?:not|['’]t) be\W*$|\bno solution|^\W*(?:no|nope)\W*$|^\W*(?:but|yet)\b.*(?:≠|\\neq?\b|!=)"
+    r"|^\W*(?:(?:which )?fails|is invalid|would (?:have|need|be needed|be required)|should (?:be|read|have been))\b"
+)
+_VERDICT = re.compile(
+    r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true|(?:a )?contradiction)\b"
+)
+"""The next sentence, if it only passes judgement."""
 _INEQUALITIES = frozenset("<>≤≥≠")
 _TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
 """An inequality between numbers that follows one of these is a condition that is being tried."""
-_VERDICT = re.compile(r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true)\b")
 _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 
 
@@ -53,8 +55,8 @@ class Stance:
 
     def weigh(self, finding: Finding) -> Finding:
         """The finding, as a doubt if it refutes a claim that its sentence does not stand by."""
-        if finding.verdict != "refuted" or finding.kind in _ABOUT_THE_ANSWER:
-            return finding
+        if finding.verdict != "refuted" or finding.basis or finding.kind in _ABOUT_THE_ANSWER:
+            return finding  # In `so x = 6, which is impossible`, it is the inference that is refuted.
         if self._is_quoted(finding) or (self._is_disowned(finding) and not self._is_used(finding)):
             return replace(finding, kind="not asserted", verdict="unchecked", doubted=True)
         return finding
@@ -64,7 +66,9 @@ class Stance:
         claim = self._context.trace.text[finding.start : finding.end].replace(" ", "").rstrip(".")
         packed = self._context.conventions.packed
         at = packed.find(claim)
-        return at >= 0 and not (packed[at - 1 : at].isdigit() or packed[at + len(claim) :][:1].isdigit())
+        return at >= 0 and not (
+            packed[at - 1 : at].isdigit() or packed[at + len(claim) : at + len(claim) + 1].isdigit()
+        )
 
     def _is_disowned(self, finding: Finding) -> bool:
         link, sentence, trace = finding.link, finding.sentence, self._context.trace
@@ -73,11 +77,20 @@ class Stance:
         after = trace.text[end : min(end + WINDOW, max(sentence.end, end))].lower()
         if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
             after = after.partition(" so ")[0]
-        elif link.relation in _INEQUALITIES and _TESTS.search(trace.text[max(start - WINDOW, 0) : start].lower()):
+        elif link.relation in _INEQUALITIES and _TESTS.search(
+            trace.text[max(start - WINDOW, 0) : start].lower()
+        ):
             return True
-        if _DISOWNS.search(before) or _DENIES.search(after):
+        if (
+            _SUPPOSES.search(before)
+            or _FAULTS.search(before)
+            or _FAULTS.search(after)
+            or _DENIES.search(after)
+        ):
             return True
-        if _VERDICT.match(trace.text[max(sentence.end, end) :][:WINDOW].lower()):
+        if link and trace.text[link.left.end : link.right.start].strip() == "==":  # A test, in code.
+            return True
+        if _VERDICT.match(trace.text[(following := max(sentence.end, end)) : following + WINDOW].lower()):
             return True
         # `She wrote 3 * 4 = 13 pages` reports no one's words.
         counts = link and (link.chain.annotation or link.right.unit.partition(" ")[0].endswith("s"))
@@ -89,7 +102,12 @@ class Stance:
         Without this, a question mark after each claim would hide every slip.
         """
         link = finding.link
-        if link is None or not link.right.literal or link.right.value is None or link.relation in _INEQUALITIES:
+        if (
+            link is None
+            or not link.right.literal
+            or link.right.value is None
+            or link.relation in _INEQUALITIES
+        ):
             return False
         stated = size(link.right.value)
         first, last = self._places.get(stated, (0, 0))
