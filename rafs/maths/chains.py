@@ -69,9 +69,9 @@ class Chain:
             return False
         if self.relations[link] == "is" and not (self.is_clause and link == 0):
             return False  # `The last digit of 31^3 is 1`, `2^10 is 4 digits long`
-        if link and self.relations[link - 1] in "<>≤≥" and self.sides[link - 1].op == "variable":
-            if self.sides[link].literal:
-                return False  # `The number of rolls with S ≥ 19 = 216 - 35`
+        is_bound = link and self.relations[link - 1] in "<>≤≥" and self.sides[link - 1].op == "variable"
+        if is_bound and self.sides[link].literal and self.relations[link] == "=":
+            return False  # `The number of rolls with S ≥ 19 = 216 - 35`
         around = self.relations[max(link - 1, 0) : link + 2 : 2]
         if len(around) == 2 and self.relations[link] in "=≈" and all(relation in "<≤" for relation in around):
             return False  # `1/2 < x < 3/4 ≈ 0.5 < x < 0.75` compares two ranges.
@@ -184,9 +184,8 @@ class _Scanner(Parser):
                 chain.whole_start = False
             chain.whole_end = ends_cleanly(tokens, self.at)
         if chain.relations[:1] == ["is"] and chain.sides[1].literal:
-            chain.is_clause = opens_clause(tokens, before) and closes_clause(
-                tokens, self.at, chain.sides[1].unit
-            )
+            closes = closes_clause(tokens, self.at, chain.sides[1].unit)
+            chain.is_clause = closes and opens_clause(tokens, before)
         if chain.sides[0].variables and tokens[before].text == "-" and tokens[first].text == "(":
             chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
@@ -206,14 +205,10 @@ class _Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
-        if (
-            token.text == ","
-            and self.tokens[at + 1].text in _ASIDES
-            and not (chain.relations or left.variables)
-        ):
-            following = self.tokens[neighbour(self.tokens, at + 2, 1)]
-            if following.kind in ("number", "currency"):
-                self.at = neighbour(self.tokens, at + 2, 1)
+        if token.text == "," and self.tokens[at + 1].text in _ASIDES and not chain.relations:
+            following = neighbour(self.tokens, at + 2, 1)
+            if self.tokens[following].kind in ("number", "currency") and not left.variables:
+                self.at = following
                 return "is"
         if token.kind == "words" and token.text in _SPELLED_RELATIONS:
             self.at = neighbour(self.tokens, at + 1, 1)

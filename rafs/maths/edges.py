@@ -16,20 +16,20 @@ _PLAIN_BEFORE_OF = word_set(
     "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
     " probability"
 )
-_BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now")
-_BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as that have get write is")
+_BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now that have get is")
+_BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as write")
 _JOINS_CLAUSES = word_set("and so because since")
 # After `2^10 is 4`, these describe the number and do not state it.
 _DESCRIBES = OPERATOR_WORDS | word_set(
-    "digits places bits bytes less more long away apart short steps terms numbers factors zeros zeroes figures"
-    " degrees radians units parts groups"
+    "digits places bits bytes less more long away apart short steps terms numbers factors zeros zeroes"
+    " figures degrees radians units parts groups"
 )
 MAX_PHRASE = 40
 """Characters before a formula that may name something to be done to it."""
 _TAKES_OPERAND = re.compile(
     r"\b(?:up to|another|off|abs|average|mean|(?:twice|half|double|triple) (?:of )?the \w+"
-    r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms|numerator|denominator|bits)"
-    r" (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
+    r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms"
+    r"|numerator|denominator|bits) (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
 )
 """`The zeros in 100! = 24` is about the zeros."""
 _LEADS_TO_OPERAND = word_set("of to away above below")
@@ -85,7 +85,7 @@ def opens_clause(tokens: Sequence[Token], before: int) -> bool:
     """Whether a clause starts after this token."""
     token = tokens[before]
     if token.kind == "words":
-        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAIM - {"and", "as", "write"}
+        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
     return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
 
 
@@ -138,11 +138,8 @@ def _past_layout(tokens: Sequence[Token], at: int, direction: int) -> int:
 def _ties(unit: str, token: Token) -> bool:
     """Whether a unit that ran on into prose ties its number to the next: `2 hours and 5`, `2 feet 5`."""
     if token.kind == "number":
-        return (
-            " " not in unit
-            or unit.endswith(" and")
-            or (unit.count(" ") == 1 and unit.split()[1] in _LEADS_TO_OPERAND)
-        )
+        _, *rest = unit.split()
+        return not rest or rest[-1] == "and" or (len(rest) == 1 and rest[0] in _LEADS_TO_OPERAND)
     return token.kind == "operator"
 
 

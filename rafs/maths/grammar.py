@@ -47,9 +47,8 @@ class Parser(AtomReader):
             node = self.join(op, node, self.term())
         if op in ("mod", "choose") and self._operand_follows():
             self.at += 1
-            ambiguous = node.op in ("+", "-") or (
-                op == "choose" and node.op == "*" and not self.tokens[self.at].maths
-            )
+            is_spelled = op == "choose" and not self.tokens[self.at].maths
+            ambiguous = node.op in ("+", "-", "*") if is_spelled else op == "mod" and node.op in ("+", "-")
             node = self.join("binom" if op == "choose" else op, node, self.term())
             node.ambiguous |= ambiguous
         return node
@@ -97,9 +96,7 @@ class Parser(AtomReader):
                 slashed = op != "*"
             elif not op and self._factor_follows(node):
                 spaced = token.text == "(" and not self.touches()
-                is_call = (
-                    self.tokens[self.at - 1].kind == "words" and not token.maths
-                )  # `15! has floor(15/5)`
+                is_call = self.tokens[self.at - 1].kind == "words" and not token.maths  # `9 has floor(9/5)`
                 factor = self.power()
                 node = self.join("*", node, factor)
                 # A spaced `(2)` may be the equation's number.
@@ -269,9 +266,8 @@ def _may_be_product(token: Token) -> bool:
     if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
         return False
     word = token.text.split()[0].lower()
-    return (token.maths or len(word) <= MAX_PRODUCT_LETTERS or word[:3] in RESERVED) and singular(
-        word
-    ) not in UNITS
+    is_short = len(word) <= MAX_PRODUCT_LETTERS or word[:3] in RESERVED  # `2sinx`
+    return (token.maths or is_short) and singular(word) not in UNITS
 
 
 def parse_tokens(tokens: Sequence[Token]) -> Node | None:

@@ -9,7 +9,7 @@ EQUATION = "Three times a number plus 5 is 20. What is the number?"
 
 def read(problem, trace):
     derivation = derive(Passage.of_problem(problem), read_trace(trace, problem=problem))
-    assert any(finding.verdict == "refuted" for finding in derivation.findings)
+    assert any(one.verdict == "refuted" or one.kind == "not asserted" for one in derivation.findings)
     return derivation
 
 

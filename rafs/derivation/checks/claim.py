@@ -23,6 +23,7 @@ class NumericClaim:
         self.value: Number = worked.value
         self.claimed: Number = stated.value
         self.parts = [*worked.walk(), *stated.walk()]
+        self.operations = {part.op for part in self.parts}
 
     @cached_property
     def nearby(self) -> str:

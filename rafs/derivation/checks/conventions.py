@@ -8,10 +8,12 @@ from rafs.maths import Number
 from rafs.maths.words import CARDINALS, word_set
 
 _MODULAR_WORDS = word_set(
-    "mod modulo modular pmod bmod residue residues congruent congruence equiv clock remainder remainders parity"
+    "mod modulo modular pmod bmod residue residues congruent congruence equiv"
+    " clock remainder remainders parity"
 )
 _BASE = re.compile(
-    r"\d_\{?\w|binary|ternary|octal|hexadecimal|\bhex\b|radix|two.s complement|(?:what|which|number|another|some|that|this|same) base"
+    r"\d_\{?\w|binary|ternary|octal|hexadecimal|\bhex\b|radix|two.s complement"
+    r"|(?:what|which|number|another|some|that|this|same) base"
     rf"|bases?[\s${{}}\\(-]{{1,5}}(?:\d|[b-z]\b|{'|'.join(CARDINALS)})"
 )
 _STAR = re.compile(r"[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z] ?=")
@@ -20,8 +22,8 @@ _REDEFINED = re.compile(
     r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b"
 )
 _FINITE_RING = re.compile(
-    r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])|\b(?:in|over) [zf]_?\d"
-    r"|\bgf ?\(|(?:finite|galois) field|characteristic \d"
+    r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])"
+    r"|\b(?:in|over) [zf]_?\d|\bgf ?\(|(?:finite|galois) field|characteristic \d"
 )
 _INTEGER = re.compile(r"\d{1,9}")
 _STATED_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|\bgf|\bz\}?[_/]|characteristic)[\s${}\\(]{0,6}(\d{1,9})")
@@ -46,6 +48,7 @@ class Conventions:
         self.is_complex = "complex" in words or "i" in words
         self.integers = integers_in(text)
         self.moduli = moduli_in(text)
+        self.stated_moduli = stated_moduli(text.lower())
         self.packed = text.replace(" ", "")
         """The problem without its spaces, in which `2 x 4` and `2x4` are the same."""
 

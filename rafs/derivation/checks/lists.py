@@ -74,8 +74,8 @@ def _factorisation(chain: Chain) -> PhraseResult | None:
 _ARE = r"(?:,? which)? are:?"
 _BOUND = (
     r"(?: that are| which are)?(?: strictly)?"
-    r" (?:(?:less|smaller|greater|larger) than(?: or equal to)?|between|from|up to|below|under|within|in the range"
-    r"(?: of| from)?|not exceeding)"
+    r" (?:(?:less|smaller|greater|larger) than(?: or equal to)?|between|from|up to|below|under"
+    r"|within|in the range(?: of| from)?|not exceeding)"
 )
 _RANGE = rf"(?:{_BOUND} #(?: (?:and|to) #)?)?"
 _LIST_ENDS = r"(?=[.)]|$|, (?:so|which|and so|etc)|, \\[lc]?dots|, \.\.)"

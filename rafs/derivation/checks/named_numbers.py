@@ -7,7 +7,7 @@ from rafs.derivation.checks.claim import NumericClaim
 from rafs.maths import Node, size
 from rafs.maths.words import CARDINALS, FUNCTION_WORDS, OPERATOR_WORDS, SCALES, UNITS, singular, word_set
 
-HEADINGS = word_set(
+_HEADINGS = word_set(
     "case day week month year step part option round game stage level item box question problem equation"
     " row column chapter page test task phase period quarter team group room section grade age version"
 )
@@ -16,10 +16,10 @@ _CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _PLURALS = {f"{word}{ending}" for word in (*CARDINALS, *SCALES) for ending in ("s", "es", "ths")}
 _CHANGES_VALUE = OPERATOR_WORDS | _PLURALS | word_set("halves eighths ninths twelfths lots raised db")
 _SHARES = word_set("part unit share portion")
-_SPANS = word_set("range ranges from between inclusive through ages pages years numbers digits")
+_SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
-_LABELS = re.compile(r"\(?#?\d(?:\.\d)?\)?(?: ?[-+] ?\(?#?\d(?:\.\d)?\)?)+")
+_LABELS = re.compile(r"\d(?:\.\d)?(?: ?\+ ?#?\d(?:\.\d)?)+|\(\d\)(?: ?[-+] ?\(\d\))+")
 
 
 def has_named_numbers(claim: NumericClaim) -> bool:
@@ -29,6 +29,12 @@ def has_named_numbers(claim: NumericClaim) -> bool:
     return any(part.unit for part in claim.parts) and (
         _has_letter(claim) or _has_operator_words(claim) or _has_unlike_units(claim)
     )
+
+
+def follows_heading(claim: NumericClaim) -> bool:
+    """Whether the claim's first number may only label something, as in `Day 1` or `#1`."""
+    lead = claim.context.lead(claim.link.left)
+    return lead.endswith("#") or any(singular(word) in _HEADINGS for word in lead.split()[-1:])
 
 
 def _is_stated(node: Node) -> bool:
@@ -46,13 +52,13 @@ def _is_name(claim: NumericClaim) -> bool:
             return True
     if link.position:
         return False
-    source, lead = claim.source(left), claim.context.lead(left)
+    source = claim.source(left)
     if _is_share(left, right):
         return True
     if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
         is_given = found[0].replace(" ", "") in claim.context.conventions.packed
         return is_given or (has_noun and not right.literal)  # `2x4x10 boards = 5 * $16`
-    is_headed = lead.endswith("#") or any(singular(word) in HEADINGS for word in lead.split()[-1:])
+    is_headed = follows_heading(claim)
     if (
         found := _RANGE.fullmatch(source)
     ) and left.value.real < 0 <= right.value.real:  # `10-99 = 180 digits`

@@ -33,7 +33,8 @@ END = r"(?=[,;:)!?]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
 """Where a clause ends, so that nothing more is done to its last number."""
 _SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
 _BINDS = re.compile(
-    r"(?:\b(?:of|or|nor|not|between|by|than|among|with|from|to|in|for|except|after|before|without|besides|half|twice|double|times|plus|minus) |\bnon-)"
+    r"(?:\b(?:of|or|nor|not|between|by|than|among|with|from|to|in|for|except|after|before|without"
+    r"|besides|half|twice|double|times|plus|minus) |\bnon-)"
     r"(?:(?:the|all|any|first|few|positive|consecutive) )*$"
 )
 """In `the squares of the primes are 4, 9`, the primes are not what the sentence is about."""
@@ -105,12 +106,9 @@ class PhraseMatcher:
 
 def _is_asserted(match: re.Match[str], one: Phrase, sentence: Sentence) -> bool:
     """Whether the sentence makes the claim as it was matched, and about the ordinary numbers."""
-    if _is_supposed(match) or (
-        one.kind in ("property", "divisors") and not _OTHER_SYSTEM.isdisjoint(sentence.words)
-    ):
-        return False
     text, start = match.string, match.start()
-    if text[match.end() :][:1] == "?":
+    is_elsewhere = one.kind in ("property", "divisors") and not _OTHER_SYSTEM.isdisjoint(sentence.words)
+    if is_elsewhere or _is_supposed(match) or text.startswith("?", match.end()):
         return False
     cue = _COUNTS if _MARKS.match(match[0]) else _BINDS
     return not cue.search(text, max(start - MAX_CLAUSE, 0), start)

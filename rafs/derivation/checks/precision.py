@@ -13,6 +13,8 @@ ROUGH = 0.1
 """Within this share, an estimate is rough and not wrong."""
 ROUGH_CONSTANT = 0.005
 """The share by which a result may be off when π is taken for 3.14, or √2 for 1.41."""
+TABLE_ERROR = 0.0001
+"""The share by which a root or a logarithm may be off, as if from a four-figure table."""
 LATE_DIGITS = 0.003
 """An approximation that is off by less than this share has its first two or three digits right."""
 FLOAT_DIGITS = 14
@@ -40,14 +42,19 @@ def last_place(stated: Node, *, figures: int | None = None) -> Exact | None:
 
 def _scientific(node: Node) -> tuple[Node, Exact]:
     """The `5.6` and the 10,000 of `5.6 * 10^4`. Any other node is its own mantissa."""
-    if node.op == "*" and (power := node.args[1]).op == "^" and power.args[0].name == "10":
-        if isinstance(power.value, int | Fraction):
-            return node.args[0], power.value
+    power = node.args[1] if node.op == "*" else node
+    if (
+        power is not node
+        and power.op == "^"
+        and power.args[0].name == "10"
+        and isinstance(power.value, Exact)
+    ):
+        return node.args[0], power.value
     return node, 1
 
 
 def rounds_to(value: Number, stated: Node, *, approximate: bool = False) -> bool:
-    """Whether `stated` is `value` rounded, or an endless decimal cut short, at the precision written."""
+    """Whether `stated` is `value` rounded, or a decimal cut short, at the precision written."""
     assert stated.value is not None
     gap, place = size(value - stated.value), last_place(stated)
     if place is None:
@@ -93,15 +100,12 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
     place = last_place(stated, figures=1 if is_estimate else 2)
     if place and (is_estimate or is_measured) and 2 * gap <= place:
         return True
-    if (
-        is_estimate
-        and _is_by_hand(worked)
-        and any(stated.value == _estimate(worked, figures) for figures in (1, 2))
-    ):
+    if is_estimate and _is_by_hand(worked) and stated.value in (_estimate(worked, 1), _estimate(worked, 2)):
         return True
-    is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
-    if not is_exact(value) and gap <= ROUGH_CONSTANT * size(value):
-        if is_short or any(part.name == "pi" for part in parts) or (place and gap <= size(value) / 10**4):
+    if not is_exact(value):
+        is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
+        is_coarse = is_short or any(part.name == "pi" for part in parts)
+        if gap <= size(value) * (ROUGH_CONSTANT if is_coarse else TABLE_ERROR if place else 0):
             return True
     # A number with one decimal, such as 1.5, is seldom a rounded one.
     sides, places = [worked] if place else [worked, stated], 1 if is_estimate else 2
@@ -144,7 +148,8 @@ def _slack(side: Node, places: int, givens: Set[Number]) -> Real:
     slack: Real = 0
     for part in decimals:
         if side.value and (part.value not in givens or part.places > FLOAT_DIGITS):
-            moved = rerun(side, {part: (part.value or 0) + Fraction(1, 10 ** min(part.places, FLOAT_DIGITS))})
+            step = Fraction(1, 10 ** min(part.places, FLOAT_DIGITS))
+            moved = rerun(side, {part: (part.value or 0) + step})
             is_fine = moved is not None and size(moved - side.value) < ROUGH * size(side.value)
             slack += size((moved or 0) - side.value) if is_fine else 0
     return slack

@@ -13,16 +13,15 @@ REACH = 300
 """Characters after a piece, a few short sums, within which the whole must be reached."""
 LATER_ERROR = 0.001
 """The share by which the whole may be off when it is reached, its pieces having been rounded."""
+MAX_COMMON = 10
+"""A whole number up to this size may turn up later by chance."""
 _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 
 
 def is_running_total(claim: NumericClaim) -> bool:
     """Whether the false link only leads from one part of a calculation to the next."""
-    left, right = claim.link.left, claim.link.right
-    if all(
-        side.args and side.start < side.args[0].start and claim.source(side)[0] == "("
-        for side in (left, right)
-    ):
+    left, right = sides = claim.link.left, claim.link.right
+    if all(side.args and side.start < side.args[0].start and claim.source(side)[0] == "(" for side in sides):
         return False  # In `(7 + 5 + 2) = (14 + 2)`, the brackets say that this is the whole.
     goes_on = right is not claim.link.chain.sides[-1]
     return (
@@ -37,14 +36,11 @@ def _carries(left: Node, right: Node, *, loosely: bool = True) -> bool:
 
     `loosely`, it may also have that value further on, or start from it rounded.
     """
-    for node in _operands(right):
-        if node is not right and left.value is not None:
-            is_first = node.start == right.start
-            if (node.value == left.value and (is_first or loosely)) or (
-                is_first and loosely and is_next_to(left.value, node)
-            ):
-                return True
-    return False
+    operands = [node for node in _operands(right) if node is not right]
+    leading = [node for node in operands if node.start == right.start]
+    if any(node.value == left.value for node in (operands if loosely else leading)):
+        return True
+    return loosely and left.value is not None and any(is_next_to(left.value, node) for node in leading)
 
 
 def _operands(side: Node) -> list[Node]:
@@ -65,38 +61,34 @@ def _repeats_last_step(left: Node, right: Node) -> bool:
 def _carries_last_term(claim: NumericClaim) -> bool:
     """`9 + 2 * 4 = 8 + 1 = 18`: the last term is worked on, and the rest waits."""
     link, sides = claim.link, claim.link.chain.sides
-    for whole, piece in pairwise(
-        sides[max(link.position - 1, 0) : link.position + 3] if len(sides) > 2 else []
-    ):
-        if whole.op in ("+", "-") and not whole.literal and not whole.args[1].literal:
-            if any(
-                node.start == piece.start and node.value == whole.args[1].value for node in _operands(piece)
-            ):
-                return True
-    return False
+    nearby = sides[max(link.position - 1, 0) : link.position + 3] if len(sides) > 2 else []
+    return any(
+        node.start == piece.start and node.value == whole.args[1].value
+        for whole, piece in pairwise(nearby)
+        if whole.op in ("+", "-") and not whole.literal and not whole.args[1].literal
+        for node in _operands(piece)
+    )
 
 
 def _is_piece(claim: NumericClaim) -> bool:
     """`12 * 86 = 12 * 80 = 960, plus 72 is 1032`: a piece is worked out first, and the whole follows."""
     link, chain = claim.link, claim.link.chain
     whole, piece = link.left.value, link.right
-    if whole is None or piece.literal or chain.sides[0].literal or link.position + 2 >= len(chain.sides):
+    if whole is None or piece.value is None or piece.literal or link.position + 2 >= len(chain.sides):
         return False
     old, new = (Counter(part.value for part in side.walk() if not part.args) for side in (link.left, piece))
     result, is_subset = chain.sides[link.position + 2], new < old
+    is_carried = _carries(piece, result)
     if is_subset and chain.relations[link.position + 1] == "is":
         return True
-    if (is_subset or _carries(piece, result)) and chain.sides[-1].value == whole:
+    if (is_subset or is_carried) and chain.sides[-1].value == whole:
         return True
-    if (
-        result.value is None
-        or piece.value is None
-        or not (is_subset or size(whole) > 10 or whole != int(whole.real))
-    ):
+    is_common = isinstance(whole, int) and size(whole) <= MAX_COMMON
+    if result.value is None or (not is_subset and (is_common or chain.sides[0].literal)):
         return False
-    if not (close(piece.value, result.value) or is_next_to(piece.value, result) or _carries(piece, result)):
+    if not (is_carried or close(piece.value, result.value) or is_next_to(piece.value, result)):
         return False
     later = _NUMBER.findall(claim.context.trace.text, chain.end, chain.end + REACH)
     error = 0 if isinstance(whole, int) else LATER_ERROR * size(whole)
-    numbers = {number_value(digits)[0] for digits in later} - {piece.value, None}
-    return any(size((number or 0) - size(whole)) <= error for number in numbers)
+    numbers = {number_value(digits)[0] for digits in later} - {piece.value}
+    return any(number is not None and size(number - size(whole)) <= error for number in numbers)

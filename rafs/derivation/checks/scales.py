@@ -54,12 +54,14 @@ _CYCLES = (
     (word_set("carry carrying carried borrow borrowing regroup regrouping digit column"), {10}),
     (word_set("digital nines"), {9}),
 )
+_USUAL_MODULI = {2, 10, 12, 100, 1000}
+"""For parity, a clock, and the last few digits."""
 _WRAPS = word_set("wrap wraps wrapping circular cyclic odometer seat seats seated")
 
 
 def scales(claim: NumericClaim) -> Iterator[float]:
     """The factors by which the stated result may differ from the work: `45 * 4 = 3 hours`."""
-    if any(part.op == "%" for part in claim.parts) or claim.says(_PERCENT):
+    if "%" in claim.operations or claim.says(_PERCENT):
         yield from (100, 0.01, 1e4)
     if claim.says({"basis", "bps"}):
         yield 1e4
@@ -98,10 +100,9 @@ def moduli(claim: NumericClaim) -> Iterator[float]:
     yield from stated_moduli(claim.nearby)
     named = context.conventions.integers | integers_in(sentence.lower)
     if context.is_modular(sentence):
-        yield from context.moduli(sentence) | stated_moduli(context.problem.text[:2000].lower())
-        yield from (
-            m for m in named | {2, 10, 12, 100, 1000} if min(size(claim.value), size(claim.claimed)) < m
-        )
+        yield from context.moduli(sentence) | context.conventions.stated_moduli
+        reduced = min(size(claim.value), size(claim.claimed))
+        yield from (modulus for modulus in named | _USUAL_MODULI if reduced < modulus)
     lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
     lengths |= named if claim.mentions(_WRAPS) else set()
     yield from (length for length in lengths if _is_wrapped(claim, length))

@@ -7,119 +7,124 @@ from functools import cached_property
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.maths import Number, size
-from rafs.maths.atoms import number_value
 
 WINDOW = 120
 """Characters on either side of a claim, about two clauses, that are searched."""
 _ABOUT_THE_ANSWER = ("asked", "solution")
+_INEQUALITIES = frozenset("<>≤≥≠")
+
 _MARKUP = r"[\s$\\(\[*\"'“‘]*"
+_NOT = r"(?:\bnot|n['’]t|\bnever|\bcannot)"
 _SUPPOSES = re.compile(
-    r"\b(?:(?:if|whether|unless|suppose|supposing|assume|assuming|pretend|imagine|either|neither|nor|not|never)"
-    r"(?: that| we had| we have| it were true that| have| write| say)?|(?:would|['’]d) (?:mean|imply|need|require|force)"
-    r"|(?:not|n['’]t) (?:true|the case|follow|mean|hold|have|write|say|claim|conclude)|cannot have|no way"
-    rf"|(?:might|may) (?:think|expect|guess)|tempting to \w+|reject)(?: that)?{_MARKUP}$"
+    r"(?:\b(?:if|whether|unless|suppose|supposing|assume|assuming|pretend|imagine|either|neither|nor)"
+    r"(?: we had| we have| it were true)?|(?:\bwould|['’]d) (?:mean|imply|need|require|force)"
+    rf"|{_NOT}(?: (?:true|the case|follow|mean|hold|have|write|say|claim|conclude))?"
+    r"|\b(?:(?:might|may) (?:think|expect|guess)|tempting to \w+|reject|no way))"
+    rf"(?: that)?{_MARKUP}$"
 )
 _REPORTS = re.compile(
     r"(?:(?<!\bwe )(?<!\bi )(?<!\bthat )(?<!\bthis )(?<!\bwhich )"
     r"(?<!formula )(?<!theorem )(?<!rule )(?<!law )(?<!calculator )"
-    r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|thinks?|thought|believe[sd]|argue[sd]"
-    r"|answered|reads|prints|printed|slogan|statement(?: \w)?|according to (?!the)\w+)(?: down| that)?[:,]?"
+    r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|thinks?|thought|believe[sd]"
+    r"|argue[sd]|answered|reads|prints|printed|statement(?: \w)?|according to (?!the)\w+)(?: down| that)?[:,]?"
     rf"{_MARKUP}|(?<!\w)[\"“‘][\s$\\(]*)$"
 )
 _FAULTS = re.compile(
-    r"[✗✘❌]|\b(?:false(?:ly)?\b(?! (?:positive|negative))|untrue|absurd|nonsense|contradiction|impossible|wrong(?:ly)?\b(?! answers)"
-    r"|incorrect(?:ly)?\b(?! answers)|mistake|miscalculat|erroneous|typo|misprint|misconception|fallacy|off by|violated"
+    r"[✗✘❌]|\b(?:(?:false|wrong|incorrect)(?:ly)?\b(?! (?:positive|negative|answers))|untrue|absurd|nonsense"
+    r"|contradiction|impossible|mistake|miscalculat|erroneous|typo|misprint|misconception|fallacy|violated"
     r"|(?:the|an|his|her|their|common|['’]s) error\b(?! (?:term|bound|of|rate)))"
 )
 """Words that call a claim false, before it or after it."""
 _DENIES = re.compile(
-    r"^[^,;:.=]{0,30}\?|(?:\bnot|n['’]t|\bnever) (?:true|hold|the case|correct|right|possible|satisfied|happen)\b"
-    r"|\bcan(?:not|['’]t) be\W*$|\bno solution|^\W*(?:no|nope)\W*$|^\W*(?:but|yet)\b.*(?:≠|\\neq?\b|!=)"
-    r"|^\W*(?:(?:which )?fails|is invalid|would (?:have|need|be needed|be required)|should (?:be|read|have been))\b"
+    rf"^[^,;:.=]{{0,30}}\?|{_NOT} (?:true|hold|the case|correct|right|possible|satisfied|happen|be\W*$)"
+    r"|\bno solution|\boff by|\btoo (?:few|many)\b|^\W*(?:no|nope)\W*$"
+    r"|^\W*(?:but|yet)\b.*(?:≠|\\neq?\b|!=|\b(?:right|correct|true|actual)\b)"
+    r"|^\W*(?:(?:which )?fails|is invalid|would (?:have|need|be needed|be required)|should (?:be|read|have))\b"
 )
 _VERDICT = re.compile(
     r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true|(?:a )?contradiction)\b"
 )
 """The next sentence, if it only passes judgement."""
-_INEQUALITIES = frozenset("<>≤≥≠")
 _TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
 """An inequality between numbers that follows one of these is a condition that is being tried."""
-_NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
 
 
 class Stance:
     """Turns the refutation of a claim that is not asserted into a doubt."""
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._text = context, context.trace.text
 
     def weigh(self, finding: Finding) -> Finding:
-        """The finding, as a doubt if it refutes a claim that its sentence does not stand by."""
+        """The finding, as a doubt if it refutes a claim that the trace does not stand by."""
         if finding.verdict != "refuted" or finding.basis or finding.kind in _ABOUT_THE_ANSWER:
             return finding  # In `so x = 6, which is impossible`, it is the inference that is refuted.
-        if self._is_quoted(finding) or (self._is_disowned(finding) and not self._is_used(finding)):
+        if self._is_in_problem(finding) or (self._is_disowned(finding) and not self._is_used(finding)):
             return replace(finding, kind="not asserted", verdict="unchecked", doubted=True)
         return finding
 
-    def _is_quoted(self, finding: Finding) -> bool:
-        """Whether the problem has the claim in the same words."""
-        claim = self._context.trace.text[finding.start : finding.end].replace(" ", "").rstrip(".")
-        packed = self._context.conventions.packed
-        at = packed.find(claim)
-        return at >= 0 and not (
-            packed[at - 1 : at].isdigit() or packed[at + len(claim) : at + len(claim) + 1].isdigit()
-        )
+    def _is_in_problem(self, finding: Finding) -> bool:
+        claim = self._text[finding.start : finding.end].replace(" ", "").rstrip(".")
+        before, found, after = self._context.conventions.packed.partition(claim or " ")
+        return bool(found) and not (before[-1:].isdigit() or after[:1].isdigit())
 
     def _is_disowned(self, finding: Finding) -> bool:
-        link, sentence, trace = finding.link, finding.sentence, self._context.trace
+        link, sentence, text = finding.link, finding.sentence, self._text
         start, end = (link.chain.start, link.chain.end) if link else (finding.start, finding.end)
-        before = trace.text[max(start - WINDOW, min(sentence.start, start)) : start].lower()
-        after = trace.text[end : min(end + WINDOW, max(sentence.end, end))].lower()
+        opening, closing = min(sentence.start, start), max(sentence.end, end)
+        earlier = text[max(start - WINDOW, 0) : start].lower()
+        before = earlier[max(len(earlier) - (start - opening), 0) :]
+        after = text[end : min(end + WINDOW, closing)].lower()
         if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
             after = after.partition(" so ")[0]
-        elif link.relation in _INEQUALITIES and _TESTS.search(
-            trace.text[max(start - WINDOW, 0) : start].lower()
-        ):
+        elif link.relation in _INEQUALITIES and _TESTS.search(earlier):
             return True
-        if (
-            _SUPPOSES.search(before)
-            or _FAULTS.search(before)
-            or _FAULTS.search(after)
-            or _DENIES.search(after)
-        ):
-            return True
-        if link and trace.text[link.left.end : link.right.start].strip() == "==":  # A test, in code.
-            return True
-        if _VERDICT.match(trace.text[(following := max(sentence.end, end)) : following + WINDOW].lower()):
-            return True
+        is_code = link and text[link.left.end : link.right.start].strip() == "=="
         # `She wrote 3 * 4 = 13 pages` reports no one's words.
         counts = link and (link.chain.annotation or link.right.unit.partition(" ")[0].endswith("s"))
-        return not counts and bool(_REPORTS.search(before))
+        return bool(
+            is_code
+            or _SUPPOSES.search(before)
+            or (not counts and _REPORTS.search(before))
+            or _FAULTS.search(f"{before} {after}")
+            or _DENIES.search(after)
+            or _VERDICT.match(text[closing : closing + WINDOW].lower())
+        )
 
     def _is_used(self, finding: Finding) -> bool:
-        """Whether the trace goes on with a number that first appears as the claim's false result.
+        """Whether the trace ends on the claim's false result, or calculates with it later.
 
         Without this, a question mark after each claim would hide every slip.
         """
-        link = finding.link
-        if (
-            link is None
-            or not link.right.literal
-            or link.right.value is None
-            or link.relation in _INEQUALITIES
-        ):
+        link, index = finding.link, finding.sentence.index
+        if finding.value is None or (link and link.relation in _INEQUALITIES):
             return False
-        stated = size(link.right.value)
-        first, last = self._places.get(stated, (0, 0))
-        if stated in self._context.conventions.givens or first < link.left.end or last < finding.sentence.end:
+        sides = [link.right] if link else [chain.sides[-1] for chain in finding.sentence.chains[-1:]]
+        if not sides or not sides[0].literal or sides[0].value is None:
             return False
-        return finding.value is None or self._places.get(size(finding.value), (0, 0))[1] < finding.end
+        stated = size(sides[0].value)
+        last, number = self._last_number
+        if last > index and number == stated:
+            return True
+        last, others = self._last_uses.get(stated, (0, frozenset()))
+        is_compared = size(finding.value) in others  # `He is off by 56 - 54 = 2.`
+        return last > index and not is_compared and stated not in self._context.conventions.givens
 
     @cached_property
-    def _places(self) -> dict[Number | None, tuple[int, int]]:
-        """Where each number of the trace is first and last written."""
-        places: dict[Number | None, tuple[int, int]] = {}
-        for found in _NUMBER.finditer(self._context.trace.text):
-            number = number_value(found[0])[0]
-            places[number] = places.get(number, found.span())[0], found.start()
-        return places
+    def _last_number(self) -> tuple[int, Number | None]:
+        """The last number of the trace, with the index of its sentence."""
+        for sentence in reversed(self._context.trace.sentences):
+            for chain in reversed(sentence.chains):
+                if (value := chain.sides[-1].value) is not None:
+                    return sentence.index, size(value)
+        return 0, None
+
+    @cached_property
+    def _last_uses(self) -> dict[Number, tuple[int, frozenset[Number]]]:
+        """For each number, the last sentence that calculates with it, and the numbers of that calculation."""
+        uses: dict[Number, tuple[int, frozenset[Number]]] = {}
+        for sentence in self._context.trace.sentences:
+            for side in (side for chain in sentence.chains for side in chain.sides if not side.literal):
+                numbers = frozenset(size(p.value) for p in side.walk() if p.literal and p.value is not None)
+                uses.update(dict.fromkeys(numbers, (sentence.index, numbers)))
+        return uses
