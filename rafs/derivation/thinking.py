@@ -3,9 +3,11 @@
 Thinking explores, doubts, checks and starts again. Only the part of it that leads to the answer is judged.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from rafs.derivation.builder import Graph
 from rafs.derivation.checks import Finding
@@ -14,6 +16,15 @@ from rafs.derivation.values import WORKED, Value, ancestry, is_common, key
 
 NEARBY = 3
 """A small whole number is taken for an earlier result only within this many sentences of it."""
+
+
+class Slips(NamedTuple):
+    """False claims of a think block. Any others are judged as they would be in a reply."""
+
+    carried: frozenset[Finding] = frozenset()
+    """The thinking has no way to the answer but through their wrong results."""
+    abandoned: frozenset[Finding] = frozenset()
+    """They lead nowhere, or are worked out again."""
 
 
 class Thinking:
@@ -26,12 +37,14 @@ class Thinking:
     def __init__(self, sentences: Sequence[Sentence], findings: Sequence[Finding], graph: Graph) -> None:
         self.sentences, self.findings, self.graph = sentences, findings, graph
         self.results: dict[Hashable, list[Value]] = defaultdict(list)
-        self._by_chain = {one.link.chain: value for value in graph.values for one in value.findings if one.link}
+        self._by_chain = {
+            one.link.chain: value for value in graph.values for one in value.findings if one.link
+        }
         self._tainted: set[Value] = set()
         for value in graph.values:
             if value.origin in (*WORKED, "inferred") and value.claim is not None:
                 self.results[value.claim].append(value)
-            if _is_false(value) or not self._tainted.isdisjoint(self.sources(value)):
+            if _is_false(value) or not self._tainted.isdisjoint(self._sources(value)):
                 self._tainted.add(value)
 
     @cached_property
@@ -39,7 +52,17 @@ class Thinking:
         """Every number and formula that it holds, whether or not it works them out."""
         return frozenset(value.claim for value in self.graph.values).union(self.graph.origins.parts)
 
-    def sources(self, value: Value) -> Iterator[Value]:
+    @cached_property
+    def _attempts(self) -> list[list[Sentence]]:
+        """The sentences, cut before each restart."""
+        attempts: list[list[Sentence]] = []
+        for sentence in self.sentences:
+            if not attempts or sentence.restarts:
+                attempts.append([])
+            attempts[-1].append(sentence)
+        return attempts
+
+    def _sources(self, value: Value) -> Iterator[Value]:
         """What a value is certainly drawn from. In a long text, the graph's other links are often chance."""
         for use in value.uses if value.origin != "inferred" or not is_common(value.claim) else ():
             if not is_common(use.source.claim) or use.sentence.index - use.source.sentence.index <= NEARBY:
@@ -48,45 +71,64 @@ class Thinking:
             yield premise
 
     def best_result(self, claim: Hashable) -> Value | None:
-        """The value that best establishes a claim: one that rests on no slip, is worked out, and is early."""
+        """The value that best establishes a claim: one that is worked out, rests on no slip, and is early."""
         return min(
             self.results.get(claim, ()),
             key=lambda value: (value.origin == "inferred", value in self._tainted),
             default=None,
         )
 
+    def routes_to(self, result: Value) -> int:
+        """In how many ways a result is worked out, here or by itself, from other values and with no slip."""
+        operands = (
+            frozenset(parent.claim for parent in value.parents if parent.origin != "known")
+            for value in (result, *self.results.get(result.claim, ()))
+            if value.origin in ("computed", "solved")
+            and value not in self._tainted
+            and all(use.source.origin != "nowhere" for use in value.uses)
+        )
+        return len({own for own in operands if own and result.claim not in own})
+
     def attempts_behind(self, values: Iterable[Value]) -> list[Sentence]:
         """The sentences of every attempt that holds one of these values, or one that they rest on."""
         needed = {value.sentence for value in ancestry(values)}
-        attempts: list[list[Sentence]] = [[]]
-        for sentence in self.sentences:
-            if sentence.restarts:
-                attempts.append([])
-            attempts[-1].append(sentence)
-        return [sentence for attempt in attempts if not needed.isdisjoint(attempt) for sentence in attempt]
+        return [one for attempt in self._attempts if not needed.isdisjoint(attempt) for one in attempt]
 
-    def slips_behind(self, claims: Iterable[Hashable]) -> set[Finding]:
-        """The false claims without which the thinking has no way to one of these results.
+    def slips(self, results: Iterable[Hashable], argument: Sequence[Sentence]) -> Slips:
+        """Sort the false claims by what they have to do with the `results` of an argument.
 
-        Such a claim either passes its wrong value on, or is the only working for the right one.
+        Where the argument runs to the end of the thinking, its last attempt is never abandoned.
         """
-        claims = set(claims)
-        route = set(stack := list(filter(None, map(self.best_result, claims))))
+        false = {finding for finding in self.findings if finding.is_false}
+        if not false:
+            return Slips()
+        results = set(results)
+        route = set(stack := list(filter(None, map(self.best_result, results))))
         while stack:
-            new = set(self.sources(stack.pop())) - route
+            new = set(self._sources(stack.pop())) - route
             route |= new
             stack += new
-        needed = claims.union(value.claim for value in route)
-        slips = {finding for value in route for finding in value.findings if finding.verdict == "refuted"}
-        for finding in self.findings:
-            if finding.verdict == "refuted" and not isinstance(finding.value, complex | None):
-                right = key(finding.value)
-                is_redone = any(
-                    value.origin in WORKED and not _is_false(value) for value in self.results.get(right, ())
-                )
-                if right in needed and not is_common(right) and not is_redone:
-                    slips.add(finding)
-        return slips
+        carried = {one for value in route for one in value.findings if one.verdict == "refuted"}
+        needed = results.union(value.claim for value in route)
+        held = {finding for value in self.graph.values for finding in value.findings}
+        sentences = {value.sentence for value in route}
+        last = self._attempts[-1][0].index if self.sentences[-1] in argument else math.inf
+
+        def is_abandoned(finding: Finding) -> bool:
+            if finding.sentence.index >= last:
+                return False
+            is_stated_on_route = finding not in held and finding.sentence in sentences
+            return finding.doubted or not (is_stated_on_route or self._is_only_working(finding, needed))
+
+        return Slips(frozenset(carried), frozenset(filter(is_abandoned, false - carried)))
+
+    def _is_only_working(self, slip: Finding, needed: Set[Hashable]) -> bool:
+        """Whether the right result of a false sum is needed, and no sound sum gives it."""
+        if slip.value is None or isinstance(slip.value, complex):
+            return False
+        right = key(slip.value)
+        workings = (value for value in self.results.get(right, ()) if value.origin in WORKED)
+        return right in needed and not is_common(right) and all(map(_is_false, workings))
 
 
 def _is_false(value: Value) -> bool:
