@@ -27,7 +27,7 @@ _DESCRIBES = OPERATOR_WORDS | word_set(
 MAX_PHRASE = 40
 """Characters before a formula that may name something to be done to it."""
 _TAKES_OPERAND = re.compile(
-    r"\b(?:up to|another|off|abs|average|mean|(?:twice|half|double|triple) (?:of )?the \w+"
+    r"\b(?:up to|plus another|abs|(?:twice|half|double|triple) (?:of )?the \w+"
     r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms"
     r"|numerator|denominator|bits) (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
 )
@@ -72,7 +72,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
         return False  # `14, 400`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
-        divides = token.text == ":" and earlier.kind == "number" and earlier.end < token.start  # `12 : 4`
+        is_spaced = token.text == ":" and earlier.kind == "number" and earlier.end < token.start
+        divides = is_spaced and tokens[before - 2].kind != "words"  # `12 : 4`, but not `Step 1 : 4`
         is_tight = token.maths or token.end == tokens[before + 1].start
         return _parts_formulas(tokens, before, 1) or not (is_tight or divides)
     if token.kind in ("break", "relation"):

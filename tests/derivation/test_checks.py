@@ -63,6 +63,11 @@ def test_a_wrong_solution_is_blamed_on_the_first_equation_that_has_it():
     assert trace[finding.start : finding.end] == "2x = 10"
 
 
+def test_a_power_of_an_undefined_variable_is_left_unchecked():
+    trace = r"Put $w = \frac{1}{r-2}$. Then $w^n = r + 1$ with $n = 3$. Now $r - 2 = 0$, so $r = 2$."
+    assert refuted(trace) == []
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -91,7 +91,7 @@ def numerals(base: int) -> Operations:
 def value_of(source: str) -> Number | None:
     """The value of a side, from its text."""
     tree = parse(source, maths="\\" in source)
-    return tree and tree.value
+    return tree.value if tree else None
 
 
 def value_in(node: Node, operations: Operations) -> Number | None:

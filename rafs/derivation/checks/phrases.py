@@ -108,7 +108,7 @@ def _is_asserted(match: re.Match[str], one: Phrase, sentence: Sentence) -> bool:
     """Whether the sentence makes the claim as it was matched, and about the ordinary numbers."""
     text, start = match.string, match.start()
     is_elsewhere = one.kind in ("property", "divisors") and not _OTHER_SYSTEM.isdisjoint(sentence.words)
-    if is_elsewhere or _is_supposed(match) or text.startswith("?", match.end()):
+    if is_elsewhere or _is_supposed(match):
         return False
     cue = _COUNTS if _MARKS.match(match[0]) else _BINDS
     return not cue.search(text, max(start - MAX_CLAUSE, 0), start)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
-from rafs.maths import Number, size
+from rafs.derivation.checks.phrases import MAX_FORMULAS
+from rafs.maths import Chain, Number, size
 
 WINDOW = 120
 """Characters on either side of a claim, about two clauses, that are searched."""
@@ -26,8 +27,8 @@ _REPORTS = re.compile(
     r"(?:(?<!\bwe )(?<!\bi )(?<!\bthat )(?<!\bthis )(?<!\bwhich )"
     r"(?<!formula )(?<!theorem )(?<!rule )(?<!law )(?<!calculator )"
     r"\b(?:wrote|writes|says?|said|claim(?:s|ed)?|assert(?:s|ed)|insist(?:s|ed)|thinks?|thought|believe[sd]"
-    r"|argue[sd]|answered|reads|prints|printed|statement(?: \w)?|according to (?!the)\w+)(?: down| that)?[:,]?"
-    rf"{_MARKUP}|(?<!\w)[\"“‘][\s$\\(]*)$"
+    r"|argue[sd]|answered|reads|prints|printed|statement(?: \w)?|according to (?!the)\w+)"
+    rf"(?: down| that)?[:,]?{_MARKUP}|(?<!\w)[\"“‘][\s$\\(]*)$"
 )
 _FAULTS = re.compile(
     r"[✗✘❌]|\b(?:(?:false|wrong|incorrect)(?:ly)?\b(?! (?:positive|negative|answers))|untrue|absurd|nonsense"
@@ -39,7 +40,8 @@ _DENIES = re.compile(
     rf"^[^,;:.=]{{0,30}}\?|{_NOT} (?:true|hold|the case|correct|right|possible|satisfied|happen|be\W*$)"
     r"|\bno solution|\boff by|\btoo (?:few|many)\b|^\W*(?:no|nope)\W*$"
     r"|^\W*(?:but|yet)\b.*(?:≠|\\neq?\b|!=|\b(?:right|correct|true|actual)\b)"
-    r"|^\W*(?:(?:which )?fails|is invalid|would (?:have|need|be needed|be required)|should (?:be|read|have))\b"
+    r"|^\W*(?:(?:which )?fails|is invalid|would (?:have|need|be needed|be required)"
+    r"|should (?:be|read|have))\b"
 )
 _VERDICT = re.compile(
     r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true|(?:a )?contradiction)\b"
@@ -47,6 +49,15 @@ _VERDICT = re.compile(
 """The next sentence, if it only passes judgement."""
 _TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
 """An inequality between numbers that follows one of these is a condition that is being tried."""
+
+
+def _chains_in(finding: Finding) -> list[Chain]:
+    """The formulas of a claim in words."""
+    return [
+        chain
+        for chain in finding.sentence.chains[:MAX_FORMULAS]
+        if finding.start <= chain.start < finding.end
+    ]
 
 
 class Stance:
@@ -70,7 +81,8 @@ class Stance:
 
     def _is_disowned(self, finding: Finding) -> bool:
         link, sentence, text = finding.link, finding.sentence, self._text
-        start, end = (link.chain.start, link.chain.end) if link else (finding.start, finding.end)
+        chains = [link.chain] if link else _chains_in(finding)
+        start, end = (chains[0].start, chains[-1].end) if chains else (finding.start, finding.end)
         opening, closing = min(sentence.start, start), max(sentence.end, end)
         earlier = text[max(start - WINDOW, 0) : start].lower()
         before = earlier[max(len(earlier) - (start - opening), 0) :]
@@ -99,7 +111,7 @@ class Stance:
         link, index = finding.link, finding.sentence.index
         if finding.value is None or (link and link.relation in _INEQUALITIES):
             return False
-        sides = [link.right] if link else [chain.sides[-1] for chain in finding.sentence.chains[-1:]]
+        sides = [link.right] if link else [chain.sides[-1] for chain in _chains_in(finding)[-1:]]
         if not sides or not sides[0].literal or sides[0].value is None:
             return False
         stated = size(sides[0].value)
