@@ -28,6 +28,7 @@ NOISE = 1e-9
 RESIDUE = 1e-14
 """What is left of a sum that cancels, or of a sine that vanishes, is under this share of what went in."""
 
+_HALF = Fraction(1, 2)
 _INEXACT = (float, complex)
 
 
@@ -141,7 +142,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "binom": _choose,
     "base": _numeral,
     "mod": lambda a, m: operator.index(a) % operator.index(m),
-    "sqrt": lambda x: _power(x, Fraction(1, 2)),
+    "sqrt": lambda x: _power(x, _HALF),
     "root": lambda x, degree: _power(x, _divide(1, degree)),
     "abs": abs,
     "floor": _rounding(math.floor),

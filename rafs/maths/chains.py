@@ -13,6 +13,7 @@ from rafs.maths.edges import (
     neighbour,
     opens_clause,
     starts_cleanly,
+    takes_operand,
 )
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
@@ -170,6 +171,8 @@ class _Scanner(Parser):
             chain.relations.append(relation)
             last = self.at
         self.at = last
+        if chain.relations and chain.sides[-1].op == "base" and isinstance(chain.sides[-1].value, int):
+            chain.sides[-1].literal = True  # `= 52_8` states a result, and computes nothing.
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
         self._mark_edges(chain, first)
@@ -180,13 +183,14 @@ class _Scanner(Parser):
         before = neighbour(tokens, first - 1, -1)
         if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
             chain.whole_start = starts_cleanly(tokens, before, first)
-            if chain.relations and _may_name(chain.sides[0]) and is_label(tokens, first):
-                chain.whole_start = False
+            if chain.relations and chain.sides[0].value is not None:
+                is_named = _may_name(chain.sides[0]) and is_label(tokens, first)
+                chain.whole_start &= not (is_named or takes_operand(tokens[before]))
             chain.whole_end = ends_cleanly(tokens, self.at)
         if chain.relations[:1] == ["is"] and chain.sides[1].literal:
             closes = closes_clause(tokens, self.at, chain.sides[1].unit)
             chain.is_clause = closes and opens_clause(tokens, before)
-        if chain.sides[0].variables and tokens[before].text == "-" and tokens[first].text == "(":
+        if tokens[before].text == "-" and tokens[first].text == "(" and chain.sides[0].variables:
             chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]

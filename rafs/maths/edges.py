@@ -31,7 +31,6 @@ _TAKES_OPERAND = re.compile(
     r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms"
     r"|numerator|denominator|bits) (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
 )
-"""`The zeros in 100! = 24` is about the zeros."""
 _LEADS_TO_OPERAND = word_set("of to away above below")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
@@ -59,8 +58,6 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
-        if _TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()):
-            return False
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
         return word not in _BINDING_WORDS or (
@@ -80,6 +77,11 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         return not (earlier.kind == "operator" and earlier.end == token.start and token.text == "=")  # `+=`
     is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
     return is_bullet or _parts_formulas(tokens, before, 1)
+
+
+def takes_operand(token: Token) -> bool:
+    """Whether these words name something to be done to the formula after them: `the zeros in 100! = 24`."""
+    return token.kind == "words" and bool(_TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()))
 
 
 def opens_clause(tokens: Sequence[Token], before: int) -> bool:

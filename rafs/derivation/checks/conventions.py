@@ -38,19 +38,36 @@ class Conventions:
     """The notation that a problem sets up. It is read on first use, which is when a claim looks false."""
 
     def __init__(self, problem: Passage) -> None:
-        words, text = problem.words, problem.text
         self._problem = problem
-        self.has_bases = names_a_base(text.lower())
-        self.is_modular = speaks_of_a_modulus(text.lower(), words) or "digit" in words or "digits" in words
-        self.has_own_star = bool(
-            _STAR.search(text) or ({"operation", "define", "defined"} & words and _OPERATOR.search(text))
-        )
-        self.is_complex = "complex" in words or "i" in words
-        self.integers = integers_in(text)
-        self.moduli = moduli_in(text)
-        self.stated_moduli = stated_moduli(text.lower())
-        self.packed = text.replace(" ", "")
+        self.is_complex = "complex" in problem.words or "i" in problem.words
+
+    @cached_property
+    def has_bases(self) -> bool:
+        return names_a_base(self._problem.text.lower())
+
+    @cached_property
+    def is_modular(self) -> bool:
+        words = self._problem.words
+        return "digit" in words or "digits" in words or speaks_of_a_modulus(self._problem.text.lower(), words)
+
+    @cached_property
+    def has_own_star(self) -> bool:
+        words, text = self._problem.words, self._problem.text
+        defines = not words.isdisjoint({"operation", "define", "defined"})
+        return bool(_STAR.search(text) or (defines and _OPERATOR.search(text)))
+
+    @cached_property
+    def integers(self) -> set[int]:
+        return integers_in(self._problem.text)
+
+    @cached_property
+    def moduli(self) -> set[int]:
+        return moduli_in(self._problem.text) | stated_moduli(self._problem.text.lower())
+
+    @cached_property
+    def packed(self) -> str:
         """The problem without its spaces, in which `2 x 4` and `2x4` are the same."""
+        return self._problem.text.replace(" ", "")
 
     @cached_property
     def givens(self) -> frozenset[Number]:

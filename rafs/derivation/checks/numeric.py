@@ -25,8 +25,8 @@ def check(link: Link, context: Context) -> Finding | None:
         return unchecked(link)
     if link.relation in ORDERS or link.relation == "≠":
         return _compare(link, left, right, context)
-    if link.left.literal and link.right.literal:  # A conversion or a label, such as `2 hours = 120 minutes`.
-        return unchecked(link, "conversion")
+    if link.left.literal and link.right.literal and link.right.op != "base":
+        return unchecked(link, "conversion")  # Or a label. Such as `2 hours = 120 minutes`.
     return judge(link, "arithmetic", context)
 
 

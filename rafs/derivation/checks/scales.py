@@ -100,7 +100,7 @@ def moduli(claim: NumericClaim) -> Iterator[float]:
     yield from stated_moduli(claim.nearby)
     named = context.conventions.integers | integers_in(sentence.lower)
     if context.is_modular(sentence):
-        yield from context.moduli(sentence) | context.conventions.stated_moduli
+        yield from context.moduli(sentence)
         reduced = min(size(claim.value), size(claim.claimed))
         yield from (modulus for modulus in named | _USUAL_MODULI if reduced < modulus)
     lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
