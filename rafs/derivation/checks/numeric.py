@@ -8,7 +8,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.checks.precision import is_next_to, rounds_to
 from rafs.derivation.passage import Link
-from rafs.maths import Number, close
+from rafs.maths import Number, close, size
 from rafs.maths.words import word_set
 
 MAX_DENOMINATOR = 1000
@@ -22,6 +22,8 @@ def check(link: Link, context: Context) -> Finding | None:
     if left is None or right is None or link.relation == "≡" or link.chain.modulus:
         return None
     if link.left.name in ("i", "e") and link.relation != "≈":  # A letter, after all.
+        return unchecked(link)
+    if link.left.name == "pi" and link.relation == "=" and size(right) <= 1:  # A proportion, or a parallax.
         return unchecked(link)
     if link.relation in ORDERS or link.relation == "≠":
         return _compare(link, left, right, context)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rafs.derivation.checks.claim import NumericClaim
 from rafs.derivation.checks.precision import is_next_to
-from rafs.maths import Node, close, size
+from rafs.maths import Node, Number, close, size
 from rafs.maths.atoms import number_value
 
 REACH = 300
@@ -27,6 +27,7 @@ def is_running_total(claim: NumericClaim) -> bool:
     return (
         (_carries(left, right, loosely=goes_on) and not _repeats_last_step(left, right))
         or _carries_last_term(claim)
+        or _states_last_operand(claim)
         or (goes_on and _is_piece(claim))
     )
 
@@ -40,7 +41,22 @@ def _carries(left: Node, right: Node, *, loosely: bool = True) -> bool:
     leading = [node for node in operands if node.start == right.start]
     if any(node.value == left.value for node in (operands if loosely else leading)):
         return True
-    return loosely and left.value is not None and any(is_next_to(left.value, node) for node in leading)
+    return loosely and left.value is not None and any(_is_rounded(left.value, node) for node in leading)
+
+
+def _is_rounded(value: Number, stated: Node) -> bool:
+    is_close = stated.places > 0 and size(value - (stated.value or 0)) <= LATER_ERROR * size(value)
+    return is_close or is_next_to(value, stated)
+
+
+def _states_last_operand(claim: NumericClaim) -> bool:
+    """`6 * (20 - 12) = 8`, `10 - 10% of 10, which is 1` and `1 jar - 2 * $6 = $12` only work out the end."""
+    link = claim.link
+    if link.left.op not in ("+", "-", "*") or link.left.literal or not link.right.literal:
+        return False
+    first, last = link.left.args
+    is_set_off = link.relation == "is" or claim.source(last)[:1] == "(" or (link.left.op == "-" and first.unit)
+    return bool(is_set_off) and not last.literal and last.value == link.right.value
 
 
 def _operands(side: Node) -> list[Node]:
@@ -81,7 +97,7 @@ def _is_piece(claim: NumericClaim) -> bool:
     is_carried = _carries(piece, result)
     if is_subset and chain.relations[link.position + 1] == "is":
         return True
-    if (is_subset or is_carried) and chain.sides[-1].value == whole:
+    if (is_subset or is_carried) and whole in [side.value for side in chain.sides[link.position + 2 : link.position + 6]]:
         return True
     is_common = isinstance(whole, int) and size(whole) <= MAX_COMMON
     if result.value is None or (not is_subset and (is_common or chain.sides[0].literal)):

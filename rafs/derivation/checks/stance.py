@@ -32,7 +32,8 @@ _REPORTS = re.compile(
 )
 _FAULTS = re.compile(
     r"[✗✘❌]|\b(?:(?:false|wrong|incorrect)(?:ly)?\b(?! (?:positive|negative|answers))|untrue|absurd|nonsense"
-    r"|contradiction|impossible|mistake|miscalculat|erroneous|typo|misprint|misconception|fallacy|violated"
+    r"|contradiction|impossible|mistake|miscalculat|erroneous|typo|misprint|misconception|fallacy"
+    r"|violated|not satisfy the"
     r"|(?:the|an|his|her|their|common|['’]s) error\b(?! (?:term|bound|of|rate)))"
 )
 """Words that call a claim false, before it or after it."""
