@@ -55,7 +55,9 @@ def _states_last_operand(claim: NumericClaim) -> bool:
     if link.left.op not in ("+", "-", "*") or link.left.literal or not link.right.literal:
         return False
     first, last = link.left.args
-    is_set_off = link.relation == "is" or claim.source(last)[:1] == "(" or (link.left.op == "-" and first.unit)
+    is_set_off = (
+        link.relation == "is" or claim.source(last)[:1] == "(" or (link.left.op == "-" and first.unit)
+    )
     return bool(is_set_off) and not last.literal and last.value == link.right.value
 
 
@@ -97,7 +99,9 @@ def _is_piece(claim: NumericClaim) -> bool:
     is_carried = _carries(piece, result)
     if is_subset and chain.relations[link.position + 1] == "is":
         return True
-    if (is_subset or is_carried) and whole in [side.value for side in chain.sides[link.position + 2 : link.position + 6]]:
+    if (is_subset or is_carried) and whole in [
+        side.value for side in chain.sides[link.position + 2 : link.position + 6]
+    ]:
         return True
     is_common = isinstance(whole, int) and size(whole) <= MAX_COMMON
     if result.value is None or (not is_subset and (is_common or chain.sides[0].literal)):
