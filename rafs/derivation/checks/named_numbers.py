@@ -50,7 +50,8 @@ def _is_name(claim: NumericClaim) -> bool:
         only_counts = all(part.op in ("+", "number") for part in left.walk())
         if _is_stated(left) or (only_counts and not any(part.unit for part in right.walk())):
             return True
-    results = [side.value for side in link.chain.sides[link.position + 2 : link.position + 3] if side.literal]
+    following = link.chain.sides[link.position + 2 : link.position + 3]
+    results = [side.value for side in following if _is_stated(side)]
     if left.literal and results == [right.value]:  # `those with both 4 and 12 = 64 - 16 = 48`
         return True
     if link.position:

@@ -89,7 +89,7 @@ class Stance:
         before = earlier[max(len(earlier) - (start - opening), 0) :]
         after = text[end : min(end + WINDOW, closing)].lower()
         if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
-            after = after.partition(" so ")[0]
+            after = after.partition(" so ")[0].removeprefix(",")
         elif link.relation in _INEQUALITIES and _TESTS.search(earlier):
             return True
         is_code = link and text[link.left.end : link.right.start].strip() == "=="
@@ -121,7 +121,7 @@ class Stance:
             return True
         last, others = self._last_uses.get(stated, (0, frozenset()))
         is_compared = size(finding.value) in others  # `He is off by 56 - 54 = 2.`
-        return last > index and not is_compared and stated not in self._context.conventions.givens
+        return last > sides[0].start and not is_compared and stated not in self._context.conventions.givens
 
     @cached_property
     def _last_number(self) -> tuple[int, Number | None]:
@@ -134,10 +134,10 @@ class Stance:
 
     @cached_property
     def _last_uses(self) -> dict[Number, tuple[int, frozenset[Number]]]:
-        """For each number, the last sentence that calculates with it, and the numbers of that calculation."""
+        """For each number, where the last calculation with it starts, and the numbers of that calculation."""
         uses: dict[Number, tuple[int, frozenset[Number]]] = {}
         for sentence in self._context.trace.sentences:
             for side in (side for chain in sentence.chains for side in chain.sides if not side.literal):
                 numbers = frozenset(size(p.value) for p in side.walk() if p.literal and p.value is not None)
-                uses.update(dict.fromkeys(numbers, (sentence.index, numbers)))
+                uses.update(dict.fromkeys(numbers, (side.start, numbers)))
         return uses
