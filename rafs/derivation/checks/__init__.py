@@ -26,6 +26,7 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, unchecked
+from rafs.derivation.checks.stance import Stance
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
@@ -68,7 +69,7 @@ def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> li
     if part is trace.reply and (wrong := answer.check(context, findings)):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
-    return findings
+    return list(map(Stance(context).weigh, findings))
 
 
 def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
