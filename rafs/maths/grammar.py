@@ -13,6 +13,7 @@ marked `ambiguous`. It never goes back, so its work is linear in the tokens.
 from collections.abc import Sequence
 
 from rafs.maths.atoms import AtomReader, Unreadable
+from rafs.maths.symbols import RESERVED
 from rafs.maths.tokens import MAX_PRODUCT_LETTERS, Token, tokenize
 from rafs.maths.tree import Node, combine
 from rafs.maths.words import LEADING_WORDS, UNITS, singular
@@ -46,7 +47,8 @@ class Parser(AtomReader):
             node = self.join(op, node, self.term())
         if op in ("mod", "choose") and self._operand_follows():
             self.at += 1
-            ambiguous = op == "mod" and node.op in ("+", "-")
+            is_spelled = op == "choose" and not self.tokens[self.at].maths
+            ambiguous = node.op in ("+", "-", "*") if is_spelled else op == "mod" and node.op in ("+", "-")
             node = self.join("binom" if op == "choose" else op, node, self.term())
             node.ambiguous |= ambiguous
         return node
@@ -82,20 +84,24 @@ class Parser(AtomReader):
             op = self._operator() or self._spelled_product(node)
             if op in ("*", "/", "÷") and self._operand_follows():
                 self.at += 1
+                is_hex = node.name == "0" and token.text == "x" and token.start == node.end  # `0x10`
                 right = self._signed() if op == "*" else self._divisor(op)
                 node = self.join("*" if op == "*" else "/", node, right)
                 # `14 / 1 / 4` may divide by a quarter, and `half of 40 - 4` may halve the difference.
-                node.ambiguous |= (slashed and op == "/" and not right.args) or (
-                    token.text == "of" and self.tokens[self.at].text in _ADDITIVE
+                node.ambiguous |= (
+                    is_hex
+                    or (slashed and op == "/" and not right.args)
+                    or (token.text == "of" and self.tokens[self.at].text in _ADDITIVE)
                 )
                 slashed = op != "*"
             elif not op and self._factor_follows(node):
                 spaced = token.text == "(" and not self.touches()
+                is_call = self.tokens[self.at - 1].kind == "words" and not token.maths  # `9 has floor(9/5)`
                 factor = self.power()
                 node = self.join("*", node, factor)
                 # A spaced `(2)` may be the equation's number.
-                node.ambiguous |= slashed or (
-                    spaced and factor.literal and self.tokens[self.at].kind in _ENDS
+                node.ambiguous |= (
+                    slashed or is_call or (spaced and factor.literal and self.tokens[self.at].kind in _ENDS)
                 )
             else:
                 break
@@ -168,6 +174,11 @@ class Parser(AtomReader):
             if token.text == "^":
                 self.at += 1
                 node = self._raise(node)
+            elif token.kind == "superscript":
+                self.at += 1
+                digits = token.text[1:]
+                exponent = Node("number", token.start, token.end, (), int(digits), digits, literal=True)
+                node = self.join("^", node, exponent)
             elif token.kind == "postfix" and not self._exclaims(token):
                 self.at += 1
                 node = self._postfix(node, token)
@@ -203,9 +214,6 @@ class Parser(AtomReader):
         if token.text == "°":
             node.unit, node.end = "°", token.end
             return node
-        if token.text in "²³":
-            exponent = Node("number", token.start, token.end, value=" ²³".index(token.text) + 1, literal=True)
-            return self.join("^", node, exponent)
         self.spend()
         result = combine(token.text, (node,), node.start, token.end)
         if token.text == "%":
@@ -219,7 +227,7 @@ class Parser(AtomReader):
         """Attach the words that follow a number: `miles per hour`, `km/h`, `cm^2`, `(from Monday)`."""
         first, attached = self.at, self.touches()
         while self._unit_word():
-            if self.tokens[self.at].text in ("²", "³"):
+            if self.tokens[self.at].kind == "superscript":
                 self.at += 1
             elif self.tokens[self.at].text == "^":
                 self.at += 1
@@ -258,7 +266,8 @@ def _may_be_product(token: Token) -> bool:
     if token.kind != "words" or token.end - token.start != len(token.text):  # It was set as text.
         return False
     word = token.text.split()[0].lower()
-    return (token.maths or len(word) <= MAX_PRODUCT_LETTERS) and singular(word) not in UNITS
+    is_short = len(word) <= MAX_PRODUCT_LETTERS or word[:3] in RESERVED  # `2sinx`
+    return (token.maths or is_short) and singular(word) not in UNITS
 
 
 def parse_tokens(tokens: Sequence[Token]) -> Node | None:

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from string import ascii_letters
 
-from rafs.maths.symbols import DISPLAYS, IGNORED, MATRICES, RESERVED, SYMBOLS, Kind
+from rafs.maths.symbols import DISPLAYS, IGNORED, MATRICES, RESERVED, SUPERSCRIPTS, SYMBOLS, Kind
 
 MAX_INLINE = 600
 """A `$` whose partner is further away than this is a currency sign."""
 MAX_PRODUCT_LETTERS = 3
 """In maths mode, `abc` is a product and `area` is a word."""
+_FROM_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS, "-0123456789")
 _ALPHABET = ascii_letters[:26]
 """A run of it, such as `abcd`, is a product at any length."""
 
@@ -42,7 +43,7 @@ _PIECE = re.compile(
     r"[^\S\n]*+(?:[(){}+,^\n]"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
     rf"|{_NUMBER}|{_ANGLE}|[b-zB-HJ-Z](?![A-Za-z])|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
-    r"|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
+    rf"|[{SUPERSCRIPTS}]++|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
 )
 """One token with the space before it. The pieces cover the text, so their lengths give their places."""
 
@@ -152,6 +153,8 @@ class _Reader:
         if re.fullmatch(_ANGLE, piece):
             points = "".join(filter(str.isalnum, piece.rpartition("angle")[2])).lstrip("m")
             return "letter", "∠" + min(points, points[::-1])
+        if re.fullmatch("-?[0-9]{1,4}", exponent := piece.translate(_FROM_SUPERSCRIPT)):
+            return "superscript", f"^{exponent}"
         if not (brace and piece.endswith("}")):
             return "unknown", piece
         if command in (r"\begin", r"\end"):

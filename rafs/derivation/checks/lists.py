@@ -32,14 +32,17 @@ def _multiples(number: Chain, items: list[Chain]) -> PhraseResult | None:
     d, listed = integer_value(number), _numbers(items)
     if not d or not listed:
         return None
-    wrong = [n for n in listed if n % d]
-    return PhraseResult(not wrong, f"{wrong[0]} is not a multiple of {d}" if wrong else None)
+    return _all_of(listed, [n for n in listed if n % d == 0])
+
+
+def _all_of(listed: list[int], right: list[int]) -> PhraseResult:
+    """The claim that every listed number belongs. If one doesn't, the right list is the one without it."""
+    return PhraseResult(listed == right, ", ".join(map(str, right)) or None)
 
 
 def _primes(items: list[Chain]) -> PhraseResult | None:
     listed = _numbers(items)
-    wrong = [n for n in listed if least_factor(n) not in (n, None)]
-    return PhraseResult(not wrong, f"{wrong[0]} is not prime" if wrong else None) if listed else None
+    return _all_of(listed, [n for n in listed if least_factor(n) in (n, None)]) if listed else None
 
 
 def _count_first(count: Chain, items: list[Chain]) -> PhraseResult | None:
@@ -69,8 +72,12 @@ def _factorisation(chain: Chain) -> PhraseResult | None:
 
 
 _ARE = r"(?:,? which)? are:?"
-_CLAUSE = r"(?: [a-z]+){0,4}"
-_RANGE = rf"(?:{_CLAUSE} #(?: (?:and|to) #)?)?"
+_BOUND = (
+    r"(?: that are| which are)?(?: strictly)?"
+    r" (?:(?:less|smaller|greater|larger) than(?: or equal to)?|between|from|up to|below|under"
+    r"|within|in the range(?: of| from)?|not exceeding)"
+)
+_RANGE = rf"(?:{_BOUND} #(?: (?:and|to) #)?)?"
 _LIST_ENDS = r"(?=[.)]|$|, (?:so|which|and so|etc)|, \\[lc]?dots|, \.\.)"
 
 PHRASES = (

@@ -32,6 +32,15 @@ START = (
 END = r"(?=[,;:)!?]|\.(?!\.)|$| \(| (?:and|so|but|because|since|as) (?!#))"
 """Where a clause ends, so that nothing more is done to its last number."""
 _SUPPOSES = word_set("if whether unless suppose assume assuming would must should until were check")
+_BINDS = re.compile(
+    r"(?:\b(?:of|or|nor|not|between|by|than|among|with|from|to|in|for|except|after|before|without"
+    r"|besides|half|twice|double|times|plus|minus) |\bnon-)"
+    r"(?:(?:the|all|any|first|few|positive|consecutive) )*$"
+)
+"""In `the squares of the primes are 4, 9`, the primes are not what the sentence is about."""
+_COUNTS = re.compile(r"(?:^|[,:;] )(?:of|out of|among) (?:the|these|those|them)\b[^,]*, $")
+"""In `of the five cards, 1 is even`, the number counts."""
+_OTHER_SYSTEM = word_set("gaussian eisenstein ring z modulo mod base binary octal")
 _CLAUSE = re.compile(r"[a-z' ]*$")
 
 
@@ -90,9 +99,19 @@ class PhraseMatcher:
         for one in (self.phrases[index] for index in sorted(cued)):
             for match in one.pattern.finditer(text):
                 result = one.rule(*(_argument(group, chains) for group in match.groups("")))
-                if result and (result.holds or not _is_supposed(match)):
+                if result and (result.holds or _is_asserted(match, one, sentence)):
                     finding = Finding(one.kind, "confirmed", sentence, *_place(match, chains, sentence))
                     yield finding if result.holds else finding.fail(result.right, proved=result.proved)
+
+
+def _is_asserted(match: re.Match[str], one: Phrase, sentence: Sentence) -> bool:
+    """Whether the sentence makes the claim as it was matched, and about the ordinary numbers."""
+    text, start = match.string, match.start()
+    is_elsewhere = one.kind in ("property", "divisors") and not _OTHER_SYSTEM.isdisjoint(sentence.words)
+    if is_elsewhere or _is_supposed(match):
+        return False
+    cue = _COUNTS if _MARKS.match(match[0]) else _BINDS
+    return not cue.search(text, max(start - MAX_CLAUSE, 0), start)
 
 
 def _is_supposed(match: re.Match[str]) -> bool:
