@@ -178,9 +178,11 @@ class AtomReader(ABC):
         following = self.tokens[self.at]
         if self.in_script or following.kind not in _AFTER_DIGITS:
             return node
-        if following.text == "_":
+        if following.text == "_" and (following.maths or self.touches()):
             self.at += 1
-            return combine("base", (node, self.script()), token.start, self.end)
+            node = combine("base", (node, self.script()), token.start, self.end)
+            node.literal = node.args[1].value == 10  # `42_{10}` only states 42.
+            return node
         if following.text == "frac" or (following.kind == "number" and self.tokens[self.at + 1].text == "/"):
             return self._mixed(node)
         return node

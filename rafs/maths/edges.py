@@ -3,10 +3,11 @@
 `3 + 4 = 14` is false, but `twice 3 + 4 = 14` is not. Tokens are padded, so no index here is out of range.
 """
 
+import re
 from collections.abc import Sequence
 
 from rafs.maths.tokens import Token
-from rafs.maths.words import LEADING_WORDS, OPERATOR_WORDS, word_set
+from rafs.maths.words import LEADING_WORDS, OPERATOR_WORDS, UNITS, singular, word_set
 
 LAYOUT = frozenset(["\n", "\\\\"])
 
@@ -15,8 +16,22 @@ _PLAIN_BEFORE_OF = word_set(
     "total cost price profit rate speed area volume perimeter distance weight length discount amount value"
     " probability"
 )
-_BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now")
-_BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as that have get write is")
+_BEFORE_A_CLAUSE = word_set("but so since because then thus hence therefore now that have get is")
+_BEFORE_A_CLAIM = _BEFORE_A_CLAUSE | word_set("and as write")
+_JOINS_CLAUSES = word_set("and so because since")
+# After `2^10 is 4`, these describe the number and do not state it.
+_DESCRIBES = OPERATOR_WORDS | word_set(
+    "digits places bits bytes less more long away apart short steps terms numbers factors zeros zeroes"
+    " figures degrees radians units parts groups"
+)
+MAX_PHRASE = 40
+"""Characters before a formula that may name something to be done to it."""
+_TAKES_OPERAND = re.compile(
+    r"\b(?:up to|plus another|abs|(?:twice|half|double|triple) (?:of )?the \w+"
+    r"|(?:digits?|zeroe?s|exponent|power|coefficient|remainder|divisors|factors|terms"
+    r"|numerator|denominator|bits) (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
+)
+_LEADS_TO_OPERAND = word_set("of to away above below")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -54,13 +69,19 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
         return False  # `14, 400`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
-        return _parts_formulas(tokens, before, 1) or not (
-            token.maths or token.end == tokens[before + 1].start
-        )
+        is_spaced = token.text == ":" and earlier.kind == "number" and earlier.end < token.start
+        divides = is_spaced and tokens[before - 2].kind != "words"  # `12 : 4`, but not `Step 1 : 4`
+        is_tight = token.maths or token.end == tokens[before + 1].start
+        return _parts_formulas(tokens, before, 1) or not (is_tight or divides)
     if token.kind in ("break", "relation"):
-        return True
+        return not (earlier.kind == "operator" and earlier.end == token.start and token.text == "=")  # `+=`
     is_bullet = token.text in ("-", "*") and not token.maths and earlier.text in ("", "\n")
     return is_bullet or _parts_formulas(tokens, before, 1)
+
+
+def takes_operand(token: Token) -> bool:
+    """Whether these words name something to be done to the formula after them: `the zeros in 100! = 24`."""
+    return token.kind == "words" and bool(_TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()))
 
 
 def opens_clause(tokens: Sequence[Token], before: int) -> bool:
@@ -69,6 +90,15 @@ def opens_clause(tokens: Sequence[Token], before: int) -> bool:
     if token.kind == "words":
         return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
     return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
+
+
+def closes_clause(tokens: Sequence[Token], end: int, unit: str) -> bool:
+    """Whether a clause ends with the number before token `end`, or with the noun that is its `unit`."""
+    words = unit.removeprefix("$").split()
+    if words[:1] and words[0] in _JOINS_CLAUSES:
+        return words[0] != "and" or len(words) > 2  # Not `17/3 is 5 and 2/3`.
+    is_noun = not words or (len(words) <= 3 and words[0].endswith("s") and _DESCRIBES.isdisjoint(words))
+    return is_noun and tokens[neighbour(tokens, end, 1)].kind == "break"
 
 
 def is_label(tokens: Sequence[Token], first: int) -> bool:
@@ -82,7 +112,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     after = neighbour(tokens, end, 1)
     last, token, following = tokens[end - 1], tokens[after], tokens[after + 1]
     if last.kind == "words" and after == end and not token.maths:
-        return not _ties(last.text, token)
+        is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])
+        return not (is_compound or _ties(last.text, token))
     if token.kind == "words":
         return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
     if token.text in LAYOUT:
@@ -92,6 +123,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
         runs_on = following.start == token.end or (token.text == ":" and after == end)
         is_grouped = token.text == "," and "," in last.text and len(following.text) == 3  # `4,322, 241`
         return not (following.kind == "number" and (runs_on or is_grouped))
+    if token.text == "<" and following.text == "sup":  # An exponent in HTML.
+        return False
     if token.kind in ("break", "relation") or token.text == "!":
         return True
     if token.text == "(":
@@ -108,8 +141,15 @@ def _past_layout(tokens: Sequence[Token], at: int, direction: int) -> int:
 def _ties(unit: str, token: Token) -> bool:
     """Whether a unit that ran on into prose ties its number to the next: `2 hours and 5`, `2 feet 5`."""
     if token.kind == "number":
-        return " " not in unit or unit.endswith(" and")
+        _, *rest = unit.split()
+        return not rest or rest[-1] == "and" or (len(rest) == 1 and rest[0] in _LEADS_TO_OPERAND)
     return token.kind == "operator"
+
+
+def _alike(first: Token, second: Token) -> bool:
+    """Whether two units measure the same thing, as in `6 feet, 3 inches`."""
+    larger, smaller = (UNITS.get(singular(token.text.partition(" ")[0].lower())) for token in (first, second))
+    return bool(larger and smaller and larger != smaller and larger[0] == smaller[0])
 
 
 def _parts_formulas(tokens: Sequence[Token], at: int, direction: int) -> bool:
