@@ -90,7 +90,7 @@ def _is_swapped(given: Node, number: Node, context: Context) -> bool:
     trace = context.trace.text
     if not context.try_spend(len(trace) // 10) or not isinstance(given.value, Exact):
         return False
-    if number.value in map(_value, _DIGITS.findall(trace, 0, number.start)):  # The quickest test first.
+    if number.value in set(map(_value, _DIGITS.findall(trace, 0, number.start))):  # The quickest test.
         return False
     forms = {given.value, Fraction(given.value, 100), 1 + Fraction(given.value, 100)}
     is_new = number.value not in values_in(context.problem.text) | values_in(trace[: number.start])
