@@ -25,6 +25,10 @@ MAX_BASE = 64
 NOISE = 1e-9
 """Relative error that floating point is allowed."""
 
+RESIDUE = 1e-14
+"""What is left of a sum that cancels, or of a sine that vanishes, is under this share of what went in."""
+
+_HALF = Fraction(1, 2)
 _INEXACT = (float, complex)
 
 
@@ -48,9 +52,16 @@ def close(a: Any, b: Any, tolerance: float = NOISE) -> bool:
 
 def _add(a: Any, b: Any) -> Any:
     total = a + b
-    if isinstance(total, _INEXACT) and abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
+    if not isinstance(total, _INEXACT):
+        return total
+    if abs(a) > 1e6 and abs(total) < abs(a) * 1e-6:
         raise ArithmeticError("cancellation has left only noise")
-    return total
+    return total if abs(total) > RESIDUE * abs(a) else 0.0
+
+
+def _wave(function: Callable[[Any], float]) -> Callable[[Any], float]:
+    """A sine or cosine that is 0, and not 6e-17, where it vanishes."""
+    return lambda x: value if abs(value := function(x)) > RESIDUE * min(abs(x), 1e6) else 0.0
 
 
 def _divide(a: Number, b: Number) -> Number:
@@ -62,8 +73,8 @@ def _divide(a: Number, b: Number) -> Number:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if base == 0 and exponent == 0:
-        raise ArithmeticError("0^0")
+    if base is None or exponent is None or base == exponent == 0:
+        raise ArithmeticError("undefined")
     if is_exact(base) and is_exact(exponent):
         size = max(abs(base.numerator), base.denominator).bit_length() - 1
         if size * abs(exponent) > MAX_BITS:
@@ -117,6 +128,8 @@ def _numeral(digits: int, base: Any) -> Any:
     return reduce(lambda total, digit: total * base + int(digit), str(digits), 0)
 
 
+_sin, _cos = _wave(math.sin), _wave(math.cos)
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": _add,
     "-": lambda a, b: _add(a, -b),
@@ -129,7 +142,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "binom": _choose,
     "base": _numeral,
     "mod": lambda a, m: operator.index(a) % operator.index(m),
-    "sqrt": lambda x: _power(x, Fraction(1, 2)),
+    "sqrt": lambda x: _power(x, _HALF),
     "root": lambda x, degree: _power(x, _divide(1, degree)),
     "abs": abs,
     "floor": _rounding(math.floor),
@@ -139,10 +152,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "radians": math.radians,
-    "sin": math.sin,
-    "cos": math.cos,
-    "tan": lambda x: _divide(math.sin(x), math.cos(x)),
-    "cot": lambda x: _divide(math.cos(x), math.sin(x)),
+    "sin": _sin,
+    "cos": _cos,
+    "tan": lambda x: _divide(_sin(x), _cos(x)),
+    "cot": lambda x: _divide(_cos(x), _sin(x)),
     "sec": lambda x: _divide(1, math.cos(x)),
     "csc": lambda x: _divide(1, math.sin(x)),
     "cis": lambda x: cmath.rect(1, x),
@@ -164,7 +177,7 @@ def apply(name: str, arguments: Sequence[Number]) -> Number | None:
         KeyError,
         TypeError,
         ValueError,
-    ):  # TypeError: such as the factorial of a fraction.
+    ):  # TypeError: such as the factorial of a fraction, or an argument that is itself undefined.
         return None
     if isinstance(value, int):
         return value if value.bit_length() <= MAX_BITS else None
@@ -173,7 +186,9 @@ def apply(name: str, arguments: Sequence[Number]) -> Number | None:
     if isinstance(value, complex):
         if not (cmath.isfinite(value) and max(abs(value.real), abs(value.imag)) < 1e300):
             return None
-        return value.real if abs(value.imag) <= 1e-13 * abs(value.real) else value
+        if abs(value.imag) <= 1e-13 * abs(value.real):
+            return value.real
+        return value if abs(value.real) > 1e-13 * abs(value.imag) else complex(0, value.imag)
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
         return None
     return value.numerator if value.denominator == 1 else value

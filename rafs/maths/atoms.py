@@ -178,9 +178,11 @@ class AtomReader(ABC):
         following = self.tokens[self.at]
         if self.in_script or following.kind not in _AFTER_DIGITS:
             return node
-        if following.text == "_":
+        if following.text == "_" and (following.maths or self.touches()):
             self.at += 1
-            return combine("base", (node, self.script()), token.start, self.end)
+            node = combine("base", (node, self.script()), token.start, self.end)
+            node.literal = node.args[1].value == 10  # `42_{10}` only states 42.
+            return node
         if following.text == "frac" or (following.kind == "number" and self.tokens[self.at + 1].text == "/"):
             return self._mixed(node)
         return node
@@ -255,7 +257,8 @@ class AtomReader(ABC):
                 self.at += 1
                 inside = self.join("^", inside, self.script())
             node = self.join("*", letter, inside)
-            node.ambiguous |= not inside.args
+            after = self.tokens[self.at]  # The square of `u(u + 1)²` is that of the bracket alone.
+            node.ambiguous |= not inside.args or after.kind == "postfix" or after.text.startswith("^")
             return node
         node = combine("call", args, token.start, self.end)
         node.name, node.variables = name, node.variables | {f"{name}()"}

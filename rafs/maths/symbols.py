@@ -11,6 +11,7 @@ Kind = Literal[
     "constant",
     "operator",
     "postfix",
+    "superscript",  # an exponent in raised digits
     "relation",
     "function",
     "command",  # takes arguments in braces
@@ -42,7 +43,7 @@ _SPELLINGS: dict[Kind, dict[str, str]] = {
         "pmod": r"\pmod",
         "choose": r"\choose",
     },
-    "postfix": {"!": "", "%": r"\%", "°": r"\circ \degree º", "²": "", "³": ""},
+    "postfix": {"!": "", "%": r"\%", "°": r"\circ \degree º"},
     "relation": {
         "=": "==",
         "≈": r"\approx ~= ≅",
@@ -103,6 +104,8 @@ RESERVED: dict[str, tuple[Kind, str]] = {
     "pi": ("constant", "pi"),
     "mod": ("operator", "mod"),
 }
+
+SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 # Layout with no meaning.
 IGNORED = (

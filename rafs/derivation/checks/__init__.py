@@ -17,6 +17,7 @@ from rafs.derivation.checks import (
     ordering,
     phrases,
     restated,
+    review,
     series,
     signs,
     spoken,
@@ -26,6 +27,7 @@ from rafs.derivation.checks import (
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, unchecked
+from rafs.derivation.checks.stance import Stance
 from rafs.derivation.passage import Link, Passage, Sentence
 
 __all__ = ["Finding", "run_checks"]
@@ -50,7 +52,9 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
 )
 """Tried in order on each link, without unknowns or with them. The first finding is kept."""
 
-PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
+PHRASES = phrases.PhraseMatcher(
+    *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *review.PHRASES
+)
 """For claims that are made in words."""
 
 
@@ -64,11 +68,11 @@ def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> li
     for sentence in part:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = identity.recheck(findings, context)
+    findings = review.revise(part, identity.recheck(findings, context), context)
     if part is trace.reply and (wrong := answer.check(context, findings)):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
-    return findings
+    return list(map(Stance(context).weigh, findings))
 
 
 def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
@@ -76,7 +80,7 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
     has_number = False
     for chain in sentence.chains:
         first = chain.sides[0]
-        has_number = has_number or chain.sides[-1].value is not None
+        has_number = has_number or chain.sides[-1].value is not None or first.op == "tuple"
         if first.op == "variable" and not chain.relations:
             continue
         if context.chains and (finding := restated.check(chain, sentence, context)):

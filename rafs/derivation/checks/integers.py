@@ -40,9 +40,22 @@ def _has_property(subject: Chain, which: str, negated: str, name: str) -> Phrase
     n = _subject(subject, which)
     if n is None or (has := _PROPERTIES[name](n)) is None:
         return None
-    factor = least_factor(n) if name == "prime" and not has else None
-    right = f"{n} = {factor} * {n // factor}" if factor else f"{n} is {'' if has else 'not '}{name}"
-    return PhraseResult(has != bool(negated), right)
+    return PhraseResult(has != bool(negated), _witness(n, name))
+
+
+def _witness(n: int, name: str) -> str | None:
+    """An equation that shows whether `n` has the property."""
+    if name in ("even", "odd"):
+        return _divided(n, 2)
+    if name == "perfect square" and n >= 0:
+        root = math.isqrt(n)
+        return f"{n} = {root}^2" + (f" + {n - root**2}" if n > root**2 else "")
+    factor = least_factor(n) if name in ("prime", "composite") else None
+    return _divided(n, factor) if factor and factor < n else None
+
+
+def _divided(n: int, d: int) -> str:
+    return f"{n} = {d} * {n // d}" + (f" + {n % d}" if n % d else "")
 
 
 def _divisible(subject: Chain, which: str, negated: str, relation: str, other: Chain) -> PhraseResult | None:
@@ -51,9 +64,7 @@ def _divisible(subject: Chain, which: str, negated: str, relation: str, other: C
         n, d = d, n
     if n is None or not d or (relation == "divides" and d > n):  # `25 divides 2` of the numbers.
         return None
-    return PhraseResult(
-        (n % d == 0) != bool(negated), f"{n} = {d} * {n // d}" + (f" + {n % d}" if n % d else "")
-    )
+    return PhraseResult((n % d == 0) != bool(negated), _divided(n, d))
 
 
 def _common(name: str, numbers: list[Chain], result: Chain) -> PhraseResult | None:
@@ -68,7 +79,7 @@ def _coprime(first: Chain, second: Chain, negated: str) -> PhraseResult | None:
     a, b = integer_value(first), integer_value(second)
     if a is None or b is None:
         return None
-    return PhraseResult((math.gcd(a, b) == 1) != bool(negated), f"their gcd is {math.gcd(a, b)}")
+    return PhraseResult((math.gcd(a, b) == 1) != bool(negated), f"gcd({a}, {b}) = {math.gcd(a, b)}")
 
 
 _SUBJECT = rf"(?=#)(?:{START}|(?=#,? \(?which))(#)(,? \(?which)?"
