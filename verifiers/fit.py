@@ -29,6 +29,8 @@ SOURCE_WEIGHTS = {
     "gsm8k": 0.8,
     "terse": 0.5,
     "built": 0.7,
+    "drills": 0.5,
+    "tools": 0.3,
 }
 """What one trace counts for. Labelled steps in today's style count most. The numbers were chosen on dev."""
 ONE_SIDED = 0.2

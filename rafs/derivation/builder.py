@@ -95,12 +95,16 @@ class _Builder:
         for sentence in working:
             if code:
                 code.read(sentence)
-            if sentence.kind == "prose" and not sentence.repeats:
+            if sentence.kind == "prose" and not (sentence.repeats or self._quotes_algebra(sentence)):
                 self._read(sentence)
         if code:
             code.finish()
         values, latest = tuple(self._resolver.values), self._resolver.latest
         return Graph(self._problem, values, tuple(self._mentions), self._origins, latest)
+
+    def _quotes_algebra(self, sentence: Sentence) -> bool:
+        """The problem's own formulas are in the graph already, and quoting them is no working."""
+        return self._problem.is_quoted_by(sentence) and any(one.sides[0].variables for one in sentence.chains)
 
     def _read_givens(self, sentence: Sentence) -> None:
         nodes = list(spelled_in(sentence))

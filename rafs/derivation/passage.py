@@ -27,6 +27,8 @@ _RESTART = re.compile(
 )
 MIN_RESTARTS = 3
 """A text with this many restarts is thinking aloud, though no tag says so. A solution seldom has two."""
+QUOTED, MIN_QUOTED_WORDS = 60, 4
+"""The characters that a quotation shares with its source, and the words that tell it from a formula."""
 MAX_RANGES = 4
 _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
 _TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
@@ -191,6 +193,14 @@ class Passage:
         """The first few runs of whole numbers that it names, as in `from 1 to 20`."""
         found = islice(_RANGE.finditer(self.text), MAX_RANGES)
         return [range(int(match[1]), int(match[2]) + 1) for match in found]
+
+    @cached_property
+    def _endings(self) -> frozenset[str]:
+        return frozenset(one.lower[-QUOTED:] for one in self.sentences if len(one.words) >= MIN_QUOTED_WORDS)
+
+    def is_quoted_by(self, sentence: Sentence) -> bool:
+        """Whether another text's sentence ends as one of these does, word for word."""
+        return sentence.lower[-QUOTED:] in self._endings
 
     def sentence_at(self, offset: int) -> Sentence | None:
         """The sentence that holds this character. List markers and labels are in none."""

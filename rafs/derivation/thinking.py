@@ -18,7 +18,7 @@ from rafs.maths.words import word_set
 NEARBY = 3
 """A small whole number is taken for an earlier result only within this many sentences of it."""
 MAX_RESULTS = 40
-"""The most workings of one result, and sentences before it, that a slip is compared with."""
+"""The most workings of one result, and sentences before it, that are compared."""
 _MENDING = word_set("wait oops no not mean sorry actually mistake error wrong correction")
 
 
@@ -86,7 +86,7 @@ class Thinking:
         """In how many ways a result is worked out, here or by itself, from other values and with no slip."""
         operands = (
             frozenset(parent.claim for parent in value.parents if parent.origin != "known")
-            for value in (result, *self.results.get(result.claim, ()))
+            for value in (result, *self.results.get(result.claim, [])[:MAX_RESULTS])
             if value.origin in ("computed", "solved")
             and value not in self._tainted
             and all(use.source.origin != "nowhere" for use in value.uses)

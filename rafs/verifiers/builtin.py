@@ -17,8 +17,8 @@ from rafs.verifiers.operations import OperationModel, OperationScores
 
 UNRELATED = 0.001
 """The most support for an answer that rests on no number, formula or word of the problem."""
-SECOND_ROUTE, MAX_ROUTES = 0.7, 3
-"""What hazards are multiplied by for each further way in which the thinking reaches the answer."""
+SECOND_ROUTE = 0.65
+"""What hazards are multiplied by if the thinking reaches a result in a second way. It was chosen on dev."""
 
 
 class Reading(NamedTuple):
@@ -112,9 +112,9 @@ def _sample_stats(
 
 def _output(reading: Reading, hazards: list[float], support: float) -> VerifierOutput:
     route, scored, _ = reading
-    thinking, conclusion = route.derivation.thinking, route.derivation.conclusion
-    if thinking and conclusion and (routes := min(thinking.routes_to(conclusion), MAX_ROUTES)):
-        hazards = [hazard * SECOND_ROUTE ** (routes - 1) for hazard in hazards]
+    thinking = route.derivation.thinking
+    if thinking and any(thinking.routes_to(value) > 1 for value in route.values if value in route.live):
+        hazards = [hazard * SECOND_ROUTE for hazard in hazards]
     steps = [0.0] * len(route.derivation.trace.steps)
     for claim, hazard in zip(route.claims, hazards, strict=True):
         # A wrong value is often set up in the prose before it, so that prose takes a share of the hazard.

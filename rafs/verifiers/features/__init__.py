@@ -67,7 +67,7 @@ _WORDED = {
         "own_words",
         "problem_named_in_working",
     ),
-    "reads_words",
+    *("problem_named_at_the_start", "words_shared", "reads_words"),
 } - {"sums", "differences", "products", "quotients", "operations", "operations_a_given", "depth"}
 """The features that rest on English words, or on the network that reads them."""
 _WORDLESS_CLAIM, _WORDLESS_TRACE = (np.isin(names, [*_WORDED], invert=True) for names in (_CLAIM, _TRACE))

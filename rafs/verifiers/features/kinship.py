@@ -3,6 +3,7 @@
 Competition solutions take many steps in the head: they factorise, round, or list the numbers in a range.
 """
 
+import re
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
@@ -10,12 +11,14 @@ from rafs.derivation import Sentence, Value
 from rafs.derivation.values import is_common, key, size
 from rafs.maths import Node, at_point
 from rafs.similarity import coverage
+from rafs.verifiers.features.overview import OPENING_CLAIMS
 from rafs.verifiers.features.route import Route
 
 MAX_FORMULAS = 24
 """The most formulas of the problem, and of the working, that are compared."""
 MAX_EARLIER = 24
 """A number with no origin is compared with the givens and this many values before it."""
+_NUMERAL = re.compile(r"\d+")
 _ARITHMETIC = frozenset(["+", "-", "*", "/", "%", "neg"])
 
 
@@ -28,7 +31,9 @@ class KinshipFeatures(NamedTuple):
     functions_taken_up: float
     foreign_functions: int
     answer_is_a_posed_formula: bool
-    givens_mentioned: float
+    own_numbers_at_the_start: float
+    problem_named_at_the_start: float
+    words_shared: int
     executed: bool
 
 
@@ -42,9 +47,9 @@ def kinship_features(route: Route) -> KinshipFeatures:
     asked, worked = _functions(posed), _functions(written)
     prints = {_fingerprint(formula) for formula in posed} - {None}
     number = derivation.conclusion.number if derivation.conclusion else None
-    givens = {given.claim for given in route.givens}
-    stated = {use.source.claim for value in route.values for use in value.uses}
-    stated.update(mention.source.claim for mention in derivation.mentions)
+    opening = [claim for claim in route.claims if claim.value][:OPENING_CLAIMS]
+    numbers = _numbers(claim.sentences[-1] for claim in opening)
+    named = frozenset().union(*(claim.context for claim in opening))
     return KinshipFeatures(
         invented_unrelated=unrelated,
         invented_unrelated_share=unrelated / max(len(live), 1),
@@ -52,7 +57,9 @@ def kinship_features(route: Route) -> KinshipFeatures:
         functions_taken_up=coverage(asked, worked) if asked else -1,
         foreign_functions=len(worked - asked),
         answer_is_a_posed_formula=number is not None and key(number) in prints,
-        givens_mentioned=coverage(givens, stated) if givens else -1,
+        own_numbers_at_the_start=coverage(numbers, _numbers(derivation.problem.sentences)) if numbers else -1,
+        problem_named_at_the_start=coverage(route.problem_topic, named),
+        words_shared=len(frozenset().union(*(claim.context for claim in route.claims))),
         executed=any(value.origin == "executed" for value in live),
     )
 
@@ -72,6 +79,11 @@ def _is_related(value: Value, route: Route) -> bool:
 def _formulas(sentences: Iterable[Sentence]) -> list[Node]:
     sides = (side for sentence in sentences for chain in sentence.chains for side in chain.sides)
     return [side for side in sides if side.args and not side.literal][:MAX_FORMULAS]
+
+
+def _numbers(sentences: Iterable[Sentence]) -> set[str]:
+    """The numerals, apart from those that any working may have."""
+    return {numeral for one in sentences for numeral in _NUMERAL.findall(one.lower)} - {"0", "1", "2"}
 
 
 def _functions(formulas: Iterable[Node]) -> set[str]:

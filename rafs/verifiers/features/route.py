@@ -119,7 +119,8 @@ class Route:
 
         def add(own: list[Value | None], lead: list[Sentence]) -> None:
             lead = [one for one in lead if one in judged] or lead[-1:]
-            topics = [(one, topic(one.words) & self.problem_topic) for one in lead if not one.repeats]
+            said = (one for one in lead if not (one.repeats or self.derivation.problem.is_quoted_by(one)))
+            topics = [(one, topic(one.words) & self.problem_topic) for one in said]
             context = frozenset().union(*(words for _, words in topics))
             prose = [one for one, words in topics if words or one.chains or voices_doubt(one)]
             prose = [one for one in prose if one.index >= thinking or not one.restarts]  # Thinking may doubt.
