@@ -55,7 +55,7 @@ def first_refuted_step(row: Row) -> int:
 
 
 def proof_rows(data: Path, split: str) -> list[list[str]]:
-    """For each labelled set, where the first refutation falls in flawed traces, and if clean ones have one."""
+    """For each labelled set, where the first refutation falls in flawed traces and in clean ones."""
     table = []
     for title, names in LABELLED.items():
         rows = [row for name in names for row in load(data, name.format(split=split))]

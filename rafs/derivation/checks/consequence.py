@@ -54,7 +54,7 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
     residual = equation.residual(point)
     if residual is None or not point.used:
         return None
-    tolerance = max(used.tolerance for used in point.used)
+    tolerance = max(one.tolerance for one in (equation, *point.used))
     name = next(iter(point), "")
     return point.used[0] if residual == 0 or equation.holds(point, name, tolerance) else None
 
@@ -67,16 +67,19 @@ def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Eq
             continue  # It holds by definition.
         if not all(name in unknowns or name in definitions for name in other.point):
             continue
-        if shares_solution(equation, other, context):
+        if shares_solution(equation, other, context, equation.tolerance):
             return other
         is_alike = not equation.solutions and other.point.keys() == unknowns.keys()
-        if is_alike and shares_solution(other, equation, context):
+        if is_alike and shares_solution(other, equation, context, equation.tolerance):
             return other
     return None
 
 
-def shares_solution(equation: Equation, other: Equation, context: Context) -> bool | None:
-    """Whether a solution of the first solves the second. `None` if none could be tried."""
+def shares_solution(equation: Equation, other: Equation, context: Context, slack: float) -> bool | None:
+    """Whether a solution of the first solves the second. `None` if none could be tried.
+
+    The solution may be off by the share `slack`.
+    """
     verdict = None
     for name, root, tolerance in equation.solutions:
         if isinstance(root, complex) and "abs" in other.operations:
@@ -86,7 +89,7 @@ def shares_solution(equation: Equation, other: Equation, context: Context) -> bo
         point = DefinedPoint(context)
         point.update(equation.point)
         point[name] = root
-        holds = other.holds(point, name, tolerance)
+        holds = other.holds(point, name, max(tolerance, slack))
         if holds and not (point.used and _always_holds(other, equation, context)):
             return True
         if holds is False:

@@ -10,7 +10,9 @@ from rafs.maths.roots import numerator, roots
 EXACT = 1e-9
 ITERATED = 1e-4
 ROUNDED = 0.02
-"""How far off a root may be: one found by formula, one found by iteration, and one from decimals."""
+"""How far off a root may be: one found by formula, one found by iteration, and at most one from decimals."""
+CONVERGING = 0.35
+"""A step of Newton's method leaves under 1/e of the residual near a root, and over 1/e of it near a pole."""
 MAX_SOLVED_FOR = 3
 """Unknowns that are tried, until the equation can be solved for one."""
 MAX_FLIPS = 3
@@ -28,6 +30,7 @@ class Solution(NamedTuple):
     name: str
     value: Any
     tolerance: float
+    """The share by which the method that found it may be off."""
 
 
 class Equation:
@@ -47,6 +50,7 @@ class Equation:
         """The unknown that stands alone on the left, and not on the right."""
         self._parts: list[Node] = []
         self._operations: frozenset[str] | None = None
+        self._tolerance: float | None = None
         self._residuals: tuple[Any, Any] | None = None
         self._solutions: list[Solution] | None = None
         self.is_identity = self.is_evaluable and close(left, right) and self._agrees_elsewhere()
@@ -80,8 +84,22 @@ class Equation:
 
     @property
     def tolerance(self) -> float:
-        is_rounded = self.link.relation == "≈" or any(part.places for part in self.parts)
-        return ROUNDED if is_rounded else EXACT
+        """The share by which its numbers may be off, going by the precision that they are written with."""
+        if self._tolerance is None:
+            self._tolerance = ROUNDED if self.link.relation == "≈" else self.rounding(1)
+        return self._tolerance
+
+    def rounding(self, places: int) -> float:
+        """The share by which its decimals of at least this many places may have been rounded.
+
+        A result on its own may also have been cut short, and so be off by a whole unit of its last place.
+        """
+        shares = [
+            (1 if self.right.literal and part.end == self.right.end else 0.5) / abs(part.value * 10**part.places)
+            for part in self.parts
+            if part.places >= places and part.value and not part.args
+        ]
+        return min(max(EXACT, *map(float, shares)), ROUNDED) if shares else EXACT
 
     @property
     def residuals(self) -> tuple[Any, Any]:
@@ -114,13 +132,12 @@ class Equation:
 
     def _solve(self) -> list[Solution]:
         points = [self.point] if self.operations.isdisjoint(_SIGNS) else [self.point, Point(sign=-1)]
-        tolerance = self.tolerance
         if self.name:
             values = [self.values[1], *(probe(self.right, point) for point in points[1:])]
-            return [Solution(self.name, value, tolerance) for value in values if value is not None]
+            return [Solution(self.name, value, EXACT) for value in values if value is not None]
         for name in sorted(self.variables & self.point.keys(), reverse=True)[:MAX_SOLVED_FOR]:
             polynomials = [numerator(self.left, self.right, name, point) or [] for point in points]
-            precision = max(tolerance, ITERATED if len(polynomials[0]) > 3 else EXACT)
+            precision = ITERATED if len(polynomials[0]) > 3 else EXACT
             if found := [Solution(name, root, precision) for one in polynomials for root in roots(one)]:
                 return found
         return []
@@ -132,19 +149,22 @@ class Equation:
             residual = self.residual(point)
             if residual is None:
                 continue
-            if abs(residual) < EXACT or self._is_near(point, name, residual, max(tolerance, self.tolerance)):
+            if abs(residual) < EXACT or self._is_near(point, name, residual, tolerance):
                 return True
             verdict = False
         return verdict
 
     def _is_near(self, point: Point, name: str, residual: Any, tolerance: float) -> bool:
-        """Whether one step of Newton's method would hardly move the unknown."""
+        """Whether one step of Newton's method would hardly move the unknown, and would near a root."""
         if tolerance == EXACT or (value := point.get(name)) is None:
             return False
         point[name] = value * (1 + _NUDGE)
-        moved = self.residual(point)
+        moved, after = self.residual(point), None
+        if moved is not None and abs(residual) <= tolerance * abs(moved - residual) / _NUDGE:
+            point[name] = value * (1 - residual * _NUDGE / (moved - residual))
+            after = self.residual(point)
         point[name] = value
-        return moved is None or bool(abs(residual) <= tolerance * abs(moved - residual) / _NUDGE)
+        return after is not None and bool(abs(after) < CONVERGING * abs(residual))
 
     def _branches(self) -> list[tuple[int, frozenset[Node]]]:
         """Squaring both sides lets in the solutions for the other sign of each root, and so does `±`."""

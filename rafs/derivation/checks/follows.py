@@ -6,7 +6,7 @@ from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.connectives import Connective, read_connective
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
-from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
@@ -25,7 +25,7 @@ def check(link: Link, context: Context) -> Inference | None:
     if not equation.is_evaluable or not (found := predecessor(equation, context)):
         return None
     before, between = found
-    if before.link.relation not in "=≈" or not _conflict(before, equation, context):
+    if before.link.relation not in "=≈" or not _conflict(before, equation, context, equation.tolerance):
         return None
     return Inference(before, _judge_conflict(before, equation, between, context))
 
@@ -39,6 +39,7 @@ def _judge_conflict(
         proved = (
             context.is_unambiguous(before)
             and context.is_unambiguous(equation)
+            and _conflict(before, equation, context, _slack(before, equation))
             and not _has_other_reading(before, equation, context)
         )
         return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
@@ -80,16 +81,27 @@ def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
     return before.right.literal and equation.right.literal and source(before.left) == source(equation.left)
 
 
-def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
+def _conflict(before: Equation, equation: Equation, context: Context, slack: float) -> bool:
     if not equation.point.keys() >= before.point.keys() - context.definitions.keys():
         return False
-    verdicts = [shares_solution(equation, before, context)]
+    verdicts = [shares_solution(equation, before, context, slack)]
     if before.point.keys() == equation.point.keys():
-        verdicts.append(shares_solution(before, equation, context))
+        verdicts.append(shares_solution(before, equation, context, slack))
         if not (before.solutions or equation.solutions):
             has_signs = not (before.operations | equation.operations).isdisjoint("±∓")
             return not has_signs and (_keeps_a_side(before, equation) or _is_shifted(before, equation))
     return False in verdicts and True not in verdicts
+
+
+def _slack(before: Equation, equation: Equation) -> float:
+    """The share by which two equations' solutions may differ through rounding alone.
+
+    A decimal of two places or more may stand for a longer one, and a decimal result may gather the errors
+    of several roundings.
+    """
+    if before.link.relation == "≈" or (equation.right.literal and equation.tolerance > EXACT):
+        return ROUNDED
+    return max(equation.tolerance, before.rounding(2))
 
 
 def _keeps_a_side(before: Equation, equation: Equation) -> bool:
@@ -135,7 +147,7 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         return True
     for one, other in ((before, equation), (equation, before)):
         signed = context.signed(one.link)
-        if signed and shares_solution(Equation(signed), other, context):
+        if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
             return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
     if not operations.isdisjoint(_PERIODIC) and not is_plain:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.equations import EXACT, Equation
+from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, close, probe
@@ -61,7 +61,7 @@ def check(link: Link, context: Context) -> Finding | None:
     else:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
         proved = is_rewritten and _EQUATES.isdisjoint(words)
-    is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
+    is_decimal = equation.tolerance > EXACT and close(*equation.values, ROUNDED)
     proved = (
         proved
         and context.is_unambiguous(equation)

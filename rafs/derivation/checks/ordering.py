@@ -34,9 +34,10 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         if not is_offered or (before.name and equation.name):
             return None
         return false(link, "direction", _TURNED[link.relation], proved=is_unambiguous, basis=before.link)
-    if not between.mostly_transforms or any(shares_solution(equation, other, context) for other in earlier):
+    slack = max(before.tolerance, equation.tolerance)
+    if not between.mostly_transforms or any(shares_solution(equation, other, context, slack) for other in earlier):
         return None
-    if shares_solution(equation, before, context) is not False:
+    if shares_solution(equation, before, context, slack) is not False:
         return None
     proved = is_unambiguous and between.transforms and not _is_rounded(before, equation)
     return false(link, "bound", None, proved=proved, basis=before.link)
