@@ -7,16 +7,19 @@ from rafs.derivation.checks import (
     answer,
     congruence,
     consequence,
+    counterexample,
     division,
     follows,
     identity,
     integers,
     lists,
     matrices,
+    model,
     numeric,
     ordering,
     phrases,
     restated,
+    rewriting,
     series,
     signs,
     spoken,
@@ -47,8 +50,11 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
     follows.check,
     identity.check,
     substitution.check,
+    model.check,
+    counterexample.check,
 )
-"""Tried in order on each link, without unknowns or with them. The first finding is kept."""
+"""Tried in order on each link, without unknowns or with them. The first finding is kept, but a doubt
+about algebra gives way to a later verdict."""
 
 PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
 """For claims that are made in words."""
@@ -79,14 +85,17 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
         has_number = has_number or chain.sides[-1].value is not None
         if first.op == "variable" and not chain.relations:
             continue
-        if context.chains and (finding := restated.check(chain, sentence, context)):
+        finding = restated.check(chain, sentence, context) if context.chains else None
+        if finding is None or finding.doubted:
+            finding = rewriting.check(chain, sentence, context) or finding
+        if finding:
             yield finding
         for _ in chain.relations:
             finding, premise = _judge(link := next(links), context)
-            if chain.sides[0].variables or link.left.variables or link.right.variables:
-                _remember(link, context)
             if premise:
                 context.add_premise(link, premise, confirmed=finding.verdict == "confirmed")
+            if chain.sides[0].variables or link.left.variables or link.right.variables:
+                _remember(link, context)
             yield finding
         if chain.relations or (first.args and not first.literal):
             context.chains.append(chain)
@@ -96,15 +105,17 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
 
 def _judge(link: Link, context: Context) -> tuple[Finding, Equation | None]:
     """The first finding on the link, and the equation that it is drawn from if a check found one."""
-    premise = None
-    for check in ALGEBRA_CHECKS if link.left.variables or link.right.variables else NUMBER_CHECKS:
+    premise, doubt, is_algebra = None, None, link.left.variables or link.right.variables
+    for check in ALGEBRA_CHECKS if is_algebra else NUMBER_CHECKS:
         if (result := check(link, context)) is None:
             continue
         if isinstance(result, Inference):
             premise, result = result
-        if result:
+        if result and result.doubted and is_algebra:
+            doubt = doubt or result
+        elif result:
             return result, premise
-    return unchecked(link), premise
+    return doubt or unchecked(link), premise
 
 
 def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
@@ -119,5 +130,7 @@ def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
         ends = across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")
         equations.append(Equation(ends, is_given=is_given))
     for equation in equations:
-        if equation.is_evaluable and not equation.is_identity:
+        if not equation.is_evaluable:
+            context.unread |= equation.variables
+        elif not equation.is_identity:
             context.remember(equation)

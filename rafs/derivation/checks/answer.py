@@ -1,38 +1,22 @@
 """Checks the boxed answer against the problem itself: its expression, or its equations."""
 
-import re
 from collections.abc import Sequence
 
 from rafs.derivation.checks.context import Context, DefinedPoint
+from rafs.derivation.checks.counterexample import beats
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import rounds_to
 from rafs.derivation.passage import Sentence
-from rafs.maths import Chain, Node, Number, at_point, close, probe, simplest
+from rafs.maths import Node, Number, at_point, close, probe, simplest
 from rafs.maths.series import series_value
-from rafs.maths.words import word_set
 
-MAX_PROBLEM = 400
-"""Characters. A longer problem asks more than its formulas do."""
 LOOK_BACK = 3
 """The box is looked for in this many of the last sentences."""
 MAX_RUN = 40
 """Sentences through which a wrong answer is followed back."""
 MAX_GIVENS = 10
 """The problem's equations that the answer is tried in. It bounds the work; a short problem has fewer."""
-_ASKS_FOR_VALUE = word_set(
-    "what is the value of evaluate compute calculate simplify expand factor find determine express your"
-    " answer as an common fraction in simplest form simplified radical lowest terms following expression"
-    " product sum completely fully and without calculator using if when given that let write exact"
-    " numerical equal to"
-)
-_ASKS_FOR_ROOT = _ASKS_FOR_VALUE | word_set(
-    "solve for satisfies satisfy satisfying equation equations system such real number numbers solution true"
-    " makes positive suppose be integer which"
-)
-_PROSE = re.compile(r"(?<![\\a-z])[a-z]{2,}")
-_UNREAD = re.compile(r"[=<>|!]|\\[a-z]")
-_DELIMITERS = re.compile(r"\\(?:displaystyle|left|right|q?quad|(?:begin|end)\{align\*?\})")
 
 
 def check(context: Context, findings: Sequence[Finding]) -> Finding | None:
@@ -43,18 +27,17 @@ def check(context: Context, findings: Sequence[Finding]) -> Finding | None:
 
 
 def _wrong_answer(context: Context) -> Finding | None:
-    if len(context.problem.text) > MAX_PROBLEM or not (boxed := _boxed(context)):
+    if not context.statement.is_short or not (boxed := _boxed(context)):
         return None
     answer, sentence = boxed
-    words = set(_PROSE.findall(context.problem.text.lower()))
-    chains = [chain for sentence in context.problem.sentences for chain in sentence.chains]
-    is_parsed = words <= _ASKS_FOR_ROOT and _is_all_read(context.problem.text, chains)
-    if is_parsed and words <= _ASKS_FOR_VALUE and (right := _asked_value(chains, answer, context)):
+    if right := _asked_value(answer, context):
         side, sentence = _first_equal_expression(answer, sentence, context)
         return Finding("asked", "unchecked", sentence, side.start, side.end).fail(*right, proved=True)
+    if answer.value is not None and not answer.places and (better := beats(answer.value, context)):
+        return Finding("extreme", "unchecked", sentence, answer.start, answer.end).fail(better, proved=True)
     for given in context.givens[:MAX_GIVENS]:
         if wrong := _wrong_solution(given, answer, context):
-            proved = is_parsed and context.is_unambiguous(wrong)
+            proved = context.statement.asks_for_root and context.is_unambiguous(wrong)
             return false(wrong.link, "solution", None, proved=proved, basis=given.link)
     return None
 
@@ -68,26 +51,13 @@ def _boxed(context: Context) -> tuple[Node, Sentence] | None:
     return None
 
 
-def _is_all_read(text: str, chains: list[Chain]) -> bool:
-    """Whether the problem has no maths outside its chains."""
-    edges = [0, *(edge for chain in chains for edge in (chain.start, chain.end)), len(text)]
-    rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return not _UNREAD.search(_DELIMITERS.sub(" ", rest))
-
-
-def _asked_value(chains: list[Chain], answer: Node, context: Context) -> tuple[Number | None] | None:
+def _asked_value(answer: Node, context: Context) -> tuple[Number | None] | None:
     """If the answer is not the problem's one expression, that expression's value, where it has one."""
-    asked = [
-        chain.sides[0] for chain in chains if not chain.relations and chain.whole_end and not chain.modulus
-    ]
-    if (
-        len(asked) != 1
-        or len(chains) != len(context.givens) + 1
-        or not all(map(context.is_unambiguous, context.givens))
-    ):
+    target, claimed = context.statement.asked, at_point(answer)
+    if target is None or claimed is None or not answer.variables <= target.variables:
         return None
-    target, claimed = asked[0], at_point(answer)
-    if target.ambiguous or not target.args or claimed is None or not answer.variables <= target.variables:
+    givens = context.givens
+    if len(context.statement.chains) != len(givens) + 1 or not all(map(context.is_unambiguous, givens)):
         return None
     point = DefinedPoint(context, givens_only=True)
     right = probe(target, point) if target.variables else series_value(target, context.try_spend)

@@ -12,12 +12,12 @@ from rafs.maths.words import word_set
 MAX_LENGTH = 300
 """Characters, or two to three sentences. Formulas further apart are not taken to be connected."""
 
-_LEADS_ON = word_set(
+LEADS_ON = word_set(
     "we us i get gets got have obtain find give gives giving yield yields yielding so thus hence therefore"
     " then now next finally this that it these which is are be can to the a as s let will means implies leads"
     " leading results resulting in becomes become step further follows need d ll our"
 )
-_SIMPLIFIES = word_set(
+SIMPLIFIES = word_set(
     "simplify simplifies simplifying simplified expand expands expanding factor factors factoring factored"
     " factorize factorizing combine combining rewrite rewriting rewritten written distribute distributing"
     " reduces calculate calculating compute computing evaluate evaluating evaluates perform performing"
@@ -29,7 +29,7 @@ _TRANSFORMS = word_set(
     " subtracting isolate isolating square squaring move moving cross clear clearing complete completing"
     " eliminate bring bringing take taking"
 )
-VERBS = _SIMPLIFIES | _TRANSFORMS
+VERBS = SIMPLIFIES | _TRANSFORMS
 _OF_EQUATION = word_set(
     "both sides side each left right hand equation inequality for from on of one everything through term"
     " constant constants quadratic form standard root roots fraction fractions denominator denominators"
@@ -81,7 +81,7 @@ class Connective:
     @property
     def leads_on(self) -> bool:
         """Such as `so`, `which gives` or an arrow, and nothing more."""
-        return bool(self.words or self.has_arrow) and self.words <= _LEADS_ON and self._is_only_words
+        return bool(self.words or self.has_arrow) and self.words <= LEADS_ON and self._is_only_words
 
     @property
     def restates(self) -> bool:
@@ -91,8 +91,8 @@ class Connective:
     @property
     def simplifies(self) -> bool:
         """It says that an expression is written anew, and nothing more."""
-        rest = self.words - _LEADS_ON - _OF_EXPRESSION
-        return bool(rest) and rest <= _SIMPLIFIES and self._is_only_words
+        rest = self.words - LEADS_ON - _OF_EXPRESSION
+        return bool(rest) and rest <= SIMPLIFIES and self._is_only_words
 
     @property
     def gives_result(self) -> bool:
@@ -102,7 +102,7 @@ class Connective:
     @property
     def transforms(self) -> bool:
         """It says that an equation is worked on, with no help from any other."""
-        rest = self.words - _LEADS_ON - _OF_EXPRESSION - _OF_EQUATION
+        rest = self.words - LEADS_ON - _OF_EXPRESSION - _OF_EQUATION
         return bool(rest) and rest <= VERBS and not self.has_claim and not _OBJECT.search(self.plain)
 
     @property
@@ -130,6 +130,11 @@ def read_connective(
     if opens and (opening := _OPENING.search(between)):
         between = between[: opening.start()].replace(label, "")
         relation = "=" if opening[0][0] == "=" else "≈"
-    plain = _MARKUP.sub(" ", between).lower()
-    words = frozenset(_WORD.findall(plain))
-    return Connective(between, plain, words, arrows > 0, bool(_RELATION.search(between)), relation)
+    return Connective(between, *plain_words(between), arrows > 0, bool(_RELATION.search(between)), relation)
+
+
+def plain_words(text: str, ignored: re.Pattern[str] | None = None) -> tuple[str, frozenset[str]]:
+    """The text in lower case, without LaTeX or what matches `ignored`, and its words."""
+    plain = _MARKUP.sub(" ", text).lower()
+    plain = ignored.sub(" ", plain) if ignored else plain
+    return plain, frozenset(_WORD.findall(plain))

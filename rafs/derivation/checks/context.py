@@ -1,12 +1,14 @@
 """The equations and definitions that come before the claim being checked."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of_a_modulus
 from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.statement import Statement
 from rafs.derivation.passage import Link, Passage, Sentence
 from rafs.maths import Chain, Node, Point, probe
 from rafs.maths.evaluate import call_key
@@ -40,6 +42,9 @@ class Context:
 
     def __init__(self, problem: Passage, trace: Passage) -> None:
         self.problem, self.trace = problem, trace
+        self.statement = Statement(problem)
+        self.feasible: list[Point] | None = None
+        """Points that meet the problem's conditions, once a check has looked for them."""
         self.givens: list[Equation] = []
         """The problem's equations."""
         self.latest: Equation | None = None
@@ -55,7 +60,10 @@ class Context:
         """For an equation, the earlier one that it follows from or was meant to."""
         self.confirmed: set[Equation] = set()
         """The equations that do follow from their premises."""
+        self.unread: set[str] = set()
+        """The unknowns of equations that we could not evaluate."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
+        self._stated: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
         self._budget = WORK_BUDGET + WORK_PER_CHARACTER * len(trace.text)
         self._current: Equation | None = None
@@ -81,6 +89,9 @@ class Context:
             self._by_variable[variable].append(equation)
         if equation.link.relation not in "=≈":
             return
+        if equation not in self.confirmed:
+            for variable in equation.variables:
+                self._stated[variable].append(equation)
         if name := equation.name:
             self.definitions[name].append(equation)
         elif _defines_function(equation):
@@ -141,11 +152,23 @@ class Context:
         found: set[Equation] = set()
         for variable in equation.variables:
             found.update(self._by_variable[variable][-LOOK_BACK:])
-        recent = sorted(found, key=self._order.__getitem__, reverse=True)[:MAX_RELATED]
+        recent = self.latest_first(found)[:MAX_RELATED]
         for given in self.givens[:MAX_RELATED]:
             if given not in recent and not given.variables.isdisjoint(equation.variables):
                 recent.append(given)
         return recent
+
+    def latest_first(self, equations: Iterable[Equation]) -> list[Equation]:
+        return sorted(equations, key=self._order.__getitem__, reverse=True)
+
+    def stated(self, variable: str, limit: int) -> list[Equation] | None:
+        """The equations in this unknown that follow from no others. `None` if that is more than `limit`."""
+        stated = self._stated[variable]
+        return stated if len(stated) <= limit else None
+
+    def has_unread(self, equation: Equation) -> bool:
+        """Whether something was stated of its unknowns that we could not evaluate."""
+        return not self.unread.isdisjoint(equation.variables)
 
     def mentions(self, variable: str) -> int:
         """How many equations so far have this unknown."""

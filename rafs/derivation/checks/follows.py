@@ -1,6 +1,7 @@
 """Checks an equation that is presented as a rewriting of the one before, but shares no solution with it."""
 
 import math
+from typing import Any
 
 from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.connectives import Connective, read_connective
@@ -42,7 +43,7 @@ def _judge_conflict(
             and _conflict(before, equation, context, _slack(before, equation))
             and not _has_other_reading(before, equation, context)
         )
-        return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
+        return false(link, "follows", right_value(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
         return None
     is_run = before in context.confirmed and (len(before.point) == 1 or between.is_bare or between.restates)
@@ -159,21 +160,22 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     ):
         link = across(before.right, equation.link, equation.link.relation)
         return bool(alternative_reading(link, link.left, link.right, context))
-    return bool(equation.name) and len(before.point) == 1 and _is_rounded_or_rescaled(before, equation)
+    roots = [root for _, root, _ in before.solutions]
+    return bool(equation.name) and len(before.point) == 1 and is_rounded_or_rescaled(roots, equation)
 
 
-def _is_rounded_or_rescaled(before: Equation, solution: Equation) -> bool:
+def is_rounded_or_rescaled(roots: list[Any], solution: Equation) -> bool:
     """Whether the solution is a root that was rounded to a whole number, or put on another scale."""
     stated = solution.values[1]
     scales = (*_SCALES, 60) if solution.link.sentence.words & {"minutes", "seconds"} else _SCALES
-    for _, root, _ in before.solutions:
+    for root in roots:
         is_rounded = not close(root, round(root.real)) and abs(root - stated) < 10**-solution.right.places
         if (is_rounded and solution.right.literal) or any(close(root * k, stated, 0.01) for k in scales):
             return True
     return False
 
 
-def _right(before: Equation, equation: Equation) -> Number | str | None:
+def right_value(before: Equation, equation: Equation) -> Number | str | None:
     """What the earlier equation gives for its one unknown."""
     if len(before.point) != 1 or not before.solutions:
         return None

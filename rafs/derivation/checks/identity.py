@@ -7,12 +7,15 @@ place in a chain shows a rewriting, and nothing later is derived from it.
 import cmath
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.context import MAX_RELATED, Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
+from rafs.derivation.checks.lead_in import read_lead_in
+from rafs.derivation.checks.model import fails_throughout
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Point, close, probe
+from rafs.maths import Node, Point, at_point, close, probe
 from rafs.maths.expand import expanded
 from rafs.maths.words import word_set
 
@@ -31,7 +34,10 @@ _EQUATES = word_set(
     "equation equations equate equating equal solve solving set setting condition substitute substituting"
     " theorem law want need when if suppose"
 )
+_CONSTRAINS = word_set("root roots zeros triangle")
+"""Words by which a problem ties its letters together without an equation."""
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
+_LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
 _INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
@@ -61,6 +67,7 @@ def check(link: Link, context: Context) -> Finding | None:
     else:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
         proved = is_rewritten and _EQUATES.isdisjoint(words)
+    proved = proved or (link.whole and _is_working(equation, is_alike, context))
     is_decimal = equation.tolerance > EXACT and close(*equation.values, ROUNDED)
     proved = (
         proved
@@ -71,18 +78,58 @@ def check(link: Link, context: Context) -> Finding | None:
     return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
 
 
+def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
+    """Whether it carries on a calculation, and fails wherever all that was stated of its unknowns holds."""
+    link = equation.link
+    lead = read_lead_in(context.trace, link.chain, link.sentence)
+    if link.position:
+        is_offered = bool(link.right.args) and (lead.simplifies or _grows_alike(equation))
+    else:
+        is_carried = is_alike or _was_written(link.left, context) and not _was_written(link.right, context)
+        is_offered = lead.simplifies and lead.gives_result and is_carried
+    if not is_offered or lead.supposes:
+        return False
+    if not is_alike and (context.has_unread(equation) or not _CONSTRAINS.isdisjoint(context.problem.words)):
+        return False
+    return fails_throughout(equation, context)
+
+
+def _was_written(side: Node, context: Context) -> bool:
+    """Whether the problem or the last few formulas hold an expression of the same value."""
+    chains = [*context.chains, *context.statement.chains[:MAX_RELATED]]
+    earlier = (at_point(one) for chain in chains for one in chain.sides if one.variables == side.variables)
+    value = at_point(side)
+    return value is not None and any(other is not None and close(other, value) for other in earlier)
+
+
+def _grows_alike(equation: Equation) -> bool:
+    """Whether the sides are of the same degree. Linear ones, which are often equated, don't count."""
+    left, right = _far_values(equation)
+    is_linear = equation.operations <= _LINEAR and left and abs(left) < FAR**1.5
+    return bool(left and right) and not is_linear and FAR**-0.25 < abs(left / right) < FAR**0.25
+
+
+def _far_values(equation: Equation) -> tuple[Any, Any]:
+    far = Point()
+    far.update({name: value * FAR for name, value in equation.point.items()})
+    return probe(equation.left, far), probe(equation.right, far)
+
+
 def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
     """The findings, with each false identity judged again now that the whole trace is known.
 
     One that the trace goes on to solve was an equation, and becomes `unchecked`. One that stays refuted
     gets the right expansion for its `expected`.
     """
-    bases = {finding.basis for finding in findings}
-    sources = {
-        finding.basis.chain
-        for finding in findings
-        if finding.basis and finding.link and finding.link.chain is not finding.basis.chain
-    }
+    if all(finding.kind != "identity" or finding.verdict == "confirmed" for finding in findings):
+        return list(findings)
+    bases, sources = set(), set()
+    for finding in reversed(findings):
+        link, basis = finding.link, finding.basis
+        if link and basis and (link in bases or not _keeps_its_subject(link, basis)):
+            bases.add(basis)
+            if link.chain is not basis.chain:
+                sources.add(basis.chain)
 
     def rechecked(finding: Finding) -> Finding:
         link = finding.link
@@ -97,6 +144,13 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
         return finding
 
     return [rechecked(finding) if finding.kind == "identity" else finding for finding in findings]
+
+
+def _keeps_its_subject(link: Link, basis: Link) -> bool:
+    """Whether the link only works on the right side of its basis, as against solving it."""
+    old, new = at_point(basis.left), at_point(link.left)
+    is_kept = old is not None and new is not None and close(old, new)
+    return is_kept and link.chain is not basis.chain and bool(link.right.variables)
 
 
 def _right_expansion(link: Link) -> str | None:
@@ -137,9 +191,7 @@ def _may_constrain(other: Equation, equation: Equation) -> bool:
 
 def _same_leading_terms(equation: Equation) -> bool:
     """Whether the sides have the same terms of the highest degree, and that degree is at least 2."""
-    far = Point()
-    far.update({name: value * FAR for name, value in equation.point.items()})
-    left, right = probe(equation.left, far), probe(equation.right, far)
+    left, right = _far_values(equation)
     least = FAR**0.75 if equation.left.op == "sqrt" else FAR**1.5
     return left is not None and right is not None and abs(left) > least and close(left, right, 1e-4)
 

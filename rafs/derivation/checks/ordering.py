@@ -7,18 +7,18 @@ from rafs.derivation.checks.finding import Finding, Inference, false, follows_fr
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
 
-_DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
+DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an inequality by its boundary and its direction."""
-    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
+    if link.relation not in DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
         return None
     earlier = [
         other
         for other in context.related(equation)
-        if other.link.relation in _DIRECTIONS and other.variables == equation.variables
+        if other.link.relation in DIRECTIONS and other.variables == equation.variables
     ]
     for other in earlier:
         if _agreement(other, equation) > 0:
@@ -48,7 +48,7 @@ def _agreement(before: Equation, after: Equation) -> float:
     ratio = after.ratio_to(before)
     if not isinstance(ratio, float):
         return 0
-    return ratio * _DIRECTIONS[before.link.relation] * _DIRECTIONS[after.link.relation]
+    return ratio * DIRECTIONS[before.link.relation] * DIRECTIONS[after.link.relation]
 
 
 def _is_rounded(before: Equation, after: Equation) -> bool:
