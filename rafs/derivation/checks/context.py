@@ -61,7 +61,7 @@ class Context:
         self.confirmed: set[Equation] = set()
         """The equations that do follow from their premises."""
         self.unread: set[str] = set()
-        """The unknowns of equations that we could not evaluate."""
+        """The unknowns of equations that we can't solve, less those that are only a function's arguments."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
         self._stated: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
@@ -89,7 +89,10 @@ class Context:
             self._by_variable[variable].append(equation)
         if equation.link.relation not in "=≈":
             return
-        if equation not in self.confirmed:
+        if "call" in equation.operations:
+            arguments = {name for part in equation.parts if part.op == "call" for name in part.variables}
+            self.unread |= equation.variables - arguments
+        elif equation not in self.confirmed:
             for variable in equation.variables:
                 self._stated[variable].append(equation)
         if name := equation.name:

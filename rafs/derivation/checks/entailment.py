@@ -59,7 +59,13 @@ def entailment(premises: Sequence[Equation], claim: Equation, spend: Callable[[i
                 return Entailment("unknown")
             if (meetings := meetings + 1) == MAX_MEETINGS:
                 break
-    return Entailment("independent" if meetings else "contradicts" if is_solvable else "unknown", witness)
+    if is_solvable:
+        return Entailment("independent" if meetings else "contradicts", witness)
+    # The search from the claim's side has shown nothing, so try more of the premises' solutions.
+    others = (point for point in starts(names, STARTS[1:], seed=1) if solve(system, point))
+    if not spend(cost * len(STARTS)) or not all(distance(claimed, point) > slack for point in others):
+        return Entailment("unknown")
+    return Entailment("contradicts" if len(system) >= len(names) else "independent", witness)
 
 
 def _holds_nearby(claim: Constraint, system: list[Constraint], point: Point, slack: float) -> bool:

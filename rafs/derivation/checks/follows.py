@@ -100,9 +100,9 @@ def _slack(before: Equation, equation: Equation) -> float:
     A decimal of two places or more may stand for a longer one, and a decimal result may gather the errors
     of several roundings.
     """
-    if before.link.relation == "≈" or (equation.right.literal and equation.tolerance > EXACT):
-        return ROUNDED
-    return max(equation.tolerance, before.rounding(2))
+    slack = max(equation.tolerance, before.rounding(2))
+    is_result = bool(equation.name) or bool(equation.right.literal and equation.right.places)
+    return ROUNDED if before.link.relation == "≈" or (is_result and slack > EXACT) else slack
 
 
 def _keeps_a_side(before: Equation, equation: Equation) -> bool:

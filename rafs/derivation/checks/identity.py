@@ -54,7 +54,8 @@ def check(link: Link, context: Context) -> Finding | None:
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _same_leading_terms(equation)
     is_scaled = _is_scaled(equation)
-    if not (is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2):
+    is_likely = is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2
+    if not (is_likely or _is_working(equation, is_alike, context)):
         return None
     is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
     if is_inner:
@@ -67,7 +68,7 @@ def check(link: Link, context: Context) -> Finding | None:
     else:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
         proved = is_rewritten and _EQUATES.isdisjoint(words)
-    proved = proved or (link.whole and _is_working(equation, is_alike, context))
+    proved = proved or not is_likely or (link.whole and _is_working(equation, is_alike, context))
     is_decimal = equation.tolerance > EXACT and close(*equation.values, ROUNDED)
     proved = (
         proved
@@ -79,19 +80,19 @@ def check(link: Link, context: Context) -> Finding | None:
 
 
 def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
-    """Whether it carries on a calculation, and fails wherever all that was stated of its unknowns holds."""
+    """Whether it carries on a calculation, and is false even given all that was stated of its unknowns."""
     link = equation.link
-    lead = read_lead_in(context.trace, link.chain, link.sentence)
-    if link.position:
-        is_offered = bool(link.right.args) and (lead.simplifies or _grows_alike(equation))
-    else:
-        is_carried = is_alike or _was_written(link.left, context) and not _was_written(link.right, context)
-        is_offered = lead.simplifies and lead.gives_result and is_carried
-    if not is_offered or lead.supposes:
-        return False
     if not is_alike and (context.has_unread(equation) or not _CONSTRAINS.isdisjoint(context.problem.words)):
         return False
-    return fails_throughout(equation, context)
+    if link.position:
+        lead = read_lead_in(context.trace, link.chain, link.sentence)
+        is_offered = lead.simplifies or _is_of_one_form(equation)
+        is_claimed = bool(link.right.args) and not lead.supposes
+        return is_claimed and fails_throughout(equation, context, everywhere=not is_offered)
+    if not (is_alike or (_was_written(link.left, context) and not _was_written(link.right, context))):
+        return False
+    lead = read_lead_in(context.trace, link.chain, link.sentence)
+    return lead.simplifies and lead.gives_result and not lead.supposes and fails_throughout(equation, context)
 
 
 def _was_written(side: Node, context: Context) -> bool:
@@ -102,11 +103,17 @@ def _was_written(side: Node, context: Context) -> bool:
     return value is not None and any(other is not None and close(other, value) for other in earlier)
 
 
-def _grows_alike(equation: Equation) -> bool:
-    """Whether the sides are of the same degree. Linear ones, which are often equated, don't count."""
+def _is_of_one_form(equation: Equation) -> bool:
+    """Whether the sides have one denominator, or one degree. Linear ones are often equated, and don't count."""
+    if equation.left.op == equation.right.op == "/":
+        first, second = (side.args[1] for side in (equation.left, equation.right))
+        if first.variables and close(at_point(first), at_point(second)):
+            return True
     left, right = _far_values(equation)
-    is_linear = equation.operations <= _LINEAR and left and abs(left) < FAR**1.5
-    return bool(left and right) and not is_linear and FAR**-0.25 < abs(left / right) < FAR**0.25
+    if not (left and right):
+        return left is None and right is None  # Both grow exponentially.
+    is_linear = equation.operations <= _LINEAR and abs(left) < FAR**1.5
+    return not is_linear and bool(FAR**-0.25 < abs(left / right) < FAR**0.25)
 
 
 def _far_values(equation: Equation) -> tuple[Any, Any]:

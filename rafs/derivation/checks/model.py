@@ -4,8 +4,10 @@ That finds a wrong step however it was reached. An equation that fails there may
 case, so it is refuted only if its words offer it as a result.
 """
 
+import re
 from collections import Counter
 
+from rafs.derivation.checks.connectives import read_connective
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.entailment import entailment
 from rafs.derivation.checks.equations import Equation
@@ -13,7 +15,7 @@ from rafs.derivation.checks.finding import Finding, Inference, false, follows_fr
 from rafs.derivation.checks.follows import is_rounded_or_rescaled, right_value
 from rafs.derivation.checks.lead_in import LeadIn, read_lead_in
 from rafs.derivation.passage import Link
-from rafs.maths import Point, show, simplest
+from rafs.maths import Point, close
 from rafs.maths.words import word_set
 
 MAX_PREMISES = 6
@@ -23,6 +25,7 @@ MAX_GATHERED = 12
 _NOT_SMOOTH = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓", "%", "!", "binom"])
 _TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
 _NOT_NUMBERS = word_set("mathbf vec vector vectors matrix matrices pmatrix overrightarrow")
+_MOVES_A_CURVE = re.compile("translat|shift|reflect|rotat|transform|stretch|dilat|invers|mov(?:ed|ing)")
 _BRINGS_IN = word_set(
     "value values known know formula theorem law rule property condition"
     " total sum product because since"
@@ -39,18 +42,19 @@ def check(link: Link, context: Context) -> Inference | Finding | None:
     if not claim.is_evaluable or not all(map(context.mentions, claim.variables)) or not is_smooth(claim):
         return None
     lead = read_lead_in(context.trace, link.chain, link.sentence)
-    if not lead.gives_result or lead.supposes or not (premises := premises_of(claim, context)):
+    carries_on = not lead.gives_result and _carries_on(claim, context)
+    if not (lead.gives_result or carries_on) or lead.departs or not (premises := premises_of(claim, context)):
         return None
-    if not (lead.works or lead.substitutes or _restates_a_given(claim, premises)):
+    if not (lead.works or lead.substitutes or carries_on or _restates_a_given(claim, premises)):
         return None
-    if lead.substitutes and any(chain.sides[0].op != "variable" for chain in lead.mentions):
-        return None
+    if lead.substitutes and lead.mentions and (len(premises) == 1 or not all(chain.sides[0].variables for chain in lead.mentions)):
+        return None  # It may try a value, or change a variable.
     verdict, witness = entailment(premises, claim, context.try_spend)
     if verdict == "follows":
         return follows_from(premises[0], link, "follows")
     if witness is None or not may_judge(claim, premises, context):
         return None
-    if verdict == "independent" and (context.has_unread(claim) or not _draws_only_on(premises, claim, lead)):
+    if verdict == "independent" and (context.has_unread(claim) or not (carries_on or _draws_only_on(premises, claim, lead))):
         return None
     if verdict == "unknown" or _has_other_reading(claim, witness, context):
         return None
@@ -62,13 +66,28 @@ def check(link: Link, context: Context) -> Inference | Finding | None:
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
 
 
-def fails_throughout(claim: Equation, context: Context) -> bool:
-    """Whether it is no identity, even given all that was stated of its unknowns."""
+def fails_throughout(claim: Equation, context: Context, *, everywhere: bool = False) -> bool:
+    """Whether it is no identity, even given all that was stated of its unknowns.
+
+    With `everywhere`, it must also hold at none of their solutions.
+    """
     if not claim.is_evaluable or not is_smooth(claim) or (premises := premises_of(claim, context)) is None:
         return False
     if not may_judge(claim, premises, context):
         return False
-    return entailment(premises, claim, context.try_spend).verdict in ("independent", "contradicts")
+    verdict = entailment(premises, claim, context.try_spend).verdict
+    return verdict == "contradicts" or (verdict == "independent" and not everywhere)
+
+
+def _carries_on(claim: Equation, context: Context) -> bool:
+    """Whether it is the next line of some working, and leaves one side of the last line as it was."""
+    before = context.latest
+    if before is None or before not in context.confirmed or before.variables != claim.variables or claim.name:
+        return False
+    if not any(old and close(old, new) for old, new in zip(before.values, claim.values, strict=True)):
+        return False
+    between = read_connective(context.trace.text, before.link.chain.end, claim.link.chain.start)
+    return between is not None and ((between.is_bare and between.has_break) or (between.has_arrow and between.leads_on))
 
 
 def _restates_a_given(claim: Equation, premises: list[Equation]) -> bool:
@@ -113,6 +132,8 @@ def may_judge(claim: Equation, premises: list[Equation], context: Context) -> bo
     if not all(map(context.is_unambiguous, equations)) or context.is_modular(claim.link.sentence):
         return False
     if context.conventions.has_bases or not _NOT_NUMBERS.isdisjoint(context.problem.words | claim.link.sentence.words):
+        return False
+    if any(map(_MOVES_A_CURVE.match, context.problem.words)):
         return False
     parts = [part for equation in equations for part in equation.parts]
     angles = {name for part in parts if part.op in _TRIGONOMETRIC for name in part.variables}

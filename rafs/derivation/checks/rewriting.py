@@ -2,15 +2,15 @@
 
 import re
 
-from rafs.derivation.checks.connectives import plain_words
-from rafs.derivation.checks.context import Context, DefinedPoint
+from rafs.derivation.checks.connectives import plain_words, read_connective
+from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.lead_in import LeadIn, read_lead_in
 from rafs.derivation.checks.model import fails_throughout
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
-from rafs.maths import Chain, Node, at_point, close, probe
+from rafs.maths import Chain, Node, at_point, close
 from rafs.maths.words import word_set
 
 REACH = 60
@@ -47,11 +47,31 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if (value := at_point(new)) is None or (whole := at_point(old)) is None or close(value, whole):
         return None
     lead = read_lead_in(context.trace, chain, sentence)
-    if lead.supposes or lead.substitutes or (is_asked and not _is_the_whole(chain, old, lead, context)):
+    if lead.departs or lead.substitutes or (is_asked and not _is_the_whole(chain, old, lead, context)):
         return None
     link = Link(Chain([old, new], ["="]), 0, sentence, old, "=", new)
     if fails_throughout(Equation(link), context) if new.variables else judge(link, "", context).verdict == "refuted":
         return Finding("rewriting", "unchecked", sentence, new.start, new.end).fail(old.value, proved=True)
+    return None
+
+
+def check_side(link: Link, context: Context) -> Finding | None:
+    """Judge `f(x) = A`, which simplifies to `f(x) = B`, as the claim that `A = B`."""
+    before = context.latest
+    if link.relation != "=" or link.position or before is None or before.link.relation != "=":
+        return None
+    if link.left.op != "call" or not link.right.variables or before.right.variables != link.right.variables:
+        return None
+    equation = context.equation(link)
+    if not equation.is_evaluable or not close(before.values[0], equation.values[0]):
+        return None
+    between = read_connective(context.trace.text, before.link.chain.end, link.chain.start)
+    lead = read_lead_in(context.trace, link.chain, link.sentence)
+    if not (between and between.mostly_transforms and lead.simplifies and lead.gives_result) or lead.departs:
+        return None
+    claim = Equation(across(before.right, link))
+    if before.link.whole and fails_throughout(claim, context):
+        return false(link, "rewriting", None, proved=True, basis=before.link)
     return None
 
 
@@ -74,9 +94,11 @@ def _is_the_whole(chain: Chain, asked: Node, lead: LeadIn, context: Context) -> 
     is_result = lead.gives_result and (lead.simplifies or "expression" in lead.words)
     if not is_result or not _PARTS.isdisjoint(lead.words):
         return False
+    if not all(given.name for given in context.givens):
+        return False
     new = chain.sides[0]
-    is_large = 2 * _size(new) > _size(asked)
-    if not ("expression" in lead.words or is_large):
+    is_whole = 2 * _size(new) > _size(asked) and not lead.mentions and ("like" in lead.words) == ("terms" in lead.words)
+    if not ("expression" in lead.words or is_whole):
         return False
     value = abs(at_point(new))
     sides = [asked, *(side for earlier in context.chains for side in earlier.sides[-2:])]
