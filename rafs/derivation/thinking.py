@@ -26,7 +26,9 @@ class Thinking:
     def __init__(self, sentences: Sequence[Sentence], findings: Sequence[Finding], graph: Graph) -> None:
         self.sentences, self.findings, self.graph = sentences, findings, graph
         self.results: dict[Hashable, list[Value]] = defaultdict(list)
-        self._by_chain = {one.link.chain: value for value in graph.values for one in value.findings if one.link}
+        self._by_chain = {
+            one.link.chain: value for value in graph.values for one in value.findings if one.link
+        }
         self._tainted: set[Value] = set()
         for value in graph.values:
             if value.origin in (*WORKED, "inferred") and value.claim is not None:

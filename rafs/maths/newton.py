@@ -61,7 +61,10 @@ def solve(constraints: Sequence[Constraint], point: Point) -> bool:
                 return all(abs(residuals[at]) <= DEPENDENT**2 * 100 * sizes[at] for at in unsolved)
             if not _advance(constraints, residuals, point, step, kept):
                 return False
-            if all(abs(residual) <= SOLVED * min(size, 1) for residual, size in zip(residuals, sizes, strict=True)):
+            if all(
+                abs(residual) <= SOLVED * min(size, 1)
+                for residual, size in zip(residuals, sizes, strict=True)
+            ):
                 return True
     except (ArithmeticError, TypeError):
         pass

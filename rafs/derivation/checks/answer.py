@@ -99,7 +99,8 @@ def _wrong_solution(given: Equation, answer: Node, context: Context) -> Equation
     )
     if (
         wrong is None
-        or given.holds(point, wrong.name or "", max(one.tolerance for one in (given, *point.used))) is not False
+        or given.holds(point, wrong.name or "", max(one.tolerance for one in (given, *point.used)))
+        is not False
     ):
         return None
     if not context.is_unambiguous(given) or any(

@@ -10,6 +10,7 @@ from rafs.maths import Point, close
 
 MAX_COMBINED = 5
 """How many of the latest equations are tried in pairs."""
+_POLYNOMIAL = frozenset(["+", "-", "*", "^", "neg", "number", "variable"])
 
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
@@ -78,9 +79,10 @@ def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Eq
 def shares_solution(equation: Equation, other: Equation, context: Context, slack: float) -> bool | None:
     """Whether a solution of the first solves the second. `None` if none could be tried.
 
-    The solution may be off by the share `slack`.
+    The solution may be off by the share `slack`. Of two polynomials of one degree, all the first's roots must
+    solve the second, or a wrong factor would pass beside a right one.
     """
-    verdict = None
+    verdict, needs_all = None, _has_as_many_roots(equation, other)
     for name, root, tolerance in equation.solutions:
         if isinstance(root, complex) and "abs" in other.operations:
             continue
@@ -91,10 +93,23 @@ def shares_solution(equation: Equation, other: Equation, context: Context, slack
         point[name] = root
         holds = other.holds(point, name, max(tolerance, slack))
         if holds and not (point.used and _always_holds(other, equation, context)):
-            return True
+            if not needs_all:
+                return True
+            verdict = True
         if holds is False:
+            if needs_all:
+                return False
             verdict = False
     return verdict
+
+
+def _has_as_many_roots(equation: Equation, other: Equation) -> bool:
+    """Whether the two are polynomials of one degree in the same lone unknown."""
+    if len(equation.solutions) < 2 or len(other.point) > 1 or other.point.keys() != equation.point.keys():
+        return False
+    return equation.operations | other.operations <= _POLYNOMIAL and len(other.solutions) == len(
+        equation.solutions
+    )
 
 
 def _always_holds(other: Equation, equation: Equation, context: Context) -> bool:

@@ -21,7 +21,9 @@ SIZES = (0.1, 1, 10)
 """The sizes that are sampled, where no equation fixes them."""
 MARGIN = 1e-6
 """A counterexample must fail by this share, which is far above the solver's error."""
-_CONCLUDES = word_set("gm cauchy schwarz thus hence therefore so gives get have obtain implies follows simplifies")
+_CONCLUDES = word_set(
+    "gm cauchy schwarz thus hence therefore so gives get have obtain implies follows simplifies"
+)
 _AIMS = word_set("show prove claim generality wlog equality for where large small increasing decreasing")
 """Words by which an inequality may be an aim, or hold only in part of the range."""
 
@@ -38,7 +40,9 @@ def check(link: Link, context: Context) -> Finding | None:
     if (point := next(failing, None)) is None:
         return None
     lead = read_lead_in(context.trace, link.chain, link.sentence)
-    is_concluded = not lead.supposes and _AIMS.isdisjoint(lead.words) and not _CONCLUDES.isdisjoint(lead.words)
+    is_concluded = (
+        not lead.supposes and _AIMS.isdisjoint(lead.words) and not _CONCLUDES.isdisjoint(lead.words)
+    )
     is_free = all(
         other.is_given or other in context.confirmed or _holds_throughout(other, points)
         for other in context.related(claim)

@@ -95,7 +95,8 @@ class Equation:
         A result on its own may also have been cut short, and so be off by a whole unit of its last place.
         """
         shares = [
-            (1 if self.right.literal and part.end == self.right.end else 0.5) / abs(part.value * 10**part.places)
+            (1 if self.right.literal and part.end == self.right.end else 0.5)
+            / abs(part.value * 10**part.places)
             for part in self.parts
             if part.places >= places and part.value and not part.args
         ]

@@ -9,11 +9,11 @@ from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
+from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
-_PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
@@ -43,6 +43,10 @@ def _judge_conflict(
             and _conflict(before, equation, context, _slack(before, equation))
             and not _has_other_reading(before, equation, context)
         )
+        if proved and len(before.point) > 1:
+            if may_follow(equation, context):
+                return None
+            proved = not context.statement.moves_a_curve
         return false(link, "follows", right_value(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
         return None
@@ -151,7 +155,7 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
             return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
-    if not operations.isdisjoint(_PERIODIC) and not is_plain:
+    if not operations.isdisjoint(TRIGONOMETRIC) and not is_plain:
         return True
     if (
         before.name

@@ -13,7 +13,7 @@ from rafs.derivation.checks.context import MAX_RELATED, Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
 from rafs.derivation.checks.lead_in import read_lead_in
-from rafs.derivation.checks.model import fails_throughout
+from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, at_point, close, probe
 from rafs.maths.expand import expanded

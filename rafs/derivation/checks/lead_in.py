@@ -28,7 +28,7 @@ _DEPARTS = word_set(
     "similarly another new instead not compare comparing matching coefficient coefficients parts point points"
     " coordinates derivative derivatives differentiate differentiating integrate integrating conjugate"
     " conjugates limit replace replacing swap swapping switch switching shift shifting translate translating"
-    " reflect reflecting rotate rotating round rounding"
+    " reflect reflecting rotate rotating round rounding solutions"
 )
 _HARMLESS = re.compile(
     r"\blet(?:['’]s| us| me)\b|\b(?:if|when) (?:i|we|you)\b|\b(?:need|want) to\b(?! (?:have|be))"
@@ -88,7 +88,9 @@ def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:
         own = [other for other in sentence.chains if other.start < chain.start]
         if sentence.end <= chain.start and any(other.relations for other in own):
             break
-        words |= plain_words(trace.text[max(sentence.start, reach) : min(sentence.end, chain.start)], _HARMLESS)[1]
+        words |= plain_words(
+            trace.text[max(sentence.start, reach) : min(sentence.end, chain.start)], _HARMLESS
+        )[1]
         earlier = own + earlier
         if not words <= LEADS_ON:
             break

@@ -30,12 +30,16 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return None
     is_unambiguous = context.is_unambiguous(before) and context.is_unambiguous(equation)
     if _agreement(before, equation) < 0:
-        is_offered = between.transforms or between.leads_on or (between.is_bare and between.has_break)
+        # Two lines in a row may be two conditions, unless the second solves the first or carries on a run.
+        is_next = between.is_bare and between.has_break and (equation.name or before in context.confirmed)
+        is_offered = between.transforms or between.leads_on or is_next
         if not is_offered or (before.name and equation.name):
             return None
         return false(link, "direction", _TURNED[link.relation], proved=is_unambiguous, basis=before.link)
     slack = max(before.tolerance, equation.tolerance)
-    if not between.mostly_transforms or any(shares_solution(equation, other, context, slack) for other in earlier):
+    if not between.mostly_transforms or any(
+        shares_solution(equation, other, context, slack) for other in earlier
+    ):
         return None
     if shares_solution(equation, before, context, slack) is not False:
         return None

@@ -1,11 +1,17 @@
 """One quantity with two values: an expression that is carried on in the next formula, and changes there."""
 
+import re
+
 from rafs.derivation.checks.connectives import VERBS, read_connective
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Chain, Node, at_point, close, size
+
+MAX_LABEL = 60
+"""Characters of a label, with its markup."""
+_OPERATOR = re.compile(r"(?:\\times|\\cdot|[×+/]|\d ?\*) ?(?:\\text\{ ?)?$")
 
 
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
@@ -71,6 +77,9 @@ def _may_carry_on(before: Chain, chain: Chain) -> bool:
 def _is_under_way(before: Chain, chain: Chain, context: Context) -> bool:
     """Whether the earlier chain is working that an `=` could carry on, or a label take up again."""
     if chain.label:  # `Total = 24 + x` and `Total = 5x` are two facts, to be equated.
+        label_start = context.trace.text.rfind(before.label, max(before.start - MAX_LABEL, 0), before.start)
+        if _OPERATOR.search(context.trace.text, max(label_start - MAX_LABEL, 0), max(label_start, 0)):
+            return False  # `8 * red pens = 1 * 40` gives no value to `red pens`.
         return sum(part.op == "variable" for part in before.sides[-1].walk()) != 1
     lead = context.trace.text[max(before.start - 12, 0) : before.start].rstrip(" &")
     return bool(before.relations or before.continues) or lead.endswith(("\n", "\\[", "$$", "}"))

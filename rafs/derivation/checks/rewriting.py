@@ -7,7 +7,7 @@ from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.lead_in import LeadIn, read_lead_in
-from rafs.derivation.checks.model import fails_throughout
+from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Chain, Node, at_point, close
@@ -40,7 +40,9 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
         return None
     if not chain.whole_start or not (chain.relations or chain.whole_end):
         return None
-    old = None if chain.relations or _CUES.isdisjoint(sentence.words) else _rewritten(chain, sentence, context)
+    old = (
+        None if chain.relations or _CUES.isdisjoint(sentence.words) else _rewritten(chain, sentence, context)
+    )
     is_asked = old is None
     if (old := old or context.statement.asked) is None or old.variables != new.variables:
         return None
@@ -50,7 +52,11 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if lead.departs or lead.substitutes or (is_asked and not _is_the_whole(chain, old, lead, context)):
         return None
     link = Link(Chain([old, new], ["="]), 0, sentence, old, "=", new)
-    if fails_throughout(Equation(link), context) if new.variables else judge(link, "", context).verdict == "refuted":
+    if (
+        fails_throughout(Equation(link), context)
+        if new.variables
+        else judge(link, "", context).verdict == "refuted"
+    ):
         return Finding("rewriting", "unchecked", sentence, new.start, new.end).fail(old.value, proved=True)
     return None
 
@@ -78,7 +84,11 @@ def check_side(link: Link, context: Context) -> Finding | None:
 def _rewritten(chain: Chain, sentence: Sentence, context: Context) -> Node | None:
     """The expression just before the chain, if the words say that the chain is another form of it."""
     before = context.chains[-1] if context.chains else None
-    if not before or before.relations or not sentence.start <= before.start < chain.start <= before.end + REACH:
+    if (
+        not before
+        or before.relations
+        or not sentence.start <= before.start < chain.start <= before.end + REACH
+    ):
         return None
     text, old = context.trace.text, before.sides[0]
     between = plain_words(text[before.end : chain.start])[0]
@@ -97,7 +107,11 @@ def _is_the_whole(chain: Chain, asked: Node, lead: LeadIn, context: Context) -> 
     if not all(given.name for given in context.givens):
         return False
     new = chain.sides[0]
-    is_whole = 2 * _size(new) > _size(asked) and not lead.mentions and ("like" in lead.words) == ("terms" in lead.words)
+    is_whole = (
+        2 * _size(new) > _size(asked)
+        and not lead.mentions
+        and ("like" in lead.words) == ("terms" in lead.words)
+    )
     if not ("expression" in lead.words or is_whole):
         return False
     value = abs(at_point(new))

@@ -27,6 +27,7 @@ _ASKS_FOR_EXTREME = (
     | _GREATEST
     | word_set("possible over all nonnegative nonzero are with where so reals")
 )
+_MOVES_A_CURVE = re.compile(r"\b(?:translat|shift|reflect|rotat|transform|stretch|dilat|mov(?:ed|ing))")
 _PROSE = re.compile(r"(?<![\\a-z])[a-z]{2,}")
 _UNREAD = re.compile(r"[=<>|!]|\\[a-z]")
 _DELIMITERS = re.compile(r"\\(?:displaystyle|left|right|q?quad|(?:begin|end)\{align\*?\})")
@@ -44,6 +45,11 @@ class Statement:
     def words(self) -> frozenset[str]:
         """Its words, less LaTeX commands."""
         return frozenset(_PROSE.findall(self.problem.text.lower()))
+
+    @cached_property
+    def moves_a_curve(self) -> bool:
+        """Whether `y = ...` may be the equation of one curve, and then of another."""
+        return any(map(_MOVES_A_CURVE.match, self.problem.words))
 
     def _says_only(self, words: frozenset[str]) -> bool:
         """Whether it has no other words than these, and no maths outside its chains."""
