@@ -9,8 +9,8 @@ from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
-from rafs.derivation.retractions import find_abandoned, find_withdrawn
-from rafs.derivation.thinking import Thinking
+from rafs.derivation.retractions import find_withdrawn
+from rafs.derivation.thinking import Slips, Thinking
 from rafs.derivation.values import WORKED, Use, Value, ancestry, is_common
 from rafs.maths.answers import Answer, canonical
 from rafs.maths.words import word_set
@@ -72,6 +72,8 @@ class Derivation:
         def is_work(value: Value) -> bool:
             if value.origin == "inferred":  # `She has 84. She sells 30, so 54 are left.`
                 return mentioned.issuperset(value.parents)
+            if value.origin == "executed":
+                return True
             written = "".join(self.passage.source(value.node).split())
             return value.origin in WORKED and bool(value.findings or written not in ("", answer))
 
@@ -126,7 +128,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
         >>> [(finding.verdict, finding.expected) for finding in derivation.findings]
         [('refuted', '52')]
     """
-    passage = Passage.of_trace(trace)
+    passage = Passage.of_trace(trace, problem.language)
     thinking = None
     if passage.thinking:
         explored = run_checks(problem, passage, passage.thinking)
@@ -156,9 +158,8 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     derivation = of_argument(passage.reply)
     if thinking and (attempts := _attempts_relied_on(derivation, thinking)):
         derivation = of_argument(attempts + passage.reply)
-    withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors)
-    if thinking:
-        withdrawn |= find_abandoned(thinking, passage, derivation.answer_ancestors, _results(derivation))
+    slips = thinking.slips(_results(derivation), derivation.argument) if thinking else Slips()
+    withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors, slips)
     return _with_withdrawn(derivation, withdrawn) if withdrawn else derivation
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from rafs.errors import InputError
+from rafs.reading.blocks import Block, find_blocks, outside_code, set_apart
 from rafs.reading.boxes import Boxes
 from rafs.reading.endings import ends_abruptly, stopped_short
 from rafs.reading.final_answer import MAX_WORDS, FoundAnswer, find_answer, prose_words
@@ -38,6 +39,8 @@ class Trace:
     thinking_answer: FoundAnswer | None = None
     """The answer on which the think block plainly ends, if a reply follows it. It either equals `answer` or
     plainly differs: what may be a part of `answer`, its rounding or another form of it gives `None`."""
+    blocks: Sequence[Block] = ()
+    """The code, the tool calls and their output."""
 
 
 def read_trace(
@@ -73,7 +76,9 @@ def read_trace(
     markup = read_markup(text)
     given = given_steps(trace)
     steps, sentences = _split(text, markup) if given is None else _split_given(text, markup, given)
-    found, unclosed = _final_answer(text, markup, sentences, problem)
+    blocks = tuple(find_blocks(text))
+    steps, sentences = set_apart(text, steps, sentences, blocks, regroup=given is None)
+    found, unclosed = _final_answer(text, markup, outside_code(sentences, blocks), problem)
     reported = _bare_answer(checked(reported_answer or "", "reported answer"))
 
     cut_off = stopped_short(finish_reason)
@@ -86,8 +91,14 @@ def read_trace(
     elif found and not cut_off:
         answer, span = found.text, found.span
     reply = bisect_left(sentences, (markup.thinking_end,))
-    thought = thinking_answer(text, sentences[:reply], answer, problem) if reply < len(sentences) else None
-    return Trace(text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end, thought)
+    thought = (
+        thinking_answer(text, outside_code(sentences[:reply], blocks), answer, problem)
+        if reply < len(sentences)
+        else None
+    )
+    return Trace(
+        text, tuple(steps), tuple(sentences), answer, span, cut_off, markup.thinking_end, thought, blocks
+    )
 
 
 def gold_answer(gold: str | int | float) -> str:
