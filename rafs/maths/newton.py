@@ -1,35 +1,66 @@
 """Finds one solution of a system of equations by Newton's method, in floating point."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from rafs.maths.evaluate import Point, probe
 from rafs.maths.tree import Node
 
 MAX_STEPS = 30
 """A simple root takes under ten. At a double root, each step only quarters the residual."""
-MAX_RETREATS = 5
+MAX_RETREATS = 4
 """Times that a step is cut to a quarter, before the search is taken to be stuck."""
+STALLED = 0.7
+MAX_STALLS = 1
+"""The search also ends after more than this many steps that each leave that share of the residuals."""
 SOLVED = 1e-11
 """A residual under this share of an equation's terms is rounding error."""
+IMPLIED = 1e-8
+"""The same for an equation that holds only because others do, and so gathers their errors."""
 DEPENDENT = 1e-5
 """A gradient is a combination of earlier ones if less than this share of it is left. Differences are
 only accurate to about `_NUDGE`."""
 FAR = 1e9
 """A search that gets this far is running off to infinity, as it does on `1/x = 0`."""
 _NUDGE = 1e-7
+"""The relative step of a forward difference: about the square root of a float's precision."""
+_FLOOR = 0.01
+"""Added to sizes, so that one near 0 is judged by absolute error."""
+_OPERATORS = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": operator.pow,
+}
 
 
-class Constraint(NamedTuple):
-    """An equation, and the names of its unknowns."""
+class Constraint:
+    """An equation, made ready to be evaluated many times."""
 
-    left: Node
-    right: Node
-    unknowns: Collection[str]
+    def __init__(self, left: Node, right: Node) -> None:
+        self.unknowns = sorted(left.variables | right.variables)
+        self._left, self._right = _function(left), _function(right)
 
     def residual(self, point: Point) -> Any:
-        """Left minus right. It raises `TypeError` where a side has no value."""
-        return probe(self.left, point) - probe(self.right, point)
+        """Left minus right. It raises `TypeError` or `ArithmeticError` where a side has no value."""
+        return self._left(point) - self._right(point)
+
+
+def _function(node: Node) -> Callable[[Point], Any]:
+    """The tree as nested functions, which for the common operations run three times as fast as `probe`."""
+    if node.op == "variable":
+        return operator.itemgetter(node.name)
+    if not node.variables:
+        value = probe(node, Point())
+        return lambda _: value
+    operation = _OPERATORS.get(node.op)
+    if operation is None or (node.op == "^" and not isinstance(node.args[1].value, int)):
+        return partial(probe, node)
+    first, second = map(_function, node.args)
+    return lambda point: operation(first(point), second(point))
 
 
 def solve(constraints: Sequence[Constraint], point: Point) -> bool:
@@ -48,23 +79,21 @@ def solve(constraints: Sequence[Constraint], point: Point) -> bool:
     Example:
         >>> from rafs.maths import parse
         >>> point = Point()
-        >>> solve([Constraint(parse("2^x"), parse("32"), ["x"])], point), round(point["x"], 6)
+        >>> solve([Constraint(parse("2^x"), parse("32"))], point), round(point["x"], 6)
         (True, 5.0)
     """
     try:
         residuals = [constraint.residual(point) for constraint in constraints]
-        sizes = [0.0] * len(constraints)
+        stalls = 0
         for _ in range(MAX_STEPS):
-            step, kept = _step(constraints, residuals, point, sizes)
-            unsolved = {at for at, residual in enumerate(residuals) if abs(residual) > SOLVED * sizes[at]}
-            if unsolved.isdisjoint(kept):
-                return all(abs(residuals[at]) <= DEPENDENT**2 * 100 * sizes[at] for at in unsolved)
-            if not _advance(constraints, residuals, point, step, kept):
+            step, kept, sizes = _step(constraints, residuals, point)
+            if all(abs(residuals[at]) <= SOLVED * sizes[at] for at in kept):
+                return all(abs(one) <= IMPLIED * size for one, size in zip(residuals, sizes, strict=True))
+            left = _advance(constraints, residuals, point, step, kept)
+            stalls += left > STALLED
+            if left >= 1 or stalls > MAX_STALLS:
                 return False
-            if all(
-                abs(residual) <= SOLVED * min(size, 1)
-                for residual, size in zip(residuals, sizes, strict=True)
-            ):
+            if max(map(abs, residuals)) <= SOLVED * _FLOOR:  # That is enough at any size, and saves a step.
                 return True
     except (ArithmeticError, TypeError):
         pass
@@ -76,7 +105,7 @@ def gradient(constraint: Constraint, residual: Any, point: Point) -> dict[str, A
     slopes = {}
     for name in constraint.unknowns:
         value = point[name]
-        nudge = _NUDGE * (abs(value) + 0.01)
+        nudge = _NUDGE * (abs(value) + _FLOOR)
         point[name] = value + nudge
         try:
             slopes[name] = (constraint.residual(point) - residual) / nudge
@@ -86,18 +115,18 @@ def gradient(constraint: Constraint, residual: Any, point: Point) -> dict[str, A
 
 
 def _step(
-    constraints: Sequence[Constraint], residuals: list[Any], point: Point, sizes: list[float]
-) -> tuple[dict[str, Any], dict[int, float]]:
-    """Newton's step by Gram-Schmidt, and the length of the gradient of each equation that it used.
-
-    It also sets `sizes` to the size of each equation's terms.
-    """
+    constraints: Sequence[Constraint], residuals: list[Any], point: Point
+) -> tuple[dict[str, Any], dict[int, float], list[float]]:
+    """Newton's step by Gram-Schmidt, the length of each gradient that it used, and each equation's size."""
     step = dict.fromkeys(point, 0.0)
+    sizes = []
     basis: list[dict[str, Any]] = []
     kept = {}
     for at, constraint in enumerate(constraints):
         slopes = gradient(constraint, residuals[at], point)
-        sizes[at] = sum(abs(slope * point[name]) for name, slope in slopes.items()) + 1e-3
+        sizes.append(
+            sum([abs(slope) * (abs(point[name]) + _FLOOR) for name, slope in slopes.items()]) + _FLOOR
+        )
         row = {name: slope.conjugate() for name, slope in slopes.items()}
         length = _length(row)
         for unit in basis:
@@ -112,7 +141,7 @@ def _step(
             step[name] += distance * row[name]
         basis.append(row)
         kept[at] = length
-    return step, kept
+    return step, kept, sizes
 
 
 def _advance(
@@ -121,8 +150,8 @@ def _advance(
     point: Point,
     step: dict[str, Any],
     kept: dict[int, float],
-) -> bool:
-    """Take as much of the step as brings the point nearer to a solution, and update the residuals."""
+) -> float:
+    """Take as much of the step as lessens the residuals, update them, and return the share that is left."""
     start, share = dict(point), 1.0
     before = sum(abs(residuals[at]) / length for at, length in kept.items())
     for _ in range(MAX_RETREATS):
@@ -131,11 +160,11 @@ def _advance(
         share /= 4
         try:
             residuals[:] = [constraint.residual(point) for constraint in constraints]
-        except TypeError:
+        except (ArithmeticError, TypeError):
             continue
-        if sum(abs(residuals[at]) / length for at, length in kept.items()) < before:
-            return max(map(abs, point.values())) < FAR
-    return False
+        if (after := sum(abs(residuals[at]) / length for at, length in kept.items())) < before:
+            return float(after / before) if max(map(abs, point.values())) < FAR else 1
+    return 1
 
 
 def _length(vector: dict[str, Any]) -> float:

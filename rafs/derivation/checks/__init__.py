@@ -86,8 +86,9 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
         has_number = has_number or chain.sides[-1].value is not None
         if first.op == "variable" and not chain.relations:
             continue
-        finding = restated.check(chain, sentence, context) if context.chains else None
-        if finding is None or finding.doubted:
+        stands_alone = not chain.relations or chain.label or chain.continues
+        finding = restated.check(chain, sentence, context) if stands_alone and context.chains else None
+        if first.args and not first.literal and (finding is None or finding.doubted):
             finding = rewriting.check(chain, sentence, context) or finding
         if finding:
             yield finding
@@ -96,7 +97,8 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
             if premise:
                 context.add_premise(link, premise, confirmed=finding.verdict == "confirmed")
             if chain.sides[0].variables or link.left.variables or link.right.variables:
-                _remember(link, context)
+                is_false = finding.verdict == "refuted" or (finding.doubted and finding.kind == "identity")
+                _remember(link, context, is_false=is_false)
             yield finding
         if chain.relations or (first.args and not first.literal):
             context.chains.append(chain)
@@ -119,7 +121,7 @@ def _judge(link: Link, context: Context) -> tuple[Finding, Equation | None]:
     return doubt or unchecked(link), premise
 
 
-def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
+def _remember(link: Link, context: Context, *, is_given: bool = False, is_false: bool = False) -> None:
     """Keep the link's equation, and at the end of `x = a = b`, also `x = b`."""
     if link.relation not in "=≈<>≤≥" or link.chain.modulus:
         return
@@ -134,4 +136,4 @@ def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
         if not equation.is_evaluable:
             context.unread |= equation.variables
         elif not equation.is_identity:
-            context.remember(equation)
+            context.remember(equation, is_false=is_false)

@@ -26,6 +26,9 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return unchecked(link, "definition")
     if repeated := _repeated(equation, context):
         return follows_from(repeated, link, "follows")
+    latest = context.latest  # The usual source, and so worth trying before the rest are gathered.
+    if latest and latest.link.relation in "=≈" and _multiple(equation, [latest], context):
+        return follows_from(latest, link, "follows")
     earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
     for kind, search in _SEARCHES if earlier else ():
         if premise := search(equation, earlier, context):
@@ -63,11 +66,15 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
 def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
     """One of its solutions solves an earlier equation, whose other unknowns take their definitions."""
     unknowns, definitions = equation.point, context.definitions
+    tried: list[Equation] = []
     for other in earlier:
         if other.name and other.name not in unknowns and definitions[other.name][-1] is other:
             continue  # It holds by definition.
         if not all(name in unknowns or name in definitions for name in other.point):
             continue
+        if tried and tried[-1].variables == other.variables and tried[-1].ratio_to(other):
+            continue  # It has the same solutions as the last.
+        tried.append(other)
         if shares_solution(equation, other, context, equation.tolerance):
             return other
         is_alike = not equation.solutions and other.point.keys() == unknowns.keys()
@@ -105,7 +112,7 @@ def shares_solution(equation: Equation, other: Equation, context: Context, slack
 
 def _has_as_many_roots(equation: Equation, other: Equation) -> bool:
     """Whether the two are polynomials of one degree in the same lone unknown."""
-    if len(equation.solutions) < 2 or len(other.point) > 1 or other.point.keys() != equation.point.keys():
+    if len(other.point) > 1 or len(equation.solutions) < 2 or other.point.keys() != equation.point.keys():
         return False
     return equation.operations | other.operations <= _POLYNOMIAL and len(other.solutions) == len(
         equation.solutions

@@ -1,5 +1,6 @@
 """The equations and definitions that come before the claim being checked."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.statement import Statement
 from rafs.derivation.passage import Link, Passage, Sentence
-from rafs.maths import Chain, Node, Point, probe
+from rafs.maths import Chain, Node, Point, close, probe
 from rafs.maths.evaluate import call_key
 from rafs.maths.tree import combine
 from rafs.maths.words import word_set
@@ -29,6 +30,10 @@ NEARBY = 400
 """Characters before a sentence, about a paragraph, in which a modulus that it uses may be named."""
 LEAD = 12
 """Characters before a formula that hold its list marker, or a heading such as `Option`."""
+_TAKES_AN_EQUATION = re.compile(
+    r"\b(?:[Ff]rom|(?:graph|slope|roots?|solutions?|intercepts?|center|vertex) of)[\s$\\(\[]*$"
+)
+"""Words that might bind a number, as in `3 from 5 = 2`, but are followed by a whole equation in unknowns."""
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )
@@ -61,7 +66,7 @@ class Context:
         self.confirmed: set[Equation] = set()
         """The equations that do follow from their premises."""
         self.unread: set[str] = set()
-        """The unknowns of equations that we can't solve, less those that are only a function's arguments."""
+        """The unknowns of equations that we can't solve or trust, less those that are only a function's arguments."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
         self._stated: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
@@ -78,8 +83,9 @@ class Context:
             self._current = Equation(link)
         return self._current
 
-    def remember(self, equation: Equation) -> None:
-        """Let later claims rest on this one."""
+    def remember(self, equation: Equation, *, is_false: bool = False) -> None:
+        """Let later claims rest on this one. If it `is_false`, they are not held to it."""
+        before = self.latest
         if equation.is_given:
             self.givens.append(equation)
         else:
@@ -89,10 +95,12 @@ class Context:
             self._by_variable[variable].append(equation)
         if equation.link.relation not in "=≈":
             return
-        if "call" in equation.operations:
+        if equation.point.keys() != equation.variables:  # It calls a function.
             arguments = {name for part in equation.parts if part.op == "call" for name in part.variables}
             self.unread |= equation.variables - arguments
-        elif equation not in self.confirmed:
+        elif is_false:
+            self.unread |= equation.variables
+        elif equation not in self.confirmed and not _only_rewrites(equation, before):
             for variable in equation.variables:
                 self._stated[variable].append(equation)
         if name := equation.name:
@@ -123,7 +131,11 @@ class Context:
     def is_unambiguous(self, equation: Equation) -> bool:
         """Whether the equation was read in full, and its letters can only be numbers that multiply."""
         chain, names = equation.link.chain, equation.variables
-        if not (chain.whole_start and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
+        text = (self.problem if equation.is_given else self.trace).text
+        starts_whole = chain.whole_start or _TAKES_AN_EQUATION.search(
+            text, max(chain.start - 2 * LEAD, 0), chain.start
+        )
+        if not (starts_whole and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
             return False
         is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
         is_function = any(f"{name}()" in names or name in self.called for name in names)
@@ -237,6 +249,11 @@ def _defines_function(equation: Equation) -> bool:
     parameters = {arg.name for arg in left.args if arg.op == "variable"}
     is_plain = left.op == "call" and len(parameters) == len(left.args)
     return is_plain and f"{left.name}()" not in body and not parameters.isdisjoint(body)
+
+
+def _only_rewrites(equation: Equation, before: Equation | None) -> bool:
+    """Whether it is the `x = b` of `x = a = b`, where `a` and `b` are equal."""
+    return before is not None and before.left is equation.left and close(before.values[1], equation.values[1])
 
 
 def _negate_first_term(side: Node) -> Node:

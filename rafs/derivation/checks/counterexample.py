@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.entailment import SEARCH_COST, constraint, starts
+from rafs.derivation.checks.entailment import SEARCH_COST, constraint, scatter, starts
 from rafs.derivation.checks.equations import EXACT, Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.lead_in import read_lead_in
@@ -84,7 +84,7 @@ def _sample(context: Context) -> Iterator[Point]:
     cost = SEARCH_COST * sum(len(given.parts) for given in givens)
     plans = [(size, spread) for size in ((1,) if system else SIZES) for spread in SPREADS]
     for (size, spread), point in zip(plans, starts(names, [1] * len(plans)), strict=True):
-        point.update({name: size * math.exp(spread * math.sin(100 * point[name])) for name in names})
+        point.update({name: size * math.exp(spread * scatter(point[name])) for name in names})
         if not context.try_spend(cost) or not solve(system, point):
             continue
         is_positive = all(isinstance(value, float) and value > MARGIN for value in point.values())

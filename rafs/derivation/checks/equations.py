@@ -119,9 +119,10 @@ class Equation:
 
     def ratio_to(self, other: "Equation") -> Any:
         """The constant by which the other equation multiplies into this one, if there is one."""
-        (a, b), (c, d) = self.residuals, other.residuals
-        if b is None or d is None:  # The second point is outside a domain, so only a plain rewriting shows.
-            return 1.0 if a and close(a, c) else None
+        a, c = self.values[0] - self.values[1], other.values[0] - other.values[1]
+        if a and close(a, c):
+            return 1.0  # A plain rewriting, which needs no second point.
+        b, d = self.residuals[1], other.residuals[1]
         return a / c if a and b and c and d and abs(a * d - b * c) < 1e-8 * abs(a * d) else None
 
     @property

@@ -23,7 +23,12 @@ def check(link: Link, context: Context) -> Inference | None:
     if link.relation not in "=≈" or link.position or link.chain.modulus:
         return None
     equation = context.equation(link)
-    if not equation.is_evaluable or not (found := predecessor(equation, context)):
+    if not equation.is_evaluable or context.latest is None:
+        return None
+    # The words take longer to read than this test of whether the two can conflict.
+    if not equation.point.keys() >= context.latest.point.keys() - context.definitions.keys():
+        return None
+    if not (found := predecessor(equation, context)):
         return None
     before, between = found
     if before.link.relation not in "=≈" or not _conflict(before, equation, context, equation.tolerance):
@@ -87,8 +92,6 @@ def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
 
 
 def _conflict(before: Equation, equation: Equation, context: Context, slack: float) -> bool:
-    if not equation.point.keys() >= before.point.keys() - context.definitions.keys():
-        return False
     verdicts = [shares_solution(equation, before, context, slack)]
     if before.point.keys() == equation.point.keys():
         verdicts.append(shares_solution(before, equation, context, slack))

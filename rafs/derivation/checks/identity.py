@@ -12,7 +12,7 @@ from typing import Any
 from rafs.derivation.checks.context import MAX_RELATED, Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
-from rafs.derivation.checks.lead_in import read_lead_in
+from rafs.derivation.checks.lead_in import is_result, read_lead_in
 from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, at_point, close, probe
@@ -58,6 +58,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if not (is_likely or _is_working(equation, is_alike, context)):
         return None
     is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
+    is_free = is_free and not _is_tied_in_words(equation, context)
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
     elif len(chain.sides) > 2:
@@ -82,17 +83,28 @@ def check(link: Link, context: Context) -> Finding | None:
 def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
     """Whether it carries on a calculation, and is false even given all that was stated of its unknowns."""
     link = equation.link
-    if not is_alike and (context.has_unread(equation) or not _CONSTRAINS.isdisjoint(context.problem.words)):
+    if not is_alike and (context.has_unread(equation) or _is_tied_in_words(equation, context)):
         return False
     if link.position:
         lead = read_lead_in(context.trace, link.chain, link.sentence)
         is_offered = lead.simplifies or _is_of_one_form(equation)
         is_claimed = bool(link.right.args) and not lead.supposes
         return is_claimed and fails_throughout(equation, context, everywhere=not is_offered)
+    if not is_result(context.trace, link.chain):
+        return False
     if not (is_alike or (_was_written(link.left, context) and not _was_written(link.right, context))):
         return False
     lead = read_lead_in(context.trace, link.chain, link.sentence)
-    return lead.simplifies and lead.gives_result and not lead.supposes and fails_throughout(equation, context)
+    is_offered = lead.simplifies and lead.words.isdisjoint(["equation", "sides"])
+    return is_offered and not lead.supposes and fails_throughout(equation, context)
+
+
+def _is_tied_in_words(equation: Equation, context: Context) -> bool:
+    """Whether the problem may say in words what its unknowns are, as in `let r be a root of`."""
+    if _CONSTRAINS.isdisjoint(context.problem.words):
+        return False
+    named = (side.variables for chain in context.statement.chains for side in chain.sides if not side.args)
+    return "triangle" in context.problem.words or not all(map(equation.variables.isdisjoint, named))
 
 
 def _was_written(side: Node, context: Context) -> bool:
@@ -133,7 +145,12 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
     bases, sources = set(), set()
     for finding in reversed(findings):
         link, basis = finding.link, finding.basis
-        if link and basis and (link in bases or not _keeps_its_subject(link, basis)):
+        if (
+            link
+            and basis
+            and finding.kind != "model"
+            and (link in bases or not _keeps_its_subject(link, basis))
+        ):
             bases.add(basis)
             if link.chain is not basis.chain:
                 sources.add(basis.chain)

@@ -12,8 +12,10 @@ MAX_SENTENCES = 3
 """A formula, its `We get:`, and the sentence that says how."""
 MAX_LENGTH = 600
 """Characters, which those sentences seldom exceed."""
+REACH = 50
+"""Characters: a phrase of two words, and the markup that opens a displayed formula."""
 MAX_CHAINS = 40
-"""A sentence with more formulas than this is a table or a list, and has no lead-in."""
+"""A sentence with more formulas than this is a table or a list, and counts as a supposition."""
 _SUBSTITUTES = word_set("substitute substituting substituted plug plugging")
 _COMPUTES = word_set("calculate calculating compute computing evaluate evaluating perform performing")
 _KEEPS_VALUE = SIMPLIFIES - _COMPUTES - {"written"} | word_set("becomes expanded cancelling factorizes")
@@ -35,7 +37,8 @@ _HARMLESS = re.compile(
 )
 """Phrases in which a word of supposing supposes nothing."""
 _RESULT = re.compile(
-    r"(?::|\b(?:to|as|gets?|gives?(?: us| me)?|yields|becomes|have|obtain|results in|equivalently))[^a-z0-9]*$"
+    r"(?::|\b(?:to|as|gets?|gives?(?: us| me)?|yields|becomes|have|obtain|results in|equivalently))"
+    r"(?:[^a-zA-Z0-9]|\\begin\{\w+\*?\}|\\(?:q?quad|displaystyle)\b)*$"
 )
 _NUMBERED = re.compile(r"(?:equations?|step|and)[\s(]*$", re.IGNORECASE)
 
@@ -45,8 +48,6 @@ class LeadIn:
     """The words before a formula: those of its sentence, and of earlier ones while these only lead on."""
 
     words: frozenset[str]
-    gives_result: bool
-    """They end as `we get`, `simplifies to` and a colon do."""
     mentions: list[Chain]
     """The expressions and numbers among them, which are no equations."""
     assigns: bool
@@ -77,6 +78,11 @@ class LeadIn:
         return not _SUBSTITUTES.isdisjoint(self.words)
 
 
+def is_result(trace: Passage, chain: Chain) -> bool:
+    """Whether the words just before a chain end as `we get`, `simplifies to` and a colon do."""
+    return bool(_RESULT.search(trace.text, max(chain.start - REACH, 0), chain.start))
+
+
 def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:
     """The lead-in to a chain that ends in the sentence `home`."""
     words: frozenset[str] = frozenset()
@@ -84,7 +90,7 @@ def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:
     reach = chain.start - MAX_LENGTH
     for sentence in reversed(trace.sentences[max(home.index - MAX_SENTENCES + 1, 0) : home.index + 1]):
         if len(sentence.chains) > MAX_CHAINS:
-            return LeadIn(frozenset(), False, [], False)
+            return LeadIn(frozenset(["if"]), [], False)
         own = [other for other in sentence.chains if other.start < chain.start]
         if sentence.end <= chain.start and any(other.relations for other in own):
             break
@@ -94,10 +100,8 @@ def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:
         earlier = own + earlier
         if not words <= LEADS_ON:
             break
-    start = max(sentence.start, reach, earlier[-1].end if earlier else 0)
     return LeadIn(
         words,
-        bool(_RESULT.search(plain_words(trace.text[start : chain.start])[0])),
         [
             other
             for other in earlier

@@ -10,7 +10,7 @@ from rafs.derivation.checks.entailment import entailment
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Inference, false, follows_from
 from rafs.derivation.checks.follows import is_rounded_or_rescaled, right_value
-from rafs.derivation.checks.lead_in import LeadIn, read_lead_in
+from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
 from rafs.derivation.checks.premises import is_smooth, may_judge, premises_of
 from rafs.derivation.passage import Link
 from rafs.maths import Point, close
@@ -30,9 +30,12 @@ def check(link: Link, context: Context) -> Inference | None:
     claim = context.equation(link)
     if not claim.is_evaluable or not all(map(context.mentions, claim.variables)) or not is_smooth(claim):
         return None
-    lead = read_lead_in(context.trace, link.chain, link.sentence)
-    carries_on = not lead.gives_result and _carries_on(claim, context)
-    if not (lead.gives_result or carries_on) or lead.departs:
+    carries_on = _carries_on(claim, context)
+    if not (carries_on or is_result(context.trace, link.chain)):
+        return None
+    if (lead := read_lead_in(context.trace, link.chain, link.sentence)).departs:
+        return None
+    if not (carries_on or lead.works or lead.substitutes or (context.givens and not claim.name)):
         return None
     related = (one for one in context.related(claim) if one.link.relation == "=")
     source = next((one for one in related if one.variables == claim.variables), None)
@@ -89,7 +92,7 @@ def _draws_only_on(premises: list[Equation], source: Equation | None, claim: Equ
         is_known = all(part.value in known for part in claim.parts if part.op == "number")
         return is_known and len(premises) > 1 and "into" in lead.words
     is_algebra = lead.simplifies or (lead.works and not _ON_AN_EQUATION.isdisjoint(lead.words))
-    return is_algebra and source is not None
+    return is_algebra and (source is not None or ("equations" in lead.words and len(premises) > 1))
 
 
 def _has_other_reading(claim: Equation, witness: Point, context: Context) -> bool:

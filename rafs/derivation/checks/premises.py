@@ -3,11 +3,11 @@
 from collections import Counter
 
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.entailment import entailment
+from rafs.derivation.checks.entailment import FIRST_STARTS, Search, entailment
 from rafs.derivation.checks.equations import Equation
 from rafs.maths.words import word_set
 
-MAX_PREMISES = 6
+MAX_PREMISES = 5
 """A system that is worked by hand is seldom larger, and the work of solving it is cubic."""
 MAX_GATHERED = 12
 """Past this many stated equations, the letters have most likely been used again for something else."""
@@ -86,4 +86,5 @@ def may_follow(claim: Equation, context: Context) -> bool:
     premises = premises_of(claim, context) if is_smooth(claim) else None
     if premises is None or len(premises) <= 1:
         return False
-    return entailment(premises, claim, context.try_spend).verdict == "follows"
+    search = Search(premises, claim, context.try_spend)
+    return any(map(search.holds, search.witnesses(FIRST_STARTS[:1])))

@@ -6,7 +6,7 @@ from rafs.derivation.checks.connectives import plain_words, read_connective
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
-from rafs.derivation.checks.lead_in import LeadIn, read_lead_in
+from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
 from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
@@ -36,7 +36,9 @@ _PARTS = word_set(
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     """Judge `we can rewrite A as B` and `A factors as B`, and `the expression becomes B` of the problem's."""
     new = chain.sides[0]
-    if not new.args or new.literal or new.ambiguous or chain.modulus:
+    if context.statement.asked is None and (chain.relations or _CUES.isdisjoint(sentence.words)):
+        return None
+    if new.ambiguous or chain.modulus:
         return None
     if not chain.whole_start or not (chain.relations or chain.whole_end):
         return None
@@ -48,7 +50,11 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
         return None
     if (value := at_point(new)) is None or (whole := at_point(old)) is None or close(value, whole):
         return None
+    if is_asked and not is_result(context.trace, chain):
+        return None
     lead = read_lead_in(context.trace, chain, sentence)
+    if context.is_modular(sentence):
+        return None
     if lead.departs or lead.substitutes or (is_asked and not _is_the_whole(chain, old, lead, context)):
         return None
     link = Link(Chain([old, new], ["="]), 0, sentence, old, "=", new)
@@ -73,7 +79,12 @@ def check_side(link: Link, context: Context) -> Finding | None:
         return None
     between = read_connective(context.trace.text, before.link.chain.end, link.chain.start)
     lead = read_lead_in(context.trace, link.chain, link.sentence)
-    if not (between and between.mostly_transforms and lead.simplifies and lead.gives_result) or lead.departs:
+    if (
+        not (
+            between and between.mostly_transforms and lead.simplifies and is_result(context.trace, link.chain)
+        )
+        or lead.departs
+    ):
         return None
     claim = Equation(across(before.right, link))
     if before.link.whole and fails_throughout(claim, context):
@@ -101,8 +112,7 @@ def _rewritten(chain: Chain, sentence: Sentence, context: Context) -> Node | Non
 
 def _is_the_whole(chain: Chain, asked: Node, lead: LeadIn, context: Context) -> bool:
     """Whether the chain opens with what is offered as the problem's expression, and is no piece of it."""
-    is_result = lead.gives_result and (lead.simplifies or "expression" in lead.words)
-    if not is_result or not _PARTS.isdisjoint(lead.words):
+    if not (lead.simplifies or "expression" in lead.words) or not _PARTS.isdisjoint(lead.words):
         return False
     if not all(given.name for given in context.givens):
         return False

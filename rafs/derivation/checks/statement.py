@@ -42,23 +42,23 @@ class Statement:
         self.chains = [chain for sentence in problem.sentences for chain in sentence.chains]
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        """Its words, less LaTeX commands."""
-        return frozenset(_PROSE.findall(self.problem.text.lower()))
-
-    @cached_property
     def moves_a_curve(self) -> bool:
         """Whether `y = ...` may be the equation of one curve, and then of another."""
         return any(map(_MOVES_A_CURVE.match, self.problem.words))
 
     def _says_only(self, words: frozenset[str]) -> bool:
         """Whether it has no other words than these, and no maths outside its chains."""
-        if not (self.is_short and self.words <= words):
-            return False
         text = self.problem.text
+        others = (word[0] for word in _PROSE.finditer(text.lower()) if word[0] not in words)
+        if not (self.is_short and all(map(self._is_product, others))):
+            return False
         edges = [0, *(edge for chain in self.chains for edge in (chain.start, chain.end)), len(text)]
         rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
         return not _UNREAD.search(_DELIMITERS.sub(" ", rest))
+
+    def _is_product(self, word: str) -> bool:
+        """Whether the word is a product of its unknowns, such as `xy`."""
+        return any(side.variables.issuperset(word) for chain in self.chains for side in chain.sides)
 
     @cached_property
     def asks_for_root(self) -> bool:
@@ -73,8 +73,9 @@ class Statement:
     @cached_property
     def direction(self) -> int:
         """1 if it asks for a greatest value over real numbers, -1 for a least value, and else 0."""
-        direction = _LEAST.isdisjoint(self.problem.words) - _GREATEST.isdisjoint(self.problem.words)
-        return direction if direction and self._says_only(_ASKS_FOR_EXTREME) else 0
+        if not self._says_only(_ASKS_FOR_EXTREME):
+            return 0
+        return _LEAST.isdisjoint(self.problem.words) - _GREATEST.isdisjoint(self.problem.words)
 
     @cached_property
     def objective(self) -> Node | None:
