@@ -1,6 +1,7 @@
 """Checks an equation that is presented as a rewriting of the one before, but shares no solution with it."""
 
 import math
+import re
 from typing import Any
 
 from rafs.derivation.checks.alternative_readings import alternative_reading
@@ -9,11 +10,13 @@ from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
+from rafs.derivation.checks.lead_in import read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
+_NUMBERED = re.compile(r"equation\W{0,3}(\d)")
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
@@ -51,7 +54,9 @@ def _judge_conflict(
         if proved and len(before.point) > 1:
             if may_follow(equation, context):
                 return None
-            proved = not context.statement.moves_a_curve
+            lead = read_lead_in(context.trace, link.chain, link.sentence)
+            has_other_source = lead.substitutes or len(set(_NUMBERED.findall(between.plain))) > 1
+            proved = not (has_other_source or context.statement.moves_a_curve)
         return false(link, "follows", right_value(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
         return None

@@ -24,7 +24,7 @@ _SUPPOSES = word_set(
     "if case cases suppose supposing assume assuming let letting try trying check checking verify test testing"
     " want need must would when whether either otherwise wait maybe perhaps approximate approximately"
     " approximating ignore ignoring neglecting wrong incorrect incorrectly mistake mistakenly set setting"
-    " equate equating"
+    " equate equating pair pairs"
 )
 _DEPARTS = word_set(
     "similarly another new instead not compare comparing matching coefficient coefficients parts point points"
