@@ -6,26 +6,34 @@ from dataclasses import dataclass, field
 from rafs.maths.atoms import Unreadable
 from rafs.maths.edges import (
     LAYOUT,
+    closes_clause,
     ends_cleanly,
     is_enclosed,
     is_label,
     neighbour,
     opens_clause,
     starts_cleanly,
+    takes_operand,
 )
 from rafs.maths.grammar import STARTS_ATOM, Parser
 from rafs.maths.tokens import Token
 from rafs.maths.tree import Node
 from rafs.maths.words import word_set
 
-_SPELLED_RELATIONS = word_set("is equals gives") | {
+_SPELLED_RELATIONS = word_set("is equals gives makes") | {
     "is equal to",
     "gives us",
     "which is",
     "which equals",
     "to get",
     "simplifies to",
+    "is about",
+    "is approximately",
+    "is roughly",
+    "comes to",
 }
+_ASIDES = frozenset(["which is", "which equals", "which is equal to", "which comes to"])
+"""These may follow a comma."""
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +70,9 @@ class Chain:
             return False
         if self.relations[link] == "is" and not (self.is_clause and link == 0):
             return False  # `The last digit of 31^3 is 1`, `2^10 is 4 digits long`
+        is_bound = link and self.relations[link - 1] in "<>≤≥" and self.sides[link - 1].op == "variable"
+        if is_bound and self.sides[link].literal and self.relations[link] == "=":
+            return False  # `The number of rolls with S ≥ 19 = 216 - 35`
         around = self.relations[max(link - 1, 0) : link + 2 : 2]
         if len(around) == 2 and self.relations[link] in "=≈" and all(relation in "<≤" for relation in around):
             return False  # `1/2 < x < 3/4 ≈ 0.5 < x < 0.75` compares two ranges.
@@ -160,6 +171,8 @@ class _Scanner(Parser):
             chain.relations.append(relation)
             last = self.at
         self.at = last
+        if chain.relations and chain.sides[-1].op == "base" and isinstance(chain.sides[-1].value, int):
+            chain.sides[-1].literal = True  # `= 52_8` states a result, and computes nothing.
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
         self._mark_edges(chain, first)
@@ -170,12 +183,15 @@ class _Scanner(Parser):
         before = neighbour(tokens, first - 1, -1)
         if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
             chain.whole_start = starts_cleanly(tokens, before, first)
-            if chain.relations and _may_name(chain.sides[0]) and is_label(tokens, first):
-                chain.whole_start = False
+            if chain.relations and chain.sides[0].value is not None:
+                is_named = _may_name(chain.sides[0]) and is_label(tokens, first)
+                chain.whole_start &= not (is_named or takes_operand(tokens[before]))
             chain.whole_end = ends_cleanly(tokens, self.at)
-        if chain.relations[:1] == ["is"] and chain.sides[1].literal and not chain.sides[1].unit:
-            closes = tokens[neighbour(tokens, self.at, 1)].kind == "break"
+        if chain.relations[:1] == ["is"] and chain.sides[1].literal:
+            closes = closes_clause(tokens, self.at, chain.sides[1].unit)
             chain.is_clause = closes and opens_clause(tokens, before)
+        if tokens[before].text == "-" and tokens[first].text == "(" and chain.sides[0].variables:
+            chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""
@@ -193,6 +209,11 @@ class _Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
+        if token.text == "," and self.tokens[at + 1].text in _ASIDES and not chain.relations:
+            following = neighbour(self.tokens, at + 2, 1)
+            if self.tokens[following].kind in ("number", "currency") and not left.variables:
+                self.at = following
+                return "is"
         if token.kind == "words" and token.text in _SPELLED_RELATIONS:
             self.at = neighbour(self.tokens, at + 1, 1)
             return "is"
