@@ -1,3 +1,4 @@
+import re
 import tomllib
 from pathlib import Path
 
@@ -84,3 +85,34 @@ def test_a_power_of_an_undefined_variable_is_left_unchecked():
 )
 def test_what_is_too_large_to_work_out_gives_findings_and_no_error(text):
     assert all(finding.kind != "arithmetic" or "%" in text for finding in refuted(text))
+
+
+def test_a_pole_is_no_root():
+    assert findings("y = 2/(y^2-1), so y = -0.999")[-1].verdict == "refuted"
+
+
+def values_in(text):
+    return {name: float(value) for name, value in re.findall(r"(\w) = ([\d.]+)", text)}
+
+
+def test_a_false_inequality_is_refuted_by_a_point_that_meets_the_conditions():
+    problem = (
+        "Let $x$ and $y$ be positive real numbers such that $x + y = 2$. Find the maximum value of $xy$."
+    )
+    (finding,) = refuted(problem + r" || By AM-GM, $xy \le \frac{x + y}{4}$.")
+    x, y = values_in(finding.expected).values()
+    assert finding.kind == "counterexample"
+    assert x + y == pytest.approx(2, abs=1e-4) and x * y > (x + y) / 4
+
+
+def test_a_claimed_extreme_is_refuted_by_a_point_that_beats_it():
+    problem = r"Let $x$ be a positive real number. Find the minimum value of $x + \frac{1}{x}$."
+    (finding,) = refuted(problem + r" || It is $\boxed{4}$.")
+    (x,) = values_in(finding.expected).values()
+    assert finding.kind == "extreme"
+    assert x > 0 and x + 1 / x < 4
+
+
+def test_an_equation_is_not_held_to_a_false_one_before_it():
+    trace = r"So $A = (t + 1)^2 = t^2 + t + 1$. Expanding again, we get $A = t^2 + 2t + 1$."
+    assert [finding.kind for finding in refuted(trace)] == ["identity"]

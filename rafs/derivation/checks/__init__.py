@@ -52,7 +52,6 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
     identity.check,
     substitution.check,
     model.check,
-    rewriting.check_side,
     counterexample.check,
 )
 """Tried in order on each link, without unknowns or with them. The first finding is kept, but a doubt

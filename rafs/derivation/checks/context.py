@@ -66,7 +66,7 @@ class Context:
         self.confirmed: set[Equation] = set()
         """The equations that do follow from their premises."""
         self.unread: set[str] = set()
-        """The unknowns of equations that we can't solve or trust, less those that are only a function's arguments."""
+        """The unknowns of equations that we can't solve or trust, less the arguments of functions."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
         self._stated: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}

@@ -11,7 +11,7 @@ from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.lead_in import read_lead_in
 from rafs.derivation.checks.ordering import DIRECTIONS
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Point, probe, show
+from rafs.maths import Point, probe, show
 from rafs.maths.newton import solve
 from rafs.maths.words import word_set
 
@@ -97,11 +97,10 @@ def _is_within(bound: Equation, point: Point) -> bool:
     letter = next((side for side in (bound.left, bound.right) if side.op == "variable"), None)
     if letter is None or len(bound.variables) > 1:
         return _excess(bound, point) > MARGIN
-    each = Point()
-    for each[letter.name] in point.values():
-        if not _excess(bound, each) > MARGIN:
-            return False
-    return True
+    each = [Point() for _ in point]
+    for one, value in zip(each, point.values(), strict=True):
+        one[letter.name] = value
+    return all(_excess(bound, one) > MARGIN for one in each)
 
 
 def _holds_throughout(equation: Equation, points: list[Point]) -> bool:

@@ -58,7 +58,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if not (is_likely or _is_working(equation, is_alike, context)):
         return None
     is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
-    is_free = is_free and not _is_tied_in_words(equation, context)
+    is_free = is_free and not is_tied_in_words(equation, context)
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
     elif len(chain.sides) > 2:
@@ -77,13 +77,13 @@ def check(link: Link, context: Context) -> Finding | None:
         and not is_decimal
         and not context.is_modular(link.sentence)
     )
-    return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
+    return false(link, "identity", None, proved=proved and not may_hold_in_part(equation, context))
 
 
 def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
     """Whether it carries on a calculation, and is false even given all that was stated of its unknowns."""
     link = equation.link
-    if not is_alike and (context.has_unread(equation) or _is_tied_in_words(equation, context)):
+    if not is_alike and (context.has_unread(equation) or is_tied_in_words(equation, context)):
         return False
     if link.position:
         lead = read_lead_in(context.trace, link.chain, link.sentence)
@@ -99,12 +99,11 @@ def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
     return is_offered and not lead.supposes and fails_throughout(equation, context)
 
 
-def _is_tied_in_words(equation: Equation, context: Context) -> bool:
+def is_tied_in_words(equation: Equation, context: Context) -> bool:
     """Whether the problem may say in words what its unknowns are, as in `let r be a root of`."""
     if _CONSTRAINS.isdisjoint(context.problem.words):
         return False
-    named = (side.variables for chain in context.statement.chains for side in chain.sides if not side.args)
-    return "triangle" in context.problem.words or not all(map(equation.variables.isdisjoint, named))
+    return "triangle" in context.problem.words or not context.statement.letters.isdisjoint(equation.variables)
 
 
 def _was_written(side: Node, context: Context) -> bool:
@@ -116,7 +115,7 @@ def _was_written(side: Node, context: Context) -> bool:
 
 
 def _is_of_one_form(equation: Equation) -> bool:
-    """Whether the sides have one denominator, or one degree. Linear ones are often equated, and don't count."""
+    """Whether the sides have one denominator, or one degree but the first: linear ones are often equated."""
     if equation.left.op == equation.right.op == "/":
         first, second = (side.args[1] for side in (equation.left, equation.right))
         if first.variables and close(at_point(first), at_point(second)):
@@ -183,7 +182,7 @@ def _right_expansion(link: Link) -> str | None:
     return f"{right} on the left" if right and is_factoring else right
 
 
-def _may_hold_in_part(equation: Equation, context: Context) -> bool:
+def may_hold_in_part(equation: Equation, context: Context) -> bool:
     """Whether it may be true where its letters are meant: for acute angles, even `n`, roots of unity."""
     if "unity" in context.problem.words or ("unity" in context.trace.words and _holds_at_unity(equation)):
         return True

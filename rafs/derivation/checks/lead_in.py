@@ -21,8 +21,8 @@ _COMPUTES = word_set("calculate calculating compute computing evaluate evaluatin
 _KEEPS_VALUE = SIMPLIFIES - _COMPUTES - {"written"} | word_set("becomes expanded cancelling factorizes")
 _WORKS = _KEEPS_VALUE | VERBS - _COMPUTES - word_set("take taking square written") | {"rearranged", "sides"}
 _SUPPOSES = word_set(
-    "if case cases suppose supposing assume assuming let letting try trying check checking verify test testing"
-    " want need must would when whether either otherwise wait maybe perhaps approximate approximately"
+    "if case cases suppose supposing assume assuming let letting try trying check checking verify test"
+    " testing want need must would when whether either otherwise wait maybe perhaps approximate approximately"
     " approximating ignore ignoring neglecting wrong incorrect incorrectly mistake mistakenly set setting"
     " equate equating pair pairs"
 )

@@ -42,24 +42,27 @@ def check(link: Link, context: Context) -> Inference | None:
     premises = premises_of(claim, context)
     if not premises or not (carries_on or _is_offered(claim, premises, lead)):
         return None
-    is_closed = bool(source and carries_on) or _draws_only_on(premises, source, claim, lead)
-    is_closed = is_closed and not context.has_unread(claim)
     if not may_judge(claim, premises, context):
         return None
     verdict, witness = entailment(premises, claim, context.try_spend)
     if verdict == "follows":
         return follows_from(source or premises[0], link, "follows")
-    if (
-        witness is None
-        or (verdict == "independent" and not is_closed)
-        or _has_other_reading(claim, witness, context)
-    ):
+    if witness is None or _has_other_reading(claim, witness, context):
         return None
-    if source and [source] != premises and is_smooth(source):
-        if entailment([source], claim, context.try_spend).verdict in ("follows", "unknown"):
-            return None  # It may be a root that squaring let in.
+    is_closed = not context.has_unread(claim) and (carries_on or _draws_only_on(premises, source, claim, lead))
+    if verdict == "independent" and not is_closed:
+        return None
+    if source and [source] != premises and _may_follow_alone(source, claim, context):
+        return None
     source = source or premises[0]
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
+
+
+def _may_follow_alone(source: Equation, claim: Equation, context: Context) -> bool:
+    """Whether it may follow from this one equation, as a root that squaring let in does."""
+    if not is_smooth(source):
+        return False
+    return entailment([source], claim, context.try_spend).verdict in ("follows", "unknown")
 
 
 def _is_offered(claim: Equation, premises: list[Equation], lead: LeadIn) -> bool:

@@ -41,9 +41,8 @@ def premises_of(claim: Equation, context: Context) -> list[Equation] | None:
     premises = context.latest_first(found)
     while True:
         uses = Counter(name for one in (claim, *premises) for name in one.point)
-        if len(binding := [one for one in premises if all(uses[name] > 1 for name in one.point)]) == len(
-            premises
-        ):
+        binding = [one for one in premises if all(uses[name] > 1 for name in one.point)]
+        if binding == premises:
             return premises if len(premises) <= MAX_PREMISES and all(map(is_smooth, premises)) else None
         premises = binding
 
@@ -53,11 +52,9 @@ def may_judge(claim: Equation, premises: list[Equation], context: Context) -> bo
     equations = [claim, *premises]
     if not all(map(context.is_unambiguous, equations)) or context.is_modular(claim.link.sentence):
         return False
-    if context.conventions.has_bases or not _NOT_NUMBERS.isdisjoint(
-        context.problem.words | claim.link.sentence.words
-    ):
+    if context.conventions.has_bases or context.statement.moves_a_curve:
         return False
-    if context.statement.moves_a_curve:
+    if any(word in context.problem.words or word in claim.link.sentence.words for word in _NOT_NUMBERS):
         return False
     parts = [part for equation in equations for part in equation.parts]
     angles = {name for part in parts if part.op in TRIGONOMETRIC for name in part.variables}

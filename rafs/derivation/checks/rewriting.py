@@ -2,15 +2,16 @@
 
 import re
 
-from rafs.derivation.checks.connectives import plain_words, read_connective
-from rafs.derivation.checks.context import Context, across
+from rafs.derivation.checks.connectives import plain_words
+from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import Equation
-from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.finding import Finding
+from rafs.derivation.checks.identity import is_tied_in_words, may_hold_in_part
 from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
-from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.checks.numeric import judge
+from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link, Sentence
-from rafs.maths import Chain, Node, at_point, close
+from rafs.maths import Chain, Node, at_point, close, size
 from rafs.maths.words import word_set
 
 REACH = 60
@@ -26,6 +27,8 @@ _VERB_BETWEEN = re.compile(
     rf"[^a-z0-9]*(?:(?:can|may) (?:also |now |then )?be |is )?(?:further )?{_VERB}(?: further)?"
     r" (?:as|to|into)[^a-z0-9]*"
 )
+_LISTS = re.compile(r"[\s$\\)]*+(?:,[\s$]*+)?(?:(?:and|with|by) )?[\s$\\]*+(?:[\d(]|[a-z]\b)")
+"""More maths follows, as in `factor 6x + 3 into 3 and 2x + 1`."""
 _PARTS = word_set(
     "numerator numerators denominator denominators inside inner innermost within under part parts term each"
     " first second third last left right exponent base radicand parentheses brackets coefficient coefficients"
@@ -35,71 +38,43 @@ _PARTS = word_set(
 
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     """Judge `we can rewrite A as B` and `A factors as B`, and `the expression becomes B` of the problem's."""
-    new = chain.sides[0]
-    if context.statement.asked is None and (chain.relations or _CUES.isdisjoint(sentence.words)):
-        return None
-    if new.ambiguous or chain.modulus:
+    new, asked = chain.sides[0], context.statement.asked
+    is_cued = not chain.relations and not _CUES.isdisjoint(sentence.words)
+    if not (is_cued or asked) or new.ambiguous or chain.modulus:
         return None
     if not chain.whole_start or not (chain.relations or chain.whole_end):
         return None
-    old = (
-        None if chain.relations or _CUES.isdisjoint(sentence.words) else _rewritten(chain, sentence, context)
-    )
-    is_asked = old is None
-    if (old := old or context.statement.asked) is None or old.variables != new.variables:
+    old = (_rewritten(chain, sentence, context) if is_cued else None) or asked
+    if old is None or old.variables != new.variables or (old is asked and not is_result(context.trace, chain)):
         return None
     if (value := at_point(new)) is None or (whole := at_point(old)) is None or close(value, whole):
         return None
-    if is_asked and not is_result(context.trace, chain):
-        return None
     lead = read_lead_in(context.trace, chain, sentence)
-    if context.is_modular(sentence):
+    if lead.departs or lead.substitutes or (old is asked and not _is_the_whole(chain, old, lead, context)):
         return None
-    if lead.departs or lead.substitutes or (is_asked and not _is_the_whole(chain, old, lead, context)):
+    if not _is_false(Link(Chain([old, new], ["="]), 0, sentence, old, "=", new), context):
         return None
-    link = Link(Chain([old, new], ["="]), 0, sentence, old, "=", new)
-    if (
-        fails_throughout(Equation(link), context)
-        if new.variables
-        else judge(link, "", context).verdict == "refuted"
-    ):
-        return Finding("rewriting", "unchecked", sentence, new.start, new.end).fail(old.value, proved=True)
-    return None
+    return Finding("rewriting", "unchecked", sentence, new.start, new.end).fail(old.value, proved=True)
 
 
-def check_side(link: Link, context: Context) -> Finding | None:
-    """Judge `f(x) = A`, which simplifies to `f(x) = B`, as the claim that `A = B`."""
-    before = context.latest
-    if link.relation != "=" or link.position or before is None or before.link.relation != "=":
-        return None
-    if link.left.op != "call" or not link.right.variables or before.right.variables != link.right.variables:
-        return None
-    equation = context.equation(link)
-    if not equation.is_evaluable or not close(before.values[0], equation.values[0]):
-        return None
-    between = read_connective(context.trace.text, before.link.chain.end, link.chain.start)
-    lead = read_lead_in(context.trace, link.chain, link.sentence)
-    if (
-        not (
-            between and between.mostly_transforms and lead.simplifies and is_result(context.trace, link.chain)
-        )
-        or lead.departs
-    ):
-        return None
-    claim = Equation(across(before.right, link))
-    if before.link.whole and fails_throughout(claim, context):
-        return false(link, "rewriting", None, proved=True, basis=before.link)
-    return None
+def _is_false(link: Link, context: Context) -> bool:
+    """Whether two expressions differ on every fair reading."""
+    if context.is_modular(link.sentence):
+        return False
+    if not link.variables:
+        return judge(link, "", context).verdict == "refuted"
+    claim = Equation(link)
+    if context.has_unread(claim) or is_tied_in_words(claim, context) or may_hold_in_part(claim, context):
+        return False
+    return fails_throughout(claim, context)
 
 
 def _rewritten(chain: Chain, sentence: Sentence, context: Context) -> Node | None:
     """The expression just before the chain, if the words say that the chain is another form of it."""
     before = context.chains[-1] if context.chains else None
-    if (
-        not before
-        or before.relations
-        or not sentence.start <= before.start < chain.start <= before.end + REACH
-    ):
+    if not before or before.relations or before.start < sentence.start or chain.start > before.end + REACH:
+        return None
+    if _LISTS.match(context.trace.text, chain.end, chain.end + REACH):
         return None
     text, old = context.trace.text, before.sides[0]
     between = plain_words(text[before.end : chain.start])[0]
@@ -118,17 +93,16 @@ def _is_the_whole(chain: Chain, asked: Node, lead: LeadIn, context: Context) -> 
         return False
     new = chain.sides[0]
     is_whole = (
-        2 * _size(new) > _size(asked)
+        2 * _nodes(new) > _nodes(asked)
         and not lead.mentions
         and ("like" in lead.words) == ("terms" in lead.words)
     )
     if not ("expression" in lead.words or is_whole):
         return False
-    value = abs(at_point(new))
     sides = [asked, *(side for earlier in context.chains for side in earlier.sides[-2:])]
     pieces = (at_point(part) for side in sides for part in side.walk() if part.variables == new.variables)
-    return not any(piece is not None and close(abs(piece), value) for piece in pieces)
+    return not any(piece is not None and close(size(piece), size(at_point(new))) for piece in pieces)
 
 
-def _size(node: Node) -> int:
+def _nodes(node: Node) -> int:
     return sum(1 for _ in node.walk())

@@ -42,6 +42,11 @@ class Statement:
         self.chains = [chain for sentence in problem.sentences for chain in sentence.chains]
 
     @cached_property
+    def letters(self) -> frozenset[str]:
+        """The unknowns that stand alone somewhere in it."""
+        return frozenset(side.name for chain in self.chains for side in chain.sides if side.op == "variable")
+
+    @cached_property
     def moves_a_curve(self) -> bool:
         """Whether `y = ...` may be the equation of one curve, and then of another."""
         return any(map(_MOVES_A_CURVE.match, self.problem.words))
