@@ -19,6 +19,7 @@ from rafs.derivation.checks import (
     ordering,
     phrases,
     restated,
+    review,
     rewriting,
     series,
     signs,
@@ -57,7 +58,9 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
 """Tried in order on each link, without unknowns or with them. The first finding is kept, but a doubt
 about algebra gives way to a later verdict."""
 
-PHRASES = phrases.PhraseMatcher(*integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES)
+PHRASES = phrases.PhraseMatcher(
+    *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *review.PHRASES
+)
 """For claims that are made in words."""
 
 
@@ -71,7 +74,7 @@ def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> li
     for sentence in part:
         if sentence.chains:
             findings += _check_sentence(sentence, context)
-    findings = identity.recheck(findings, context)
+    findings = review.revise(part, identity.recheck(findings, context), context)
     if part is trace.reply and (wrong := answer.check(context, findings)):
         findings = [finding for finding in findings if finding.link is None or finding.link is not wrong.link]
         insort(findings, wrong, key=lambda finding: finding.sentence.index)
@@ -83,7 +86,7 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
     has_number = False
     for chain in sentence.chains:
         first = chain.sides[0]
-        has_number = has_number or chain.sides[-1].value is not None
+        has_number = has_number or chain.sides[-1].value is not None or first.op == "tuple"
         if first.op == "variable" and not chain.relations:
             continue
         stands_alone = not chain.relations or chain.label or chain.continues

@@ -20,6 +20,8 @@ _BRINGS_IN = word_set(
     "value values known know formula theorem law rule property fact condition total because since"
 )
 """Words that may draw on a fact that is stated only in prose, or not at all."""
+_OTHERS = word_set("is are be satisfy satisfies homogeneous related auxiliary")
+"""Words that name an equation, as against deriving it."""
 _ON_AN_EQUATION = word_set("equation equations sides side cross rearrange rearranging rearranges")
 
 
@@ -49,7 +51,9 @@ def check(link: Link, context: Context) -> Inference | None:
         return follows_from(source or premises[0], link, "follows")
     if witness is None or _has_other_reading(claim, witness, context):
         return None
-    is_closed = not context.has_unread(claim) and (carries_on or _draws_only_on(premises, source, claim, lead))
+    is_closed = not context.has_unread(claim) and (
+        carries_on or _draws_only_on(premises, source, claim, lead)
+    )
     if verdict == "independent" and not is_closed:
         return None
     if source and [source] != premises and _may_follow_alone(source, claim, context):
@@ -70,7 +74,10 @@ def _is_offered(claim: Equation, premises: list[Equation], lead: LeadIn) -> bool
     if lead.substitutes:  # Of a number, it may be a trial; into a lone equation, a change of variable.
         return all(len(premises) > 1 and chain.sides[0].variables for chain in lead.mentions)
     is_alike = any(premise.variables == claim.variables and not premise.name for premise in premises)
-    return lead.works or (is_alike and not claim.name and all(premise.is_given for premise in premises))
+    is_restated = is_alike and not claim.name and all(premise.is_given for premise in premises)
+    # In several unknowns it may be another curve, such as a parallel line.
+    is_same = {"write", "as"} <= lead.words or (len(claim.point) == 1 and _OTHERS.isdisjoint(lead.words))
+    return lead.works or (is_restated and is_same)
 
 
 def _carries_on(claim: Equation, context: Context) -> bool:

@@ -45,7 +45,11 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if not chain.whole_start or not (chain.relations or chain.whole_end):
         return None
     old = (_rewritten(chain, sentence, context) if is_cued else None) or asked
-    if old is None or old.variables != new.variables or (old is asked and not is_result(context.trace, chain)):
+    if (
+        old is None
+        or old.variables != new.variables
+        or (old is asked and not is_result(context.trace, chain))
+    ):
         return None
     if (value := at_point(new)) is None or (whole := at_point(old)) is None or close(value, whole):
         return None
