@@ -8,7 +8,7 @@ from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.connectives import Connective, read_connective
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
-from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
+from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
 from rafs.derivation.checks.lead_in import read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
@@ -51,6 +51,8 @@ def _judge_conflict(
             and _conflict(before, equation, context, _slack(before, equation))
             and not _has_other_reading(before, equation, context)
         )
+        if proved and between.words and between.leads_on and _share_a_root(before, equation):
+            return None  # With a mere `so`, it may be a second equation that the same number solves.
         if proved and len(before.point) > 1:
             if may_follow(equation, context):
                 return None
@@ -115,6 +117,12 @@ def _slack(before: Equation, equation: Equation) -> float:
     slack = max(equation.tolerance, before.rounding(2))
     is_result = bool(equation.name) or bool(equation.right.literal and equation.right.places)
     return ROUNDED if before.link.relation == "≈" or (is_result and slack > EXACT) else slack
+
+
+def _share_a_root(before: Equation, equation: Equation) -> bool:
+    return any(
+        close(old, new, ITERATED) for _, old, _ in before.solutions for _, new, _ in equation.solutions
+    )
 
 
 def _keeps_a_side(before: Equation, equation: Equation) -> bool:

@@ -22,6 +22,7 @@ _BRINGS_IN = word_set(
 """Words that may draw on a fact that is stated only in prose, or not at all."""
 _OTHERS = word_set("is are be satisfy satisfies homogeneous related auxiliary")
 """Words that name an equation, as against deriving it."""
+_SECOND_LINE = word_set("parallel perpendicular tangent normal")
 _ON_AN_EQUATION = word_set("equation equations sides side cross rearrange rearranging rearranges")
 
 
@@ -44,7 +45,7 @@ def check(link: Link, context: Context) -> Inference | None:
     premises = premises_of(claim, context)
     if not premises or not (carries_on or _is_offered(claim, premises, lead)):
         return None
-    if not may_judge(claim, premises, context):
+    if _may_be_another_line(lead, context) or not may_judge(claim, premises, context):
         return None
     verdict, witness = entailment(premises, claim, context.try_spend)
     if verdict == "follows":
@@ -60,6 +61,11 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     source = source or premises[0]
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
+
+
+def _may_be_another_line(lead: LeadIn, context: Context) -> bool:
+    """Whether the problem has a second line, and the words don't say that the first is meant."""
+    return not _SECOND_LINE.isdisjoint(context.problem.words) and lead.words.isdisjoint(["given", "sides"])
 
 
 def _may_follow_alone(source: Equation, claim: Equation, context: Context) -> bool:
