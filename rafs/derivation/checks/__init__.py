@@ -7,17 +7,20 @@ from rafs.derivation.checks import (
     answer,
     congruence,
     consequence,
+    counterexample,
     division,
     follows,
     identity,
     integers,
     lists,
     matrices,
+    model,
     numeric,
     ordering,
     phrases,
     restated,
     review,
+    rewriting,
     series,
     signs,
     spoken,
@@ -49,8 +52,11 @@ ALGEBRA_CHECKS: tuple[LinkCheck, ...] = (
     follows.check,
     identity.check,
     substitution.check,
+    model.check,
+    counterexample.check,
 )
-"""Tried in order on each link, without unknowns or with them. The first finding is kept."""
+"""Tried in order on each link, without unknowns or with them. The first finding is kept, but a doubt
+about algebra gives way to a later verdict."""
 
 PHRASES = phrases.PhraseMatcher(
     *integers.PHRASES, *division.PHRASES, *lists.PHRASES, *spoken.PHRASES, *review.PHRASES
@@ -83,14 +89,19 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
         has_number = has_number or chain.sides[-1].value is not None or first.op == "tuple"
         if first.op == "variable" and not chain.relations:
             continue
-        if context.chains and (finding := restated.check(chain, sentence, context)):
+        stands_alone = not chain.relations or chain.label or chain.continues
+        finding = restated.check(chain, sentence, context) if stands_alone and context.chains else None
+        if first.args and not first.literal and (finding is None or finding.doubted):
+            finding = rewriting.check(chain, sentence, context) or finding
+        if finding:
             yield finding
         for _ in chain.relations:
             finding, premise = _judge(link := next(links), context)
-            if chain.sides[0].variables or link.left.variables or link.right.variables:
-                _remember(link, context)
             if premise:
                 context.add_premise(link, premise, confirmed=finding.verdict == "confirmed")
+            if chain.sides[0].variables or link.left.variables or link.right.variables:
+                is_false = finding.verdict == "refuted" or (finding.doubted and finding.kind == "identity")
+                _remember(link, context, is_false=is_false)
             yield finding
         if chain.relations or (first.args and not first.literal):
             context.chains.append(chain)
@@ -100,18 +111,20 @@ def _check_sentence(sentence: Sentence, context: Context) -> Iterator[Finding]:
 
 def _judge(link: Link, context: Context) -> tuple[Finding, Equation | None]:
     """The first finding on the link, and the equation that it is drawn from if a check found one."""
-    premise = None
-    for check in ALGEBRA_CHECKS if link.left.variables or link.right.variables else NUMBER_CHECKS:
+    premise, doubt, is_algebra = None, None, link.left.variables or link.right.variables
+    for check in ALGEBRA_CHECKS if is_algebra else NUMBER_CHECKS:
         if (result := check(link, context)) is None:
             continue
         if isinstance(result, Inference):
             premise, result = result
-        if result:
+        if result and result.doubted and is_algebra:
+            doubt = doubt or result
+        elif result:
             return result, premise
-    return unchecked(link), premise
+    return doubt or unchecked(link), premise
 
 
-def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
+def _remember(link: Link, context: Context, *, is_given: bool = False, is_false: bool = False) -> None:
     """Keep the link's equation, and at the end of `x = a = b`, also `x = b`."""
     if link.relation not in "=≈<>≤≥" or link.chain.modulus:
         return
@@ -123,5 +136,7 @@ def _remember(link: Link, context: Context, *, is_given: bool = False) -> None:
         ends = across(chain.sides[0], link, "≈" if "≈" in chain.relations else "=")
         equations.append(Equation(ends, is_given=is_given))
     for equation in equations:
-        if equation.is_evaluable and not equation.is_identity:
-            context.remember(equation)
+        if not equation.is_evaluable:
+            context.unread |= equation.variables
+        elif not equation.is_identity:
+            context.remember(equation, is_false=is_false)

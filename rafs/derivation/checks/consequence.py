@@ -10,6 +10,7 @@ from rafs.maths import Point, close
 
 MAX_COMBINED = 5
 """How many of the latest equations are tried in pairs."""
+_POLYNOMIAL = frozenset(["+", "-", "*", "^", "neg", "number", "variable"])
 
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
@@ -25,6 +26,9 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return unchecked(link, "definition")
     if repeated := _repeated(equation, context):
         return follows_from(repeated, link, "follows")
+    latest = context.latest  # The usual source, and so worth trying before the rest are gathered.
+    if latest and latest.link.relation in "=≈" and _multiple(equation, [latest], context):
+        return follows_from(latest, link, "follows")
     earlier = [other for other in context.related(equation) if other.link.relation in "=≈"]
     for kind, search in _SEARCHES if earlier else ():
         if premise := search(equation, earlier, context):
@@ -54,7 +58,7 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
     residual = equation.residual(point)
     if residual is None or not point.used:
         return None
-    tolerance = max(used.tolerance for used in point.used)
+    tolerance = max(one.tolerance for one in (equation, *point.used))
     name = next(iter(point), "")
     return point.used[0] if residual == 0 or equation.holds(point, name, tolerance) else None
 
@@ -62,22 +66,30 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
 def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
     """One of its solutions solves an earlier equation, whose other unknowns take their definitions."""
     unknowns, definitions = equation.point, context.definitions
+    tried: list[Equation] = []
     for other in earlier:
         if other.name and other.name not in unknowns and definitions[other.name][-1] is other:
             continue  # It holds by definition.
         if not all(name in unknowns or name in definitions for name in other.point):
             continue
-        if shares_solution(equation, other, context):
+        if tried and tried[-1].variables == other.variables and tried[-1].ratio_to(other):
+            continue  # It has the same solutions as the last.
+        tried.append(other)
+        if shares_solution(equation, other, context, equation.tolerance):
             return other
         is_alike = not equation.solutions and other.point.keys() == unknowns.keys()
-        if is_alike and shares_solution(other, equation, context):
+        if is_alike and shares_solution(other, equation, context, equation.tolerance):
             return other
     return None
 
 
-def shares_solution(equation: Equation, other: Equation, context: Context) -> bool | None:
-    """Whether a solution of the first solves the second. `None` if none could be tried."""
-    verdict = None
+def shares_solution(equation: Equation, other: Equation, context: Context, slack: float) -> bool | None:
+    """Whether a solution of the first solves the second. `None` if none could be tried.
+
+    The solution may be off by the share `slack`. Of two polynomials of one degree, all the first's roots must
+    solve the second, or a wrong factor would pass beside a right one.
+    """
+    verdict, needs_all = None, _has_as_many_roots(equation, other)
     for name, root, tolerance in equation.solutions:
         if isinstance(root, complex) and "abs" in other.operations:
             continue
@@ -86,12 +98,25 @@ def shares_solution(equation: Equation, other: Equation, context: Context) -> bo
         point = DefinedPoint(context)
         point.update(equation.point)
         point[name] = root
-        holds = other.holds(point, name, tolerance)
+        holds = other.holds(point, name, max(tolerance, slack))
         if holds and not (point.used and _always_holds(other, equation, context)):
-            return True
+            if not needs_all:
+                return True
+            verdict = True
         if holds is False:
+            if needs_all:
+                return False
             verdict = False
     return verdict
+
+
+def _has_as_many_roots(equation: Equation, other: Equation) -> bool:
+    """Whether the two are polynomials of one degree in the same lone unknown."""
+    if len(other.point) > 1 or len(equation.solutions) < 2 or other.point.keys() != equation.point.keys():
+        return False
+    return equation.operations | other.operations <= _POLYNOMIAL and len(other.solutions) == len(
+        equation.solutions
+    )
 
 
 def _always_holds(other: Equation, equation: Equation, context: Context) -> bool:

@@ -1,14 +1,17 @@
 """The equations and definitions that come before the claim being checked."""
 
+import re
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of_a_modulus
 from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.statement import Statement
 from rafs.derivation.passage import Link, Passage, Sentence
-from rafs.maths import Chain, Node, Point, probe
+from rafs.maths import Chain, Node, Point, close, probe
 from rafs.maths.evaluate import call_key
 from rafs.maths.tree import combine
 from rafs.maths.words import word_set
@@ -27,6 +30,10 @@ NEARBY = 400
 """Characters before a sentence, about a paragraph, in which a modulus that it uses may be named."""
 LEAD = 12
 """Characters before a formula that hold its list marker, or a heading such as `Option`."""
+_TAKES_AN_EQUATION = re.compile(
+    r"\b(?:[Ff]rom|(?:graph|slope|roots?|solutions?|intercepts?|center|vertex) of)[\s$\\(\[]*$"
+)
+"""Words that might bind a number, as in `3 from 5 = 2`, but are followed by a whole equation in unknowns."""
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )
@@ -40,6 +47,9 @@ class Context:
 
     def __init__(self, problem: Passage, trace: Passage) -> None:
         self.problem, self.trace = problem, trace
+        self.statement = Statement(problem)
+        self.feasible: list[Point] | None = None
+        """Points that meet the problem's conditions, once a check has looked for them."""
         self.givens: list[Equation] = []
         """The problem's equations."""
         self.latest: Equation | None = None
@@ -55,7 +65,10 @@ class Context:
         """For an equation, the earlier one that it follows from or was meant to."""
         self.confirmed: set[Equation] = set()
         """The equations that do follow from their premises."""
+        self.unread: set[str] = set()
+        """The unknowns of equations that we can't solve or trust, less the arguments of functions."""
         self._by_variable: dict[str, list[Equation]] = defaultdict(list)
+        self._stated: dict[str, list[Equation]] = defaultdict(list)
         self._order: dict[Equation, int] = {}
         self._budget = WORK_BUDGET + WORK_PER_CHARACTER * len(trace.text)
         self._current: Equation | None = None
@@ -70,8 +83,9 @@ class Context:
             self._current = Equation(link)
         return self._current
 
-    def remember(self, equation: Equation) -> None:
-        """Let later claims rest on this one."""
+    def remember(self, equation: Equation, *, is_false: bool = False) -> None:
+        """Let later claims rest on this one. If it `is_false`, they are not held to it."""
+        before = self.latest
         if equation.is_given:
             self.givens.append(equation)
         else:
@@ -81,6 +95,14 @@ class Context:
             self._by_variable[variable].append(equation)
         if equation.link.relation not in "=≈":
             return
+        if equation.point.keys() != equation.variables:  # It calls a function.
+            arguments = {name for part in equation.parts if part.op == "call" for name in part.variables}
+            self.unread |= equation.variables - arguments
+        elif is_false:
+            self.unread |= equation.variables
+        elif equation not in self.confirmed and not _only_rewrites(equation, before):
+            for variable in equation.variables:
+                self._stated[variable].append(equation)
         if name := equation.name:
             self.definitions[name].append(equation)
         elif _defines_function(equation):
@@ -109,7 +131,11 @@ class Context:
     def is_unambiguous(self, equation: Equation) -> bool:
         """Whether the equation was read in full, and its letters can only be numbers that multiply."""
         chain, names = equation.link.chain, equation.variables
-        if not (chain.whole_start and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
+        text = (self.problem if equation.is_given else self.trace).text
+        starts_whole = chain.whole_start or _TAKES_AN_EQUATION.search(
+            text, max(chain.start - 2 * LEAD, 0), chain.start
+        )
+        if not (starts_whole and chain.whole_end) or equation.left.ambiguous or equation.right.ambiguous:
             return False
         is_product = any(len(name) == 2 and set(name) <= names for name in names)  # `AB` beside `A` and `B`
         is_function = any(f"{name}()" in names or name in self.called for name in names)
@@ -141,11 +167,23 @@ class Context:
         found: set[Equation] = set()
         for variable in equation.variables:
             found.update(self._by_variable[variable][-LOOK_BACK:])
-        recent = sorted(found, key=self._order.__getitem__, reverse=True)[:MAX_RELATED]
+        recent = self.latest_first(found)[:MAX_RELATED]
         for given in self.givens[:MAX_RELATED]:
             if given not in recent and not given.variables.isdisjoint(equation.variables):
                 recent.append(given)
         return recent
+
+    def latest_first(self, equations: Iterable[Equation]) -> list[Equation]:
+        return sorted(equations, key=self._order.__getitem__, reverse=True)
+
+    def stated(self, variable: str, limit: int) -> list[Equation] | None:
+        """The equations in this unknown that follow from no others. `None` if that is more than `limit`."""
+        stated = self._stated[variable]
+        return stated if len(stated) <= limit else None
+
+    def has_unread(self, equation: Equation) -> bool:
+        """Whether something was stated of its unknowns that we could not evaluate."""
+        return not self.unread.isdisjoint(equation.variables)
 
     def mentions(self, variable: str) -> int:
         """How many equations so far have this unknown."""
@@ -211,6 +249,11 @@ def _defines_function(equation: Equation) -> bool:
     parameters = {arg.name for arg in left.args if arg.op == "variable"}
     is_plain = left.op == "call" and len(parameters) == len(left.args)
     return is_plain and f"{left.name}()" not in body and not parameters.isdisjoint(body)
+
+
+def _only_rewrites(equation: Equation, before: Equation | None) -> bool:
+    """Whether it is the `x = b` of `x = a = b`, where `a` and `b` are equal."""
+    return before is not None and before.left is equation.left and close(before.values[1], equation.values[1])
 
 
 def _negate_first_term(side: Node) -> Node:

@@ -1,18 +1,22 @@
 """Checks an equation that is presented as a rewriting of the one before, but shares no solution with it."""
 
 import math
+import re
+from typing import Any
 
 from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.connectives import Connective, read_connective
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
-from rafs.derivation.checks.equations import Equation
+from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
+from rafs.derivation.checks.lead_in import read_lead_in
+from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
-_PERIODIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
+_NUMBERED = re.compile(r"equation\W{0,3}(\d)")
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
@@ -22,10 +26,15 @@ def check(link: Link, context: Context) -> Inference | None:
     if link.relation not in "=≈" or link.position or link.chain.modulus:
         return None
     equation = context.equation(link)
-    if not equation.is_evaluable or not (found := predecessor(equation, context)):
+    if not equation.is_evaluable or context.latest is None:
+        return None
+    # The words take longer to read than this test of whether the two can conflict.
+    if not equation.point.keys() >= context.latest.point.keys() - context.definitions.keys():
+        return None
+    if not (found := predecessor(equation, context)):
         return None
     before, between = found
-    if before.link.relation not in "=≈" or not _conflict(before, equation, context):
+    if before.link.relation not in "=≈" or not _conflict(before, equation, context, equation.tolerance):
         return None
     return Inference(before, _judge_conflict(before, equation, between, context))
 
@@ -39,9 +48,18 @@ def _judge_conflict(
         proved = (
             context.is_unambiguous(before)
             and context.is_unambiguous(equation)
+            and _conflict(before, equation, context, _slack(before, equation))
             and not _has_other_reading(before, equation, context)
         )
-        return false(link, "follows", _right(before, equation), proved=proved, basis=before.link)
+        if proved and between.words and between.leads_on and _share_a_root(before, equation):
+            return None  # With a mere `so`, it may be a second equation that the same number solves.
+        if proved and len(before.point) > 1:
+            if may_follow(equation, context):
+                return None
+            lead = read_lead_in(context.trace, link.chain, link.sentence)
+            has_other_source = lead.substitutes or len(set(_NUMBERED.findall(between.plain))) > 1
+            proved = not (has_other_source or context.statement.moves_a_curve)
+        return false(link, "follows", right_value(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.
         return None
     is_run = before in context.confirmed and (len(before.point) == 1 or between.is_bare or between.restates)
@@ -80,16 +98,31 @@ def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
     return before.right.literal and equation.right.literal and source(before.left) == source(equation.left)
 
 
-def _conflict(before: Equation, equation: Equation, context: Context) -> bool:
-    if not equation.point.keys() >= before.point.keys() - context.definitions.keys():
-        return False
-    verdicts = [shares_solution(equation, before, context)]
+def _conflict(before: Equation, equation: Equation, context: Context, slack: float) -> bool:
+    verdicts = [shares_solution(equation, before, context, slack)]
     if before.point.keys() == equation.point.keys():
-        verdicts.append(shares_solution(before, equation, context))
+        verdicts.append(shares_solution(before, equation, context, slack))
         if not (before.solutions or equation.solutions):
             has_signs = not (before.operations | equation.operations).isdisjoint("±∓")
             return not has_signs and (_keeps_a_side(before, equation) or _is_shifted(before, equation))
     return False in verdicts and True not in verdicts
+
+
+def _slack(before: Equation, equation: Equation) -> float:
+    """The share by which two equations' solutions may differ through rounding alone.
+
+    A decimal of two places or more may stand for a longer one, and a decimal result may gather the errors
+    of several roundings.
+    """
+    slack = max(equation.tolerance, before.rounding(2))
+    is_result = bool(equation.name) or bool(equation.right.literal and equation.right.places)
+    return ROUNDED if before.link.relation == "≈" or (is_result and slack > EXACT) else slack
+
+
+def _share_a_root(before: Equation, equation: Equation) -> bool:
+    return any(
+        close(old, new, ITERATED) for _, old, _ in before.solutions for _, new, _ in equation.solutions
+    )
 
 
 def _keeps_a_side(before: Equation, equation: Equation) -> bool:
@@ -135,10 +168,10 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         return True
     for one, other in ((before, equation), (equation, before)):
         signed = context.signed(one.link)
-        if signed and shares_solution(Equation(signed), other, context):
+        if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
             return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
-    if not operations.isdisjoint(_PERIODIC) and not is_plain:
+    if not operations.isdisjoint(TRIGONOMETRIC) and not is_plain:
         return True
     if (
         before.name
@@ -147,21 +180,22 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     ):
         link = across(before.right, equation.link, equation.link.relation)
         return bool(alternative_reading(link, link.left, link.right, context))
-    return bool(equation.name) and len(before.point) == 1 and _is_rounded_or_rescaled(before, equation)
+    roots = [root for _, root, _ in before.solutions]
+    return bool(equation.name) and len(before.point) == 1 and is_rounded_or_rescaled(roots, equation)
 
 
-def _is_rounded_or_rescaled(before: Equation, solution: Equation) -> bool:
+def is_rounded_or_rescaled(roots: list[Any], solution: Equation) -> bool:
     """Whether the solution is a root that was rounded to a whole number, or put on another scale."""
     stated = solution.values[1]
     scales = (*_SCALES, 60) if solution.link.sentence.words & {"minutes", "seconds"} else _SCALES
-    for _, root, _ in before.solutions:
+    for root in roots:
         is_rounded = not close(root, round(root.real)) and abs(root - stated) < 10**-solution.right.places
         if (is_rounded and solution.right.literal) or any(close(root * k, stated, 0.01) for k in scales):
             return True
     return False
 
 
-def _right(before: Equation, equation: Equation) -> Number | str | None:
+def right_value(before: Equation, equation: Equation) -> Number | str | None:
     """What the earlier equation gives for its one unknown."""
     if len(before.point) != 1 or not before.solutions:
         return None

@@ -7,12 +7,15 @@ place in a chain shows a rewriting, and nothing later is derived from it.
 import cmath
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.equations import EXACT, Equation
+from rafs.derivation.checks.context import MAX_RELATED, Context
+from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
+from rafs.derivation.checks.lead_in import is_result, read_lead_in
+from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link
-from rafs.maths import Node, Point, close, probe
+from rafs.maths import Node, Point, at_point, close, probe
 from rafs.maths.expand import expanded
 from rafs.maths.words import word_set
 
@@ -31,7 +34,10 @@ _EQUATES = word_set(
     "equation equations equate equating equal solve solving set setting condition substitute substituting"
     " theorem law want need when if suppose"
 )
+_CONSTRAINS = word_set("root roots zeros triangle")
+"""Words by which a problem ties its letters together without an equation."""
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
+_LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
 _INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
@@ -48,9 +54,11 @@ def check(link: Link, context: Context) -> Finding | None:
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _same_leading_terms(equation)
     is_scaled = _is_scaled(equation)
-    if not (is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2):
+    is_likely = is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2
+    if not (is_likely or _is_working(equation, is_alike, context)):
         return None
     is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
+    is_free = is_free and not is_tied_in_words(equation, context)
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
     elif len(chain.sides) > 2:
@@ -61,14 +69,68 @@ def check(link: Link, context: Context) -> Finding | None:
     else:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
         proved = is_rewritten and _EQUATES.isdisjoint(words)
-    is_decimal = equation.tolerance > 1e-3 and close(*equation.values, equation.tolerance)
+    proved = proved or not is_likely or (link.whole and _is_working(equation, is_alike, context))
+    is_decimal = equation.tolerance > EXACT and close(*equation.values, ROUNDED)
     proved = (
         proved
         and context.is_unambiguous(equation)
         and not is_decimal
         and not context.is_modular(link.sentence)
     )
-    return false(link, "identity", None, proved=proved and not _may_hold_in_part(equation, context))
+    return false(link, "identity", None, proved=proved and not may_hold_in_part(equation, context))
+
+
+def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
+    """Whether it carries on a calculation, and is false even given all that was stated of its unknowns."""
+    link = equation.link
+    if not is_alike and (context.has_unread(equation) or is_tied_in_words(equation, context)):
+        return False
+    if link.position:
+        lead = read_lead_in(context.trace, link.chain, link.sentence)
+        is_offered = lead.simplifies or _is_of_one_form(equation)
+        is_claimed = bool(link.right.args) and not lead.supposes
+        return is_claimed and fails_throughout(equation, context, everywhere=not is_offered)
+    if not is_result(context.trace, link.chain):
+        return False
+    if not (is_alike or (_was_written(link.left, context) and not _was_written(link.right, context))):
+        return False
+    lead = read_lead_in(context.trace, link.chain, link.sentence)
+    is_offered = lead.simplifies and lead.words.isdisjoint(["equation", "sides"])
+    return is_offered and not lead.supposes and fails_throughout(equation, context)
+
+
+def is_tied_in_words(equation: Equation, context: Context) -> bool:
+    """Whether the problem may say in words what its unknowns are, as in `let r be a root of`."""
+    if _CONSTRAINS.isdisjoint(context.problem.words):
+        return False
+    return "triangle" in context.problem.words or not context.statement.letters.isdisjoint(equation.variables)
+
+
+def _was_written(side: Node, context: Context) -> bool:
+    """Whether the problem or the last few formulas hold an expression of the same value."""
+    chains = [*context.chains, *context.statement.chains[:MAX_RELATED]]
+    earlier = (at_point(one) for chain in chains for one in chain.sides if one.variables == side.variables)
+    value = at_point(side)
+    return value is not None and any(other is not None and close(other, value) for other in earlier)
+
+
+def _is_of_one_form(equation: Equation) -> bool:
+    """Whether the sides have one denominator, or one degree but the first: linear ones are often equated."""
+    if equation.left.op == equation.right.op == "/":
+        first, second = (side.args[1] for side in (equation.left, equation.right))
+        if first.variables and close(at_point(first), at_point(second)):
+            return True
+    left, right = _far_values(equation)
+    if not (left and right):
+        return left is None and right is None  # Both grow exponentially.
+    is_linear = equation.operations <= _LINEAR and abs(left) < FAR**1.5
+    return not is_linear and bool(FAR**-0.25 < abs(left / right) < FAR**0.25)
+
+
+def _far_values(equation: Equation) -> tuple[Any, Any]:
+    far = Point()
+    far.update({name: value * FAR for name, value in equation.point.items()})
+    return probe(equation.left, far), probe(equation.right, far)
 
 
 def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
@@ -77,12 +139,20 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
     One that the trace goes on to solve was an equation, and becomes `unchecked`. One that stays refuted
     gets the right expansion for its `expected`.
     """
-    bases = {finding.basis for finding in findings}
-    sources = {
-        finding.basis.chain
-        for finding in findings
-        if finding.basis and finding.link and finding.link.chain is not finding.basis.chain
-    }
+    if all(finding.kind != "identity" or finding.verdict == "confirmed" for finding in findings):
+        return list(findings)
+    bases, sources = set(), set()
+    for finding in reversed(findings):
+        link, basis = finding.link, finding.basis
+        if (
+            link
+            and basis
+            and finding.kind != "model"
+            and (link in bases or not _keeps_its_subject(link, basis))
+        ):
+            bases.add(basis)
+            if link.chain is not basis.chain:
+                sources.add(basis.chain)
 
     def rechecked(finding: Finding) -> Finding:
         link = finding.link
@@ -99,13 +169,20 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
     return [rechecked(finding) if finding.kind == "identity" else finding for finding in findings]
 
 
+def _keeps_its_subject(link: Link, basis: Link) -> bool:
+    """Whether the link only works on the right side of its basis, as against solving it."""
+    old, new = at_point(basis.left), at_point(link.left)
+    is_kept = old is not None and new is not None and close(old, new)
+    return is_kept and link.chain is not basis.chain and bool(link.right.variables)
+
+
 def _right_expansion(link: Link) -> str | None:
     is_factoring = _is_expanded(link.left) and not _is_expanded(link.right)
     right = expanded(link.right if is_factoring else link.left)
     return f"{right} on the left" if right and is_factoring else right
 
 
-def _may_hold_in_part(equation: Equation, context: Context) -> bool:
+def may_hold_in_part(equation: Equation, context: Context) -> bool:
     """Whether it may be true where its letters are meant: for acute angles, even `n`, roots of unity."""
     if "unity" in context.problem.words or ("unity" in context.trace.words and _holds_at_unity(equation)):
         return True
@@ -137,9 +214,7 @@ def _may_constrain(other: Equation, equation: Equation) -> bool:
 
 def _same_leading_terms(equation: Equation) -> bool:
     """Whether the sides have the same terms of the highest degree, and that degree is at least 2."""
-    far = Point()
-    far.update({name: value * FAR for name, value in equation.point.items()})
-    left, right = probe(equation.left, far), probe(equation.right, far)
+    left, right = _far_values(equation)
     least = FAR**0.75 if equation.left.op == "sqrt" else FAR**1.5
     return left is not None and right is not None and abs(left) > least and close(left, right, 1e-4)
 

@@ -7,18 +7,18 @@ from rafs.derivation.checks.finding import Finding, Inference, false, follows_fr
 from rafs.derivation.checks.follows import predecessor
 from rafs.derivation.passage import Link
 
-_DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
+DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _TURNED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 
 def check(link: Link, context: Context) -> Finding | Inference | None:
     """Judge an inequality by its boundary and its direction."""
-    if link.relation not in _DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
+    if link.relation not in DIRECTIONS or not (equation := context.equation(link)).is_evaluable:
         return None
     earlier = [
         other
         for other in context.related(equation)
-        if other.link.relation in _DIRECTIONS and other.variables == equation.variables
+        if other.link.relation in DIRECTIONS and other.variables == equation.variables
     ]
     for other in earlier:
         if _agreement(other, equation) > 0:
@@ -30,13 +30,18 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return None
     is_unambiguous = context.is_unambiguous(before) and context.is_unambiguous(equation)
     if _agreement(before, equation) < 0:
-        is_offered = between.transforms or between.leads_on or (between.is_bare and between.has_break)
+        # Two lines in a row may be two conditions, unless the second solves the first or carries on a run.
+        is_next = between.is_bare and between.has_break and (equation.name or before in context.confirmed)
+        is_offered = between.transforms or between.leads_on or is_next
         if not is_offered or (before.name and equation.name):
             return None
         return false(link, "direction", _TURNED[link.relation], proved=is_unambiguous, basis=before.link)
-    if not between.mostly_transforms or any(shares_solution(equation, other, context) for other in earlier):
+    slack = max(before.tolerance, equation.tolerance)
+    if not between.mostly_transforms or any(
+        shares_solution(equation, other, context, slack) for other in earlier
+    ):
         return None
-    if shares_solution(equation, before, context) is not False:
+    if shares_solution(equation, before, context, slack) is not False:
         return None
     proved = is_unambiguous and between.transforms and not _is_rounded(before, equation)
     return false(link, "bound", None, proved=proved, basis=before.link)
@@ -47,7 +52,7 @@ def _agreement(before: Equation, after: Equation) -> float:
     ratio = after.ratio_to(before)
     if not isinstance(ratio, float):
         return 0
-    return ratio * _DIRECTIONS[before.link.relation] * _DIRECTIONS[after.link.relation]
+    return ratio * DIRECTIONS[before.link.relation] * DIRECTIONS[after.link.relation]
 
 
 def _is_rounded(before: Equation, after: Equation) -> bool:
