@@ -189,6 +189,8 @@ class _Builder:
         uses = self._resolver.resolve_all(formula, sentence, working=True)
         value = self._resolver.add("computed", sentence, result, number)
         value.formula, value.uses, value.findings = formula, uses, list(findings)
+        if same and same.origin in ("nowhere", "inferred"):  # It was stated first, and is now worked out.
+            self._origins.exact[key(number)].remove(same)
         if same and same.node is same.formula:  # The same quantity, one simplification further.
             value.follows.append(same)
         self._keep_parts(value, formula)
@@ -207,7 +209,7 @@ class _Builder:
         if len(operands) != 2 or formula.op not in "+-*" or formula.value != earlier.number:
             return False
         is_own = earlier.origin not in ("given", "known") and earlier.node is not earlier.formula
-        return earlier.number in operands or (is_own and 1 in operands)
+        return (1 if formula.op == "*" else 0) in operands or (is_own and 1 in operands)
 
     def _symbolic(self, chain: Chain, sentence: Sentence) -> Value:
         value = self._resolver.add("symbolic", sentence, chain.sides[-1], None)

@@ -67,6 +67,9 @@ def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence:
     same = graph.origins.exact.get(key(number), [])
     if worked := [value for value in same if value.origin in ("computed", "solved", "executed")]:
         return Conclusion(_best_derived(worked, passage))
+    shares = graph.origins.exact.get(key(number / 100), []) if number else []
+    if worked := [value for value in shares if value.origin == "computed" and value.node.op == "%"]:
+        return Conclusion(_best_derived(worked, passage))
     resolver, value = graph.resolver(), None
     if same or not (number < 0 and key(-number) in graph.origins.exact):
         use = resolver.resolve(place, sentence)

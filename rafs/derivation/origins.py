@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
@@ -45,11 +46,20 @@ _KNOWN_WITH = {
     360: "angle angles degrees circ",
 }
 _KNOWN = {number: word_set(words) for number, words in _KNOWN_WITH.items()}
+_CONVERSIONS = {factor: _KNOWN[factor] for factor in (60, 3600, 24, 7, 12, 16, 1000)} | {
+    100: word_set("cents cm")
+}
+_COINS = {
+    0.25: word_set("quarter quarters"),
+    0.1: word_set("dime dimes"),
+    0.05: word_set("nickel nickels"),
+    0.01: word_set("penny pennies"),
+}
 
 
 def is_common_knowledge(number: Real, *vocabularies: frozenset[str]) -> bool:
     """Whether a reader would supply this number unasked, given the words around it."""
-    cues = _KNOWN.get(number) if isinstance(number, int) else None
+    cues = _KNOWN.get(number) if isinstance(number, int) else _COINS.get(float(number))
     return number in ALWAYS_KNOWN or (cues is not None and any(cues & words for words in vocabularies))
 
 
@@ -170,8 +180,11 @@ class Origins:
             fit += 1.5 if is_reciprocal else 1 if operator == "*" and not use.via else -1
         return fit
 
-    def infer(self, number: Real) -> tuple[str, Value, Value] | None:
-        """An operation on two recent values that gives this number, on unused ones if there is a choice."""
+    def infer(self, number: Real) -> tuple[str, *tuple[Value, ...]] | None:
+        """An operation on two recent values that gives this number, on unused ones if there is a choice.
+
+        Failing that, it may be the total of all the latest values that are not yet used.
+        """
         recent = {key(value.number): value for value in self.recent[-RECENT:] if value.number}
         target, found = float(number), []
         for a, first in reversed(recent.items()):
@@ -182,11 +195,29 @@ class Origins:
                 second = recent.get(key(b))
                 if second is not None and (second is not first or op == "*"):
                     found.append((op, first, second))
-        if not found:
-            return None
-        best = max(found, key=lambda one: len(set(one[1:]) - self.used - self.inferred_from))
-        self.inferred_from.update(best[1:])
-        return best
+        best = max(found, key=lambda one: len(set(one[1:]) - self.used - self.inferred_from), default=None)
+        inferred = best or self._total(target)
+        self.inferred_from.update(inferred[1:] if inferred else ())
+        return inferred
+
+    def _total(self, target: float) -> tuple[str, *tuple[Value, ...]] | None:
+        unused = [
+            one for one in self.recent[-RECENT:] if one not in self.used and one not in self.inferred_from
+        ]
+        totals = accumulate(float(value.number or 0) for value in reversed(unused))
+        count = next((at for at, total in enumerate(totals, 1) if at > 2 and math.isclose(total, target)), 0)
+        return ("+", *unused[-count:]) if count else None
+
+    def convert(self, number: Real, words: frozenset[str]) -> tuple[str, Value, int] | None:
+        """A recent value, and a factor that the words make known, which give this number in another unit."""
+        factors = [factor for factor, cues in _CONVERSIONS.items() if not cues.isdisjoint(words)]
+        for value in reversed(self.recent[-RECENT:] if factors else ()):
+            for factor in factors:
+                if value.number and key(value.number * factor) == key(number):
+                    return "*", value, factor
+                if value.number and key(number * factor) == key(value.number):
+                    return "/", value, factor
+        return None
 
     def counts_on(self, number: Real, ranges: Sequence[range]) -> bool:
         """Whether a number is the next in a walk through one of the problem's ranges."""

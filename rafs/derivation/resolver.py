@@ -1,6 +1,7 @@
 """Ties each stated number to a value of the graph, and adds a value for a number that is new."""
 
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from rafs.derivation.origins import ALWAYS_KNOWN, Origins, is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
@@ -98,13 +99,21 @@ class Resolver:
             value.follows.append(code)
             return Use(node, value, sentence)
         inferred = self.origins.infer(number) if sentence.kind == "prose" else None  # Code hides no step.
+        if (
+            not inferred
+            and sentence.kind == "prose"
+            and (found := self.origins.convert(number, sentence.words))
+        ):
+            op, source, factor = found
+            inferred = op, source, self.add("known", sentence, replace(node, value=factor), factor)
         value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
         if inferred:
             op, *sources = inferred
             value.uses = [
                 Use(replace(node, value=source.number, args=()), source, sentence) for source in sources
             ]
-            value.formula = combine(op, tuple(use.node for use in value.uses), node.start, node.end)
+            operands = (use.node for use in value.uses)
+            value.formula = reduce(lambda *pair: combine(op, pair, node.start, node.end), operands)
         elif self.latest:
             value.follows.append(self.latest)
         return Use(node, value, sentence)

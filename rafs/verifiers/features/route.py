@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.quantities import topic
+from rafs.derivation.resolver import real
+from rafs.derivation.values import key
 from rafs.verifiers.features.wording import DOUBTS
 from rafs.verifiers.operations.problem import MAX_GIVENS
 
@@ -82,7 +84,11 @@ class Route:
 
     def _established(self) -> list[Value]:
         """The trace's own values, less idle ones that only restate, announce or check another."""
-        values, stated = [], set(self.reached)
+        parts = (part for value in self.live if value.formula for part in value.formula.walk() if part.args)
+        values, stated = (
+            [],
+            self.reached.union(key(number) for part in parts if (number := real(part)) is not None),
+        )
         for value in self.derivation.values:
             is_new = value.claim is None or value.claim not in stated
             stated.add(value.claim)
