@@ -56,8 +56,10 @@ def _judge_conflict(
         if proved and len(before.point) > 1:
             if may_follow(equation, context):
                 return None
-            lead = read_lead_in(context.trace, link.chain, link.sentence)
-            has_other_source = lead.substitutes or len(set(_NUMBERED.findall(between.plain))) > 1
+            is_put_in = (
+                "into" in between.words and read_lead_in(context.trace, link.chain, link.sentence).substitutes
+            )
+            has_other_source = is_put_in or len(set(_NUMBERED.findall(between.plain))) > 1
             proved = not (has_other_source or context.statement.moves_a_curve)
         return false(link, "follows", right_value(before, equation), proved=proved, basis=before.link)
     if between.is_bare and not between.has_break:  # A list.

@@ -31,7 +31,7 @@ def check(link: Link, context: Context) -> Inference | None:
     if link.relation != "=" or link.position or link.chain.modulus or not link.whole:
         return None
     claim = context.equation(link)
-    if not claim.is_evaluable or not all(map(context.mentions, claim.variables)) or not is_smooth(claim):
+    if not claim.is_evaluable or not all(map(context.mentions, claim.variables)):
         return None
     carries_on = _carries_on(claim, context)
     if not (carries_on or is_result(context.trace, link.chain)):
@@ -39,6 +39,8 @@ def check(link: Link, context: Context) -> Inference | None:
     if (lead := read_lead_in(context.trace, link.chain, link.sentence)).departs:
         return None
     if not (carries_on or lead.works or lead.substitutes or (context.givens and not claim.name)):
+        return None
+    if not is_smooth(claim):
         return None
     related = (one for one in context.related(claim) if one.link.relation == "=")
     source = next((one for one in related if one.variables == claim.variables), None)
@@ -70,7 +72,7 @@ def _may_be_another_line(lead: LeadIn, context: Context) -> bool:
 
 def _may_follow_alone(source: Equation, claim: Equation, context: Context) -> bool:
     """Whether it may follow from this one equation, as a root that squaring let in does."""
-    if not is_smooth(source):
+    if not is_smooth(source) or (source.solutions and claim.solutions):  # Their roots were compared before.
         return False
     return entailment([source], claim, context.try_spend).verdict in ("follows", "unknown")
 
