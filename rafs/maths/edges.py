@@ -67,7 +67,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         carries_on = token.maths and tokens[first].kind == "operator"
         return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
     if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
-        return False  # `14, 400`
+        if len(earlier.text.rpartition(",")[2]) <= 3:
+            return False  # `14, 400`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
         is_spaced = token.text == ":" and earlier.kind == "number" and earlier.end < token.start
         divides = is_spaced and tokens[before - 2].kind != "words"  # `12 : 4`, but not `Step 1 : 4`
@@ -88,7 +89,7 @@ def opens_clause(tokens: Sequence[Token], before: int) -> bool:
     """Whether a clause starts after this token."""
     token = tokens[before]
     if token.kind == "words":
-        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
+        return token.text == "And" or token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
     return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
 
 
@@ -115,6 +116,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
         is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])
         return not (is_compound or _ties(last.text, token))
     if token.kind == "words":
+        if last.kind == "letter" and following.text in ("/", "*", "+") and " " not in token.text:
+            return token.text in LEADING_WORDS  # The unknown has a unit, as in `x girls / 0.6`.
         return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
     if token.text in LAYOUT:
         following = tokens[_past_layout(tokens, after, 1)]

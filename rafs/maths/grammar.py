@@ -30,6 +30,8 @@ _STARTS_FACTOR = frozenset(["letter", "constant", "command", "function", "open"]
 STARTS_ATOM = _STARTS_FACTOR | {"number", "currency"}
 _ENDS = frozenset(["relation", "break", "delimiter", "close"])
 _ADDITIVE = frozenset("+-±∓")
+MAX_BOXED = 12
+"""Tokens of a boxed number or fraction."""
 MAX_REMARK = 40
 """Tokens within which a bracket must show a relation, to be taken for a remark such as `(3 + 4 = 7)`."""
 
@@ -189,8 +191,10 @@ class Parser(AtomReader):
         return node
 
     def _exclaims(self, token: Token) -> bool:
-        """The `!` that closes `So 3 + 4 = 7!` is no factorial."""
-        following = self.tokens[self.at + 1]
+        """The `!` that closes `So 3 + 4 = 7!` is no factorial, and nor is one after a boxed answer."""
+        following, earlier = self.tokens[self.at + 1], self.tokens[max(self.at - MAX_BOXED, 0) : self.at]
+        if token.text == "!" and earlier[-1].text == "}" and any(one.text == "boxed" for one in earlier):
+            return True
         return token.text == "!" and not token.maths and following.text in ("", "\n") and self.after_relation
 
     def _raise(self, base: Node) -> Node:

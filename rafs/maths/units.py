@@ -20,8 +20,8 @@ _FAMILIES = (
 _UNFIXED = word_set("day week month year decade century ton euro degree radian dozen pair")
 """These convert to nothing: a day may be a working day, a ton has three sizes and a degree two meanings."""
 _SPEEDS = {"mph": ("mile", "hour"), "kph": ("kilometer", "hour")}
-_POWERS = {"square": 2, "sq": 2, "cubic": 3, "^ 2": 2, "^ 3": 3, "²": 2, "³": 3}
-_ONE = r"(?:(square|sq|cubic) )?([a-z$]+)(?: (\^ [23]|[²³]))?"
+_POWERS = {"square": 2, "sq": 2, "cubic": 3, "2": 2, "3": 3}
+_ONE = r"(?:(square|sq|cubic) )?([a-z$]+)(?: \^ ?(?:\{ )?([23])\b(?: \})?)?"
 _UNIT = re.compile(rf"{_ONE}(?:(?:(?: of [a-z]+)? (?:/|per|each|every)| an?) {_ONE})?")
 _ENDS_UNIT = word_set("/ per each every and or but so then is are was were which")
 """After the unit, these bring in a further rate, or a clause to which the next number belongs."""
@@ -47,7 +47,7 @@ def read_unit(words: str) -> Unit | None:
     match, listed = _UNIT.match(words), words.split()
     if not match or not (OPERATOR_WORDS.isdisjoint(listed) and NUMBER_WORDS.isdisjoint(listed)):
         return None
-    if not _ENDS_UNIT.isdisjoint(words[match.end() :].split()):
+    if "^" in (rest := words[match.end() :]) or not _ENDS_UNIT.isdisjoint(rest.split()):
         return None
     unit: list[tuple[str, int]] = []
     for sign, (before, word, after) in ((1, match.groups()[:3]), (-1, match.groups()[3:])):

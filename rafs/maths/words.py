@@ -59,7 +59,7 @@ OPERATOR_WORDS = word_set(
 # A phrase that ends with one of these leads into what comes next, so it is not a unit: `1 or -1`.
 LEADING_WORDS = word_set(
     "and or but to is are was were be of by from with at on for than as then so if when where since because"
-    " that the a an gives get equals becomes yields us thus hence therefore while not"
+    " that the a an gives get equals becomes yields us thus hence therefore while not implies means"
 )
 FUNCTION_WORDS = word_set(
     "a an the of in on at to for from by with and or but so if is are was were be been it its he she they"

@@ -85,6 +85,9 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
         yield size(claim.value - 1), size(claim.claimed)
     if context.trace.text.startswith("!", claim.stated.end):  # A factorial, and no exclamation.
         yield claim.value, apply("!", (claim.claimed,))
+    if isinstance(claim.value, int) and context.trace.text.startswith(",", claim.stated.end):
+        groups = f"{claim.value:,}"  # `872 * 272 = 237,` breaks off.
+        yield int(groups.partition(",")[0]), claim.claimed
     if 3 in context.conventions.integers or claim.says({"take", "taking", "using"}):  # π taken for 3
         yield value_in(claim.worked, {"constant": int}), claim.claimed
     if claim.worked is link.left and (signed := context.signed(link)):  # The line `- 5 + 3 = -2`
@@ -148,6 +151,9 @@ def _has_own_rules(claim: NumericClaim) -> bool:
     """Whether the signs have a meaning that we cannot work out."""
     context, operations, source = claim.context, claim.operations, claim.source(claim.worked)
     if not operations.isdisjoint(context.conventions.own_operators) or claim.says(_OWN_RULES):
+        return True
+    exponents = (part.args[1] for part in claim.parts if part.op == "^")
+    if any(part.unit.startswith("°") for exponent in exponents for part in exponent.walk()):  # `e^{i 90°}`
         return True
     if count := sum(part.name == "i" and part.value == 1j for part in claim.parts):
         is_unknown = count == 1 and operations <= _LINEAR  # `3i + 2 = 8`

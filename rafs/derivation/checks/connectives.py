@@ -47,7 +47,9 @@ _MARKUP = re.compile(
 _OPENING = re.compile(r"(?:=|≈|\\approx)[\s$\\(]*$")
 _MATHS = re.compile(r"(?<!step )\b\d|\b[b-hj-rt-z]\b")
 _RESULT = re.compile(r"(?::|\b(?:to|get|gets|gives|gives us|yields|becomes|have|obtain))[^a-z0-9]*$")
-_OBJECT = re.compile(r"\b(?:solve|simplify|factor|expand|solving)(?: the \w+)?[\s$\\(]*$")
+_OBJECT = re.compile(
+    r"\b(?:(?:solve|simplify|factor|expand|solving)(?: the \w+)?|where|such that|set|setting)[\s$\\(]*$"
+)
 """In `solve the equation 2x = 6`, the formula is what is to be worked on, not what comes of the work."""
 _BREAK = re.compile(r"\n|\\\\|\\\]|\$\$")
 _WORD = re.compile(r"[a-z]{2,}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from rafs.derivation.checks.alternative_readings import alternative_reading
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.part import Part
@@ -57,7 +58,10 @@ def _fails_as_product_too(link: Link, context: Context) -> bool:
         return False
     products = {node: (node.args[0].value or 0) * (node.args[1].value or 0) for node in mixed}
     lefts, rights = ({side.value, rerun(side, products)} - {None} for side in (link.left, link.right))
-    return not any(close(left, right) for left in lefts for right in rights)
+    if any(close(left, right) for left in lefts for right in rights):
+        return False
+    worked, stated = (link.right, link.left) if link.left.literal else (link.left, link.right)
+    return not alternative_reading(link, worked, stated, context)
 
 
 def _has_one_reading(side: Node, context: Context) -> bool:

@@ -17,6 +17,15 @@ from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
 _NUMBERED = re.compile(r"equation\W{0,3}(\d)")
+REACH = 120
+"""Characters before a formula, about a sentence, that may announce a list."""
+_ANNOUNCES_LIST = re.compile(
+    r"\b(?:equations|solutions|roots|values|cases|possibilities|system)(?: for \W*\w\W*?)?(?: are)?:[^a-z0-9]*$"
+)
+_COMBINES = re.compile(r"\b(?:add|subtract|combin|equat(?:e|ing)|multipl|divid|substitut|plug|using|from)")
+_AND_ANOTHER = re.compile(r"[\s$\\)]{0,9},? ?and [^=.\n]{1,40}=")
+_OTHER_SIZES = (0.01, 100)
+"""The arbitrary point is scaled by these, to reach one at which each square root is real."""
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
@@ -44,6 +53,8 @@ def _judge_conflict(
 ) -> Finding | None:
     """The verdict on an equation that contradicts the one before it."""
     link = equation.link
+    if _is_listed(before, equation, between, context):
+        return None
     if _is_offered(before, equation, between, context):
         proved = (
             context.is_unambiguous(before)
@@ -66,6 +77,21 @@ def _judge_conflict(
         return None
     is_run = before in context.confirmed and (len(before.point) == 1 or between.is_bare or between.restates)
     return false(link, "jump" if is_run or between.mostly_transforms else "unexplained", None, proved=False)
+
+
+def _is_listed(before: Equation, equation: Equation, between: Connective, context: Context) -> bool:
+    """Whether it is one of several: the other root of a `±`, or a member of a system or a list of cases."""
+    trace, first, end = context.trace, before.link.chain, equation.link.chain.end
+    if before.name and before.name == equation.name and equation.right.op in ("+", "-", "/"):
+        old, new = trace.source(first.sides[1]), trace.source(equation.right)
+        if old != new and old.replace("+", "-") == new.replace("+", "-"):
+            return True
+    if len(equation.point) > 1 and "have" in between.words and _AND_ANOTHER.match(trace.text, end):
+        return True
+    if not between.is_bare or before.name != equation.name:
+        return False
+    lead = trace.text[max(first.start - REACH, 0) : first.start].lower().rpartition(". ")[2]
+    return bool(_ANNOUNCES_LIST.search(lead)) and not _COMBINES.search(lead)
 
 
 def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connective] | None:
@@ -172,6 +198,8 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         signed = context.signed(one.link)
         if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
             return True
+    if "sqrt" in operations and _agree_at_another_size(before, equation):
+        return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
     if not operations.isdisjoint(TRIGONOMETRIC) and not is_plain:
         return True
@@ -184,6 +212,17 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         return bool(alternative_reading(link, link.left, link.right, context))
     roots = [root for _, root, _ in before.solutions]
     return bool(equation.name) and len(before.point) == 1 and is_rounded_or_rescaled(roots, equation)
+
+
+def _agree_at_another_size(before: Equation, equation: Equation) -> bool:
+    """`√a √b` is `√(ab)` only where the roots are real, which they may not be at the arbitrary point."""
+    for scale in _OTHER_SIZES:
+        point = Point(sign=1)
+        point.update({name: value * scale for name, value in before.point.items()})
+        old, new = before.residual(point), equation.residual(point)
+        if old and new and close(abs(old), abs(new)):
+            return True
+    return False
 
 
 def is_rounded_or_rescaled(roots: list[Any], solution: Equation) -> bool:

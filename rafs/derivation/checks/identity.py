@@ -5,6 +5,7 @@ place in a chain shows a rewriting, and nothing later is derived from it.
 """
 
 import cmath
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -38,6 +39,7 @@ _CONSTRAINS = word_set("root roots zeros triangle")
 """Words by which a problem ties its letters together without an equation."""
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
 _LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
+_COLON = re.compile(r"[\s$\\)]{0,9}:[\s$\\(\[]{0,9}")
 _INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
@@ -50,6 +52,8 @@ def check(link: Link, context: Context) -> Finding | None:
     if not equation.is_evaluable or not equation.operations.isdisjoint(_NOT_ALGEBRAIC):
         return None
     chain, words = link.chain, link.sentence.words
+    if len(chain.sides) == 2 and _spells_out_latest(link, context):
+        return None
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _same_leading_terms(equation)
@@ -78,6 +82,14 @@ def check(link: Link, context: Context) -> Finding | None:
         and not context.is_modular(link.sentence)
     )
     return false(link, "identity", None, proved=proved and not may_hold_in_part(equation, context))
+
+
+def _spells_out_latest(link: Link, context: Context) -> bool:
+    """Whether it is the last equation in other terms, as in `OA^2 = OB^2: h^2 = (h - 3)^2`."""
+    before = context.latest
+    if before is None or not (before.right.variables and before.variables.isdisjoint(link.variables)):
+        return False
+    return bool(_COLON.fullmatch(context.trace.text, before.link.chain.end, link.chain.start))
 
 
 def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
@@ -159,7 +171,7 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
         if finding.verdict == "confirmed" or link is None:
             return finding
         following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
-        is_solved = len(link.chain.sides) == 2 and any("solving" in sentence.words for sentence in following)
+        is_solved = len(link.chain.sides) == 2 and any(one.words & {"solve", "solving"} for one in following)
         if link in bases or (link.chain in sources and not link.position) or is_solved:
             return unchecked(link)
         if finding.verdict == "refuted" and context.try_spend(EXPANSION_COST):

@@ -57,7 +57,8 @@ def check(link: Link, context: Context) -> Inference | None:
     is_closed = not context.has_unread(claim) and (
         carries_on or _draws_only_on(premises, source, claim, lead)
     )
-    if verdict == "independent" and not is_closed:
+    # A search may miss the few points at which every square root is real.
+    if not is_closed and (verdict == "independent" or "sqrt" in claim.operations):
         return None
     if source and [source] != premises and _may_follow_alone(source, claim, context):
         return None

@@ -19,6 +19,11 @@ _SHARES = word_set("part unit share portion")
 _SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
+_COUNTS = word_set("number ways count probability")
+_TOUCHING = re.compile(r"\d([a-z]{3,})")
+_MEASURE = re.compile(r"\d ?([a-z]+)\.?,? (?:and )?$")
+MAX_MEASURE = 24
+"""Characters that hold a number's last digit, its unit and an `and`."""
 _LABELS = re.compile(r"\d(?:\.\d)?(?: ?\+ ?#?\d(?:\.\d)?)+|\(\d\)(?: ?[-+] ?\(\d\))+")
 
 
@@ -27,7 +32,11 @@ def has_named_numbers(claim: NumericClaim) -> bool:
     if _is_name(claim):
         return True
     return any(part.unit for part in claim.parts) and (
-        _has_letter(claim) or _has_operator_words(claim) or _has_unlike_units(claim)
+        _has_letter(claim)
+        or _has_named_unknown(claim)
+        or _follows_larger_unit(claim)
+        or _has_operator_words(claim)
+        or _has_unlike_units(claim)
     )
 
 
@@ -54,8 +63,9 @@ def _is_name(claim: NumericClaim) -> bool:
     results = [side.value for side in following if _is_stated(side)]
     if left.literal and results == [right.value]:  # `those with both 4 and 12 = 64 - 16 = 48`
         return True
-    if link.position:
-        return False
+    if link.position:  # `the number of subsets with b = 2 = 2^15 - 2^12`
+        is_condition = link.position == 1 and link.chain.sides[0].op == "variable" and left.literal
+        return is_condition and not right.literal and claim.says(_COUNTS)
     source = claim.source(left)
     if _is_share(left, right):
         return True
@@ -86,6 +96,23 @@ def _has_letter(claim: NumericClaim) -> bool:
     firsts = (part.unit.partition(" ")[0] for part in claim.parts)
     letters = {word for word in firsts if len(word) == 1 and word.isalpha()}
     return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)
+
+
+def _has_named_unknown(claim: NumericClaim) -> bool:
+    """In `3Ann + 1 = 85`, a word that touches its number is an unknown, unless the result counts it too."""
+    names = {singular(word) for word in _TOUCHING.findall(claim.source(claim.worked).lower())}
+    names &= {singular(part.unit.partition(" ")[0]) for part in claim.parts}
+    return claim.worked.op in ("+", "-") and bool(names - UNITS.keys() - {_noun(claim.stated.unit.split())})
+
+
+def _follows_larger_unit(claim: NumericClaim) -> bool:
+    """In `1 hour 30 minutes + 15 minutes`, the first number is only the end of a measure."""
+    left = claim.link.left
+    before = _MEASURE.search(claim.context.trace.text, max(left.start - MAX_MEASURE, 0), left.start)
+    if not (before and (larger := UNITS.get(singular(before[1])))):
+        return False
+    units = (UNITS.get(_noun(part.unit.split())) for part in left.walk() if part.start == left.start)
+    return any(unit and unit != larger and unit[0] == larger[0] for unit in units)
 
 
 def _has_operator_words(claim: NumericClaim) -> bool:

@@ -47,6 +47,8 @@ NOTATIONS = (
     _notation(r"/([^-+/]+)", r"/ (\1)"),
     _notation(r"^(?:√|sqrt )([^()√]+)$", r"√(\1)"),
     _notation(r"^([^()*/x×]+[-+] ?#)( ?[*/x×÷] ?#)$", r"(\1)\2"),
+    # And around a negative number that is squared, where the words say that it is one.
+    _notation(r"^-(#)(?=\^|²)", r"(-\1)", word_set("deviation deviations variance discriminant")),
     # Ranges: 10-19 with both ends counted, 1990 - 2000, and the hours 9-5.
     _notation(r"^(\d+) ?[-–] ?(\d+)$", r"\2 - \1 + 1"),
     _notation(r"^([12]\d{3}) ?[-–] ?([12]\d{3})$", r"\2 - \1", word_set("year years")),

@@ -48,6 +48,8 @@ _VERDICT = re.compile(
     r"\W*(?:text\W*)?(?:(?:this|that|which|it)(?: \w+)? is )?(?:false|not true|(?:a )?contradiction)\b"
 )
 """The next sentence, if it only passes judgement."""
+_MISSED = re.compile(r"\W*(?:which is )?not [$\\( ]*(\d+)")
+"""`11 = 1 + 1 + 8 = 10, not 11` was a try for the number that it opens with."""
 _TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
 """An inequality between numbers that follows one of these is a condition that is being tried."""
 
@@ -91,6 +93,8 @@ class Stance:
         if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
             after = after.partition(" so ")[0].removeprefix(",")
         elif link.relation in _INEQUALITIES and _TESTS.search(earlier):
+            return True
+        elif (missed := _MISSED.match(after)) and missed[1] == link.chain.sides[0].name:
             return True
         is_code = link and text[link.left.end : link.right.start].strip() == "=="
         # `She wrote 3 * 4 = 13 pages` reports no one's words.
