@@ -124,6 +124,9 @@ def _may_name(side: Node) -> bool:
 class Scanner(Parser):
     """Reads every chain in a run of tokens."""
 
+    clause_end = -1
+    """The token after the last chain, if that filled a clause: another may follow its comma or its `and`."""
+
     def scan(self) -> list[Chain]:
         tokens = self.tokens
         chains = []
@@ -137,6 +140,7 @@ class Scanner(Parser):
                 chain, at = self._chain(at)
                 if chain:
                     chains.append(chain)
+                    self.clause_end = at if chain.is_clause else -1
             else:
                 at += 1
         return chains
@@ -191,13 +195,18 @@ class Scanner(Parser):
             chain.whole_end = ends_cleanly(tokens, self.at)
         if chain.relations[:1] == ["is"] and chain.sides[1].literal:
             closes = closes_clause(tokens, self.at, chain.sides[1].unit)
-            chain.is_clause = closes and opens_clause(tokens, before)
+            chain.is_clause = closes and (opens_clause(tokens, before) or self._follows_clause(before))
         if tokens[before].text == "-" and tokens[first].text == "(" and chain.sides[0].variables:
             chain.whole_start = False  # In the line `- (-6y) = 6y`, the dash may be no bullet.
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""
             chain.continues = earlier.kind == "break" or (earlier.kind == "delimiter" and earlier.maths)
+
+    def _follows_clause(self, before: int) -> bool:
+        """Whether only a comma or an `and` parts this token from a claim in words."""
+        joint = self.tokens[max(self.clause_end, before - 1) : before + 1]
+        return 0 <= before - self.clause_end <= 1 and all(token.text in (",", "and") for token in joint)
 
     def _relation(self, chain: Chain) -> str:
         """Pass over the relation that comes next, even on a new line, and name it."""

@@ -58,6 +58,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
+        if earlier.text == "+" and not phrase and tokens[first].text == "(":
+            return False  # The last term of `salt (2x) + oil (4x)`.
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
         return word not in _BINDING_WORDS or (
@@ -131,6 +133,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     if token.kind in ("break", "relation") or token.text == "!":
         return True
     if token.text == "(":
+        if token.start == last.end and tokens[after + 2].kind == "operator":
+            return False  # `2(length + width)`
         return following.kind == "words" or (not token.maths and token.start > last.end and after > end)
     return _parts_formulas(tokens, after, -1) or (last.kind == "words" and last.text in ("or", "and"))
 

@@ -180,7 +180,9 @@ class Parser(AtomReader):
                 self.at += 1
                 digits = token.text[1:]
                 exponent = Node("number", token.start, token.end, (), int(digits), digits, literal=True)
+                is_call = node.name in ("f", "g") and self.tokens[self.at].text == "("  # `f⁻¹(x)`
                 node = self.join("^", node, exponent)
+                node.ambiguous |= is_call
             elif token.kind == "postfix" and not self._exclaims(token):
                 self.at += 1
                 node = self._postfix(node, token)

@@ -18,6 +18,8 @@ def _with_remainder(division: Chain, remainder: Chain) -> PhraseResult | None:
     left = remainder.sides[0].value
     if operands is None or not isinstance(left, int) or not division.whole_start:
         return None
+    if division.relations and not division.sides[-1].literal:  # `25 / 6 = 4 * 6 + 1, remainder 1`
+        return None
     n, d = operands
     quotient = integer_value(division) if division.relations else n // d
     return None if quotient is None else PhraseResult(quotient * d + left == n, f"{n // d} remainder {n % d}")

@@ -10,19 +10,15 @@ from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
-from rafs.derivation.checks.lead_in import read_lead_in
+from rafs.derivation.checks.lead_in import opens_a_list, read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
+_TURNS = ({"k"}, {"n"})
 _NUMBERED = re.compile(r"equation\W{0,3}(\d)")
-REACH = 120
-"""Characters before a formula, about a sentence, that may announce a list."""
-_ANNOUNCES_LIST = re.compile(
-    r"\b(?:equations|solutions|roots|values|cases|possibilities|system)(?: for \W*\w\W*?)?(?: are)?:[^a-z0-9]*$"
-)
-_COMBINES = re.compile(r"\b(?:add|subtract|combin|equat(?:e|ing)|multipl|divid|substitut|plug|using|from)")
+_OR = re.compile(r"(?:[\s$\\),{]|q?quad|text){0,20}or\b")
 _AND_ANOTHER = re.compile(r"[\s$\\)]{0,9},? ?and [^=.\n]{1,40}=")
 _OTHER_SIZES = (0.01, 100)
 """The arbitrary point is scaled by these, to reach one at which each square root is real."""
@@ -65,7 +61,7 @@ def _judge_conflict(
         if proved and between.words and between.leads_on and _share_a_root(before, equation):
             return None  # With a mere `so`, it may be a second equation that the same number solves.
         if proved and len(before.point) > 1:
-            if may_follow(equation, context):
+            if may_follow(equation, before, context):
                 return None
             is_put_in = (
                 "into" in between.words and read_lead_in(context.trace, link.chain, link.sentence).substitutes
@@ -88,10 +84,11 @@ def _is_listed(before: Equation, equation: Equation, between: Connective, contex
             return True
     if len(equation.point) > 1 and "have" in between.words and _AND_ANOTHER.match(trace.text, end):
         return True
-    if not between.is_bare or before.name != equation.name:
-        return False
-    lead = trace.text[max(first.start - REACH, 0) : first.start].lower().rpartition(". ")[2]
-    return bool(_ANNOUNCES_LIST.search(lead)) and not _COMBINES.search(lead)
+    if between.words == {"to"} or (
+        "abs" in before.operations and _OR.match(trace.text, end) and not equation.solutions
+    ):
+        return True  # `from x = 1 to x = 5`, and the empty case of `|x + 6| = |x - 3|`
+    return between.is_bare and before.name == equation.name and opens_a_list(trace, first)
 
 
 def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connective] | None:
@@ -191,6 +188,9 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     """Whether the two could both be true, on a reading other than ours."""
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
+        return True
+    is_periodic = any(part.name == "pi" for part in equation.parts) and equation.right.variables in _TURNS
+    if is_periodic and equation.name:  # `x = -π/3 + kπ` is `x = 2π/3 + kπ`.
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True

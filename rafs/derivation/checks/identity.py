@@ -13,7 +13,7 @@ from typing import Any
 from rafs.derivation.checks.context import MAX_RELATED, Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
-from rafs.derivation.checks.lead_in import is_result, read_lead_in
+from rafs.derivation.checks.lead_in import is_result, opens_a_list, read_lead_in
 from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, at_point, close, probe
@@ -52,7 +52,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if not equation.is_evaluable or not equation.operations.isdisjoint(_NOT_ALGEBRAIC):
         return None
     chain, words = link.chain, link.sentence.words
-    if len(chain.sides) == 2 and _spells_out_latest(link, context):
+    if len(chain.sides) == 2 and (_spells_out_latest(link, context) or opens_a_list(context.trace, chain)):
         return None
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)

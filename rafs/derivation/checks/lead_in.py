@@ -24,7 +24,7 @@ _SUPPOSES = word_set(
     "if case cases suppose supposing assume assuming let letting try trying check checking verify test"
     " testing want need must would when whether either otherwise wait maybe perhaps approximate approximately"
     " approximating ignore ignoring neglecting wrong incorrect incorrectly mistake mistakenly set setting"
-    " equate equating pair pairs"
+    " equate equating pair pairs such"
 )
 _DEPARTS = word_set(
     "similarly another new instead not compare comparing matching coefficient coefficients parts point points"
@@ -41,6 +41,10 @@ _RESULT = re.compile(
     r"(?::|\b(?:to|as|gets?|gives?(?: us| me)?|yields|becomes|have|obtain|results in|equivalently))"
     r"(?:[^a-zA-Z0-9]|\\begin\{\w+\*?\}|\\(?:q?quad|displaystyle)\b)*$"
 )
+_ANNOUNCES_LIST = re.compile(
+    r"\b(?:equations|solutions|roots|values|cases|possibilities|system)(?: are)?:(?:\s{0,9}1[.)])?[^a-z0-9]*$"
+)
+_COMBINES = re.compile(r"\b(?:add|subtract|combin|equat(?:e|ing)|multipl|divid|substitut|plug|using|from)")
 _NUMBERED = re.compile(r"(?:equations?|step|and)[\s(]*$", re.IGNORECASE)
 
 
@@ -82,6 +86,13 @@ class LeadIn:
 def is_result(trace: Passage, chain: Chain) -> bool:
     """Whether the words just before a chain end as `we get`, `simplifies to` and a colon do."""
     return bool(_RESULT.search(trace.text, max(chain.start - REACH, 0), chain.start))
+
+
+def opens_a_list(trace: Passage, chain: Chain) -> bool:
+    """Whether the chain comes first after `two solutions:`, as against `adding the equations:`."""
+    lead = trace.text[max(chain.start - 2 * REACH, 0) : chain.start].lower()
+    found = _ANNOUNCES_LIST.search(lead)
+    return bool(found and not _COMBINES.search(lead[: found.start()].rpartition(". ")[2]))
 
 
 def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:

@@ -32,6 +32,7 @@ def check(link: Link, context: Context) -> Finding | None:
     if all(close(a, b) for rows in zip(left, right, strict=True) for a, b in zip(*rows, strict=True)):
         return confirmed(link, "matrix")
     computes = any(part.args for part in parts if part.op not in (*_STATED, "neg"))
+    computes &= len(left) > 1 or len(left[0]) > 1  # One entry is a column that has lost its row breaks.
     proved = computes and not context.conventions.is_modular and not any(part.places for part in parts)
     return false(link, "matrix", _shown(left), proved=proved)
 

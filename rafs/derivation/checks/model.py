@@ -40,8 +40,10 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     if not (carries_on or lead.works or lead.substitutes or (context.givens and not claim.name)):
         return None
-    if not is_smooth(claim):
-        return None
+    if not is_smooth(claim) or (
+        lead.substitutes and claim.name and claim.right.args and not claim.right.variables
+    ):
+        return None  # The numbers in `k = 3 - 11` may come from any one of several cases.
     related = (one for one in context.related(claim) if one.link.relation == "=")
     source = next((one for one in related if one.variables == claim.variables), None)
     premises = premises_of(claim, context)

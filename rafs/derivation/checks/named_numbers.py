@@ -19,6 +19,7 @@ _SHARES = word_set("part unit share portion")
 _SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
+_GREEK = word_set("alpha beta gamma delta epsilon theta lambda mu sigma phi omega")
 _COUNTS = word_set("number ways count probability")
 _TOUCHING = re.compile(r"\d([a-z]{3,})")
 _MEASURE = re.compile(r"\d ?([a-z]+)\.?,? (?:and )?$")
@@ -67,7 +68,7 @@ def _is_name(claim: NumericClaim) -> bool:
         is_condition = link.position == 1 and link.chain.sides[0].op == "variable" and left.literal
         return is_condition and not right.literal and claim.says(_COUNTS)
     source = claim.source(left)
-    if _is_share(left, right):
+    if _is_share(left, right) or "#" in source:  # `#4 - #8` counts the fours and the eights.
         return True
     if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
         is_given = found[0].replace(" ", "") in claim.context.conventions.packed
@@ -94,7 +95,7 @@ def _is_share(left: Node, right: Node) -> bool:
 def _has_letter(claim: NumericClaim) -> bool:
     """In `5 m + 3 = 13`, the `m` may be an unknown and no unit."""
     firsts = (part.unit.partition(" ")[0] for part in claim.parts)
-    letters = {word for word in firsts if len(word) == 1 and word.isalpha()}
+    letters = {word for word in firsts if (len(word) == 1 and word.isalpha()) or word in _GREEK}
     return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)
 
 
@@ -119,6 +120,8 @@ def _has_operator_words(claim: NumericClaim) -> bool:
     """Words that change a number: `2 dozen`, `3 fives`, `3 more than Ann`, `1/4 of the oranges`."""
     for part in claim.parts:
         words = part.unit.removeprefix("$").split()
+        if words[:1] == ["("] and "each" in words and claim.worked.op == "+":  # `2 + 1 (from each neutron)`
+            return True
         if not words or words[0] == "(":
             continue
         is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.

@@ -46,6 +46,7 @@ NOTATIONS = (
     _notation(r"^([^/]+)/([^/]+)$", r"(\1) / (\2)"),
     _notation(r"/([^-+/]+)", r"/ (\1)"),
     _notation(r"^(?:√|sqrt )([^()√]+)$", r"√(\1)"),
+    _notation(r"^(?:√|sqrt)(\(.*\)(?:\^2|²))$", r"√(\1)"),
     _notation(r"^([^()*/x×]+[-+] ?#)( ?[*/x×÷] ?#)$", r"(\1)\2"),
     # And around a negative number that is squared, where the words say that it is one.
     _notation(r"^-(#)(?=\^|²)", r"(-\1)", word_set("deviation deviations variance discriminant")),
@@ -71,7 +72,7 @@ def _day_of_year(month: int, day: int) -> int:
 SYSTEMS: tuple[tuple[frozenset[str], Operations], ...] = (
     (word_set("xor bitwise nim python java exclusive"), {"+": operator.xor, "^": operator.xor}),
     (word_set("boolean logic logical gate idempotent"), {"+": operator.or_, "*": operator.and_}),
-    (word_set("truncating truncates python java"), {"/": operator.floordiv}),
+    (word_set("truncating truncates python java multiples trailing"), {"/": operator.floordiv}),
     (word_set("parallel"), {"+": lambda a, b: a * b / (a + b)}),
     (word_set("quadrature vectors"), {"+": math.hypot}),
     (word_set("tropical"), {"+": min, "*": operator.add}),

@@ -11,6 +11,8 @@ MAX_PREMISES = 5
 """A system that is worked by hand is seldom larger, and the work of solving it is cubic."""
 MAX_GATHERED = 12
 """Past this many stated equations, the letters have most likely been used again for something else."""
+MAX_PARTNERS = 3
+"""Recent equations that may have been put into the one before, unannounced."""
 _NOT_SMOOTH = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓", "%", "!", "binom"])
 TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc"])
 _NOT_NUMBERS = word_set("mathbf vec vector vectors matrix matrices pmatrix overrightarrow")
@@ -38,7 +40,8 @@ def premises_of(claim: Equation, context: Context) -> list[Equation] | None:
                 names += sorted(equation.variables.difference(names))
         if len(found) > MAX_GATHERED:
             return None
-    premises = context.latest_first(found)
+    distinct = {(one.variables, one.values): one for one in reversed(context.latest_first(found))}
+    premises = context.latest_first(distinct.values())
     while True:
         uses = Counter(name for one in (claim, *premises) for name in one.point)
         binding = [one for one in premises if all(uses[name] > 1 for name in one.point)]
@@ -78,10 +81,20 @@ def fails_throughout(claim: Equation, context: Context, *, everywhere: bool = Fa
     return verdict == "contradicts" or (verdict == "independent" and not everywhere)
 
 
-def may_follow(claim: Equation, context: Context) -> bool:
-    """Whether it may follow from several stated equations together."""
-    premises = premises_of(claim, context) if is_smooth(claim) else None
-    if premises is None or len(premises) <= 1:
+def may_follow(claim: Equation, before: Equation, context: Context) -> bool:
+    """Whether it may follow from all the stated equations, or from the one before and one other."""
+    if not is_smooth(claim):
         return False
+    others = [
+        one
+        for one in context.related(claim)
+        if one.link.relation == "=" and one.variables <= before.variables and not one.ratio_to(before)
+    ]
+    systems = [premises_of(claim, context) or [], *([before, one] for one in others[:MAX_PARTNERS])]
+    solvable = (system for system in systems if len(system) > 1 and all(map(is_smooth, system)))
+    return any(_holds_at_a_solution(claim, system, context) for system in solvable)
+
+
+def _holds_at_a_solution(claim: Equation, premises: list[Equation], context: Context) -> bool:
     search = Search(premises, claim, context.try_spend)
     return any(map(search.holds, search.witnesses(FIRST_STARTS[:1])))

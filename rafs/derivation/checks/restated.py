@@ -11,6 +11,7 @@ from rafs.maths import Chain, Node, at_point, close, size
 
 MAX_LABEL = 60
 """Characters of a label, with its markup."""
+_LISTS = re.compile(r"[\s$\\)]{0,9}(?:,|,? ?and)[\s$\\(]{0,9}")
 _OPERATOR = re.compile(r"(?:\\times|\\cdot|[×+/]|\d ?\*) ?(?:\\text\{ ?)?$")
 
 
@@ -44,8 +45,16 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if verdict.verdict == "confirmed":
         return None
     finding = Finding("restated", "unchecked", sentence, new.start, new.end)
+    is_offered &= not (chain.continues and between.words and _ends_a_list(context))
     proved = is_offered and verdict.verdict == "refuted" and (is_named or not _resumes(new, context))
     return finding.fail(verdict.value, proved=proved)
+
+
+def _ends_a_list(context: Context) -> bool:
+    """Whether the chain before is the last of some facts, as in `2^2 = 4, 2^3 = 4 * 2. So: = ...`."""
+    if len(context.chains) < 2 or not context.chains[-2].relations:
+        return False
+    return bool(_LISTS.fullmatch(context.trace.text, context.chains[-2].end, context.chains[-1].start))
 
 
 def _resumes(new: Node, context: Context) -> bool:
