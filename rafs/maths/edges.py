@@ -68,9 +68,11 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text in LAYOUT:  # A formula may be broken over lines.
         carries_on = token.maths and tokens[first].kind == "operator"
         return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
-    if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
-        if len(earlier.text.rpartition(",")[2]) <= 3:
-            return False  # `14, 400`
+    is_after_group = (
+        token.text == "," and earlier.kind == "number" and not earlier.text[-4:].rjust(4).isdigit()
+    )
+    if is_after_group and len(tokens[first].text) == 3 and not token.maths:
+        return False  # `14, 400`, but not `1140, 304`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
         is_spaced = token.text == ":" and earlier.kind == "number" and earlier.end < token.start
         divides = is_spaced and tokens[before - 2].kind != "words"  # `12 : 4`, but not `Step 1 : 4`

@@ -68,7 +68,7 @@ def run_checks(problem: Passage, trace: Passage, part: Sequence[Sentence]) -> li
     """A finding for every claim of one part of a trace, its thinking or its reply, in order."""
     context = Context(problem, trace)
     for sentence in problem.sentences:
-        for link in problem.links(sentence):
+        for link in () if "example" in sentence.words else problem.links(sentence):
             _remember(link, context, is_given=True)
     findings: list[Finding] = []
     for sentence in part:

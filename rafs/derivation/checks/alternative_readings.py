@@ -23,6 +23,8 @@ from rafs.maths.words import word_set
 
 SEARCH_COST = 100
 """What it takes from the work budget to try the bases that are named."""
+MAX_BASE = 20
+"""A base that is left unnamed is seldom larger."""
 MAX_REWRITTEN = 200
 """Characters of a side that is parsed again in another notation."""
 NAMED_WITHIN = 200
@@ -90,6 +92,8 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
         yield int(groups.partition(",")[0]), claim.claimed
     if 3 in context.conventions.integers or claim.says({"take", "taking", "using"}):  # π taken for 3
         yield value_in(claim.worked, {"constant": int}), claim.claimed
+    if claim.worked.op in ("+", "-") and any(part.unit.startswith(("°", "deg")) for part in claim.parts):
+        yield value_in(claim.worked, {"constant": lambda _: 180}), claim.claimed  # `π - 60° = 120°`
     if claim.worked is link.left and (signed := context.signed(link)):  # The line `- 5 + 3 = -2`
         yield signed.left.value, claim.claimed
     if claim.worked is link.left and follows_heading(claim):  # `Day 1 - 5 + 3 = 8`
@@ -101,6 +105,7 @@ def _bases(claim: NumericClaim) -> set[int]:
     if not (claim.context.conventions.has_bases or names_a_base(claim.nearby[-NAMED_WITHIN:])):
         return set()
     usual = set() if "base" in claim.operations else {2, 3, 8, 16}
+    usual |= set(range(2, MAX_BASE + 1)) if _is_long_sum(claim) else set()
     return usual | claim.context.conventions.integers | integers_in(claim.link.sentence.lower)
 
 
@@ -166,4 +171,13 @@ def _has_own_rules(claim: NumericClaim) -> bool:
         return True
     # The base may be the unknown, or a column's carry may be left unsaid.
     is_open = operations.isdisjoint({"^", "base"}) or any(part.places for part in claim.parts)
-    return bool(_bases(claim)) and (is_open or not context.try_spend(SEARCH_COST))
+    if not _bases(claim):
+        return False
+    return (is_open and not _is_long_sum(claim)) or not context.try_spend(SEARCH_COST)
+
+
+def _is_long_sum(claim: NumericClaim) -> bool:
+    """Whether it only adds or subtracts whole numbers, one of them too large to be a column's digit."""
+    numbers = [part.value for part in claim.worked.walk() if part.op == "number"]
+    is_sum = claim.operations <= {"+", "-", "number"} and not any(part.places for part in claim.parts)
+    return is_sum and any(isinstance(number, int) and number > MAX_BASE for number in numbers)

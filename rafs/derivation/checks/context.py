@@ -34,7 +34,9 @@ _TAKES_AN_EQUATION = re.compile(
     r"\b(?:[Ff]rom|(?:graph|slope|roots?|solutions?|intercepts?|center|vertex) of)[\s$\\(\[]*$"
 )
 """Words that might bind a number, as in `3 from 5 = 2`, but are followed by a whole equation in unknowns."""
-_LOST_BREAK = re.compile(r"(?<!\\)\\ ")
+_JOINS = word_set("and or to get so then")
+_LOST_BREAK = re.compile(r"(?<!\\)\\ [^=&]{1,40}&=")
+_LEIBNIZ = re.compile(r"\bd\w(?:\}\{| ?/ ?)d\w")
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )
@@ -142,7 +144,7 @@ class Context:
         is_function = any(f"{name}()" in names or name in self.called for name in names)
         is_unit = any(part.unit in names for part in equation.parts)  # The first `s` of `2 s(s + 1)`
         is_index = any(part.value == 1j for part in equation.parts) and not self.conventions.is_complex
-        if any(_hides_a_break(part, text) for part in (equation.left, equation.right)):
+        if _runs_on(equation, text) or ("d" in names and _LEIBNIZ.search(text, chain.start, chain.end)):
             return False
         is_unit |= not names.isdisjoint("CF") and any(part.unit == "°" for part in equation.parts)
         return not (is_product or is_function or is_unit or is_index or self.conventions.has_own_star)
@@ -247,11 +249,13 @@ class DefinedPoint(Point):
         return definition
 
 
-def _hides_a_break(side: Node, text: str) -> bool:
-    """Whether it runs on into the next equation, past an `and` or a row break that lost a backslash."""
-    is_joined = any(part.unit.startswith(("and ", "or ")) for part in side.walk())
-    is_left = text[side.end : side.end + LEAD].lstrip().startswith(("=", "&"))
-    return is_left and (is_joined or bool(_LOST_BREAK.search(text, side.start, side.end)))
+def _runs_on(equation: Equation, text: str) -> bool:
+    """Whether its left side took in an earlier formula, past some prose or a row break that lost a `\\`."""
+    left = equation.left
+    if any(not _JOINS.isdisjoint(part.unit.split()) for part in left.walk()):
+        return True
+    chain = equation.link.chain
+    return len(chain.sides) > 2 and bool(_LOST_BREAK.search(text, chain.start, chain.end))
 
 
 def _defines_function(equation: Equation) -> bool:

@@ -48,7 +48,11 @@ class Conventions:
     @cached_property
     def is_modular(self) -> bool:
         words = self._problem.words
-        return "digit" in words or "digits" in words or speaks_of_a_modulus(self._problem.text.lower(), words)
+        return "digit" in words or "digits" in words or self.has_modulus
+
+    @cached_property
+    def has_modulus(self) -> bool:
+        return speaks_of_a_modulus(self._problem.text.lower(), self._problem.words)
 
     @cached_property
     def has_own_star(self) -> bool:

@@ -189,8 +189,7 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
         return True
-    is_periodic = any(part.name == "pi" for part in equation.parts) and equation.right.variables in _TURNS
-    if is_periodic and equation.name:  # `x = -π/3 + kπ` is `x = 2π/3 + kπ`.
+    if is_periodic(equation):
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True
@@ -223,6 +222,12 @@ def _agree_at_another_size(before: Equation, equation: Equation) -> bool:
         if old and new and close(abs(old), abs(new)):
             return True
     return False
+
+
+def is_periodic(solution: Equation) -> bool:
+    """Whether it is a family of angles, which has many forms: `x = -π/3 + kπ` is `x = 2π/3 + kπ`."""
+    has_pi = any(part.name == "pi" for part in solution.parts)
+    return bool(solution.name) and has_pi and solution.right.variables in _TURNS
 
 
 def is_rounded_or_rescaled(roots: list[Any], solution: Equation) -> bool:

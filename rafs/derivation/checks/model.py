@@ -9,7 +9,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.entailment import entailment
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Inference, false, follows_from
-from rafs.derivation.checks.follows import is_rounded_or_rescaled, right_value
+from rafs.derivation.checks.follows import is_periodic, is_rounded_or_rescaled, right_value
 from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
 from rafs.derivation.checks.premises import is_smooth, may_judge, premises_of
 from rafs.derivation.passage import Link
@@ -117,7 +117,7 @@ def _draws_only_on(premises: list[Equation], source: Equation | None, claim: Equ
 
 
 def _has_other_reading(claim: Equation, witness: Point, context: Context) -> bool:
-    """Whether it is a solution that was rounded or put on another scale, or opens with an unread minus."""
+    """Whether it is a solution that was rounded, rescaled or moved by a period, or opens with an unread minus."""
     if claim.name and not claim.right.variables and is_rounded_or_rescaled([witness[claim.name]], claim):
         return True
-    return context.signed(claim.link) is not None
+    return is_periodic(claim) or context.signed(claim.link) is not None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from rafs.derivation.checks.claim import NumericClaim
-from rafs.derivation.checks.conventions import integers_in, stated_moduli
+from rafs.derivation.checks.conventions import integers_in, speaks_of_a_modulus, stated_moduli
 from rafs.maths import size
 from rafs.maths.words import SCALES, UNITS, singular, word_set
 
@@ -56,6 +56,8 @@ _CYCLES = (
 )
 _USUAL_MODULI = {2, 10, 12, 100, 1000}
 """For parity, a clock, and the last few digits."""
+MAX_SMALL_MODULUS = 10
+"""One this small divides many gaps by chance, so it excuses only a result that is reduced by it."""
 _WRAPS = word_set("wrap wraps wrapping circular cyclic odometer seat seats seated")
 
 
@@ -100,9 +102,10 @@ def moduli(claim: NumericClaim) -> Iterator[float]:
     yield from stated_moduli(claim.nearby)
     named = context.conventions.integers | integers_in(sentence.lower)
     if context.is_modular(sentence):
-        yield from context.moduli(sentence)
         reduced = min(size(claim.value), size(claim.claimed))
-        yield from (modulus for modulus in named | _USUAL_MODULI if reduced < modulus)
+        yield from (one for one in context.moduli(sentence) if reduced < one or one > MAX_SMALL_MODULUS)
+        is_said = speaks_of_a_modulus(sentence.lower, sentence.words) or context.conventions.has_modulus
+        yield from (one for one in (named if is_said else set()) | _USUAL_MODULI if reduced < one)
     lengths = {length for cues, cycle in _CYCLES if claim.mentions(cues) for length in cycle}
     lengths |= named if claim.mentions(_WRAPS) else set()
     yield from (length for length in lengths if _is_wrapped(claim, length))

@@ -94,7 +94,7 @@ class Stance:
             after = after.partition(" so ")[0].removeprefix(",")
         elif link.relation in _INEQUALITIES and _TESTS.search(earlier):
             return True
-        elif (missed := _MISSED.match(after)) and missed[1] == link.chain.sides[0].name:
+        if link and (missed := _MISSED.match(after)) and missed[1] == link.chain.sides[0].name:
             return True
         is_code = link and text[link.left.end : link.right.start].strip() == "=="
         # `She wrote 3 * 4 = 13 pages` reports no one's words.
