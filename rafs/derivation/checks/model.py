@@ -117,7 +117,7 @@ def _draws_only_on(premises: list[Equation], source: Equation | None, claim: Equ
 
 
 def _has_other_reading(claim: Equation, witness: Point, context: Context) -> bool:
-    """Whether it is a solution that was rounded, rescaled or moved by a period, or opens with an unread minus."""
+    """Whether it is rounded, rescaled or moved by a period, or opens with an unread minus."""
     if claim.name and not claim.right.variables and is_rounded_or_rescaled([witness[claim.name]], claim):
         return True
     return is_periodic(claim) or context.signed(claim.link) is not None
