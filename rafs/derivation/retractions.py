@@ -6,7 +6,6 @@ the answer does not depend on the claim.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Passage, Sentence
@@ -138,12 +137,20 @@ class _Dependencies:
 def _last_forms(findings: Sequence[Finding]) -> dict[Finding, Finding]:
     """Where each false equality ends up, if the next claims only simplify it: `1 = √9 + 4`, `1 = 7`."""
     last: dict[Finding, Finding] = {}
-    for later, finding in pairwise(reversed(findings)):
-        if finding.link and later.link and later.sentence.index - finding.sentence.index <= REACH:
-            pairs = ((finding.link.left, later.link.left), (finding.link.right, later.link.right))
-            if all(None not in (a.value, b.value) and close(a.value, b.value) for a, b in pairs):
+    for at, finding in reversed(list(enumerate(findings))):
+        for later in findings[at + 1 : at + 1 + REACH] if finding.link and finding.is_false else ():
+            if _restates(later, finding):
                 last[finding] = last.get(later, later)
+                break
     return last
+
+
+def _restates(later: Finding, finding: Finding) -> bool:
+    """Whether a claim soon after has the same value on each side."""
+    if not (finding.link and later.link) or later.sentence.index - finding.sentence.index > REACH:
+        return False
+    pairs = ((finding.link.left, later.link.left), (finding.link.right, later.link.right))
+    return all(None not in (a.value, b.value) and close(a.value, b.value) for a, b in pairs)
 
 
 def _is_supposed(finding: Finding) -> bool:

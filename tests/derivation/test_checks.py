@@ -116,3 +116,12 @@ def test_a_claimed_extreme_is_refuted_by_a_point_that_beats_it():
 def test_an_equation_is_not_held_to_a_false_one_before_it():
     trace = r"So $A = (t + 1)^2 = t^2 + t + 1$. Expanding again, we get $A = t^2 + 2t + 1$."
     assert [finding.kind for finding in refuted(trace)] == ["identity"]
+
+
+def test_a_rejected_root_is_withdrawn_past_a_side_calculation():
+    trace = (
+        r"For $x = 2$: $2 = \sqrt{20 - 2(2)} + 3$. Simplify: $2 = \sqrt{16} + 3$. "
+        r"Since $\sqrt{16} = 4$: $2 = 4 + 3$. This is not true. The other root is 9 - 3 = 6. The answer is 6."
+    )
+    found = refuted(trace)
+    assert found and all(finding.withdrawn for finding in found)

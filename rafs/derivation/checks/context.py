@@ -36,6 +36,8 @@ _TAKES_AN_EQUATION = re.compile(
 """Words that might bind a number, as in `3 from 5 = 2`, but are followed by a whole equation in unknowns."""
 _JOINS = word_set("and or to get so then")
 _LOST_BREAK = re.compile(r"(?<!\\)\\ [^=&]{1,40}&=")
+_VECTORS = word_set("vector vectors vec mathbf overrightarrow")
+_CROSS = re.compile(r"[a-z}] ?(?:×|\\times)")
 _LEIBNIZ = re.compile(r"\bd\w(?:\}\{| ?/ ?)d\w")
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
@@ -145,6 +147,9 @@ class Context:
         is_unit = any(part.unit in names for part in equation.parts)  # The first `s` of `2 s(s + 1)`
         is_index = any(part.value == 1j for part in equation.parts) and not self.conventions.is_complex
         if _runs_on(equation, text) or ("d" in names and _LEIBNIZ.search(text, chain.start, chain.end)):
+            return False
+        is_vector = not _VECTORS.isdisjoint(self.problem.words)
+        if is_vector and _CROSS.search(text, chain.start, chain.end):
             return False
         is_unit |= not names.isdisjoint("CF") and any(part.unit == "°" for part in equation.parts)
         return not (is_product or is_function or is_unit or is_index or self.conventions.has_own_star)

@@ -50,6 +50,8 @@ def _in_base(subject: Chain, base: Chain | str, result: Chain) -> PhraseResult |
         return None
     if subject.relations or not isinstance(second.value, int) or first.value.bit_length() > 64:
         return None
+    if second.op == "*":  # Its digits may be set apart, as in `(1)(1)(0)`.
+        return None
     right = _numeral(first.value, radix)
     holds = second.value in (int(right), apply("base", (first.value, radix)))
     return PhraseResult(holds or (second.op == "base" and second.value == first.value), right)

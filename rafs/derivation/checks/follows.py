@@ -118,9 +118,11 @@ def _is_solution(before: Equation, equation: Equation) -> bool:
 
 
 def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
-    """Such as `2n - 1 = 1` and `2n - 1 = 5`."""
+    """Such as `2n - 1 = 1` and `2n - 1 = 5`, or `f(x) = 2x + 1` and the condition `f(x) = 5`."""
     source = context.trace.source
-    return before.right.literal and equation.right.literal and source(before.left) == source(equation.left)
+    is_condition = before.left.op == "call" and bool(before.right.variables) and not equation.right.variables
+    is_case = before.right.literal and equation.right.literal
+    return (is_case or is_condition) and source(before.left) == source(equation.left)
 
 
 def _conflict(before: Equation, equation: Equation, context: Context, slack: float) -> bool:

@@ -31,7 +31,7 @@ _DEPARTS = word_set(
     " coordinates derivative derivatives differentiate differentiating integrate integrating conjugate"
     " conjugates limit replace replacing swap swapping switch switching shift shifting translate translating"
     " reflect reflecting rotate rotating round rounding solutions"
-    " percent percents percentage convert converting"
+    " percent percents percentage convert converting corresponding"
 )
 _HARMLESS = re.compile(
     r"\blet(?:['’]s| us| me)\b|\b(?:if|when) (?:i|we|you)\b|\b(?:need|want) to\b(?! (?:have|be))"

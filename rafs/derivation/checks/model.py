@@ -40,10 +40,8 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     if not (carries_on or lead.works or lead.substitutes or (context.givens and not claim.name)):
         return None
-    if not is_smooth(claim) or (
-        lead.substitutes and claim.name and claim.right.args and not claim.right.variables
-    ):
-        return None  # The numbers in `k = 3 - 11` may come from any one of several cases.
+    if not is_smooth(claim) or (lead.substitutes and _has_numbers_put_in(claim)):
+        return None
     related = (one for one in context.related(claim) if one.link.relation == "=")
     source = next((one for one in related if one.variables == claim.variables), None)
     premises = premises_of(claim, context)
@@ -66,6 +64,11 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     source = source or premises[0]
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
+
+
+def _has_numbers_put_in(claim: Equation) -> bool:
+    """As in `k = 3 - 11` and `2 * 5 + D = 0`. They may come from a point, or from one of several cases."""
+    return any(part.op in ("+", "-", "*") and not part.variables for part in claim.parts)
 
 
 def _may_be_another_line(lead: LeadIn, context: Context) -> bool:
@@ -113,7 +116,14 @@ def _draws_only_on(premises: list[Equation], source: Equation | None, claim: Equ
         is_known = all(part.value in known for part in claim.parts if part.op == "number")
         return is_known and len(premises) > 1 and "into" in lead.words
     is_algebra = lead.simplifies or (lead.works and not _ON_AN_EQUATION.isdisjoint(lead.words))
-    return is_algebra and (source is not None or ("equations" in lead.words and len(premises) > 1))
+    # `These equations` are the last ones, which we may not have read.
+    is_combined = "equations" in lead.words and len(premises) > 1 and _is_near(premises[0], claim)
+    return is_algebra and (source is not None or is_combined)
+
+
+def _is_near(premise: Equation, claim: Equation) -> bool:
+    """Whether the premise is the problem's, or is in the claim's sentence or the one before."""
+    return premise.is_given or claim.link.sentence.index - premise.link.sentence.index <= 1
 
 
 def _has_other_reading(claim: Equation, witness: Point, context: Context) -> bool:

@@ -46,6 +46,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
         return None
     finding = Finding("restated", "unchecked", sentence, new.start, new.end)
     is_offered &= not (chain.continues and between.words and _ends_a_list(context))
+    is_offered &= all(part.op != "call" for part in old.walk())  # Its value may be known from elsewhere.
     proved = is_offered and verdict.verdict == "refuted" and (is_named or not _resumes(new, context))
     return finding.fail(verdict.value, proved=proved)
 

@@ -18,7 +18,7 @@ _COMBINES = word_set(
     "solving solve subtracting subtract adding add eliminate eliminating substituting substitute plugging"
 )
 _REFERS = word_set("system equation equations")
-_SUPPOSES = word_set("if when case suppose where")
+_SUPPOSES = word_set("if when case suppose where absolute")
 
 Row = list[Any]
 """The coefficients of a linear equation, and last its constant."""
