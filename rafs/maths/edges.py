@@ -58,6 +58,8 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
         word = word.lower()
         if token.maths and before == first - 1 and word not in LEADING_WORDS and word[-1] not in ":,.":
             return False  # Perhaps a function, as in `\text{ord} 3 = 6`.
+        if earlier.text == "+" and not phrase and tokens[first].text == "(":
+            return False  # The last term of `salt (2x) + oil (4x)`.
         if token.end == tokens[first].start:  # `Term2`, `floor(7/2)`
             return token.maths
         return word not in _BINDING_WORDS or (
@@ -66,8 +68,11 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     if token.text in LAYOUT:  # A formula may be broken over lines.
         carries_on = token.maths and tokens[first].kind == "operator"
         return not carries_on and tokens[_past_layout(tokens, before, -1)].kind != "operator"
-    if token.text == "," and earlier.kind == "number" and len(tokens[first].text) == 3 and not token.maths:
-        return False  # `14, 400`
+    is_after_group = (
+        token.text == "," and earlier.kind == "number" and not earlier.text[-4:].rjust(4).isdigit()
+    )
+    if is_after_group and len(tokens[first].text) == 3 and not token.maths:
+        return False  # `14, 400`, but not `1140, 304`
     if token.text in (":", ",") and earlier.kind != "words":  # A ratio, a time, a list or grouped digits.
         is_spaced = token.text == ":" and earlier.kind == "number" and earlier.end < token.start
         divides = is_spaced and tokens[before - 2].kind != "words"  # `12 : 4`, but not `Step 1 : 4`
@@ -88,7 +93,7 @@ def opens_clause(tokens: Sequence[Token], before: int) -> bool:
     """Whether a clause starts after this token."""
     token = tokens[before]
     if token.kind == "words":
-        return token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
+        return token.text == "And" or token.text.rpartition(" ")[2].lower() in _BEFORE_A_CLAUSE
     return token.kind == "break" and (token.text != "," or tokens[before - 1].kind == "words")
 
 
@@ -115,6 +120,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
         is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])
         return not (is_compound or _ties(last.text, token))
     if token.kind == "words":
+        if last.kind == "letter" and following.text in ("/", "*", "+") and " " not in token.text:
+            return token.text in LEADING_WORDS  # The unknown has a unit, as in `x girls / 0.6`.
         return token.text.split(maxsplit=1)[0].lower() not in OPERATOR_WORDS
     if token.text in LAYOUT:
         following = tokens[_past_layout(tokens, after, 1)]
@@ -128,6 +135,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
     if token.kind in ("break", "relation") or token.text == "!":
         return True
     if token.text == "(":
+        if token.start == last.end and tokens[after + 2].kind == "operator":
+            return False  # `2(length + width)`
         return following.kind == "words" or (not token.maths and token.start > last.end and after > end)
     return _parts_formulas(tokens, after, -1) or (last.kind == "words" and last.text in ("or", "and"))
 

@@ -10,13 +10,18 @@ from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
-from rafs.derivation.checks.lead_in import read_lead_in
+from rafs.derivation.checks.lead_in import opens_a_list, read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
 from rafs.maths import Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
+_TURNS = ({"k"}, {"n"})
 _NUMBERED = re.compile(r"equation\W{0,3}(\d)")
+_OR = re.compile(r"(?:[\s$\\),{]|q?quad|text){0,20}or\b")
+_AND_ANOTHER = re.compile(r"[\s$\\)]{0,9},? ?and [^=.\n]{1,40}=")
+_OTHER_SIZES = (0.01, 100)
+"""The arbitrary point is scaled by these, to reach one at which each square root is real."""
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
 """A solution may be given as a percent, or in degrees; a time also in the next smaller unit."""
 
@@ -44,6 +49,8 @@ def _judge_conflict(
 ) -> Finding | None:
     """The verdict on an equation that contradicts the one before it."""
     link = equation.link
+    if _is_listed(before, equation, between, context):
+        return None
     if _is_offered(before, equation, between, context):
         proved = (
             context.is_unambiguous(before)
@@ -54,7 +61,7 @@ def _judge_conflict(
         if proved and between.words and between.leads_on and _share_a_root(before, equation):
             return None  # With a mere `so`, it may be a second equation that the same number solves.
         if proved and len(before.point) > 1:
-            if may_follow(equation, context):
+            if may_follow(equation, before, context):
                 return None
             is_put_in = (
                 "into" in between.words and read_lead_in(context.trace, link.chain, link.sentence).substitutes
@@ -66,6 +73,22 @@ def _judge_conflict(
         return None
     is_run = before in context.confirmed and (len(before.point) == 1 or between.is_bare or between.restates)
     return false(link, "jump" if is_run or between.mostly_transforms else "unexplained", None, proved=False)
+
+
+def _is_listed(before: Equation, equation: Equation, between: Connective, context: Context) -> bool:
+    """Whether it is one of several: the other root of a `±`, or a member of a system or a list of cases."""
+    trace, first, end = context.trace, before.link.chain, equation.link.chain.end
+    if before.name and before.name == equation.name and equation.right.op in ("+", "-", "/"):
+        old, new = trace.source(first.sides[1]), trace.source(equation.right)
+        if old != new and old.replace("+", "-") == new.replace("+", "-"):
+            return True
+    if len(equation.point) > 1 and "have" in between.words and _AND_ANOTHER.match(trace.text, end):
+        return True
+    if between.words == {"to"} or (
+        "abs" in before.operations and _OR.match(trace.text, end) and not equation.solutions
+    ):
+        return True  # `from x = 1 to x = 5`, and the empty case of `|x + 6| = |x - 3|`
+    return between.is_bare and before.name == equation.name and opens_a_list(trace, first)
 
 
 def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connective] | None:
@@ -95,9 +118,11 @@ def _is_solution(before: Equation, equation: Equation) -> bool:
 
 
 def _are_cases(before: Equation, equation: Equation, context: Context) -> bool:
-    """Such as `2n - 1 = 1` and `2n - 1 = 5`."""
+    """Such as `2n - 1 = 1` and `2n - 1 = 5`, or `f(x) = 2x + 1` and the condition `f(x) = 5`."""
     source = context.trace.source
-    return before.right.literal and equation.right.literal and source(before.left) == source(equation.left)
+    is_condition = before.left.op == "call" and bool(before.right.variables) and not equation.right.variables
+    is_case = before.right.literal and equation.right.literal
+    return (is_case or is_condition) and source(before.left) == source(equation.left)
 
 
 def _conflict(before: Equation, equation: Equation, context: Context, slack: float) -> bool:
@@ -166,12 +191,16 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
         return True
+    if is_periodic(equation):
+        return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True
     for one, other in ((before, equation), (equation, before)):
         signed = context.signed(one.link)
         if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
             return True
+    if "sqrt" in operations and _agree_at_another_size(before, equation):
+        return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
     if not operations.isdisjoint(TRIGONOMETRIC) and not is_plain:
         return True
@@ -184,6 +213,23 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
         return bool(alternative_reading(link, link.left, link.right, context))
     roots = [root for _, root, _ in before.solutions]
     return bool(equation.name) and len(before.point) == 1 and is_rounded_or_rescaled(roots, equation)
+
+
+def _agree_at_another_size(before: Equation, equation: Equation) -> bool:
+    """`√a √b` is `√(ab)` only where the roots are real, which they may not be at the arbitrary point."""
+    for scale in _OTHER_SIZES:
+        point = Point(sign=1)
+        point.update({name: value * scale for name, value in before.point.items()})
+        old, new = before.residual(point), equation.residual(point)
+        if old and new and close(abs(old), abs(new)):
+            return True
+    return False
+
+
+def is_periodic(solution: Equation) -> bool:
+    """Whether it is a family of angles, which has many forms: `x = -π/3 + kπ` is `x = 2π/3 + kπ`."""
+    has_pi = any(part.name == "pi" for part in solution.parts)
+    return bool(solution.name) and has_pi and solution.right.variables in _TURNS
 
 
 def is_rounded_or_rescaled(roots: list[Any], solution: Equation) -> bool:

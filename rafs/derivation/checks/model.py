@@ -9,7 +9,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.entailment import entailment
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Inference, false, follows_from
-from rafs.derivation.checks.follows import is_rounded_or_rescaled, right_value
+from rafs.derivation.checks.follows import is_periodic, is_rounded_or_rescaled, right_value
 from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
 from rafs.derivation.checks.premises import is_smooth, may_judge, premises_of
 from rafs.derivation.passage import Link
@@ -40,7 +40,7 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     if not (carries_on or lead.works or lead.substitutes or (context.givens and not claim.name)):
         return None
-    if not is_smooth(claim):
+    if not is_smooth(claim) or (lead.substitutes and _has_numbers_put_in(claim)):
         return None
     related = (one for one in context.related(claim) if one.link.relation == "=")
     source = next((one for one in related if one.variables == claim.variables), None)
@@ -57,12 +57,18 @@ def check(link: Link, context: Context) -> Inference | None:
     is_closed = not context.has_unread(claim) and (
         carries_on or _draws_only_on(premises, source, claim, lead)
     )
-    if verdict == "independent" and not is_closed:
+    # A search may miss the few points at which every square root is real.
+    if not is_closed and (verdict == "independent" or "sqrt" in claim.operations):
         return None
     if source and [source] != premises and _may_follow_alone(source, claim, context):
         return None
     source = source or premises[0]
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
+
+
+def _has_numbers_put_in(claim: Equation) -> bool:
+    """As in `k = 3 - 11` and `2 * 5 + D = 0`. They may come from a point, or from one of several cases."""
+    return any(part.op in ("+", "-", "*") and not part.variables for part in claim.parts)
 
 
 def _may_be_another_line(lead: LeadIn, context: Context) -> bool:
@@ -110,11 +116,18 @@ def _draws_only_on(premises: list[Equation], source: Equation | None, claim: Equ
         is_known = all(part.value in known for part in claim.parts if part.op == "number")
         return is_known and len(premises) > 1 and "into" in lead.words
     is_algebra = lead.simplifies or (lead.works and not _ON_AN_EQUATION.isdisjoint(lead.words))
-    return is_algebra and (source is not None or ("equations" in lead.words and len(premises) > 1))
+    # `These equations` are the last ones, which we may not have read.
+    is_combined = "equations" in lead.words and len(premises) > 1 and _is_near(premises[0], claim)
+    return is_algebra and (source is not None or is_combined)
+
+
+def _is_near(premise: Equation, claim: Equation) -> bool:
+    """Whether the premise is the problem's, or is in the claim's sentence or the one before."""
+    return premise.is_given or claim.link.sentence.index - premise.link.sentence.index <= 1
 
 
 def _has_other_reading(claim: Equation, witness: Point, context: Context) -> bool:
-    """Whether it is a solution that was rounded or put on another scale, or opens with an unread minus."""
+    """Whether it is rounded, rescaled or moved by a period, or opens with an unread minus."""
     if claim.name and not claim.right.variables and is_rounded_or_rescaled([witness[claim.name]], claim):
         return True
-    return context.signed(claim.link) is not None
+    return is_periodic(claim) or context.signed(claim.link) is not None

@@ -19,6 +19,12 @@ _SHARES = word_set("part unit share portion")
 _SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
+_GREEK = word_set("alpha beta gamma delta epsilon theta lambda mu sigma phi omega")
+_COUNTS = word_set("number ways count probability")
+_TOUCHING = re.compile(r"\d([a-z]{3,})")
+_MEASURE = re.compile(r"\d ?([a-z]+)\.?,? (?:and )?$")
+MAX_MEASURE = 24
+"""Characters that hold a number's last digit, its unit and an `and`."""
 _LABELS = re.compile(r"\d(?:\.\d)?(?: ?\+ ?#?\d(?:\.\d)?)+|\(\d\)(?: ?[-+] ?\(\d\))+")
 
 
@@ -27,7 +33,11 @@ def has_named_numbers(claim: NumericClaim) -> bool:
     if _is_name(claim):
         return True
     return any(part.unit for part in claim.parts) and (
-        _has_letter(claim) or _has_operator_words(claim) or _has_unlike_units(claim)
+        _has_letter(claim)
+        or _has_named_unknown(claim)
+        or _follows_larger_unit(claim)
+        or _has_operator_words(claim)
+        or _has_unlike_units(claim)
     )
 
 
@@ -54,10 +64,11 @@ def _is_name(claim: NumericClaim) -> bool:
     results = [side.value for side in following if _is_stated(side)]
     if left.literal and results == [right.value]:  # `those with both 4 and 12 = 64 - 16 = 48`
         return True
-    if link.position:
-        return False
+    if link.position:  # `the number of subsets with b = 2 = 2^15 - 2^12`
+        is_condition = link.position == 1 and link.chain.sides[0].op == "variable" and left.literal
+        return is_condition and not right.literal and claim.says(_COUNTS)
     source = claim.source(left)
-    if _is_share(left, right):
+    if _is_share(left, right) or "#" in source:  # `#4 - #8` counts the fours and the eights.
         return True
     if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
         is_given = found[0].replace(" ", "") in claim.context.conventions.packed
@@ -84,14 +95,33 @@ def _is_share(left: Node, right: Node) -> bool:
 def _has_letter(claim: NumericClaim) -> bool:
     """In `5 m + 3 = 13`, the `m` may be an unknown and no unit."""
     firsts = (part.unit.partition(" ")[0] for part in claim.parts)
-    letters = {word for word in firsts if len(word) == 1 and word.isalpha()}
+    letters = {word for word in firsts if (len(word) == 1 and word.isalpha()) or word in _GREEK}
     return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)
+
+
+def _has_named_unknown(claim: NumericClaim) -> bool:
+    """In `3Ann + 1 = 85`, a word that touches its number is an unknown, unless the result counts it too."""
+    names = {singular(word) for word in _TOUCHING.findall(claim.source(claim.worked).lower())}
+    names &= {singular(part.unit.partition(" ")[0]) for part in claim.parts}
+    return claim.worked.op in ("+", "-") and bool(names - UNITS.keys() - {_noun(claim.stated.unit.split())})
+
+
+def _follows_larger_unit(claim: NumericClaim) -> bool:
+    """In `1 hour 30 minutes + 15 minutes`, the first number is only the end of a measure."""
+    left = claim.link.left
+    before = _MEASURE.search(claim.context.trace.text, max(left.start - MAX_MEASURE, 0), left.start)
+    if not (before and (larger := UNITS.get(singular(before[1])))):
+        return False
+    units = (UNITS.get(_noun(part.unit.split())) for part in left.walk() if part.start == left.start)
+    return any(unit and unit != larger and unit[0] == larger[0] for unit in units)
 
 
 def _has_operator_words(claim: NumericClaim) -> bool:
     """Words that change a number: `2 dozen`, `3 fives`, `3 more than Ann`, `1/4 of the oranges`."""
     for part in claim.parts:
         words = part.unit.removeprefix("$").split()
+        if words[:1] == ["("] and "each" in words and claim.worked.op == "+":  # `2 + 1 (from each neutron)`
+            return True
         if not words or words[0] == "(":
             continue
         is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
