@@ -29,7 +29,7 @@ Members = range | list[int]
 Bounds = list[Chain] | Chain
 
 
-def _members(kind: str | Chain, low: int, high: int) -> Members | None:
+def members(kind: str | Chain, low: int, high: int) -> Members | None:
     """The numbers of a kind from `low` to `high`. A chain stands for the multiples of its value."""
     if not 0 <= low <= high <= MAX_BOUND:
         return None
@@ -45,7 +45,7 @@ def _readings(kind: str | Chain, bounds: Bounds) -> list[Members]:
     if not (ends := whole_numbers(bounds)):
         return []
     low, high = ends if len(ends) == 2 else (0, ends[0])
-    if (widest := _members(kind, low, high)) is None:
+    if (widest := members(kind, low, high)) is None:
         return []
     cuts = product((0, int(low in widest)), (0, int(high in widest)))
     readings = [widest[first : len(widest) - last] for first, last in cuts]
@@ -75,14 +75,14 @@ def _nearest(
     if not isinstance(limit, int) or stated is None or is_below != (side in ("less", "smaller")):
         return None
     edge = limit if equal else limit - 1 if is_below else limit + 1
-    members = _members(kind, *sorted((edge, stated)))
-    if members is None or not result.sides[-1].literal:
+    listed = members(kind, *sorted((edge, stated)))
+    if listed is None or not result.sides[-1].literal:
         return None
     if (stated > edge) if is_below else (stated < edge):
         return PhraseResult(False, f"{stated} is not {side} than {limit}")
-    if members and (nearest := members[-1 if is_below else 0]) != stated:
+    if listed and (nearest := listed[-1 if is_below else 0]) != stated:
         return PhraseResult(False, nearest)
-    return PhraseResult(stated in members, f"{stated} is not one of them")
+    return PhraseResult(stated in listed, f"{stated} is not one of them")
 
 
 _NUMBERS = "(?:numbers?|integers?)"

@@ -8,6 +8,7 @@ from rafs.derivation.checks import (
     carried,
     clock,
     coordinates,
+    digit_ranges,
     digits,
     doubts,
     enumeration,
@@ -15,6 +16,8 @@ from rafs.derivation.checks import (
     givens,
     named,
     nearest,
+    solution_set,
+    stray_term,
     totals,
     units,
 )
@@ -37,10 +40,13 @@ TRACE_CHECKS: tuple[TraceCheck, ...] = (
     clock.check,
     totals.check,
     calculus.check,
+    stray_term.check,
+    solution_set.check,
 )
 PHRASES = (
     *coordinates.PHRASES,
     *digits.PHRASES,
+    *digit_ranges.PHRASES,
     *enumeration.PHRASES,
     *factors.PHRASES,
     *totals.PHRASES,

@@ -51,7 +51,7 @@ class Statement:
         """Whether `y = ...` may be the equation of one curve, and then of another."""
         return any(map(_MOVES_A_CURVE.match, self.problem.words))
 
-    def _says_only(self, words: frozenset[str]) -> bool:
+    def says_only(self, words: frozenset[str]) -> bool:
         """Whether it has no other words than these, and no maths outside its chains."""
         text = self.problem.text
         others = (word[0] for word in _PROSE.finditer(text.lower()) if word[0] not in words)
@@ -68,17 +68,17 @@ class Statement:
     @cached_property
     def asks_for_root(self) -> bool:
         """Whether it asks no more than for a value that its equations fix."""
-        return self._says_only(_ASKS_FOR_ROOT)
+        return self.says_only(_ASKS_FOR_ROOT)
 
     @cached_property
     def asked(self) -> Node | None:
         """The one expression that it asks for the value of."""
-        return self._only_expression(letters=True) if self._says_only(_ASKS_FOR_VALUE) else None
+        return self._only_expression(letters=True) if self.says_only(_ASKS_FOR_VALUE) else None
 
     @cached_property
     def direction(self) -> int:
         """1 if it asks for a greatest value over real numbers, -1 for a least value, and else 0."""
-        if not self._says_only(_ASKS_FOR_EXTREME):
+        if not self.says_only(_ASKS_FOR_EXTREME):
             return 0
         return _LEAST.isdisjoint(self.problem.words) - _GREATEST.isdisjoint(self.problem.words)
 
