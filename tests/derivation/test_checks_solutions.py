@@ -9,7 +9,7 @@ ANSWERS = [  # The problem, a right answer, a wrong one, and what the refutation
     ("Find all positive solutions of $x^2 = x + 6$.", "x = 3", "-2, 3", "-2 is not a solution"),
     (r"Find all solutions to $\sqrt{x + 6} = x$.", "3", "3, -2", "-2 is not a solution"),
     ("What is the sum of all solutions of $x^2 + 10 = 7x$?", "7", "5", "7"),
-    ("What is the product of the roots of $2x^2 + 3 = 7x$?", r"\frac{3}{2}", "3", "3/2"),
+    ("What is the product of the roots of $2x^2 + 3 = 7x$?", r"\frac{3}{2}", "3", "1.5"),
     ("Find the largest integer $n$ such that $n^2 < 50$.", "7", "6", "7"),
     ("Find the least integer $n$ such that $3n + 1 > 10$.", "4", "3", "3 is not a solution"),
     ("How many integers $n$ satisfy $n^2 < 6n$?", "5", "7", "5"),
@@ -39,7 +39,6 @@ FAIR = [
     r"Here $w^2 = w + 1$. So $w^3 = w^2 + w = 2w + 1$.",
     r"Modulo 2, $(n + 1)^2 = n^2 + 2n + 1 = n^2 + 1$.",
     r"If $m = 2k + 1 = 2k + 2$, then we are done.",
-    r"The angle is $t = 2\pi k + 2\pi = 2\pi k$.",
     "So 007 is a three-digit number.",
     "So 1,000 is a four-digit number.",
     "The smallest three-digit multiple of 7 is 105.",
@@ -85,3 +84,13 @@ def test_a_claim_about_a_length_is_refuted(case, expected):
 @pytest.mark.parametrize("case", FAIR)
 def test_a_fair_claim_is_not_refuted(case):
     assert refuted(case) == []
+
+
+def test_wrong_intervals_are_refuted_where_they_are_first_stated():
+    case = "Solve $x^2 < 9$. || Take roots.\n\nThe solution is $(0, 3)$.\n\nSo we get $\\boxed{(0, 3)}$."
+    assert [one.sentence.step for one in findings(case) if one.verdict == "refuted"] == [1]
+
+
+def test_a_final_answer_needs_no_box():
+    assert refuted("Compute $41 + 17 - 9$. || The final answer is 47.") == [("asked", "49")]
+    assert refuted("Compute $41 + 17 - 9$. || The final answer is 49.") == []

@@ -48,6 +48,10 @@ def _boxed(context: Context) -> tuple[Node, Sentence] | None:
             sides = (side for chain in sentence.chains for side in chain.sides)
             found = next((side for side in sides if side.start == sentence.start + box), None)
             return (found, sentence) if found and not found.ambiguous else None
+        if sentence.lower.startswith("the final answer is") and len(sentence.chains) == 1:
+            found = (chain := sentence.chains[0]).sides[-1]
+            is_plain = chain.whole_start and chain.whole_end and not (found.ambiguous or found.unit)
+            return (found, sentence) if is_plain else None
     return None
 
 

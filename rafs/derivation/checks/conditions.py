@@ -109,6 +109,9 @@ def read_conditions(context: Context) -> Conditions | None:
     signs = words & _SIGNS.keys()
     if len(signs) > 1 or len(chains) > MAX_CONDITIONS or not all(map(_is_plain, chains)):
         return None
+    read = {given.link.chain for given in context.givens if context.is_unambiguous(given)}
+    if not read.issuperset(chains):
+        return None
     if not (_ASKING | _SIGNS.keys()).isdisjoint(problem.words - words):  # `Enter the sum as your answer.`
         return None
     if sum("=" in chain.relations for chain in chains) > 1:  # Each may have its own solutions.
@@ -122,13 +125,11 @@ def asking_words(context: Context) -> frozenset[str]:
 
 
 def _is_plain(chain: Chain) -> bool:
-    """Whether it is an equation or inequality that was read in full, and can be computed exactly."""
+    """Whether it is an equation or inequality that can be computed exactly."""
     parts = _parts(chain)
     return (
         bool(chain.relations)
         and set(chain.relations) <= {"=", *ORDERS}
-        and chain.whole_start
-        and chain.whole_end
         and not chain.modulus
         and len(parts) <= MAX_NODES
         and all(part.op in _EXACT and not part.ambiguous for part in parts)

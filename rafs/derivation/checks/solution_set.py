@@ -14,6 +14,7 @@ from rafs.derivation.checks.conditions import ASKS, Conditions, asking_words, re
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.part import Part
+from rafs.derivation.passage import Sentence
 from rafs.maths import Real, close, parse, show
 from rafs.reading.boxes import Boxes
 
@@ -26,6 +27,7 @@ MAX_ANSWER = 200
 LOOK_BACK = 3
 """The box is looked for in this many of the last sentences."""
 _LAYOUT = re.compile(r"\\(?:left|right|[,; ])|^\s*[a-z]\s*\\in\b|\b[a-z]\s*=|\\[{}]")
+_PADDING = re.compile(r"\\(?:left|right|[()\[\]])|[\s$]")
 _SEPARATOR = re.compile(r",|\\text\{ ?(?:and|or) ?\}")
 _INTERVAL = re.compile(r"([(\[])([^,]+),([^,]+)([)\]])")
 _INFINITE = {r"\infty": math.inf, r"+\infty": math.inf, r"-\infty": -math.inf}
@@ -52,8 +54,23 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
         return
     answer = ", ".join(trace.text[start:end] for start, end in spans)
     if len(answer) <= MAX_ANSWER and (right := _fault(_LAYOUT.sub(" ", answer), conditions, context)):
-        finding = Finding("solution", "unchecked", sentence, spans[0].start, spans[-1].end)
-        yield finding.fail(right, proved=True)
+        earlier = None if conditions.is_equation else _stated_before(answer, sentence, context)
+        place = earlier or (sentence, spans[0].start, spans[-1].end)
+        yield Finding("solution", "unchecked", *place).fail(right, proved=True)
+
+
+def _stated_before(answer: str, home: Sentence, context: Context) -> tuple[Sentence, int, int] | None:
+    """Where the step before the box ends on the same list or intervals.
+
+    It is not asked of an equation, whose roots may be rightly listed before the extraneous ones are dropped.
+    """
+    earlier = (one for one in reversed(context.trace.reply) if one.step < home.step)
+    if "," not in answer or not (last := next(earlier, None)):
+        return None
+    listed = _PADDING.sub("", answer.lower())
+    before, found, after = _PADDING.sub("", last.lower).rpartition(listed)
+    is_stated = found and after in ("", ".") and before.endswith(("is", "are", ":"))
+    return (last, last.start, last.end) if is_stated else None
 
 
 def _fault(answer: str, conditions: Conditions, context: Context) -> str | None:
