@@ -1,4 +1,4 @@
-"""Answers against the problem's solutions, stray terms in chains of algebra, and numbers of so many digits."""
+"""Answers against the problem's solutions, stray terms in algebra, and numbers of so many digits."""
 
 import pytest
 
@@ -18,6 +18,7 @@ ANSWERS = [  # The problem, a right answer, a wrong one, and what the refutation
     (r"Solve $\frac{x - 1}{x - 4} < 0$.", r"x \in (1, 4)", "[1, 4)", "1 is not a solution"),
 ]
 FAIR = [
+    r"Solve $x^2 + 1 = 2000x$. || We get $\boxed{1000 + \sqrt{999999}, 1000 - \sqrt{999999}}$.",
     r"What is the sum of the roots of $(x - 1)^2 (x - 3) = 0$? || It is $\boxed{5}$.",
     r"What is the sum of the roots of $(x - 1)^2 (x - 3) = 0$? || It is $\boxed{4}$.",
     r"How many solutions does $x^3 = 8$ have? || It has $\boxed{3}$.",

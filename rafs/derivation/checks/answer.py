@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rafs.derivation.checks import solution_set
 from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.counterexample import beats
 from rafs.derivation.checks.equations import Equation
@@ -22,6 +23,8 @@ MAX_GIVENS = 10
 def check(context: Context, findings: Sequence[Finding]) -> Finding | None:
     """A finding on the first formula that is known to carry a wrong answer, unless it is refuted already."""
     wrong = _wrong_answer(context)
+    if wrong is None or wrong.doubted:
+        wrong = solution_set.check(context) or wrong
     refuted = (finding for finding in findings if finding.verdict == "refuted")
     return None if wrong and any(finding.sentence is wrong.sentence for finding in refuted) else wrong
 

@@ -6,13 +6,17 @@ from itertools import pairwise
 
 from rafs.derivation.checks.alternative_readings import ORDERS
 from rafs.derivation.checks.context import Context
-from rafs.maths import Chain, Node, Point, Real, close, evaluate, simplest
+from rafs.maths import Chain, Node, Point, Real, close, evaluate, simplest, size
 from rafs.maths.roots import numerator, roots
 from rafs.maths.words import word_set
 
 MAX_CONDITIONS = 3
 MAX_NODES = 80
 """The size of the conditions. A search tries each at a few hundred numbers."""
+LARGEST = 10**9
+"""Floats below this still tell apart two numbers that differ by a thousandth."""
+BLUR = 1e-6
+"""Floats that are this near, as a share of the largest term, may differ only through cancellation."""
 _CUES = word_set("integer integers solution solutions values roots solve satisfies satisfy")
 ASKS = {
     "count": word_set("many"),
@@ -23,17 +27,13 @@ ASKS = {
 }
 """What a problem may ask of the solutions, and the words that ask it."""
 _ASKING = frozenset().union(*ASKS.values())
-_VOCABULARY = (
-    _CUES
-    | _ASKING
-    | word_set(
-        "what which is are there the of for find compute determine calculate all real number numbers value root"
-        " that such if given let suppose be an does do and both following these conditions condition equation"
-        " inequality inequalities satisfying satisfied true make makes to possible distinct different how"
-        " positive negative nonnegative in"
-        " express enter give your answer as using interval notation separated by commas common fraction simplest"
-        " form text frac dfrac tfrac sqrt le leq ge geq left right lfloor rfloor lceil rceil cdot times quad"
-    )
+_VOCABULARY = (_CUES | _ASKING) | word_set(
+    "what which is are there the of for find compute determine calculate all real number numbers value root"
+    " that such if given let suppose be an does do and both following these conditions condition equation"
+    " inequality satisfying satisfied true make makes to possible distinct different how positive negative"
+    " nonnegative in express enter give your answer as using interval notation separated by commas common"
+    " fraction simplest form text frac dfrac tfrac sqrt le leq ge geq left right lfloor rfloor lceil rceil"
+    " cdot times quad"
 )
 _SIGNS: dict[str, Callable[[Real], bool]] = {
     "positive": lambda x: x > 0,
@@ -64,6 +64,8 @@ class Conditions:
             if len(values) < len(chain.sides):
                 return None
             for relation, (left, right) in zip(chain.relations, pairwise(values), strict=True):
+                if not close(left, right) and self._is_blurred(left - right, chain, x):
+                    return None
                 if not (
                     relation in "=≤≥"
                     if close(left, right)
@@ -73,6 +75,12 @@ class Conditions:
         radicals = (part for chain in self.chains for part in _parts(chain) if part.op in ("sqrt", "^"))
         return all(isinstance(evaluate(part, {self.name: x}), Real) for part in radicals) or None
 
+    def _is_blurred(self, gap: Real, chain: Chain, x: Real) -> bool:
+        if not isinstance(gap, float):
+            return False
+        terms = (size(evaluate(part, {self.name: x}) or 0) for part in _parts(chain))
+        return abs(gap) < BLUR * max(1, *terms)
+
     def boundary(self) -> list[Real | complex] | None:
         """Every number at which two sides meet, with repeats. `None` unless the sides are rational."""
         found: list[Real | complex] = []
@@ -80,7 +88,7 @@ class Conditions:
             if not (polynomial := numerator(left, right, self.name, Point())):
                 return None
             found += map(simplest, roots(polynomial))
-        return found
+        return found if all(size(root) < LARGEST for root in found) else None
 
     @property
     def is_equation(self) -> bool:

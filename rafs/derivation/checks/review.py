@@ -16,7 +16,6 @@ from rafs.derivation.checks import (
     givens,
     named,
     nearest,
-    solution_set,
     stray_term,
     totals,
     units,
@@ -41,7 +40,6 @@ TRACE_CHECKS: tuple[TraceCheck, ...] = (
     totals.check,
     calculus.check,
     stray_term.check,
-    solution_set.check,
 )
 PHRASES = (
     *coordinates.PHRASES,

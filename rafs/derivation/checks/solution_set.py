@@ -6,16 +6,15 @@ A count, a sum or a product is judged only where every solution is known.
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rafs.derivation.checks.conditions import ASKS, Conditions, asking_words, read_conditions
+from rafs.derivation.checks.conditions import ASKS, LARGEST, Conditions, asking_words, read_conditions
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
-from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Sentence
-from rafs.maths import Real, close, parse, show
+from rafs.maths import Real, close, parse, show, size
 from rafs.reading.boxes import Boxes
 
 REACH = 200
@@ -44,19 +43,20 @@ class Interval(NamedTuple):
         return self.low < x < self.high
 
 
-def check(part: Part, context: Context) -> Iterator[Finding]:
-    """Refute the boxed answer if the conditions show it to be wrong."""
+def check(context: Context) -> Finding | None:
+    """A refutation of the boxed answer, if the conditions show it to be wrong."""
     trace = context.trace
-    if part.sentences is not trace.reply or not (conditions := read_conditions(context)):
-        return
-    spans = Boxes(trace.text, part.sentences[-LOOK_BACK:][0].start, part.end).parts
+    if not trace.reply or not (conditions := read_conditions(context)):
+        return None
+    spans = Boxes(trace.text, trace.reply[-LOOK_BACK:][0].start, len(trace.text)).parts
     if not spans or not (sentence := trace.sentence_at(spans[0].start)):
-        return
+        return None
     answer = ", ".join(trace.text[start:end] for start, end in spans)
-    if len(answer) <= MAX_ANSWER and (right := _fault(_LAYOUT.sub(" ", answer), conditions, context)):
-        earlier = None if conditions.is_equation else _stated_before(answer, sentence, context)
-        place = earlier or (sentence, spans[0].start, spans[-1].end)
-        yield Finding("solution", "unchecked", *place).fail(right, proved=True)
+    if len(answer) > MAX_ANSWER or not (right := _fault(_LAYOUT.sub(" ", answer), conditions, context)):
+        return None
+    earlier = None if conditions.is_equation else _stated_before(answer, sentence, context)
+    place = earlier or (sentence, spans[0].start, spans[-1].end)
+    return Finding("solution", "unchecked", *place).fail(right, proved=True)
 
 
 def _stated_before(answer: str, home: Sentence, context: Context) -> tuple[Sentence, int, int] | None:
@@ -94,7 +94,8 @@ def _value(text: str) -> Real | None:
     """An exact real number. A decimal may have been rounded."""
     node = parse(text)
     is_exact = node and not node.ambiguous and not any(part.places for part in node.walk())
-    return node.value if node and is_exact and isinstance(node.value, Real) else None
+    value = node.value if node and is_exact else None
+    return value if isinstance(value, Real) and size(value) < LARGEST else None
 
 
 def _solutions(conditions: Conditions) -> tuple[list[Real], bool]:
@@ -102,18 +103,18 @@ def _solutions(conditions: Conditions) -> tuple[list[Real], bool]:
     boundary = conditions.boundary()
     if conditions.is_integer:
         found: list[Real] = [n for n in range(-REACH, REACH + 1) if conditions.holds(n)]
-        is_inside = boundary is not None and all(abs(root) < REACH - 1 for root in boundary)
+        is_inside = boundary is not None and all(size(root) < REACH - 1 for root in boundary)
         return found, is_inside and not conditions.has_poles and {-REACH, REACH}.isdisjoint(found)
     real = [root for root in boundary or () if isinstance(root, Real)]
     found = [root for root in real if conditions.holds(root)] if conditions.is_equation else []
-    is_simple = not any(abs(a - b) < NEAR for at, a in enumerate(found) for b in found[:at])
+    is_simple = not any(size(a - b) < NEAR for at, a in enumerate(found) for b in found[:at])
     return found, bool(found) and is_simple and len(found) == len(boundary or ())
 
 
 def _wrong_members(stated: Sequence[Real], conditions: Conditions, wanted: Sequence[Real]) -> str | None:
     if (wrong := next((x for x in stated if conditions.holds(x) is False), None)) is not None:
         return f"{show(wrong)} is not a solution"
-    lost = (x for x in wanted if all(abs(x - other) > NEAR for other in stated))
+    lost = (x for x in wanted if all(size(x - other) > NEAR for other in stated))
     return next((f"{show(x)} is also a solution" for x in lost), None)
 
 
@@ -130,7 +131,7 @@ def _wrong_number(ask: str, stated: Real, conditions: Conditions) -> str | None:
         is_short = ask == "count" and conditions.is_integer and len(found) > stated
         return f"at least {len(found)}" if is_short else None
     right = len(found) if ask == "count" else sum(found) if ask == "sum" else math.prod(found)
-    return show(right) if abs(right - stated) > NEAR else None
+    return show(right) if size(Fraction(right) - Fraction(stated)) > NEAR else None
 
 
 def _wrong_intervals(answer: str, conditions: Conditions) -> str | None:

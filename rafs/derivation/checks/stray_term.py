@@ -14,9 +14,11 @@ from rafs.derivation.checks.identity import may_hold_in_part
 from rafs.derivation.checks.lead_in import read_lead_in
 from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Link
-from rafs.maths import Point, close
+from rafs.maths import Point
 from rafs.maths.words import word_set
 
+RATIO_ERROR = 1e-7
+"""The share by which a ratio of two small differences of floats may be off."""
 _ALGEBRAIC = word_set("number variable constant + - * / ^ neg sqrt")
 _OTHER_RULES = word_set(
     "matrix matrices vector vectors group ring field characteristic boolean integral integrate integrating"
@@ -53,7 +55,7 @@ def _differs_by_a_term(equation: Equation) -> bool:
     p, q, r, last = (Point(seed) for seed in range(4))
     last.update({name: p[name] * q[name] / r[name] for name in equation.variables})
     a, b, c, d = map(equation.residual, (p, q, r, last))
-    return bool(a and b and c and d) and close(a * b / (c * d), 1.0, 1e-7)
+    return bool(a and b and c and d) and abs(a / c * b / d - 1) < RATIO_ERROR
 
 
 def _is_claimed(equation: Equation, context: Context) -> bool:
