@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rafs.derivation.checks import solution_set
 from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.counterexample import beats
 from rafs.derivation.checks.equations import Equation
@@ -22,6 +23,8 @@ MAX_GIVENS = 10
 def check(context: Context, findings: Sequence[Finding]) -> Finding | None:
     """A finding on the first formula that is known to carry a wrong answer, unless it is refuted already."""
     wrong = _wrong_answer(context)
+    if wrong is None or wrong.doubted:
+        wrong = solution_set.check(context) or wrong
     refuted = (finding for finding in findings if finding.verdict == "refuted")
     return None if wrong and any(finding.sentence is wrong.sentence for finding in refuted) else wrong
 
@@ -48,6 +51,10 @@ def _boxed(context: Context) -> tuple[Node, Sentence] | None:
             sides = (side for chain in sentence.chains for side in chain.sides)
             found = next((side for side in sides if side.start == sentence.start + box), None)
             return (found, sentence) if found and not found.ambiguous else None
+        if sentence.lower.startswith("the final answer is") and len(sentence.chains) == 1:
+            found = (chain := sentence.chains[0]).sides[-1]
+            is_plain = chain.whole_start and chain.whole_end and not (found.ambiguous or found.unit)
+            return (found, sentence) if is_plain else None
     return None
 
 
