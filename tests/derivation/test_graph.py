@@ -122,3 +122,19 @@ def test_with_no_words_to_go_by_each_of_two_equal_givens_is_used_once():
 def test_a_power_of_a_variable_that_is_undefined_at_the_solution_is_read():
     trace = "Put $u = 1/(t-5)$. Then $u^k = t + 3$ with $k = 2$. If $t - 5 = 0$, then $t = 5$. It is 5."
     assert graph(trace, "Let u = 1/(t-5) and u^2 = t + 3. Which t is ruled out?").conclusion.number == 5
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace", "used"),
+    [
+        ("Ann earns 40 and spends 4 times 5.", "4 * 5 = 20. She keeps 40 - 20 = 20.", {40, 4, 5}),
+        ("Bags weigh 13, 29 and 47 kg.", "The bags weigh 13, 29 and 47 kg, so 89 kg in all.", {13, 29, 47}),
+        ("A film lasts 3 hours, less 25 minutes.", "It runs for 180 minutes, so 180 - 25 = 155.", {3, 25}),
+        ("Of 90 km, 53 are done, at 4 a km.", "That leaves 37 (90 - 53 = 37). So 37 * 4 = 148.", {90, 53, 4}),
+        ("Of 25 cars, 5 are red. What percent?", "5 / 25 = 20%. The answer is 20%.", {25, 5}),
+    ],
+)
+def test_an_answer_is_traced_through_steps_that_are_made_in_the_head(problem, trace, used):
+    found = derive(Passage.of_problem(problem), read_trace(trace, problem=problem))
+    assert found.givens_used == used
+    assert all(value.origin != "nowhere" for value in found.answer_ancestors)
