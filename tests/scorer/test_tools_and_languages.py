@@ -38,7 +38,7 @@ def test_a_program_that_ignores_the_problem_supports_nothing(code):
             "Die Antwort lautet {}.",
         ),
         (
-            "面包师装了14盘面包，每盘12个，卖出45个。还剩多少个？",  # noqa: RUF001
+            "面包师装了14盘面包，每盘12个，卖出45个。还剩多少个？",
             "一共有14×12={}个。卖出后还剩{}-45={}个。",
             "答案是{}。",
         ),
