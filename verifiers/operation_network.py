@@ -36,7 +36,7 @@ Weights = dict[str, NDArray[np.float16]]
 
 def common_words(graphs: Iterable[LabelledGraph]) -> list[str]:
     """The words that get a learned vector."""
-    counts = Counter(token.word for one in graphs for token in one.graph.problem.tokens)
+    counts = Counter(word for one in graphs for word in one.graph.problem.words)
     return [word for word, _ in counts.most_common(LEARNED_WORDS)]
 
 
@@ -48,7 +48,7 @@ def static_vectors(embedder: Embedder, graphs: Iterable[LabelledGraph]) -> Stati
     pieces = model[0].auto_model.get_input_embeddings().weight.detach().numpy()
     ranked = sorted(model.tokenizer.vocab, key=model.tokenizer.vocab.get)
     common = [word for word in ranked if word.isascii() and word.isalpha()][:STATIC_WORDS]
-    words = sorted({*common, *(token.word for one in graphs for token in one.graph.problem.tokens)})
+    words = sorted({*common, *(word for one in graphs for word in one.graph.problem.words)})
     table = np.stack(
         [pieces[ids].mean(axis=0) for ids in model.tokenizer(words, add_special_tokens=False).input_ids]
     )
@@ -74,7 +74,7 @@ def fit_network(
         name: (torch.tensor(start[name]).float() if start else _initial(name, shape)).requires_grad_()
         for name, shape in parameter_shapes(width, len(words)).items()
     }
-    network = Network(weights, torch, _dropout, torch.matmul)
+    network = Network(weights, torch, _dropout)
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=WEIGHT_DECAY, fused=True)
     rate = LEARNING_RATE / 2 if start else LEARNING_RATE
     steps = max(epochs * len(batches), 20)
@@ -111,7 +111,7 @@ def make_batches(
 ) -> Iterator[tuple[TokenBatch, GraphBatch, torch.Tensor, torch.Tensor]]:
     """Batches of problems of like length, as tensors."""
     rows = {word: at for at, word in enumerate(words)}
-    ordered = sorted(graphs, key=lambda one: (len(one.graph.problem.tokens) // 4, one.key[::-1]))
+    ordered = sorted(graphs, key=lambda one: (len(one.graph.problem.words) // 4, one.key[::-1]))
     pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
     for at in range(0, len(ordered), BATCH):
         batch = ordered[at : at + BATCH]

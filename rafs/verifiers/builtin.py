@@ -13,7 +13,7 @@ from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import SampleStats, ValuePath
 from rafs.verifiers.notes import step_notes, support_notes
-from rafs.verifiers.operations import OperationModel, OperationScores
+from rafs.verifiers.operations import OperationModel, OperationScores, Working
 
 UNRELATED = 0.001
 """The most support for an answer that rests on no number, formula or word of the problem."""
@@ -74,7 +74,8 @@ class BuiltinVerifier(Verifier):
         """Judge each trace alone, and then again beside its samples. A sample of many pools is read once."""
         pools = dict.fromkeys(trace.pool for trace in traces)
         members = dict.fromkeys(member for pool in pools for member in pool.members)
-        read = {member: self.read(member) for member in members if member.passage.sentences}
+        readable = [member for member in members if member.passage.sentences]
+        read = dict(zip(readable, self._read_all(readable), strict=True))
         alone = dict(
             zip(read, self._models.claim_hazards([one.features for one in read.values()]), strict=True)
         )
@@ -98,9 +99,14 @@ class BuiltinVerifier(Verifier):
 
     def read(self, derivation: Derivation) -> Reading:
         """What the learned models are told of a trace that has at least one sentence."""
-        route = Route(derivation)
-        scored = self._operations.score(derivation.problem, route.givens, route.values)
-        return Reading(route, scored, extract(route, scored))
+        return self._read_all([derivation])[0]
+
+    def _read_all(self, derivations: Sequence[Derivation]) -> list[Reading]:
+        routes = list(map(Route, derivations))
+        scored = self._operations.score_all(
+            [Working(r.derivation.problem, r.givens, r.values) for r in routes]
+        )
+        return list(map(Reading, routes, scored, map(extract, routes, scored)))
 
 
 def _sample_stats(

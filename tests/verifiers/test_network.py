@@ -28,9 +28,7 @@ def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
     weights = {name: array.astype(np.float32) for name, array in network.weights.items()}
     labelled = [label_graph(solved, random.Random(0)) for solved in SOLVED]
 
-    trained = Network(
-        {name: torch.from_numpy(array) for name, array in weights.items()}, torch, matmul=torch.matmul
-    )
+    trained = Network({name: torch.from_numpy(array) for name, array in weights.items()}, torch)
     [(tokens, graphs, _, _)] = make_batches(labelled, words, vectors)
     batched = trained.score(
         trained.encode(tokens._replace(inputs=tokens.inputs.float())), tokens.mask, graphs
@@ -40,7 +38,7 @@ def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
     for one, expected in zip(labelled, batched.numpy(), strict=True):
         problem = one.graph.problem
         tokens = batch_tokens([problem], [vectors(problem)], rows)
-        graphs = batch_graphs([one.graph], [one.pairs], len(problem.tokens))
+        graphs = batch_graphs([one.graph], [one.pairs], len(problem.words))
         [logits] = scoring.score(scoring.encode(tokens), tokens.mask, graphs)
         assert logits.shape == one.targets.shape and logits.std() > 0.1
         # Training rounds its inputs to half precision.

@@ -6,6 +6,14 @@ from rafs.verifiers.operations.model import (
     OperationScores,
     StaticVectors,
     TrainedNetwork,
+    Working,
 )
 
-__all__ = ["ContextualVectors", "OperationModel", "OperationScores", "StaticVectors", "TrainedNetwork"]
+__all__ = [
+    "ContextualVectors",
+    "OperationModel",
+    "OperationScores",
+    "StaticVectors",
+    "TrainedNetwork",
+    "Working",
+]

@@ -1,6 +1,6 @@
 """Scores a trace's operations with the trained network."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from rafs.derivation import Passage, Value
 from rafs.models import Embedder
+from rafs.verifiers.operations.blas import one_blas_thread
 from rafs.verifiers.operations.graph import OperationGraph, Term
-from rafs.verifiers.operations.network import Array, Network, TokenBatch, batch_graphs
-from rafs.verifiers.operations.problem import TokenizedProblem
+from rafs.verifiers.operations.network import Array, GraphBatch, Network, TokenBatch, batch_graphs
+from rafs.verifiers.operations.problem import TokenFeatures, TokenizedProblem
 from rafs.verifiers.operations.profile import Profile, profile_cells
 
 CACHED_PROBLEMS = 32
@@ -31,7 +32,7 @@ class StaticVectors:
         self._rows = {word: at for at, word in enumerate(words)}
 
     def __call__(self, problem: TokenizedProblem) -> NDArray[np.floating]:
-        return self.table[[self._rows.get(token.word, -1) for token in problem.tokens]]
+        return self.table.take([self._rows.get(word, -1) for word in problem.words], axis=0)
 
 
 @dataclass(frozen=True)
@@ -43,30 +44,25 @@ class ContextualVectors:
     def __call__(self, problem: TokenizedProblem) -> NDArray[np.floating]:
         ends, vectors = self.embedder.embed_tokens(problem.text)
         padded = np.concatenate([vectors, np.zeros((1, vectors.shape[1]), dtype=vectors.dtype)])
-        return padded[np.searchsorted(ends, [token.start for token in problem.tokens], side="right")]
+        return padded[np.searchsorted(ends, problem.starts, side="right")]
 
 
 def batch_tokens(
     problems: Sequence[TokenizedProblem], vectors: Sequence[NDArray[np.floating]], words: Mapping[str, int]
 ) -> TokenBatch:
     """Lay problems out as arrays. `words` gives the rows of the table of learned words."""
-    rows = [
-        np.concatenate([own, np.array([token.features for token in problem.tokens], np.float32)], axis=1)
-        for problem, own in zip(problems, vectors, strict=True)
-    ]
-    shape = len(rows), max(map(len, rows))
+    count, length, width = len(problems), max(map(len, vectors)), vectors[0].shape[1]
     batch = TokenBatch(
-        np.zeros((*shape, rows[0].shape[1]), np.float32),
-        np.zeros(shape, np.int64),
-        np.zeros(shape, np.float32),
-        np.full((shape[0], 2, shape[1]), -1),
+        np.zeros((count, length, width + len(TokenFeatures._fields)), np.float32),
+        np.zeros((count, length), np.int64),
+        np.zeros((count, length), np.float32),
+        np.full((count, 2, length), -1),
     )
-    for at, (problem, own) in enumerate(zip(problems, rows, strict=True)):
-        batch.inputs[at, : len(own)] = own
-        batch.words[at, : len(own)] = [words.get(token.word, len(words)) for token in problem.tokens]
-        batch.groups[at, :, : len(own)] = np.transpose(
-            [(token.sentence, token.entity) for token in problem.tokens]
-        )
+    for at, (problem, own) in enumerate(zip(problems, vectors, strict=True)):
+        batch.inputs[at, : len(own), :width] = own
+        batch.inputs[at, : len(own), width:].T[:] = problem.features
+        batch.words[at, : len(own)] = [words.get(word, len(words)) for word in problem.words]
+        batch.groups[at, :, : len(own)] = problem.sentences, problem.entities
         batch.mask[at, : len(own)] = 1
     return batch
 
@@ -109,6 +105,20 @@ class TrainedNetwork:
         return ContextualVectors(embedder)
 
 
+class Working(NamedTuple):
+    """The values of one trace, and the problem that they answer."""
+
+    problem: Passage
+    givens: Sequence[Value]
+    values: Sequence[Value]
+
+
+class _Encoded(NamedTuple):
+    problem: TokenizedProblem
+    memories: list[Array]
+    """One from each network."""
+
+
 class OperationModel:
     """One or more trained networks, whose log-odds are averaged. It is thread-safe."""
 
@@ -121,41 +131,68 @@ class OperationModel:
             )
             for trained in networks
         ]
-        self._encoded: dict[str, tuple[TokenizedProblem, list[Array]]] = {}
+        self._encoded: dict[str, _Encoded] = {}
 
     def score(self, problem: Passage, givens: Sequence[Value], values: Sequence[Value]) -> OperationScores:
-        """Score the operations of `values`. One trace is run at a time, so no batch can change a result."""
-        tokenized, memories = self._encode(problem, givens)
-        graph = OperationGraph(tokenized)
-        by_value = graph.add(values)
-        pairs = {pair: graph.describe(*pair) for pair, _ in graph.operations}
-        batch = batch_graphs([graph], [pairs], len(tokenized.tokens))
-        mask = np.ones((1, len(tokenized.tokens)), dtype=np.float32)
+        """Score the operations of `values`."""
+        return self.score_all([Working(problem, givens, values)])[0]
+
+    def score_all(self, workings: Sequence[Working]) -> list[OperationScores]:
+        """Score the operations of many traces.
+
+        Each goes through a network alone, so no batch can change a result. But all finish one stage before
+        any starts the next, so that the stage's weights stay in the processor's cache.
+        """
+        known = self._encode(workings)
+        encoded = [known[working.problem.text] for working in workings]
+        graphs = [OperationGraph(one.problem) for one in encoded]
+        by_value = [graph.add(working.values) for graph, working in zip(graphs, workings, strict=True)]
+        pairs = [{pair: graph.describe(*pair) for pair, _ in graph.operations} for graph in graphs]
+        batches = [
+            batch_graphs([graph], [own], len(graph.problem.words))
+            for graph, own in zip(graphs, pairs, strict=True)
+        ]
+        with one_blas_thread():
+            logits = list(map(self._logits, encoded, batches))
+        return list(map(_scores, graphs, by_value, pairs, logits))
+
+    def _encode(self, workings: Sequence[Working]) -> dict[str, _Encoded]:
+        """Encodings by the problem's text, which include those of these traces."""
+        known = dict(self._encoded)  # A new dictionary, so no thread sees one change.
+        new = {one.problem.text: one for one in reversed(workings) if one.problem.text not in known}
+        problems = [TokenizedProblem(one.problem, one.givens) for one in reversed(new.values())]
+        known |= {problem.text: _Encoded(problem, []) for problem in problems}
+        for network, words, vectors in self._members if problems else ():
+            batches = [batch_tokens([problem], [vectors(problem)], words) for problem in problems]
+            with one_blas_thread():
+                for problem, batch in zip(problems, batches, strict=True):
+                    known[problem.text].memories.append(network.encode(batch))
+        self._encoded = dict(list(known.items())[-CACHED_PROBLEMS:])
+        return known
+
+    def _logits(self, encoded: _Encoded, batch: GraphBatch) -> NDArray[np.float64]:
+        mask = np.ones((1, len(encoded.problem.words)), dtype=np.float32)
         outputs = [
             member[0].score(memory, mask, batch)
-            for member, memory in zip(self._members, memories, strict=True)
+            for member, memory in zip(self._members, encoded.memories, strict=True)
         ]
-        logits = (np.concatenate(outputs).sum(axis=0, dtype=np.float64) / len(outputs)).round(DECIMALS)
-        cells = logits.ravel().tolist()
-        expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
-        leaves = [*graph.givens.values(), *graph.constants.values()]
-        scores = {leaf: TermScore(used, 0, 0, 0) for leaf, used in zip(leaves, expected.used, strict=True)}
-        by_pair = dict(zip(pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
-        for (pair, at), term in graph.operations.items():
-            fits, right, answers = by_pair[pair]
-            scores[term] = TermScore(
-                fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :])
-            )
-        return OperationScores(graph, by_value, scores, expected)
+        mean: NDArray[np.float64] = np.concatenate(outputs).sum(axis=0, dtype=np.float64) / len(outputs)
+        return mean.round(DECIMALS)
 
-    def _encode(self, problem: Passage, givens: Sequence[Value]) -> tuple[TokenizedProblem, list[Array]]:
-        if (encoded := self._encoded.get(problem.text)) is None:
-            tokenized = TokenizedProblem(problem, givens)
-            memories = [
-                network.encode(batch_tokens([tokenized], [vectors(tokenized)], words))
-                for network, words, vectors in self._members
-            ]
-            encoded = tokenized, memories
-            kept = self._encoded if len(self._encoded) < CACHED_PROBLEMS else {}
-            self._encoded = kept | {problem.text: encoded}  # A new dictionary, so no thread sees one change.
-        return encoded
+
+def _scores(
+    graph: OperationGraph,
+    by_value: dict[Value, list[Term]],
+    pairs: Iterable[tuple[Term, Term]],
+    logits: NDArray[np.float64],
+) -> OperationScores:
+    """Give each term its part of the network's outputs."""
+    cells = logits.ravel().tolist()
+    expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
+    leaves = [*graph.givens.values(), *graph.constants.values()]
+    scores = {leaf: TermScore(used, 0, 0, 0) for leaf, used in zip(leaves, expected.used, strict=True)}
+    by_pair = dict(zip(pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
+    for (pair, at), term in graph.operations.items():
+        fits, right, answers = by_pair[pair]
+        scores[term] = TermScore(fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :]))
+    return OperationScores(graph, by_value, scores, expected)

@@ -26,8 +26,6 @@ HEADS = ("fits", "right", "answers")
 """The log-odds that a term is on a right solution's path: against any other operation on the same terms, and
 against those that wrong solutions make. Then the log-odds that it is the answer."""
 OUTPUTS = len(HEADS) * len(OPERATIONS)
-SERIAL_PRODUCTS = 1 << 18
-"""OpenBLAS runs a matrix product of up to this many multiplications on one thread."""
 _MASKED = -1e4
 
 
@@ -136,17 +134,6 @@ def _indices(rows: Sequence[Any]) -> Array:
     return np.array(rows, dtype=np.int64)
 
 
-def serial_matmul(left: Array, right: Array) -> Array:
-    """`left @ right`, in blocks too small for BLAS to share among threads.
-
-    On matrices of this size, threads cost more than they save, and their number changes the last bits.
-    """
-    rows, block = left.shape[-2], SERIAL_PRODUCTS // (right.shape[-2] * right.shape[-1])
-    if rows <= block:
-        return left @ right
-    return np.concatenate([left[..., at : at + block, :] @ right for at in range(0, rows, block)], axis=-2)
-
-
 @dataclass(frozen=True)
 class Network:
     """The network's layers.
@@ -155,13 +142,11 @@ class Network:
         weights: Arrays with the shapes of `parameter_shapes`.
         xp: The module that they belong to: `numpy` or `torch`.
         dropout: Applied to hidden states in training.
-        matmul: The matrix product.
     """
 
     weights: Mapping[str, Array]
     xp: ModuleType = np
     dropout: Callable[[Array], Array] = lambda states: states
-    matmul: Callable[[Array, Array], Array] = serial_matmul
 
     def encode(self, tokens: TokenBatch) -> Array:
         """A vector for each token of each problem."""
@@ -177,11 +162,7 @@ class Network:
             window = self.xp.concatenate([padded[:, : -2 * gap], centre, padded[:, 2 * gap :]], axis=-1)
             states = states + self.dropout(self._linear(f"convolution_{gap}", window).clip(min=0))
             if gap in DILATIONS[1:]:
-                means = (
-                    self.matmul(links, self._normalise(states)[:, None])
-                    .swapaxes(1, 2)
-                    .reshape(*mask.shape[:2], -1)
-                )
+                means = (links @ self._normalise(states)[:, None]).swapaxes(1, 2).reshape(*mask.shape[:2], -1)
                 states = states + self.dropout(self._linear(f"pooling_{gap}", means).clip(min=0))
         normal = self._normalise(states)
         return self._normalise(states + self._attend("tokens", normal, normal, tokens.mask))
@@ -194,9 +175,10 @@ class Network:
         for level in graphs.levels:
             operands = self.dropout(join([states[level.first], states[level.second]], axis=-1))
             pairs = self._linear("pair", join([operands, level.features], axis=-1))
-            terms = pairs[level.term_pairs] + self.weights["operation_table"][level.term_operations]
-            states = join([states, self._normalise(self._linear("compose", terms.clip(min=0)))])
             outputs.append(self._linear("summarise", pairs.clip(min=0)))
+            if len(level.term_pairs):
+                terms = pairs[level.term_pairs] + self.weights["operation_table"][level.term_operations]
+                states = join([states, self._normalise(self._linear("compose", terms.clip(min=0)))])
         queries = join(outputs)[graphs.outputs]
         queries = queries + self._attend("terms", self._normalise(queries), memory, mask)
         logits = self._linear("output", self._linear("hidden", self._normalise(queries)).clip(min=0))
@@ -204,11 +186,13 @@ class Network:
 
     def _linear(self, name: str, inputs: Array) -> Array:
         weights = self.weights[name]
-        return self.matmul(inputs, weights[:-1]) + weights[-1]
+        outputs = inputs @ weights[:-1]
+        outputs += weights[-1]
+        return outputs
 
     def _normalise(self, states: Array) -> Array:
         """RMS normalisation."""
-        return states * ((states * states).sum(axis=-1, keepdims=True) / WIDTH + 1e-5) ** -0.5
+        return states * (self.xp.linalg.vecdot(states, states)[..., None] / WIDTH + 1e-5) ** -0.5
 
     def _attend(self, layer: str, states: Array, memory: Array, mask: Array) -> Array:
         def split(array: Array) -> Array:
@@ -216,8 +200,10 @@ class Network:
 
         queries = split(self._linear(f"{layer}_query", states)) * (ATTENTION_HEADS / WIDTH) ** 0.5
         stored = self._linear(f"{layer}_memory", memory)
-        scores = self.matmul(queries, split(stored[..., :WIDTH]).swapaxes(2, 3))
-        scores = scores + _MASKED * (1 - mask[:, None, None])
-        shares = self.xp.exp(scores - self.xp.amax(scores, axis=-1, keepdims=True))
-        read = self.matmul(shares, split(stored[..., WIDTH:])) / shares.sum(axis=-1, keepdims=True)
+        scores = split(stored[..., :WIDTH]) @ queries.swapaxes(
+            2, 3
+        )  # NumPy reduces columns faster than rows.
+        scores += _MASKED * (1 - mask[:, None, :, None])
+        shares = self.xp.exp(scores - self.xp.amax(scores, axis=2, keepdims=True)).swapaxes(2, 3)
+        read = shares @ split(stored[..., WIDTH:]) / (shares @ mask[:, None, :, None])
         return self.dropout(self._linear(f"{layer}_out", read.swapaxes(1, 2).reshape(states.shape)))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rafs.derivation import Passage, Value
@@ -17,22 +17,13 @@ _TOKEN = re.compile(r"[a-z]+|[,.?$%=]")
 
 
 class TokenFeatures(NamedTuple):
-    """What the network is told of a token beside its word."""
+    """What the network is told of each token beside its word."""
 
-    in_question: bool
-    asked_about: bool
-    recurs: bool
-    capitalised: bool
-    position: float
-
-
-class Token(NamedTuple):
-    word: str
-    start: int
-    sentence: int
-    entity: int
-    """Equal for the tokens of one topic word, such as a name, and otherwise the token's own."""
-    features: TokenFeatures
+    in_question: list[bool]
+    asked_about: list[bool]
+    recurs: list[bool]
+    capitalised: list[bool]
+    position: list[float]
 
 
 class Given(NamedTuple):
@@ -48,6 +39,11 @@ class TokenizedProblem:
     """The tokens and the givens of a problem.
 
     Attributes:
+        words: Each token's word. Like the next four, it has one entry a token.
+        starts: Where it starts in `text`.
+        sentences: Its sentence, counted from 1.
+        entities: Equal for the tokens of one topic word, such as a name, and otherwise the token's own.
+        features: What else the network is told of it.
         givens: By the offset at which each starts, in order.
         question: The topic of the question.
     """
@@ -58,42 +54,38 @@ class TokenizedProblem:
         question = passage.question
         self.question = topic(question.words if question else ())
         values = {given.node.start: given for given in givens}
-        words = list(_words(passage, values))[-MAX_TOKENS:] or [("?", 0)]
-        counts = Counter(stem(word) for word, _ in words)
-        starts = [sentence.start for sentence in sentences]
-        entities: dict[str | int, int] = {}
-        self.tokens = [
-            Token(
-                word,
-                start,
-                bisect_right(starts, start),
-                entities.setdefault((word.isalpha() and stem(word)) or at, at),
-                TokenFeatures(
-                    in_question=question is not None and question.start <= start < question.end,
-                    asked_about=stem(word) in self.question,
-                    recurs=word.isalpha() and bool(stem(word)) and counts[stem(word)] > 1,
-                    capitalised=self.text[start : start + 1].isupper(),
-                    position=at / len(words),
-                ),
-            )
-            for at, (word, start) in enumerate(words)
-        ]
-        placed = [(at, values[start]) for at, (_, start) in enumerate(words) if start in values]
+        words = _words(passage, values) or {0: "?"}
+        self.starts = starts = sorted(words)[-MAX_TOKENS:]
+        self.words = [words[start] for start in starts]
+        openings = [sentence.start for sentence in sentences]
+        self.sentences = [bisect_right(openings, start) for start in starts]
+        stems = [stem(word) if word.isalpha() else "" for word in self.words]
+        first: dict[str, int] = {}
+        self.entities = [first.setdefault(own, at) if own else at for at, own in enumerate(stems)]
+        counts = Counter(filter(None, stems))
+        asking = range(question.start, question.end) if question else ()
+        self.features = TokenFeatures(
+            in_question=[start in asking for start in starts],
+            asked_about=[own in self.question for own in stems],
+            recurs=[counts.get(own, 0) > 1 for own in stems],
+            capitalised=[self.text[start : start + 1].isupper() for start in starts],
+            position=[at / len(starts) for at in range(len(starts))],
+        )
+        placed = [(at, values[start]) for at, start in enumerate(starts) if start in values]
         self.givens = {
             value.node.start: Given(at, value.sentence.index, _number(value), value.quantity)
             for at, value in placed[:MAX_GIVENS]
         }
 
 
-def _words(passage: Passage, givens: dict[int, Value]) -> Iterator[tuple[str, int]]:
-    """Each word with its offset. A given's word names its kind, so that the network learns no numbers."""
-    for sentence in passage.statement[-MAX_TOKENS:]:
-        found = {sentence.start + match.start(): match[0] for match in _TOKEN.finditer(sentence.lower)}
-        for start in range(sentence.start, sentence.end):
-            if start in givens:
-                yield _kind(givens[start], passage), start
-            elif start in found:
-                yield found[start], start
+def _words(passage: Passage, givens: dict[int, Value]) -> dict[int, str]:
+    """Each word by its offset. A given's word names its kind, so that the network learns no numbers."""
+    sentences = set(passage.statement[-MAX_TOKENS:])
+    words = {one.start + match.start(): match[0] for one in sentences for match in _TOKEN.finditer(one.lower)}
+    for start, given in givens.items():
+        if passage.sentence_at(start) in sentences:
+            words[start] = _kind(given, passage)
+    return words
 
 
 def _number(given: Value) -> float:
