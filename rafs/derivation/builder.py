@@ -43,16 +43,15 @@ def build_graph(
     return _Builder(problem, findings, answer).build(working)
 
 
-def numbers_in(node: Node) -> Iterator[Node]:
+def numbers_in(node: Node) -> list[Node]:
     """The stated numbers of a tree, left to right. The exponent of a square or a cube is left out."""
     if node.literal:
-        if node.value is not None:
-            yield node
-    elif node.op == "^" and node.args[1].name in ("2", "3"):
-        yield from numbers_in(node.args[0])
-    else:
-        for arg in node.args:
-            yield from numbers_in(arg)
+        return [] if node.value is None else [node]
+    numbers = []
+    for arg in node.args[:1] if node.op == "^" and node.args[1].name in ("2", "3") else node.args:
+        if arg.op != "variable":
+            numbers += numbers_in(arg)
+    return numbers
 
 
 def spelled_in(sentence: Sentence) -> Iterator[Node]:
@@ -127,12 +126,14 @@ class _Builder:
     def _read(self, sentence: Sentence) -> None:
         for chain in sentence.chains:
             sides = chain.sides
-            if self._answer and chain.start < self._answer.end and sides[0].end > self._answer.start:
+            if self._answer and sides[0].end > self._answer.start and sides[0].start < self._answer.end:
                 continue  # The answer itself is no working, however much it looks like a formula.
-            formula = next((side for side in sides if self._computes(side, chain)), None)
-            if any(side.variables and side.args and side.op != "call" for side in sides) and not (
-                formula and sides[-1].literal and formula is sides[-2]
-            ):
+            formula, is_symbolic = None, False
+            for side in sides:
+                if side.args:
+                    formula = formula or (side if self._computes(side, chain) else None)
+                    is_symbolic = is_symbolic or (bool(side.variables) and side.op != "call")
+            if is_symbolic and not (formula and sides[-1].literal and formula is sides[-2]):
                 self._resolver.latest = self._symbolic(chain, sentence)
             elif formula:
                 self._compute(chain, formula, sentence)
@@ -147,8 +148,8 @@ class _Builder:
 
     @staticmethod
     def _computes(side: Node, chain: Chain) -> bool:
-        """Whether the side is a calculation, as against a stated number."""
-        if real(side) is None or side.literal or not side.args:
+        """Whether a side with operands is a calculation, as against a stated number."""
+        if side.literal or real(side) is None:
             return False
         return not (is_plain_fraction(side) and side is chain.sides[-1])
 
@@ -213,7 +214,7 @@ class _Builder:
                 if use := self._resolver.look_up(node, sentence):
                     value.uses.append(use)
                     self._origins.used.add(use.source)
-                elif (number := real(node)) is not None and key(size(number)) not in self._origins.parts:
+                elif (number := real(node)) is not None and size(key(number)) not in self._origins.parts:
                     value.new_numbers += size(number) > 2
         for side in chain.sides:
             self._keep_parts(value, side)
@@ -241,15 +242,15 @@ class _Builder:
         """Link the value to the last values of its chain's variables, and record it as their latest."""
         self._by_chain[chain] = value
         if chain not in self._names:
-            self._names[chain] = sorted(frozenset().union(*(side.variables for side in chain.sides)))
+            self._names[chain] = sorted({name for side in chain.sides for name in side.variables})
         names = self._names[chain]
-        earlier = [self._by_variable.get(name) for name in names]
+        earlier = list(map(self._by_variable.get, names))
         for finding in value.findings:
             if finding.basis:
                 earlier.append(self._by_chain.get(finding.basis.chain))
                 value.equation = finding.basis
         value.follows += [other for other in dict.fromkeys(earlier) if other and other is not value]
-        if value.origin == "symbolic" and self._resolver.latest and not value.parents:
+        if value.origin == "symbolic" and self._resolver.latest and not (value.uses or value.follows):
             value.follows.append(self._resolver.latest)
         for name in names:
             known = self._by_variable.get(name)
@@ -259,8 +260,8 @@ class _Builder:
     def _keep_parts(self, value: Value, tree: Node) -> None:
         parts = self._origins.parts
         for part in tree.walk():
-            if part.value is not None and (number := real(part)) is not None:
-                parts[key(size(number))] = value, part
+            if (number := part.value) is not None and not isinstance(number, complex):
+                parts[size(key(number))] = value, part
 
 
 def _is_label(chain: Chain, sentence: Sentence) -> bool:

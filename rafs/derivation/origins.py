@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import repeat
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
@@ -60,10 +61,13 @@ def is_incidental(value: Value) -> bool:
 
 def _is_multiplier(value: Value) -> bool:
     """Such as `twice`, `half`, `20%` or `3 times`."""
-    start = value.node.start - value.sentence.start
-    written = value.sentence.lower[start : start + value.node.end - value.node.start]
-    is_share = value.origin == "given" and 0 < (value.number or 0) < 1 and not value.node.places
-    return is_share or written in MULTIPLES or value.node.unit.startswith("times")
+    node = value.node
+    if node.op == "spelled":
+        offset = value.sentence.start
+        if value.sentence.lower[node.start - offset : node.end - offset] in MULTIPLES:
+            return True
+    is_share = value.origin == "given" and not node.places and 0 < (value.number or 0) < 1
+    return is_share or node.unit.startswith("times")
 
 
 def _forms(value: Value) -> Iterator[Form]:
@@ -105,6 +109,7 @@ class Origins:
     """The values so far, by number."""
 
     def __init__(self) -> None:
+        self._topics: dict[Sentence, frozenset[str]] = {}
         self.exact: dict[Real, list[Value]] = {}
         self.forms: dict[Real, list[tuple[Value, Form]]] = {}
         self.parts: dict[Real, tuple[Value, Node]] = {}
@@ -132,43 +137,54 @@ class Origins:
             self.recent.append(value)
 
     def find(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
-        """The earlier value that a stated number stands for, as it is or in another form.
+        """The earlier value that a stated real number stands for, as it is or in another form.
 
         Args:
             node: The stated number.
             sentence: The sentence that states it.
             operator: `*` for a factor, `/` for a divisor, and otherwise `""`.
         """
-        assert node.value is not None and not isinstance(node.value, complex)
+        if node.value is None or isinstance(node.value, complex):
+            return None
         number = key(node.value)
-        uses = [Use(node, value, sentence) for value in self.exact.get(number, ())[-RECENT:]]
-        forms = [Use(node, value, sentence, form) for value, form in self.forms.get(number, ())[-RECENT:]]
-        if operator and number in ALWAYS_KNOWN:  # The 2 of `x / 2` is no rounding of an earlier 2.4.
-            forms = [use for use in forms if use.source.origin == "given"]
-        if not uses:
-            uses = forms
-        elif operator == "/":  # It may be the problem's `half`, though a 2 is there too.
-            uses += [use for use in forms if use.source.origin == "given"]
-        if len(uses) < 2:
-            return uses[0] if uses else None
-        context = topic(sentence.words) if len(sentence.words) <= MAX_CONTEXT_WORDS else frozenset()
-        return max(uses, key=lambda use: (self._fit(use, operator, context), use.source.index))
+        found: list[tuple[Value, Form | None]] = []
+        if number in self.exact:
+            found += zip(self.exact[number][-RECENT:], repeat(None))
+        # A divisor may be the problem's `half`, though a 2 is there too.
+        if number in self.forms and (not found or operator == "/"):
+            forms = self.forms[number][-RECENT:]
+            if found or (operator and number in ALWAYS_KNOWN):  # The 2 of `x / 2` is no rounding of 2.4.
+                forms = [form for form in forms if form[0].origin == "given"]
+            found += forms
+        if not found:
+            return None
+        value, via = found[0] if len(found) == 1 else self._best(found, node, sentence, operator)
+        return Use(node, value, sentence, via)
 
-    def _fit(self, use: Use, operator: str, context: frozenset[str]) -> float:
-        """How well one of several equal values fits a use. Each kind of evidence counts about the same."""
-        value = use.source
-        if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
-            return -1
-        quantity, written = value.quantity, noun(use.node.unit)
-        fit = 2 * dice(context, quantity.about)
-        if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
-            fit += 2.5 if value.origin in CALCULATED else 1 if is_incidental(value) else 1.5
-        if written and quantity.counts:
-            fit += 1 if written == quantity.counts else -0.5
-        if _is_multiplier(value):
-            is_reciprocal = use.via is not None and (value.number or 0) * (use.node.value or 0) == 1
-            fit += 1.5 if is_reciprocal else 1 if operator == "*" and not use.via else -1
-        return fit
+    def _best(
+        self, found: list[tuple[Value, Form | None]], node: Node, sentence: Sentence, operator: str
+    ) -> tuple[Value, Form | None]:
+        """Which of several equal values fits best, or else the last. Each clue counts about the same."""
+        if sentence not in self._topics:
+            self._topics[sentence] = topic(sentence.words if len(sentence.words) <= MAX_CONTEXT_WORDS else ())
+        context, written = self._topics[sentence], noun(node.unit)
+
+        def rank(candidate: tuple[Value, Form | None]) -> tuple[float, int]:
+            value, via = candidate
+            if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
+                return -1, value.index
+            quantity = value.quantity
+            fit = 0 if context.isdisjoint(quantity.about) else 2 * dice(context, quantity.about)
+            if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
+                fit += 2.5 if value.origin in CALCULATED else 1 if is_incidental(value) else 1.5
+            if written and quantity.counts:
+                fit += 1 if written == quantity.counts else -0.5
+            if _is_multiplier(value):
+                is_reciprocal = via is not None and (value.number or 0) * (node.value or 0) == 1
+                fit += 1.5 if is_reciprocal else 1 if operator == "*" and not via else -1
+            return fit, value.index
+
+        return max(found, key=rank)
 
     def infer(self, number: Real) -> tuple[str, Value, Value] | None:
         """An operation on two recent values that gives this number, on unused ones if there is a choice."""

@@ -9,13 +9,12 @@ from itertools import islice
 
 from rafs.derivation.readings import find_localised_chains
 from rafs.maths import Chain, Node, find_chains, tokenize
-from rafs.maths.words import word_set
+from rafs.maths.words import lower_words, word_set
 from rafs.reading import Span, Trace, trace_text
 from rafs.reading.blocks import Block, Kind, blanked, block_at
 from rafs.reading.language import ENGLISH, detect_language
 from rafs.reading.trace import split_text
 
-_WORD = re.compile("[a-z]+")
 _ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
 _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
@@ -116,14 +115,14 @@ class Passage:
         for index, (start, end) in enumerate(sentences):
             lower = text[start:end].replace("İ", "I").lower()  # The one letter whose lower case is longer.
             step = bisect_right(step_starts, start) - 1
-            words = frozenset(_WORD.findall(lower))
+            words = frozenset(lower_words(lower))
             self.sentences.append(Sentence(index, step, start, end, lower, words, False))
         self._starts = [span.start for span in sentences]
         for one in self.sentences if blocks else ():
             if block := block_at(blocks, one.start):
                 names = " ".join(_ASSIGNED.findall(one.lower))
                 one.kind, one.source = block.kind, text[one.start : one.end]
-                one.words = frozenset(_WORD.findall(names))
+                one.words = frozenset(lower_words(names))
         first = bisect_left(self._starts, thinking_end or _untagged_thinking_end(self.sentences, steps))
         self.thinking, self.reply = self.sentences[:first], self.sentences[first:]
         for part in (self.thinking, self.reply):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from rafs.derivation.passage import Sentence
 from rafs.maths import Node
-from rafs.maths.words import FUNCTION_WORDS, NUMBER_WORDS, UNITS, singular, word_set
+from rafs.maths.words import FUNCTION_WORDS, NUMBER_WORDS, UNITS, lower_words, singular, word_set
 
 CLAUSE_CHARACTERS = 100
 """How far from a number its clause is followed, which bounds the work in a sentence with no end."""
@@ -22,7 +22,6 @@ _GENERIC_WORDS = (
         " any up into me my your here also just like some when where about"
     )
 )
-_WORD = re.compile("[a-z]+")
 _CLAUSE_BREAK = re.compile(r"[,;:=] |\b(?:and|but|while|whereas|if|then|so|when)\b")
 _PER = re.compile(r"(?:/ ?|\b(?:per|each|every|an?) )([a-z]+)")
 _EACH = re.compile(r"\b(?:each|every|per) ([a-z]+)")
@@ -47,8 +46,7 @@ def noun(unit: str) -> str:
     return UNITS[word][1] if word in UNITS and word != "in" else stem(word) if word.isalpha() else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Quantity:
+class Quantity(NamedTuple):
     """What a number stands for.
 
     In "Mia buys pens at $3 per box", the 3 counts dollars, per box, and its owner is Mia, buy and pen.
@@ -60,11 +58,8 @@ class Quantity:
     """The topic of its clause before the number."""
     complement: frozenset[str]
     """The topic of its clause after the number, such as the Ann of "3 more than Ann"."""
-
-    @property
-    def about(self) -> frozenset[str]:
-        """The topic of its whole clause."""
-        return self.owner | self.complement
+    about: frozenset[str]
+    """The topic of its whole clause."""
 
 
 def read_quantity(node: Node, sentence: Sentence) -> Quantity:
@@ -73,9 +68,6 @@ def read_quantity(node: Node, sentence: Sentence) -> Quantity:
     before = _CLAUSE_BREAK.split(sentence.lower[max(start - CLAUSE_CHARACTERS, 0) : start])[-1]
     after = _CLAUSE_BREAK.split(sentence.lower[end : end + CLAUSE_CHARACTERS], maxsplit=1)[0]
     rate = _PER.search(after) or _EACH.search(before)
-    return Quantity(
-        "percent" if node.op == "%" else noun(node.unit),
-        noun(rate[1]) if rate else "",
-        topic(_WORD.findall(before)),
-        topic(_WORD.findall(after)),
-    )
+    owner, complement = topic(lower_words(before)), topic(lower_words(after))
+    counts = "percent" if node.op == "%" else noun(node.unit)
+    return Quantity(counts, noun(rate[1]) if rate else "", owner, complement, owner | complement)

@@ -51,7 +51,7 @@ class Replay:
             if value in changes:
                 continue
             refutation = value.refutation if repair else None
-            if not refutation and not (changes and any(parent in changes for parent in value.parents)):
+            if not refutation and changes.keys().isdisjoint(value.parents):
                 continue
             number = self._solve(value, changes, repair=repair)
             if number is None:

@@ -50,6 +50,8 @@ class Resolver:
 
     def resolve_all(self, tree: Node, sentence: Sentence, *, working: bool = False) -> list[Use]:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
+        if tree.op == "variable":
+            return []
         uses = []
         stack = [(tree, "")]
         while stack:
@@ -73,15 +75,17 @@ class Resolver:
 
     def look_up(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
         """The use of an earlier value that this number is, if it is a real number."""
-        return None if real(node) is None else self.origins.find(node, sentence, operator=operator)
+        return self.origins.find(node, sentence, operator=operator)
 
     def resolve(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use:
         """Where a stated number came from. One that is new becomes a value of its own."""
+        use = self.origins.find(node, sentence, operator=operator)
+        if use and not operator:
+            return use
         number = real(node)
         assert number is not None
-        use = self.look_up(node, sentence, operator=operator)
         # In `5 classes * 5 weekdays`, the second 5 is not the given again.
-        is_spent = use and operator and use.source.origin == "given" and use.source in self.origins.used
+        is_spent = use and use.source.origin == "given" and use.source in self.origins.used
         if use and not (
             is_spent and number not in ALWAYS_KNOWN and is_common_knowledge(number, sentence.words)
         ):

@@ -36,7 +36,7 @@ def key(number: Real) -> Real:
     """Equal for numbers that agree to six decimal places and five digits, whatever their type."""
     if isinstance(number, int):
         return number
-    near = float(number)
+    near = number if isinstance(number, float) else number.numerator / number.denominator
     return round(near, 6) if abs(near) >= 0.01 else float(f"{near:.4e}")
 
 
@@ -79,7 +79,8 @@ class Value:
 
     @property
     def parents(self) -> list["Value"]:
-        return [use.source for use in self.uses] + self.follows
+        parents = [use.source for use in self.uses] if self.uses else []
+        return parents + self.follows
 
     @cached_property
     def claim(self) -> Hashable:

@@ -28,6 +28,8 @@ _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _TRIGONOMETRIC = frozenset(["sin", "cos", "tan", "cot", "sec", "csc", "cis"])
 _FUNCTION_LETTERS = frozenset(["f", "g", "h", "phi", "varphi", "sigma", "tau"])
 _AFTER_DIGITS = frozenset(["operator", "command", "number"])
+_AFTER_LETTER = frozenset("_'^(")
+"""What may make a letter more than a plain variable."""
 _COEFFICIENTS = frozenset("ABCDK")
 _LETTER_CONSTANTS = {"i": 1j, "e": math.e}
 _CONSTANTS = {"pi": math.pi, "infinity": None}
@@ -170,13 +172,12 @@ class AtomReader(ABC):
         token = self.tokens[self.at]
         self.at += 1
         value, places = number_value(token.text)
-        node = Node("number", token.start, token.end, (), value, token.text, NO_VARIABLES, places)
-        node.literal = True
-        if not token.text.isdigit():
-            return node
-        node.ambiguous = token.text[0] == "0" and len(token.text) > 1  # A clock time, or a code.
+        is_code = token.text[0] == "0" and len(token.text) > 1 and token.text.isdigit()  # Or a clock time.
+        node = Node(
+            "number", token.start, token.end, (), value, token.text, NO_VARIABLES, places, "", is_code, True
+        )
         following = self.tokens[self.at]
-        if self.in_script or following.kind not in _AFTER_DIGITS:
+        if following.kind not in _AFTER_DIGITS or self.in_script or not token.text.isdigit():
             return node
         if following.text == "_" and (following.maths or self.touches()):
             self.at += 1
@@ -212,6 +213,8 @@ class AtomReader(ABC):
     def _variable(self, token: Token) -> Node:
         self.at += 1
         name = token.text
+        if self.tokens[self.at].text not in _AFTER_LETTER:
+            return self.letter(name, token.start, token.end)
         if self.take("_"):
             first = self.at
             if self.take("{"):

@@ -127,18 +127,18 @@ class Scanner(Parser):
     def scan(self) -> list[Chain]:
         tokens = self.tokens
         chains = []
-        at = 0
-        while tokens[at].start >= 0:
+        at, count = 0, len(tokens)
+        while at < count:
             token = tokens[at]
-            if token.kind == "letter" and self._stands_alone(at):
+            if token.kind not in STARTS_ATOM and not (token.text == "-" and self._is_sign(at)):
+                at += 1
+            elif token.kind == "letter" and self._stands_alone(at):
                 chains.append(Chain([self.letter(token.text, token.start, token.end)]))
                 at += 2
-            elif token.kind in STARTS_ATOM or (token.text == "-" and self._is_sign(at)):
+            else:
                 chain, at = self._chain(at)
                 if chain:
                     chains.append(chain)
-            else:
-                at += 1
         return chains
 
     def _stands_alone(self, at: int) -> bool:
@@ -182,14 +182,14 @@ class Scanner(Parser):
 
     def _mark_edges(self, chain: Chain, first: int) -> None:
         tokens = self.tokens
-        before = neighbour(tokens, first - 1, -1)
-        if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
+        before, after = neighbour(tokens, first - 1, -1), neighbour(tokens, self.at, 1)
+        if not is_enclosed(tokens, before, after):
             chain.whole_start = starts_cleanly(tokens, before, first)
             if chain.relations and chain.sides[0].value is not None:
                 is_named = _may_name(chain.sides[0]) and is_label(tokens, first)
                 chain.whole_start &= not (is_named or takes_operand(tokens[before]))
-            chain.whole_end = ends_cleanly(tokens, self.at)
-        if chain.relations[:1] == ["is"] and chain.sides[1].literal:
+            chain.whole_end = ends_cleanly(tokens, self.at, after)
+        if chain.relations and chain.relations[0] == "is" and chain.sides[1].literal:
             closes = closes_clause(tokens, self.at, chain.sides[1].unit)
             chain.is_clause = closes and opens_clause(tokens, before)
         if tokens[before].text == "-" and tokens[first].text == "(" and chain.sides[0].variables:
@@ -204,8 +204,7 @@ class Scanner(Parser):
         at = self.at
         while (token := self.tokens[at]).kind == "delimiter" or token.text in LAYOUT:
             at += 1
-        is_quote = token.text == ">" and self.tokens[at - 1].text == "\n"
-        if token.kind == "relation" and not is_quote:
+        if token.kind == "relation" and (token.text != ">" or self.tokens[at - 1].text != "\n"):  # No quote.
             self.at = neighbour(self.tokens, at + 1, 1)
             return token.text
         left = chain.sides[-1]

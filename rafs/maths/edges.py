@@ -107,9 +107,8 @@ def is_label(tokens: Sequence[Token], first: int) -> bool:
     return token.kind == "words" and token.text.rpartition(" ")[2].lower() not in _BEFORE_A_CLAIM
 
 
-def ends_cleanly(tokens: Sequence[Token], end: int) -> bool:
-    """Whether what follows leaves alone the formula that stops short of token `end`."""
-    after = neighbour(tokens, end, 1)
+def ends_cleanly(tokens: Sequence[Token], end: int, after: int) -> bool:
+    """Whether the token `after` leaves alone the formula that stops short of token `end`."""
     last, token, following = tokens[end - 1], tokens[after], tokens[after + 1]
     if last.kind == "words" and after == end and not token.maths:
         is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])

@@ -29,6 +29,7 @@ _SPELLED_OPERATORS = {
 _STARTS_FACTOR = frozenset(["letter", "constant", "command", "function", "open"])
 STARTS_ATOM = _STARTS_FACTOR | {"number", "currency"}
 _ENDS = frozenset(["relation", "break", "delimiter", "close"])
+_SINGLE = frozenset(["number", "letter"])
 _ADDITIVE = frozenset("+-±∓")
 MAX_REMARK = 40
 """Tokens within which a bracket must show a relation, to be taken for a remark such as `(3 + 4 = 7)`."""
@@ -39,6 +40,8 @@ class Parser(AtomReader):
 
     def expression(self) -> Node:
         """The longest expression that starts here."""
+        if self.tokens[self.at].kind in _SINGLE and self.tokens[self.at + 1].kind in _ENDS:
+            return self.atom()  # The commonest expression skips the descent through the grammar.
         node = self.term()
         if self.tokens[self.at].kind in _ENDS:
             return node
@@ -166,7 +169,7 @@ class Parser(AtomReader):
 
     def power(self) -> Node:
         """An atom with its exponent, its postfix signs and its unit."""
-        node = self.atom()
+        node = self._number() if self.tokens[self.at].kind == "number" else self.atom()
         while True:
             token = self.tokens[self.at]
             if token.kind in _ENDS or token.text in _ADDITIVE:
@@ -184,7 +187,7 @@ class Parser(AtomReader):
                 node = self._postfix(node, token)
             else:
                 break
-        if not node.variables and not self.in_script:
+        if not node.variables and not self.in_script and token.text != "*":
             self._unit(node)
         return node
 

@@ -40,6 +40,8 @@ _TEXT = r"(?:text(?:bf|it|rm|normal)?|mbox|math(?:rm|it)|operatorname|tag|label)
 _ENVIRONMENT = r"(?:begin|end)\{[A-Za-z]++\*?\}"
 _SEGMENT = r"overline\{[A-Z]{2}\}"
 _ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a-z])"
+_WHOLE_ANGLE = re.compile(_ANGLE)
+_EXPONENT = re.compile("-?[0-9]{1,4}")
 _PIECE = re.compile(
     r"[^\S\n]*+(?:[(){}+,^\n]|(?<=[0-9] )% (?=[0-9])"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
@@ -48,6 +50,7 @@ _PIECE = re.compile(
 )
 """One token with the space before it. The pieces cover the text, so their lengths give their places."""
 
+_DIGITS = frozenset("0123456789.")
 _VULGAR_FRACTIONS = frozenset("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞")
 _SPELLINGS: dict[str, tuple[Kind, str]] = {
     **SYMBOLS,
@@ -80,14 +83,15 @@ def tokenize(text: str, *, maths: bool = False) -> list[Token]:
         ['3', '*', '4', '=', '12']
     """
     reader = _Reader(text, maths)
-    add, end = reader.tokens.append, 0
+    tokens, end = reader.tokens, 0
     for piece in _PIECE.findall(text.rstrip()):
         end += len(piece)
-        if plain := _PLAIN.get(piece):
-            add(Token(plain[0], plain[1], end - plain[2], end, reader.maths))
+        if piece in _PLAIN:
+            kind, name, length = _PLAIN[piece]
+            tokens.append(Token(kind, name, end - length, end, reader.maths))
         else:
             reader.read(piece.lstrip() or "\n", end)
-    return reader.tokens
+    return tokens
 
 
 class _Reader:
@@ -111,6 +115,8 @@ class _Reader:
                 kind = self._delimit(name, start)
             elif name == "\n" and self.maths:
                 kind = self._end_line(end)
+        elif piece[0] in _DIGITS:
+            kind, name = "number", piece
         elif piece in IGNORED:
             kind, name = self._layout(piece, start)
         elif piece in ("max", "min") and self.text.startswith("(", end):
@@ -121,8 +127,6 @@ class _Reader:
                 Token("number", digit, start, end, self.maths) for digit in normalize("NFKC", piece)[::2]
             ]
             return
-        elif piece[0] in "0123456789.":
-            kind, name = "number", piece
         elif piece[0] not in ascii_letters or "\\" in piece or "∠" in piece:
             kind, name = self._markup(piece)
         elif not self.maths and (len(piece) > 1 or _is_article(self.text, end)):
@@ -161,10 +165,10 @@ class _Reader:
         """An angle, a command with its argument, or a sign that we don't know."""
         command, brace, argument = piece.partition("{")
         argument = argument[:-1].strip()
-        if re.fullmatch(_ANGLE, piece):
+        if _WHOLE_ANGLE.fullmatch(piece):
             points = "".join(filter(str.isalnum, piece.rpartition("angle")[2])).lstrip("m")
             return "letter", "∠" + min(points, points[::-1])
-        if re.fullmatch("-?[0-9]{1,4}", exponent := piece.translate(_FROM_SUPERSCRIPT)):
+        if piece[0] != "\\" and _EXPONENT.fullmatch(exponent := piece.translate(_FROM_SUPERSCRIPT)):
             return "superscript", f"^{exponent}"
         if not (brace and piece.endswith("}")):
             return "unknown", piece

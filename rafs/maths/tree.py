@@ -1,6 +1,5 @@
 """Expressions as trees. A node knows its value, when it has one, from the moment it is built."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rafs.maths.arithmetic import Number, apply
@@ -33,14 +32,12 @@ class Node:
     literal: bool = False
     """It states a number and computes nothing: `3`, `-3`, `25%`, `2 1/2`."""
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> list["Node"]:
         """This node and all below it, parents first, left to right."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node.args:
-                stack += node.args[::-1]
+        nodes = [self]
+        for arg in self.args:
+            nodes += arg.walk() if arg.args else (arg,)
+        return nodes
 
 
 def combine(op: str, args: tuple[Node, ...], start: int, end: int) -> Node:

@@ -68,6 +68,14 @@ FUNCTION_WORDS = word_set(
 )
 
 
+_LETTERS_ONLY = bytes(byte if bytes([byte]).islower() else ord(" ") for byte in range(256))
+
+
+def lower_words(text: str) -> list[str]:
+    """The runs of the letters a to z. Translating bytes is several times as fast as a regular expression."""
+    return text.encode("ascii", "replace").translate(_LETTERS_ONLY).decode().split()
+
+
 def singular(word: str) -> str:
     """A crude stem, enough to match `boxes` with `box`."""
     if len(word) > 2 and word[-1] == "s" and word[-2] != "s":

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rafs.derivation import CALCULATED, Value
-from rafs.derivation.origins import is_incidental
 from rafs.similarity import coverage
 from rafs.verifiers.features.route import Claim, Route
 from rafs.verifiers.operations.problem import MAX_GIVENS
@@ -56,7 +55,8 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
     if value is None:
         return ProvenanceFeatures(is_answer_line=True)
     sources = [use.source for use in value.uses]
-    origins = [source.origin for source in sources]
+    origins: list[str] = [source.origin for source in sources]
+    followed = [other.origin for other in value.follows]
     operands = (
         [] if value.origin == "symbolic" else [s for s in sources if s.origin != "known"][:MAX_OPERANDS]
     )
@@ -64,7 +64,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
     users = {source: route.users.get(source, [])[:MAX_OPERANDS] for source in operands}
     before = {source: sum(user.index < value.index for user in own) for source, own in users.items()}
     places = [given.sentence.index for given in givens]
-    unused = [given for given in route.unused if not is_incidental(given)]
+    unused = route.unused
     # An operand that is already inside another operand is counted twice, or undone.
     repeated = [
         {user.formula.op, value.formula.op}
@@ -84,12 +84,12 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         users=len(route.users.get(value, ())),
         new_numbers=value.new_numbers,
         uses_givens=origins.count("given"),
-        uses_results=sum(origin in (*CALCULATED, "solved") for origin in origins),
+        uses_results=sum(map(origins.count, (*CALCULATED, "solved"))),
         uses_constants=origins.count("known"),
         uses_inferred=origins.count("inferred"),
         uses_invented=origins.count("nowhere"),
-        follows_given_equation=any(other.origin == "given" for other in value.follows),
-        follows_equations=sum(other.origin == "symbolic" for other in value.follows),
+        follows_given_equation="given" in followed,
+        follows_equations=followed.count("symbolic"),
         operand_twice=len(operands) - len(users),
         given_used_before=max((before[given] for given in givens), default=0),
         given_used_in_all=max((len(users[given]) for given in givens), default=0),
@@ -104,7 +104,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         names_its_givens=min((coverage(given.quantity.about, claim.context) for given in givens), default=0),
         names_unused=max((coverage(given.quantity.about, claim.context) for given in unused), default=0),
         names_question=coverage(route.question, claim.context),
-        formula_size=sum(1 for _ in (value.formula or value.node).walk()),
+        formula_size=len((value.formula or value.node).walk()),
         variables=len(value.node.variables),
         repeats_operands=len(users) > 1 and sum(len(set(own)) > 1 for own in users.values()) > 1,
     )

@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
+from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import topic
 from rafs.verifiers.features.wording import DOUBTS
 from rafs.verifiers.operations.problem import MAX_GIVENS
@@ -34,7 +35,7 @@ class Route:
     Attributes:
         live: The values that the answer rests on; all of them, if there is no answer.
         users: For each value, the live values that are worked out from it.
-        unused: The givens whose number the answer owes nothing to.
+        unused: The givens whose number the answer owes nothing to, less those spelled out in passing.
     """
 
     def __init__(self, derivation: Derivation) -> None:
@@ -51,7 +52,8 @@ class Route:
         ]
         self.live = derivation.answer_ancestors if self.finished else set(derivation.values)
         self.reached: set[Hashable] = {value.claim for value in self.live if value.number is not None}
-        self.unused = [given for given in self.givens if given.claim not in self.reached][:MAX_GIVENS]
+        unused = [given for given in self.givens if given.claim not in self.reached][:MAX_GIVENS]
+        self.unused = [given for given in unused if not is_incidental(given)]
         self._end = self._end_of_working()
         self.values = self._established()
         self.users: dict[Value, list[Value]] = defaultdict(list)
