@@ -35,9 +35,10 @@ class BoostedTrees:
         cells = table.ravel()
         lines = np.arange(0, table.size, table.shape[1])[:, None]
         roots = np.arange(trees) * splits
-        nodes = np.zeros((len(table), trees), dtype=np.int64)
+        at = roots  # Each row's node in each tree, as an index into the flattened trees.
+        left = 1 - roots
         for _ in range(splits.bit_length()):
-            at = nodes + roots
-            nodes = 2 * nodes + 1 + (cells.take(lines + self.features.take(at)) > self.thresholds.take(at))
-        reached = self.leaves.take(nodes - splits + np.arange(trees) * (splits + 1))
+            turns = cells.take(lines + self.features.take(at)) > self.thresholds.take(at)
+            at = turns + (2 * at + left)
+        reached = self.leaves.take(at + (np.arange(trees) - splits))
         return np.asarray(reached.sum(axis=1, dtype=np.float64) + (squashed(table) * self.slopes).sum(axis=1))

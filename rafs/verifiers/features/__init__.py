@@ -4,6 +4,7 @@ Each group is a named tuple, so its names are those of the code. The weights' ma
 they were trained on, and weights that don't match are refused.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -98,4 +99,5 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + profile_features(route, scored)
         + cue_features(route.derivation.problem.statement)
     )
-    return Features(np.array(claims, dtype=np.float32), np.array(trace, dtype=np.float32))
+    table = np.fromiter(chain.from_iterable(claims), np.float32).reshape(-1, len(_CLAIM))
+    return Features(table, np.array(trace, dtype=np.float32))

@@ -166,14 +166,13 @@ class OperationModel:
             batches = [batch_tokens([problem], [vectors(problem)], words) for problem in problems]
             with one_blas_thread():
                 for problem, batch in zip(problems, batches, strict=True):
-                    known[problem.text].memories.append(network.encode(batch))
+                    known[problem.text].memories.append(network.encode(batch._replace(mask=None)))
         self._encoded = dict(list(known.items())[-CACHED_PROBLEMS:])
         return known
 
     def _logits(self, encoded: _Encoded, batch: GraphBatch) -> NDArray[np.float64]:
-        mask = np.ones((1, len(encoded.problem.words)), dtype=np.float32)
         outputs = [
-            member[0].score(memory, mask, batch)
+            member[0].score(memory, None, batch)
             for member, memory in zip(self._members, encoded.memories, strict=True)
         ]
         mean: NDArray[np.float64] = np.concatenate(outputs).sum(axis=0, dtype=np.float64) / len(outputs)

@@ -56,6 +56,7 @@ class TokenBatch(NamedTuple):
     words: Array
     """Each token's row in the table of learned words."""
     mask: Array
+    """Problems by tokens: 0 for padding. `None` says that there is none, which saves work."""
     groups: Array
     """Problems by two by tokens: each token's sentence, and its entity."""
 
@@ -150,22 +151,26 @@ class Network:
 
     def encode(self, tokens: TokenBatch) -> Array:
         """A vector for each token of each problem."""
-        mask = tokens.mask[..., None]
+        mask = tokens.mask
         states = self._linear("input", self.dropout(tokens.inputs)) + self.weights["word_table"][tokens.words]
         states = self.dropout(states)
-        links = (tokens.groups[..., None] == tokens.groups[:, :, None]) * tokens.mask[:, None, None]
-        links = links / (links.sum(axis=-1, keepdims=True) + 1e-5)
+        links = self.xp.asarray(tokens.groups[..., None] == tokens.groups[:, :, None], dtype=states.dtype)
+        links /= links.sum(axis=-1, keepdims=True) + 1e-5  # Padding is in no group of a real token.
         for gap in DILATIONS:
-            centre = self._normalise(states) * mask
+            centre = self._normalise(states)
+            if mask is not None:
+                centre = centre * mask[..., None]
             margin = [centre[:, :1] * 0] * gap
             padded = self.xp.concatenate([*margin, centre, *margin], axis=1)
             window = self.xp.concatenate([padded[:, : -2 * gap], centre, padded[:, 2 * gap :]], axis=-1)
             states = states + self.dropout(self._linear(f"convolution_{gap}", window).clip(min=0))
             if gap in DILATIONS[1:]:
-                means = (links @ self._normalise(states)[:, None]).swapaxes(1, 2).reshape(*mask.shape[:2], -1)
+                means = (
+                    (links @ self._normalise(states)[:, None]).swapaxes(1, 2).reshape(*states.shape[:2], -1)
+                )
                 states = states + self.dropout(self._linear(f"pooling_{gap}", means).clip(min=0))
         normal = self._normalise(states)
-        return self._normalise(states + self._attend("tokens", normal, normal, tokens.mask))
+        return self._normalise(states + self._attend("tokens", normal, normal, mask))
 
     def score(self, memory: Array, mask: Array, graphs: GraphBatch) -> Array:
         """Log-odds, as problems by outputs by `HEADS` by `OPERATIONS`. The leaves' make up a `Profile`."""
@@ -200,10 +205,10 @@ class Network:
 
         queries = split(self._linear(f"{layer}_query", states)) * (ATTENTION_HEADS / WIDTH) ** 0.5
         stored = self._linear(f"{layer}_memory", memory)
-        scores = split(stored[..., :WIDTH]) @ queries.swapaxes(
-            2, 3
-        )  # NumPy reduces columns faster than rows.
-        scores += _MASKED * (1 - mask[:, None, :, None])
-        shares = self.xp.exp(scores - self.xp.amax(scores, axis=2, keepdims=True)).swapaxes(2, 3)
-        read = shares @ split(stored[..., WIDTH:]) / (shares @ mask[:, None, :, None])
+        # Each query has a column, since NumPy reduces columns faster than rows.
+        scores = split(stored[..., :WIDTH]) @ queries.swapaxes(2, 3)
+        if mask is not None:
+            scores += _MASKED * (1 - mask[:, None, :, None])
+        shares = self.xp.exp(scores - self.xp.amax(scores, axis=2, keepdims=True))
+        read = shares.swapaxes(2, 3) @ split(stored[..., WIDTH:]) / shares.sum(axis=2)[..., None]
         return self.dropout(self._linear(f"{layer}_out", read.swapaxes(1, 2).reshape(states.shape)))
