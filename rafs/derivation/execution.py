@@ -7,8 +7,10 @@ at its word, and rests on the numbers of the statements that can affect it.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.passage import Sentence

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator, Set
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
@@ -19,8 +21,7 @@ from rafs.reading import Trace
 _ALLOWS_SEVERAL = word_set("all values solutions roots zeros possible solve list separated which")
 
 
-@dataclass(frozen=True, eq=False)
-class Derivation:
+class Derivation(Struct, frozen=True, eq=False, dict=True):
     """What a trace claims, where each value came from, and which of them the answer rests on."""
 
     problem: Passage

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+
+from msgspec import Struct, field
 
 from rafs.derivation.readings import find_localised_chains
 from rafs.maths import Chain, Node, find_chains, tokenize
@@ -38,8 +39,7 @@ _INSTRUCTION = re.compile(
 _DRAWING = re.compile(r"\[asy\].*?(?:\[/asy\]|\Z)", re.DOTALL)
 
 
-@dataclass(slots=True, eq=False)
-class Sentence:
+class Sentence(Struct, eq=False):
     """The unit that is judged. Unlike steps, sentences don't depend on where the blank lines are."""
 
     index: int
@@ -70,8 +70,7 @@ class Sentence:
         return bool(_RESTART.match(self.lower)) and self.kind == "prose"
 
 
-@dataclass(slots=True, eq=False)
-class Link:
+class Link(Struct, eq=False):
     """Two neighbouring sides of a chain, and the relation claimed between them."""
 
     chain: Chain

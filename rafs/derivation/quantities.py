@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rafs.derivation.passage import Sentence
 from rafs.maths import Node
@@ -46,7 +47,7 @@ def noun(unit: str) -> str:
     return UNITS[word][1] if word in UNITS and word != "in" else stem(word) if word.isalpha() else ""
 
 
-class Quantity(NamedTuple):
+class Quantity(Struct, frozen=True):
     """What a number stands for.
 
     In "Mia buys pens at $3 per box", the 3 counts dollars, per box, and its owner is Mia, buy and pen.

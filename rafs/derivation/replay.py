@@ -30,6 +30,7 @@ class Replay:
 
     def __init__(self, derivation: Derivation, answer_ancestors: set[Value]) -> None:
         self.values = [value for value in derivation.values if value in answer_ancestors]
+        self._parents = {value: value.parents for value in self.values}
         self._equations = {
             finding.link.chain: value for value in self.values for finding in value.findings if finding.link
         }
@@ -47,11 +48,11 @@ class Replay:
         return self._run({}, repair=True)
 
     def _run(self, changes: Changes, *, repair: bool) -> Changes:
-        for value in self.values:
+        for value, parents in self._parents.items():
             if value in changes:
                 continue
             refutation = value.refutation if repair else None
-            if not refutation and changes.keys().isdisjoint(value.parents):
+            if not refutation and changes.keys().isdisjoint(parents):
                 continue
             number = self._solve(value, changes, repair=repair)
             if number is None:

@@ -1,6 +1,8 @@
 """Ties each stated number to a value of the graph, and adds a value for a number that is new."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from rafs.derivation.origins import ALWAYS_KNOWN, Origins, is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence

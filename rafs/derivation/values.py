@@ -1,9 +1,11 @@
 """The nodes and edges of a derivation."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal
+
+from msgspec import Struct, field
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Sentence
@@ -25,6 +27,7 @@ CALCULATED = ("computed", "executed")
 """The origins of a number that a formula or a program gives."""
 COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
+_SOURCE = attrgetter("source")
 
 
 def size(number: Real) -> Real:
@@ -45,8 +48,7 @@ def is_common(claim: Hashable) -> bool:
     return isinstance(claim, int) and abs(claim) <= COMMON
 
 
-@dataclass(slots=True, eq=False)
-class Use:
+class Use(Struct, eq=False):
     """A number in the text, and the value that it stands for."""
 
     node: Node
@@ -56,8 +58,7 @@ class Use:
     """How the number comes from the source, if it is not the same: `0.2` or `1.2` from `20%`."""
 
 
-@dataclass(eq=False)
-class Value:
+class Value(Struct, eq=False, dict=True):
     """Something that the problem gives or the trace establishes."""
 
     index: int
@@ -79,8 +80,7 @@ class Value:
 
     @property
     def parents(self) -> list["Value"]:
-        parents = [use.source for use in self.uses] if self.uses else []
-        return parents + self.follows
+        return [*map(_SOURCE, self.uses), *self.follows]
 
     @cached_property
     def claim(self) -> Hashable:

@@ -4,9 +4,10 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from rafs.maths.arguments import in_radians, split_at_commas
 from rafs.maths.arithmetic import Exact
@@ -172,10 +173,10 @@ class AtomReader(ABC):
         token = self.tokens[self.at]
         self.at += 1
         value, places = number_value(token.text)
-        is_code = token.text[0] == "0" and len(token.text) > 1 and token.text.isdigit()  # Or a clock time.
-        node = Node(
-            "number", token.start, token.end, (), value, token.text, NO_VARIABLES, places, "", is_code, True
-        )
+        node = Node("number", token.start, token.end, (), value, token.text, NO_VARIABLES, places)
+        node.literal = True
+        if token.text[0] == "0":
+            node.ambiguous = len(token.text) > 1 and token.text.isdigit()  # A clock time, or a code.
         following = self.tokens[self.at]
         if following.kind not in _AFTER_DIGITS or self.in_script or not token.text.isdigit():
             return node

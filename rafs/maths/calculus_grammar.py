@@ -6,7 +6,8 @@ that variable, so none has a value of its own.
 """
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rafs.maths.atoms import Unreadable
 from rafs.maths.chains import Chain, Scanner

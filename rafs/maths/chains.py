@@ -1,7 +1,9 @@
 """Finds the formulas in running text, and links them into chains such as `a = b + c ≈ d`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from operator import attrgetter
+
+from msgspec import Struct, field
 
 from rafs.maths.atoms import Unreadable
 from rafs.maths.edges import (
@@ -36,8 +38,7 @@ _ASIDES = frozenset(["which is", "which equals", "which is equal to", "which com
 """These may follow a comma."""
 
 
-@dataclass(slots=True, eq=False)
-class Chain:
+class Chain(Struct, eq=False):
     """Expressions joined by relations. A lone expression is a chain of one side."""
 
     sides: list[Node]
@@ -93,7 +94,7 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
         >>> [side.value for side in find_chains(tokenize("So 3 * 4 = 13 in all."))[0].sides]
         [12, 13]
     """
-    if "annotation" not in [token.kind for token in tokens]:
+    if "annotation" not in map(attrgetter("kind"), tokens):
         return Scanner(tokens).scan()
     prose: list[Token] = []
     chains: list[Chain] = []

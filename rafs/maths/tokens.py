@@ -1,9 +1,10 @@
 """Cuts text that mixes prose, plain maths and LaTeX into tokens, in one pass."""
 
 import re
-from dataclasses import dataclass
 from string import ascii_letters
 from unicodedata import normalize
+
+from msgspec import Struct
 
 from rafs.maths.symbols import DISPLAYS, IGNORED, MATRICES, RESERVED, SUPERSCRIPTS, SYMBOLS, Kind
 
@@ -16,8 +17,7 @@ _ALPHABET = ascii_letters[:26]
 """A run of it, such as `abcd`, is a product at any length."""
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     """`text` is the symbol's one name, or the source text of a number or of words."""
 
     kind: Kind

@@ -1,14 +1,13 @@
 """Expressions as trees. A node knows its value, when it has one, from the moment it is built."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from rafs.maths.arithmetic import Number, apply
 
 NO_VARIABLES: frozenset[str] = frozenset()
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     """`op` is `number`, `constant`, `variable`, or an operation on `args`.
 
     The operations are those of `arithmetic.OPERATIONS`, and some that have no value of their own:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding

@@ -1,7 +1,8 @@
 """Congruences between whole numbers."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of_a_modulus
 from rafs.derivation.checks.equations import Equation

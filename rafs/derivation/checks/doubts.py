@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding

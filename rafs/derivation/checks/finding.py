@@ -1,7 +1,9 @@
 """What a check returns."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.passage import Link, Sentence
@@ -9,8 +11,7 @@ from rafs.maths import Number, show
 from rafs.result import CheckVerdict
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Finding:
+class Finding(Struct, frozen=True, eq=False):
     """The verdict on one claim. `refuted` is a proof: a claim that only looks false is `doubted`."""
 
     kind: str

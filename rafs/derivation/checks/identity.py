@@ -6,8 +6,9 @@ place in a chain shows a rewriting, and nothing later is derived from it.
 
 import cmath
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.context import MAX_RELATED, Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation

@@ -1,7 +1,8 @@
 """Equalities and inequalities between numbers, with rounding judged at the precision written."""
 
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.alternative_readings import ORDERS, alternative_reading
 from rafs.derivation.checks.context import Context

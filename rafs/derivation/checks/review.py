@@ -1,7 +1,8 @@
 """Checks that read the whole trace, once each link has a finding."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks import (
     calculus,

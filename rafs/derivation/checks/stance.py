@@ -1,8 +1,9 @@
 """Tells the false claims that a sentence asserts from those that it quotes, asks, supposes or calls false."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding

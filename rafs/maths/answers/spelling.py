@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from rafs.maths.tokens import MAX_PRODUCT_LETTERS, Token, tokenize
 from rafs.maths.words import UNITS, singular, word_set

@@ -1,8 +1,9 @@
 """Takes an answer apart at its commas, brackets and relations, and keys the parts."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from itertools import product
+
+from msgspec.structs import replace
 
 from rafs.maths.answers.keys import Key, expression_key, unordered
 from rafs.maths.answers.quantities import quantity, quantity_key, text_key

@@ -30,7 +30,10 @@ class QuantityFeatures(NamedTuple):
 
 def untidiness(number: Real) -> int:
     """0 for a whole number, 1 for one that ends within two places, as money does, and 2 for the rest."""
-    return 0 if number == int(number) else 1 if size(number * 100 - round(number * 100)) < 1e-9 else 2
+    if isinstance(number, int) or number == int(number):
+        return 0
+    hundredths = number * 100
+    return 1 if hundredths == (whole := round(hundredths)) or size(hundredths - whole) < 1e-9 else 2
 
 
 def magnitude(number: Real) -> float:

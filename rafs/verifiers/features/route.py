@@ -6,7 +6,8 @@ correct self-checks, which establish nothing, do not reach them.
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.origins import is_incidental
@@ -15,8 +16,7 @@ from rafs.verifiers.features.wording import DOUBTS
 from rafs.verifiers.operations.problem import MAX_GIVENS
 
 
-@dataclass(slots=True, eq=False)
-class Claim:
+class Claim(Struct, eq=False):
     """A value, with the prose that leads up to it. The last claim of a trace is its answer, with no value."""
 
     value: Value | None

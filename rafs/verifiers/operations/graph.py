@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rafs.derivation import Use, Value
 from rafs.maths import Node
@@ -22,8 +23,7 @@ MAX_DEPTH = 10
 _SYMBOLS = {"+": (0, 0), "*": (1, 1), "-": (2, 3), "/": (4, 5)}
 
 
-@dataclass(slots=True, eq=False)
-class Term:
+class Term(Struct, eq=False):
     """A given, a constant, an unknown, or an operation on two terms."""
 
     number: float

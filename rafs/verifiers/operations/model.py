@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from rafs.derivation import Passage, Value
@@ -67,7 +68,7 @@ def batch_tokens(
     return batch
 
 
-class TermScore(NamedTuple):
+class TermScore(Struct, frozen=True):
     """What the network says of one term, in log-odds."""
 
     fits: float
