@@ -37,10 +37,18 @@ class Graph:
 
 
 def build_graph(
-    problem: Passage, working: Sequence[Sentence], findings: Sequence[Finding], answer: Span | None
+    problem: Passage,
+    working: Sequence[Sentence],
+    findings: Sequence[Finding],
+    answer: Span | None,
+    *,
+    all_mentions: bool = True,
 ) -> Graph:
-    """The graph of the problem's givens and some of a trace's sentences, less the `answer` itself."""
-    return _Builder(problem, findings, answer).build(working)
+    """The graph of the problem's givens and some of a trace's sentences, less the `answer` itself.
+
+    Without `all_mentions`, a lone number that is no news is passed over. The values are the same.
+    """
+    return _Builder(problem, findings, answer, all_mentions).build(working)
 
 
 def numbers_in(node: Node) -> list[Node]:
@@ -71,9 +79,12 @@ def spelled_in(sentence: Sentence) -> Iterator[Node]:
 class _Builder:
     """The state of one pass over a problem and a trace."""
 
-    def __init__(self, problem: Passage, findings: Sequence[Finding], answer: Span | None) -> None:
+    def __init__(
+        self, problem: Passage, findings: Sequence[Finding], answer: Span | None, all_mentions: bool
+    ) -> None:
         self._problem = problem
         self._answer = answer
+        self._all_mentions = all_mentions
         self._origins = Origins()
         self._resolver = Resolver(problem, origins=self._origins)
         self._mentions: list[Use] = []
@@ -141,9 +152,10 @@ class _Builder:
                 self._assign(chain, sentence)
             elif not _is_label(chain, sentence):
                 for side in sides:
-                    self._mentions += self._resolver.resolve_all(side, sentence)
+                    if self._all_mentions or not self._origins.has(side):
+                        self._mentions += self._resolver.resolve_all(side, sentence)
         for node in spelled_in(sentence):
-            if node.value != 1:
+            if node.value != 1 and (self._all_mentions or not self._origins.has(node)):
                 self._mentions.append(self._resolver.resolve(node, sentence))
 
     @staticmethod

@@ -133,7 +133,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     thinking = None
     if passage.thinking:
         explored = run_checks(problem, passage, passage.thinking)
-        graph = build_graph(problem, passage.thinking, explored, trace.answer_span)
+        graph = build_graph(problem, passage.thinking, explored, trace.answer_span, all_mentions=False)
         thinking = Thinking(passage.thinking, explored, graph)
     findings = [*(thinking.findings if thinking else ()), *run_checks(problem, passage, passage.reply)]
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)

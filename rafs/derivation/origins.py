@@ -136,6 +136,10 @@ class Origins:
         if value.origin != "known":
             self.recent.append(value)
 
+    def has(self, node: Node) -> bool:
+        """Whether the node only states a whole number that an earlier value has."""
+        return node.literal and isinstance(node.value, int) and node.value in self.exact
+
     def find(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
         """The earlier value that a stated real number stands for, as it is or in another form.
 

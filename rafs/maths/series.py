@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from rafs.maths.arithmetic import Number, apply, simplest
+from rafs.maths.arithmetic import Number, apply, simplest, size
 from rafs.maths.evaluate import Point, evaluate, probe, rerun
 from rafs.maths.limits import extrapolate
 from rafs.maths.tree import Node
@@ -139,7 +139,8 @@ def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[
         return None
     filled: list[Number | None] = [exact[0]]
     while (term := filled[-1]) is not None and term != exact[-1]:
-        if not try_spend(4):
+        is_past = size(term) > abs(exact[-1]) if abs(ratio) > 1 else size(term) < abs(exact[-1])
+        if is_past or not try_spend(4):
             return None
         filled.append(apply("*", (term, ratio)))
     return filled if term is not None and len(filled) >= len(exact) else None

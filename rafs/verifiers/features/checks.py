@@ -1,5 +1,6 @@
 """What the exact checks found in a claim."""
 
+from functools import cache
 from typing import NamedTuple
 
 from rafs.derivation import Value
@@ -44,4 +45,9 @@ def check_features(claim: Claim) -> CheckFeatures:
             found.add("confirmed_from_equation")
         elif finding.kind != "definition":  # Naming a result, as in `T = 3 + 4`, claims nothing.
             found.add("unread" if finding.kind == "unread" else finding.verdict)
+    return _flags(frozenset(found))
+
+
+@cache
+def _flags(found: frozenset[str]) -> CheckFeatures:
     return CheckFeatures(*[name in found for name in CheckFeatures._fields])

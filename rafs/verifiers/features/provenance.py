@@ -1,7 +1,7 @@
 """Where a claim's numbers come from, whether they are the right ones, and what becomes of its result."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rafs.derivation import CALCULATED, Value
 from rafs.similarity import coverage
@@ -54,25 +54,8 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
     value = claim.value
     if value is None:
         return ProvenanceFeatures(is_answer_line=True)
-    sources = [use.source for use in value.uses]
-    origins: list[str] = [source.origin for source in sources]
+    origins: list[str] = [use.source.origin for use in value.uses]
     followed = [other.origin for other in value.follows]
-    operands = (
-        [] if value.origin == "symbolic" else [s for s in sources if s.origin != "known"][:MAX_OPERANDS]
-    )
-    givens = [source for source in operands if source.origin == "given"]
-    users = {source: route.users.get(source, [])[:MAX_OPERANDS] for source in operands}
-    before = {source: sum(user.index < value.index for user in own) for source, own in users.items()}
-    places = [given.sentence.index for given in givens]
-    unused = route.unused
-    # An operand that is already inside another operand is counted twice, or undone.
-    repeated = [
-        {user.formula.op, value.formula.op}
-        for own in users.values()
-        for user in own
-        if user in users and user.formula and value.formula
-    ]
-    confused = list(wrong_owners(route, claim))
     return ProvenanceFeatures(
         is_conclusion=value is route.derivation.conclusion,
         computed=value.origin in CALCULATED,
@@ -90,24 +73,46 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         uses_invented=origins.count("nowhere"),
         follows_given_equation="given" in followed,
         follows_equations=followed.count("symbolic"),
-        operand_twice=len(operands) - len(users),
-        given_used_before=max((before[given] for given in givens), default=0),
-        given_used_in_all=max((len(users[given]) for given in givens), default=0),
-        result_used_before=max((n for source, n in before.items() if source.origin != "given"), default=0),
-        counted_twice=max((3 - len(operators) for operators in repeated), default=0),
-        undone={"+", "-"} in repeated or {"*", "/"} in repeated,
-        givens_apart=max(places) - min(places) if places else 0,
-        skips_givens=sum(given.sentence.index <= max(places) for given in unused) if places else 0,
-        beside_unused=sum(given.sentence.index in places for given in unused),
-        wrong_owner=bool(confused),
-        wrong_owner_and_partner=any(_suits(rival, given, givens) for given, rival in confused),
-        names_its_givens=min((coverage(given.quantity.about, claim.context) for given in givens), default=0),
-        names_unused=max((coverage(given.quantity.about, claim.context) for given in unused), default=0),
+        names_unused=max([coverage(given.quantity.about, claim.context) for given in route.unused] or [0]),
         names_question=coverage(route.question, claim.context),
         formula_size=len((value.formula or value.node).walk()),
         variables=len(value.node.variables),
-        repeats_operands=len(users) > 1 and sum(len(set(own)) > 1 for own in users.values()) > 1,
+        **(_operand_features(route, claim, value) if value.uses and value.origin != "symbolic" else {}),
     )
+
+
+def _operand_features(route: Route, claim: Claim, value: Value) -> dict[str, Any]:
+    """The features that compare the operands of a calculation. They are all 0 for any other claim."""
+    operands = [use.source for use in value.uses if use.source.origin != "known"][:MAX_OPERANDS]
+    givens = [source for source in operands if source.origin == "given"]
+    users = {source: route.users.get(source, [])[:MAX_OPERANDS] for source in operands}
+    before = {source: sum(user.index < value.index for user in own) for source, own in users.items()}
+    places = [given.sentence.index for given in givens]
+    # An operand that is already inside another operand is counted twice, or undone.
+    repeated = [
+        {user.formula.op, value.formula.op}
+        for own in users.values()
+        for user in own
+        if user in users and user.formula and value.formula
+    ]
+    confused = list(wrong_owners(route, claim))
+    return {
+        "operand_twice": len(operands) - len(users),
+        "given_used_before": max((before[given] for given in givens), default=0),
+        "given_used_in_all": max((len(users[given]) for given in givens), default=0),
+        "result_used_before": max((n for source, n in before.items() if source.origin != "given"), default=0),
+        "counted_twice": max((3 - len(operators) for operators in repeated), default=0),
+        "undone": {"+", "-"} in repeated or {"*", "/"} in repeated,
+        "givens_apart": max(places) - min(places) if places else 0,
+        "skips_givens": sum(given.sentence.index <= max(places) for given in route.unused) if places else 0,
+        "beside_unused": sum(given.sentence.index in places for given in route.unused),
+        "wrong_owner": bool(confused),
+        "wrong_owner_and_partner": any(_suits(rival, given, givens) for given, rival in confused),
+        "names_its_givens": min(
+            (coverage(given.quantity.about, claim.context) for given in givens), default=0
+        ),
+        "repeats_operands": len(users) > 1 and sum(len(set(own)) > 1 for own in users.values()) > 1,
+    }
 
 
 def _suits(rival: Value, given: Value, operands: list[Value]) -> bool:

@@ -1,6 +1,7 @@
 """The kinds of reasoning that a claim's prose signals, such as doubting or assuming."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from rafs.derivation import Sentence
@@ -37,5 +38,9 @@ _CUE_WORDS = frozenset(_CUE_OF)
 
 def cue_features(sentences: Iterable[Sentence]) -> CueFeatures:
     """Flags and not counts, so that saying a thing twice, or at length, changes nothing."""
-    found = {_CUE_OF[word] for sentence in sentences for word in sentence.words & _CUE_WORDS}
-    return CueFeatures(*[name in found for name in CueFeatures._fields])
+    return _flags(frozenset({_CUE_OF[word] for one in sentences for word in one.words & _CUE_WORDS}))
+
+
+@cache
+def _flags(cues: frozenset[str]) -> CueFeatures:
+    return CueFeatures(*[name in cues for name in CueFeatures._fields])
