@@ -4,7 +4,9 @@ import random
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_info, threadpool_limits
 
+from rafs import Config, Scorer
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.operations.model import batch_tokens
 from rafs.verifiers.operations.network import Network, batch_graphs
@@ -43,3 +45,14 @@ def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
         assert logits.shape == one.targets.shape and logits.std() > 0.1
         # Training rounds its inputs to half precision.
         np.testing.assert_allclose(logits, expected[: len(logits)], atol=0.01)
+
+
+def test_scores_do_not_depend_on_blas_threads_and_leave_their_number_as_it_was():
+    problem, trace = " ".join([SOLVED[1].problem] * 6), "6 * 15 = 90. 90 - 23 = 67. The answer is 67."
+    results = []
+    for threads in (1, 2):
+        with threadpool_limits(threads, user_api="blas"):
+            before = threadpool_info()
+            results.append(Scorer(Config(preset="fast")).score(problem, trace))
+            assert threadpool_info() == before
+    assert results[0] == results[1]
