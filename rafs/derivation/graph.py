@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator, Set
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
@@ -20,8 +22,7 @@ from rafs.reading.language import ENGLISH
 _ALLOWS_SEVERAL = word_set("all values solutions roots zeros possible solve list separated which")
 
 
-@dataclass(frozen=True, eq=False)
-class Derivation:
+class Derivation(Struct, frozen=True, eq=False, dict=True):
     """What a trace claims, where each value came from, and which of them the answer rests on."""
 
     problem: Passage
@@ -138,7 +139,7 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     thinking = None
     if passage.thinking:
         explored = run_checks(problem, passage, passage.thinking)
-        graph = build_graph(problem, passage.thinking, explored, trace.answer_span)
+        graph = build_graph(problem, passage.thinking, explored, trace.answer_span, all_mentions=False)
         thinking = Thinking(passage.thinking, explored, graph)
     findings = [*(thinking.findings if thinking else ()), *run_checks(problem, passage, passage.reply)]
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)

@@ -1,7 +1,9 @@
 """Finds the formulas in running text, and links them into chains such as `a = b + c ≈ d`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from operator import attrgetter
+
+from msgspec import Struct, field
 
 from rafs.maths.atoms import Unreadable
 from rafs.maths.edges import (
@@ -36,8 +38,7 @@ _ASIDES = frozenset(["which is", "which equals", "which is equal to", "which com
 """These may follow a comma."""
 
 
-@dataclass(slots=True, eq=False)
-class Chain:
+class Chain(Struct, eq=False):
     """Expressions joined by relations. A lone expression is a chain of one side."""
 
     sides: list[Node]
@@ -93,7 +94,7 @@ def find_chains(tokens: Sequence[Token]) -> list[Chain]:
         >>> [side.value for side in find_chains(tokenize("So 3 * 4 = 13 in all."))[0].sides]
         [12, 13]
     """
-    if "annotation" not in [token.kind for token in tokens]:
+    if "annotation" not in map(attrgetter("kind"), tokens):
         return Scanner(tokens).scan()
     prose: list[Token] = []
     chains: list[Chain] = []
@@ -130,19 +131,19 @@ class Scanner(Parser):
     def scan(self) -> list[Chain]:
         tokens = self.tokens
         chains = []
-        at = 0
-        while tokens[at].start >= 0:
+        at, count = 0, len(tokens)
+        while at < count:
             token = tokens[at]
-            if token.kind == "letter" and self._stands_alone(at):
+            if token.kind not in STARTS_ATOM and not (token.text == "-" and self._is_sign(at)):
+                at += 1
+            elif token.kind == "letter" and self._stands_alone(at):
                 chains.append(Chain([self.letter(token.text, token.start, token.end)]))
                 at += 2
-            elif token.kind in STARTS_ATOM or (token.text == "-" and self._is_sign(at)):
+            else:
                 chain, at = self._chain(at)
                 if chain:
                     chains.append(chain)
                     self.clause_end = at if chain.is_clause else -1
-            else:
-                at += 1
         return chains
 
     def _stands_alone(self, at: int) -> bool:
@@ -186,14 +187,14 @@ class Scanner(Parser):
 
     def _mark_edges(self, chain: Chain, first: int) -> None:
         tokens = self.tokens
-        before = neighbour(tokens, first - 1, -1)
-        if not is_enclosed(tokens, before, neighbour(tokens, self.at, 1)):
+        before, after = neighbour(tokens, first - 1, -1), neighbour(tokens, self.at, 1)
+        if not is_enclosed(tokens, before, after):
             chain.whole_start = starts_cleanly(tokens, before, first)
             if chain.relations and chain.sides[0].value is not None:
                 is_named = _may_name(chain.sides[0]) and is_label(tokens, first)
                 chain.whole_start &= not (is_named or takes_operand(tokens[before]))
-            chain.whole_end = ends_cleanly(tokens, self.at)
-        if chain.relations[:1] == ["is"] and chain.sides[1].literal:
+            chain.whole_end = ends_cleanly(tokens, self.at, after)
+        if chain.relations and chain.relations[0] == "is" and chain.sides[1].literal:
             closes = closes_clause(tokens, self.at, chain.sides[1].unit)
             chain.is_clause = closes and (opens_clause(tokens, before) or self._follows_clause(before))
         if tokens[before].text == "-" and tokens[first].text == "(" and chain.sides[0].variables:
@@ -213,8 +214,7 @@ class Scanner(Parser):
         at = self.at
         while (token := self.tokens[at]).kind == "delimiter" or token.text in LAYOUT:
             at += 1
-        is_quote = token.text == ">" and self.tokens[at - 1].text == "\n"
-        if token.kind == "relation" and not is_quote:
+        if token.kind == "relation" and (token.text != ">" or self.tokens[at - 1].text != "\n"):  # No quote.
             self.at = neighbour(self.tokens, at + 1, 1)
             return token.text
         left = chain.sides[-1]

@@ -1,15 +1,13 @@
 """Expressions as trees. A node knows its value, when it has one, from the moment it is built."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from msgspec import Struct
 
 from rafs.maths.arithmetic import Number, apply
 
 NO_VARIABLES: frozenset[str] = frozenset()
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     """`op` is `number`, `constant`, `variable`, or an operation on `args`.
 
     The operations are those of `arithmetic.OPERATIONS`, and some that have no value of their own:
@@ -33,14 +31,12 @@ class Node:
     literal: bool = False
     """It states a number and computes nothing: `3`, `-3`, `25%`, `2 1/2`."""
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> list["Node"]:
         """This node and all below it, parents first, left to right."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            if node.args:
-                stack += node.args[::-1]
+        nodes = [self]
+        for arg in self.args:
+            nodes += arg.walk() if arg.args else (arg,)
+        return nodes
 
 
 def combine(op: str, args: tuple[Node, ...], start: int, end: int) -> Node:
