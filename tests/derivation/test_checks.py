@@ -125,3 +125,8 @@ def test_a_rejected_root_is_withdrawn_past_a_side_calculation():
     )
     found = refuted(trace)
     assert found and all(finding.withdrawn for finding in found)
+
+
+def test_a_product_of_monomials_is_not_confirmed_by_its_numbers_alone():
+    assert [finding.verdict for finding in findings("(4pq) × (3pr) = 12pqr")] == ["unchecked"]
+    assert [finding.verdict for finding in findings("4cm × 3cm = 12cm")] == ["confirmed"]

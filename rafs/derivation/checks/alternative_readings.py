@@ -36,7 +36,7 @@ ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operato
 _ESTIMATES = word_set("about approximately approx around roughly nearly almost round rounded rounding sf sig")
 _ASKS_ESTIMATE = word_set("nearest estimate estimated estimating approximate significant")
 _UNSIGNED = word_set(
-    "loss debt deficit owes owe owed below under absolute magnitude difference decrease drop fall short"
+    "loss lost debt deficit owes owe owed below under absolute magnitude difference decrease drop fall short"
     " shortfall overdrawn apart gap distance bc bce"
 )
 _CHANGES = word_set(
@@ -46,6 +46,7 @@ _OWN_RULES = word_set("floating float excel spreadsheet")
 _LINEAR = frozenset(["constant", "number", "neg", "+", "-", "*"])
 _PERMUTES = word_set("permutation permutations cycle cycles transposition transpositions group composing s")
 _CYCLES = re.compile(r"(?:\(\d{2,9}\) ?)+(?:\^\S+)?")
+_NEXT_NUMBER = re.compile(r"\D{1,30}(\d{1,9})")
 _UNKNOWN_X = re.compile(r"(?<![\d)] )(?<![\w)])x(?![a-z]| ?[$(]| \d)")
 
 
@@ -94,10 +95,18 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
         yield value_in(claim.worked, {"constant": int}), claim.claimed
     if claim.worked.op in ("+", "-") and any(part.unit.startswith(("°", "deg")) for part in claim.parts):
         yield value_in(claim.worked, {"constant": lambda _: 180}), claim.claimed  # `π - 60° = 120°`
+    if claim.worked.op in ("floor", "ceil") and not isinstance(claim.claimed, int):  # `⌊5/2⌋ = 2.5 → 2`
+        yield from [(claim.worked.args[0].value, claim.claimed)] if _goes_on_to_value(claim) else []
     if claim.worked is link.left and (signed := context.signed(link)):  # The line `- 5 + 3 = -2`
         yield signed.left.value, claim.claimed
     if claim.worked is link.left and follows_heading(claim):  # `Day 1 - 5 + 3 = 8`
         yield value_of(re.sub(r"^\d+ ?[-–]", "", sources[0])), claim.claimed
+
+
+def _goes_on_to_value(claim: NumericClaim) -> bool:
+    """Whether the next number after the stated one is the right value."""
+    found = _NEXT_NUMBER.match(claim.context.trace.text, claim.stated.end)
+    return found is not None and int(found[1]) == size(claim.value)
 
 
 def _bases(claim: NumericClaim) -> set[int]:
@@ -118,7 +127,8 @@ def _holds(claim: NumericClaim, value: Number | None, claimed: Number | None) ->
     if claim.link.relation == "≠":
         return not close(value, claimed)
     is_near = claimed == claim.claimed and size(value - claimed) < SCALE_ERROR * size(value)
-    return close(value, claimed) or (is_near and is_next_to(value, claim.stated))
+    is_short = value == -claim.value and any(part.places > 1 for part in claim.worked.walk())
+    return close(value, claimed) or (is_near and (is_short or is_next_to(value, claim.stated)))
 
 
 def _is_rounded(claim: NumericClaim) -> bool:
@@ -162,13 +172,14 @@ def _has_own_rules(claim: NumericClaim) -> bool:
         return True
     if count := sum(part.name == "i" and part.value == 1j for part in claim.parts):
         is_unknown = count == 1 and operations <= _LINEAR  # `3i + 2 = 8`
+        is_unknown = is_unknown or context.conventions.solves_for_i
         return is_unknown or not (context.conventions.is_complex or claim.mentions({"complex"}))
     if "binom" in operations and claim.says({"vector", "vectors"}):
         return True
     if _CYCLES.fullmatch(source) and claim.source(claim.stated)[:1] == "(" and claim.mentions(_PERMUTES):
         return True
-    if re.search(r"\dx\d", source) and _UNKNOWN_X.search(claim.nearby):  # `3x1 - 7x2 = 0`
-        return True
+    if re.search(r"\dx\d", source) and any(map(_UNKNOWN_X.search, (claim.nearby, context.problem.text))):
+        return True  # `3x1 - 7x2 = 0`, or `2x2 = 1` with its superscript lost.
     # The base may be the unknown, or a column's carry may be left unsaid.
     is_open = operations.isdisjoint({"^", "base"}) or any(part.places for part in claim.parts)
     if not _bases(claim):

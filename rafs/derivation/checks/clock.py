@@ -70,7 +70,13 @@ def _judge(match: re.Match[str], finding: Finding) -> Finding:
     if match.re is not _SHIFT:
         right = (end - start) % dial
         holds = (duration - right) % dial < 1 or (right - duration) % dial < 1
-        return finding if holds else finding.fail(f"{show(Fraction(right, HOUR))} hours", proved=True)
+        # `1 hour (from 22:34 to 23:59)` may count the whole hours, with the minutes kept for later.
+        is_whole_hours = duration == right - right % HOUR and "(" in match[0]
+        return (
+            finding
+            if holds
+            else finding.fail(f"{show(Fraction(right, HOUR))} hours", proved=not is_whole_hours)
+        )
     reached = round(start + (duration if match["sign"] == "+" else -duration))
     if (reached - end) % dial == 0:
         return finding

@@ -169,6 +169,11 @@ class Context:
             return None
         return replace(link, left=_negate_first_term(link.left))
 
+    def bracketed(self, link: Link) -> Link | None:
+        """The link's other reading, if a side such as `20 + x / 5` may have lost the brackets of its sum."""
+        left, right = (_bracket_sum(side, self.trace.text) for side in (link.left, link.right))
+        return replace(link, left=left or link.left, right=right or link.right) if left or right else None
+
     def moduli(self, sentence: Sentence) -> set[int]:
         """The moduli that are named in the problem, the sentence or just before it."""
         nearby = self.trace.text[max(sentence.start - NEARBY, 0) : sentence.end][: 4 * NEARBY]
@@ -281,6 +286,16 @@ def _negate_first_term(side: Node) -> Node:
     if side.op in ("+", "-") and not side.literal:
         return combine(side.op, (_negate_first_term(side.args[0]), side.args[1]), side.start, side.end)
     return combine("neg", (side,), side.start, side.end)
+
+
+def _bracket_sum(side: Node, text: str) -> Node | None:
+    if side.op not in ("+", "-") or side.literal or side.args[1].op != "/":
+        return None
+    top, bottom = side.args[1].args
+    if not bottom.literal or text[top.end : bottom.start].strip("$") != " / ":  # `x/5` is set off as a term.
+        return None
+    total = combine(side.op, (side.args[0], top), side.start, top.end)
+    return combine("/", (total, bottom), side.start, side.end)
 
 
 def across(left: Node, link: Link, relation: str = "=") -> Link:

@@ -25,6 +25,9 @@ _FINITE_RING = re.compile(
     r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])"
     r"|\b(?:in|over) [zf]_?\d|\bgf ?\(|(?:finite|galois) field|characteristic \d"
 )
+_ASKS_FOR_I = re.compile(
+    r"\b(?:[Ss]olve for|[Ff]ind|value of) [$\\( ]{0,3}i[$\\) ]{0,3}(?:[:.,?]|in\b|that\b|if\b|$)"
+)
 _INTEGER = re.compile(r"\d{1,9}")
 _STATED_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|\bgf|\bz\}?[_/]|characteristic)[\s${}\\(]{0,6}(\d{1,9})")
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
@@ -59,6 +62,11 @@ class Conventions:
         words, text = self._problem.words, self._problem.text
         defines = not words.isdisjoint({"operation", "define", "defined"})
         return bool(_STAR.search(text) or (defines and _OPERATOR.search(text)))
+
+    @cached_property
+    def solves_for_i(self) -> bool:
+        """Whether `i` is the problem's unknown, and not the imaginary unit."""
+        return bool(_ASKS_FOR_I.search(self._problem.text))
 
     @cached_property
     def integers(self) -> set[int]:

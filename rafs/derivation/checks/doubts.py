@@ -57,6 +57,8 @@ def _fails_as_product_too(link: Link, context: Context) -> bool:
         or not all(_has_one_reading(side, context) for side in (link.left, link.right))
     ):
         return False
+    if link.right in mixed and link.left.value == link.right.args[0].value:
+        return False  # `2 * 9 = 18 1/2 cups` counts half cups.
     products = {node: (node.args[0].value or 0) * (node.args[1].value or 0) for node in mixed}
     lefts, rights = ({side.value, rerun(side, products)} - {None} for side in (link.left, link.right))
     if any(close(left, right) for left in lefts for right in rights):

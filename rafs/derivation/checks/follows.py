@@ -13,13 +13,14 @@ from rafs.derivation.checks.finding import Finding, Inference, false
 from rafs.derivation.checks.lead_in import opens_a_list, read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.passage import Link
-from rafs.maths import Number, Point, close, show, simplest
+from rafs.maths import Chain, Number, Point, close, show, simplest
 
 _JOINS = frozenset(["or", "and"])
 _TURNS = ({"k"}, {"n"})
 _NUMBERED = re.compile(r"equation\W{0,3}(\d)")
 _OR = re.compile(r"(?:[\s$\\),{]|q?quad|text){0,20}or\b")
 _AND_ANOTHER = re.compile(r"[\s$\\)]{0,9},? ?and [^=.\n]{1,40}=")
+_ARROW_BULLET = re.compile(r"(?:^|\n) *=> *$")
 _OTHER_SIZES = (0.01, 100)
 """The arbitrary point is scaled by these, to reach one at which each square root is real."""
 _SCALES = (100, 0.01, 180 / math.pi, math.pi / 180)
@@ -88,7 +89,14 @@ def _is_listed(before: Equation, equation: Equation, between: Connective, contex
         "abs" in before.operations and _OR.match(trace.text, end) and not equation.solutions
     ):
         return True  # `from x = 1 to x = 5`, and the empty case of `|x + 6| = |x - 3|`
+    if between.has_arrow and not between.words and len(equation.point) > 1 and _is_bulleted(first, context):
+        return not (_keeps_a_side(before, equation) or before in context.confirmed)
     return between.is_bare and before.name == equation.name and opens_a_list(trace, first)
+
+
+def _is_bulleted(chain: Chain, context: Context) -> bool:
+    """Whether its line opens with a typed arrow, which some writers put before every equation."""
+    return bool(_ARROW_BULLET.search(context.lead(chain.sides[0])))
 
 
 def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connective] | None:
@@ -196,21 +204,20 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True
     for one, other in ((before, equation), (equation, before)):
-        signed = context.signed(one.link)
-        if signed and shares_solution(Equation(signed), other, context, _slack(before, equation)):
-            return True
+        for reading in filter(None, (context.signed(one.link), context.bracketed(one.link))):
+            reread = Equation(reading)
+            if reread.is_evaluable and shares_solution(reread, other, context, _slack(before, equation)):
+                return True
     if "sqrt" in operations and _agree_at_another_size(before, equation):
         return True
     is_plain = _keeps_a_side(before, equation) or _is_shifted(before, equation)
     if not operations.isdisjoint(TRIGONOMETRIC) and not is_plain:
         return True
-    if (
-        before.name
-        and before.name == equation.name
-        and None not in (before.right.value, equation.right.value)
-    ):
+    has_one_subject = bool(before.left.variables) and close(before.values[0], equation.values[0])
+    if has_one_subject and None not in (before.right.value, equation.right.value):
         link = across(before.right, equation.link, equation.link.relation)
-        return bool(alternative_reading(link, link.left, link.right, context))
+        if (reason := alternative_reading(link, link.left, link.right, context)) or before.name:
+            return reason in ("rounding", "percent") or bool(reason and before.name)
     roots = [root for _, root, _ in before.solutions]
     return bool(equation.name) and len(before.point) == 1 and is_rounded_or_rescaled(roots, equation)
 

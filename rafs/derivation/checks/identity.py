@@ -38,6 +38,7 @@ _EQUATES = word_set(
 )
 _CONSTRAINS = word_set("root roots zeros triangle")
 """Words by which a problem ties its letters together without an equation."""
+_INTEGRATES = word_set("int integral integrate antiderivative differential")
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
 _LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
 _COLON = re.compile(r"[\s$\\)]{0,9}:[\s$\\(\[]{0,9}")
@@ -199,12 +200,31 @@ def may_hold_in_part(equation: Equation, context: Context) -> bool:
     """Whether it may be true where its letters are meant: for acute angles, even `n`, roots of unity."""
     if "unity" in context.problem.words or ("unity" in context.trace.words and _holds_at_unity(equation)):
         return True
+    if any(part.name == "pi" for part in equation.parts) and _differs_by_turns(equation):
+        return True
+    if not equation.variables.isdisjoint("Cc") and _absorbs_a_constant(equation, context):
+        return True
     powers = (part.args for part in equation.parts if part.op == "^")
     if any(base.op == "neg" and exponent.variables for base, exponent in powers):
         return True
     if not equation.operations.isdisjoint(_INVERSES):
         return True
     return "sqrt" in equation.operations and bool(equation.holds(Point(sign=1), "", EXACT))
+
+
+def _differs_by_turns(equation: Equation) -> bool:
+    """Whether the sides are one family of angles, as `2πk + 2π` and `2πk` are."""
+    gap, other = equation.residuals if equation.is_evaluable else (0, None)
+    return other is not None and close(gap, other) and close(gap / cmath.pi, round(gap.real / cmath.pi))
+
+
+def _absorbs_a_constant(equation: Equation, context: Context) -> bool:
+    """Whether it holds but for a constant of integration, as `3(x^2 + C) = 3x^2 + C` does."""
+    if _INTEGRATES.isdisjoint(context.problem.words) and "∫" not in context.problem.text:
+        return False
+    point = Point(sign=1)
+    point.update(equation.point, C=0.0, c=0.0)
+    return bool(equation.residual(point) == 0)
 
 
 def _holds_at_unity(equation: Equation) -> bool:

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from rafs.derivation.checks.claim import NumericClaim
-from rafs.maths import Node, size
+from rafs.maths import Node, close, size
 from rafs.maths.words import CARDINALS, FUNCTION_WORDS, OPERATOR_WORDS, SCALES, UNITS, singular, word_set
 
 _HEADINGS = word_set(
@@ -16,6 +16,8 @@ _CLAUSE_WORDS = word_set("and or but so then is are was were which")
 _PLURALS = {f"{word}{ending}" for word in (*CARDINALS, *SCALES) for ending in ("s", "es", "ths")}
 _CHANGES_VALUE = OPERATOR_WORDS | _PLURALS | word_set("halves eighths ninths twelfths lots raised db")
 _SHARES = word_set("part unit share portion")
+_MONEY = word_set("dollar buck usd")
+_RATES = word_set("each per every")
 _SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
@@ -25,12 +27,14 @@ _TOUCHING = re.compile(r"\d([a-z]{3,})")
 _MEASURE = re.compile(r"\d ?([a-z]+)\.?,? (?:and )?$")
 MAX_MEASURE = 24
 """Characters that hold a number's last digit, its unit and an `and`."""
+_COUNTED = re.compile(r"\b(\d{1,9}) [a-z]+ (?:at|with|of) $")
+_QUALIFIES = re.compile(r"[a-z] (?:in|after|before|with) $")
 _LABELS = re.compile(r"\d(?:\.\d)?(?: ?\+ ?#?\d(?:\.\d)?)+|\(\d\)(?: ?[-+] ?\(\d\))+")
 
 
 def has_named_numbers(claim: NumericClaim) -> bool:
     """Whether the words around the claim's numbers keep it from being plain arithmetic."""
-    if _is_name(claim):
+    if _is_name(claim) or _ends_a_phrase(claim):
         return True
     return any(part.unit for part in claim.parts) and (
         _has_letter(claim)
@@ -38,6 +42,7 @@ def has_named_numbers(claim: NumericClaim) -> bool:
         or _follows_larger_unit(claim)
         or _has_operator_words(claim)
         or _has_unlike_units(claim)
+        or _has_unpriced_term(claim)
     )
 
 
@@ -79,9 +84,28 @@ def _is_name(claim: NumericClaim) -> bool:
     ) and left.value.real < 0 <= right.value.real:  # `10-99 = 180 digits`
         counts = bool(right.unit.strip("$")) or right.op == "%"
         return is_headed or claim.says(_SPANS) or (not found[1] and (counts or "–" in source))
+    if right.value == 1 and right.op == "%" and left.op == "/" and left.args[1].op == "%":
+        return left.args[0].op != "%"  # `$60 / 40% = 100%` finds the whole.
     if right.value == 1 and not has_noun and right.unit.strip("$") and left.op == "*":
         return size(left.value) > 1  # `4 * 90 = 1 full turn` names a unit.
     return is_headed and bool(_LABELS.fullmatch(source))  # `Weeks 1 + 2 = 50 miles`
+
+
+def _ends_a_phrase(claim: NumericClaim) -> bool:
+    """Whether the first number belongs to the words before it.
+
+    As in `3 hours at 2 * $10 = $60`, or `his age after 5 years - 5 years = 40 - 5`.
+    """
+    link, text = claim.link, claim.context.trace.text
+    if link.position or link.left.literal:
+        return False
+    start = max(link.left.start - MAX_MEASURE, 0)
+    if count := _COUNTED.search(text, start, link.left.start):
+        firsts = [part.value for part in link.left.walk() if part.literal and part.start == link.left.start]
+        total = int(count[1]) * (link.left.value or 0)
+        return any(close(total, (link.right.value or 0) * scale) for scale in (1, *firsts) if scale)
+    has_noun = any(part.unit[:1].isalpha() for part in link.left.walk() if part.start == link.left.start)
+    return has_noun and not link.right.literal and bool(_QUALIFIES.search(text, start, link.left.start))
 
 
 def _is_share(left: Node, right: Node) -> bool:
@@ -106,6 +130,21 @@ def _has_named_unknown(claim: NumericClaim) -> bool:
     return claim.worked.op in ("+", "-") and bool(names - UNITS.keys() - {_noun(claim.stated.unit.split())})
 
 
+def _has_unpriced_term(claim: NumericClaim) -> bool:
+    """In `2 pens + 3 pads * $4 = $16`, the `2 pens` stands for what they cost."""
+    terms, rest = [], claim.worked
+    while rest.op == "+" and not rest.literal:
+        rest, last = rest.args
+        terms.append(last)
+    if not terms or not claim.stated.unit.startswith("$"):
+        return False
+    is_priced = any(part.unit.startswith("$") for part in claim.worked.walk())
+    return is_priced and any(
+        term.literal and term.unit[:1].isalpha() and _noun(term.unit.split()) not in _MONEY
+        for term in (rest, *terms)
+    )
+
+
 def _follows_larger_unit(claim: NumericClaim) -> bool:
     """In `1 hour 30 minutes + 15 minutes`, the first number is only the end of a measure."""
     left = claim.link.left
@@ -122,6 +161,9 @@ def _has_operator_words(claim: NumericClaim) -> bool:
         words = part.unit.removeprefix("$").split()
         if words[:1] == ["("] and "each" in words and claim.worked.op == "+":  # `2 + 1 (from each neutron)`
             return True
+        is_rate = not _RATES.isdisjoint(words[:2]) and not claim.stated.literal
+        if is_rate and claim.worked.op == "+" and part is claim.worked.args[1]:
+            return True  # `$50 + $2 for each mile = $50 + $2 * 10`
         if not words or words[0] == "(":
             continue
         is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.

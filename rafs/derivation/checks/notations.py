@@ -47,9 +47,17 @@ NOTATIONS = (
     _notation(r"/([^-+/]+)", r"/ (\1)"),
     _notation(r"^(?:√|sqrt )([^()√]+)$", r"√(\1)"),
     _notation(r"^(?:√|sqrt)(\(.*\)(?:\^2|²))$", r"√(\1)"),
-    _notation(r"^([^()*/x×]+[-+] ?#)( ?[*/x×÷] ?#)$", r"(\1)\2"),
-    # And around a negative number that is squared, where the words say that it is one.
-    _notation(r"^-(#)(?=\^|²)", r"(-\1)", word_set("deviation deviations variance discriminant")),
+    _notation(r"^([^()*/x×]+[-+] ?#(?:%| ?/ ?100)?)( ?[*/x×÷] ?#)$", r"(\1)\2"),
+    # And around a negative number that is squared, where it is a measurement or the words say that it is one.
+    _notation(r"^[-−](\d+\.\d+)(?=\^|²)", r"(-\1)"),
+    _notation(r"^[-−](#)(?=\^|²)", r"(-\1)", word_set("deviation deviations variance discriminant")),
+    # And around the product that a logarithm is taken of.
+    _notation(r"^(\\?(?:log(?:_\S+)?|ln) )([^-+()]+)$", r"\1(\2)"),
+    # An accountant's brackets for a loss, a percent that is also divided by 100, and % typed for ÷.
+    _notation(r"(?:^|(?<=[-+] ))\((\$[\d,.]+|\d+,[\d,.]+)\)", r"(-\1)"),
+    _notation(r"(?:^|(?<=[-+] ))\((#)\)", r"(-\1)", word_set("loss losses deficit income cash balance")),
+    _notation(r"\\?%(?= ?/ ?100\b)", ""),
+    _notation(r"(?<=\d) % (?=\d)", " / "),
     # Ranges: 10-19 with both ends counted, 1990 - 2000, and the hours 9-5.
     _notation(r"^(\d+) ?[-–] ?(\d+)$", r"\2 - \1 + 1"),
     _notation(r"^([12]\d{3}) ?[-–] ?([12]\d{3})$", r"\2 - \1", word_set("year years")),

@@ -1,5 +1,6 @@
 """Equalities and inequalities between numbers, with rounding judged at the precision written."""
 
+import re
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -9,11 +10,12 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.checks.precision import is_next_to, rounds_to
 from rafs.derivation.passage import Link
-from rafs.maths import Number, close, size
+from rafs.maths import Node, Number, close, size
 from rafs.maths.words import word_set
 
 MAX_DENOMINATOR = 1000
 """Against a stated decimal, a right value with a larger denominator than this is shown as a decimal too."""
+_MONOMIAL = re.compile(r"(?<!\d)\d++([a-z]{2,4})\b")
 _ROUNDS = word_set("about approximately roughly nearest rounded rounding")
 
 
@@ -24,7 +26,7 @@ def check(link: Link, context: Context) -> Finding | None:
         return None
     if link.left.name in ("i", "e") and link.relation != "≈":  # A letter, after all.
         return unchecked(link)
-    if link.left.name == "pi" and link.relation == "=" and size(right) <= 1:  # A proportion, or a parallax.
+    if link.left.name == "pi" and link.relation in "=≈" and size(right) <= 1:  # A proportion, or a parallax.
         return unchecked(link)
     if link.relation in ORDERS or link.relation == "≠":
         return _compare(link, left, right, context)
@@ -40,7 +42,11 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     assert worked.value is not None and stated.value is not None
     value = worked.value
     if close(value, stated.value):
-        return confirmed(link, kind)
+        return (
+            unchecked(link)
+            if stated.unit and _multiplies_letters(worked, stated, context)
+            else confirmed(link, kind)
+        )
     if rounds_to(
         value, stated, approximate=link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)
     ):
@@ -54,6 +60,14 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     if stated.places and isinstance(value, Fraction) and value.denominator > MAX_DENOMINATOR:
         return replace(finding, expected=f"{float(value):.12g}")
     return finding
+
+
+def _multiplies_letters(worked: Node, stated: Node, context: Context) -> bool:
+    """Whether what we took for units are unknowns, as in `(5ac) × (6ab) = 30abc`."""
+    if worked.op not in ("*", "/") or not (result := _MONOMIAL.match(context.trace.text, stated.start)):
+        return False
+    factors = _MONOMIAL.findall(context.trace.source(worked))
+    return len(factors) > 1 and result[1] not in factors and set(result[1]) <= set("".join(factors))
 
 
 def judge_values(link: Link, left: Number, right: Number, kind: str, context: Context) -> Finding:

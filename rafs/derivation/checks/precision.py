@@ -105,8 +105,13 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
     if not is_exact(value):
         is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
         is_coarse = is_short or any(part.name == "pi" for part in parts)
+        if place and stated.places > 2 and 2 * gap < 3 * place:  # Off by one in the last place, once rounded.
+            return True
         if gap <= size(value) * (ROUGH_CONSTANT if is_coarse else TABLE_ERROR if place else 0):
             return True
+    is_put_in = not place and any(part.places > 2 and part.value not in givens for part in stated.walk())
+    if is_put_in and gap <= TABLE_ERROR * size(value):  # An earlier result brings the roundings behind it.
+        return True
     # A number with one decimal, such as 1.5, is seldom a rounded one.
     sides, places = [worked] if place else [worked, stated], 1 if is_estimate else 2
     return gap <= sum(_slack(side, places, givens) for side in sides)

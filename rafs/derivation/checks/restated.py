@@ -2,16 +2,20 @@
 
 import re
 
-from rafs.derivation.checks.connectives import VERBS, read_connective
+from rafs.derivation.checks.connectives import VERBS, Connective, read_connective
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Chain, Node, at_point, close, size
+from rafs.maths.words import word_set
 
 MAX_LABEL = 60
 """Characters of a label, with its markup."""
 _LISTS = re.compile(r"[\s$\\)]{0,9}(?:,|,? ?and)[\s$\\(]{0,9}")
+_ENDS_HEADING = re.compile(r"[ $\\)*]{0,9}:")
+_MORE_NUMBERS = re.compile(r"(?:, \d{1,9}){2}")
+_EXPANDS = word_set("expand expands expanding distribute distributing multiply multiplying")
 _OPERATOR = re.compile(r"(?:\\times|\\cdot|[×+/]|\d ?\*) ?(?:\\text\{ ?)?$")
 
 
@@ -46,9 +50,25 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
         return None
     finding = Finding("restated", "unchecked", sentence, new.start, new.end)
     is_offered &= not (chain.continues and between.words and _ends_a_list(context))
+    is_offered &= bool(chain.label) or not _starts_anew(chain, between, context)
     is_offered &= all(part.op != "call" for part in old.walk())  # Its value may be known from elsewhere.
     proved = is_offered and verdict.verdict == "refuted" and (is_named or not _resumes(new, context))
     return finding.fail(verdict.value, proved=proved)
+
+
+def _starts_anew(chain: Chain, between: Connective, context: Context) -> bool:
+    """Whether the chain may carry on something other than the chain before.
+
+    That one may be part of a heading, as in `Put back u = 3x:`, or the last of some pieces that are now
+    gathered or listed. Only expanding makes an expression longer.
+    """
+    if _ENDS_HEADING.match(between.text) and chain.continues:
+        return True
+    old, new = context.chains[-1].sides[-1], chain.sides[0]
+    if new.literal:
+        return bool(_MORE_NUMBERS.match(context.trace.text, new.end))
+    is_longer = sum(1 for _ in new.walk()) > sum(1 for _ in old.walk())
+    return is_longer and between.has_break and bool(between.words) and _EXPANDS.isdisjoint(between.words)
 
 
 def _ends_a_list(context: Context) -> bool:

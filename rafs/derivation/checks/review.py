@@ -80,6 +80,8 @@ def _stands(finding: Finding, before: Finding | None, context: Context) -> bool:
     """Whether to keep a finding. A phrase knows only its own sentence, so it may fault a fair claim."""
     if finding.verdict == "confirmed":
         return True
+    if context.conventions.solves_for_i and "i" in finding.sentence.words:
+        return False
     if finding.kind == "units":
         return not units.is_defined_by(context.problem, finding.sentence)
     if finding.kind not in _IN_BASE_TEN:

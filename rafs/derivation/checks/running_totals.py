@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 from itertools import pairwise
 
 from rafs.derivation.checks.claim import NumericClaim
@@ -16,6 +17,7 @@ LATER_ERROR = 0.001
 MAX_COMMON = 10
 """A whole number up to this size may turn up later by chance."""
 _NUMBER = re.compile(r"\d{1,30}(?:,\d{3}){0,9}(?:\.\d{1,30})?")
+_AND_NUMBER = re.compile(rf"[a-z ,]{{0,40}} (?:and|plus) \$?({_NUMBER.pattern})")
 
 
 def is_running_total(claim: NumericClaim) -> bool:
@@ -28,6 +30,8 @@ def is_running_total(claim: NumericClaim) -> bool:
         (_carries(left, right, loosely=goes_on) and not _repeats_last_step(left, right))
         or _carries_last_term(claim)
         or _states_last_operand(claim)
+        or _opens_a_list(claim)
+        or _applies_a_percent(left, right)
         or (goes_on and _is_piece(claim))
     )
 
@@ -111,4 +115,26 @@ def _is_piece(claim: NumericClaim) -> bool:
     later = _NUMBER.findall(claim.context.trace.text, chain.end, chain.end + REACH)
     error = 0 if isinstance(whole, int) else LATER_ERROR * size(whole)
     numbers = {number_value(digits)[0] for digits in later} - {piece.value}
+    if link.left.op == piece.op == "*" and old & new and _is_rest(whole - piece.value, numbers - set(old)):
+        return True
     return any(number is not None and size(number - size(whole)) <= error for number in numbers)
+
+
+def _is_rest(gap: Number, later: Set[Number | None]) -> bool:
+    """Whether what a piece leaves of the whole turns up later, and is unlikely to do so by chance."""
+    return size(gap) in later and not (isinstance(gap, int) and size(gap) <= MAX_COMMON)
+
+
+def _opens_a_list(claim: NumericClaim) -> bool:
+    """`4 * 20 + 3 * 10 = 80 from adults and 30 from children` gives one term, and the rest follows."""
+    left, right = claim.link.left, claim.link.right
+    if left.op != "+" or left.literal or not right.literal or left.args[0].value != right.value:
+        return False
+    found = _AND_NUMBER.match(claim.context.trace.text, right.end)
+    return found is not None and number_value(found[1])[0] == left.args[1].value
+
+
+def _applies_a_percent(left: Node, right: Node) -> bool:
+    """`100 - 20 = 80% of 500` works out the percentage, and goes on to take it of something."""
+    share = right.args[0] if right.op == "*" else right
+    return share is not right and share.op == "%" and share.args[0].value == left.value

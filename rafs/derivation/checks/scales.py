@@ -65,6 +65,8 @@ def scales(claim: NumericClaim) -> Iterator[float]:
     """The factors by which the stated result may differ from the work: `45 * 4 = 3 hours`."""
     if "%" in claim.operations or claim.says(_PERCENT):
         yield from (100, 0.01, 1e4)
+    if any(part.unit.startswith("$") for part in claim.parts) and claim.mentions({"cents"}):
+        yield from (100, 0.01)
     if claim.says({"basis", "bps"}):
         yield 1e4
     if any(part.unit.startswith(("°", "deg", "rad")) or part.name == "pi" for part in claim.parts):
