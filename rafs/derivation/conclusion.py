@@ -6,7 +6,7 @@ from rafs.derivation.builder import Graph
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import real
 from rafs.derivation.values import Value, ancestry, key, size
-from rafs.maths import Node, Real, at_point, close, find_chains, tokenize
+from rafs.maths import Node, Real, at_point, close, find_chains, parse, tokenize
 from rafs.maths.answers import Answer
 from rafs.maths.words import word_set
 from rafs.reading import Trace
@@ -45,7 +45,12 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
         return Conclusion(None)
     place = Node("number", sentence.end, sentence.end, value=answer.number, literal=True)
     if answer.number is not None:
-        return _number(graph, passage, place, answer.number, sentence)
+        numeral = parse(trace.answer or "") if "_" in (trace.answer or "") else None
+        in_base_ten = real(numeral) if numeral else None  # `52_8` reports a result of 42.
+        is_converted = in_base_ten in graph.origins.exact and answer.number not in graph.origins.exact
+        return _number(
+            graph, passage, place, in_base_ten if in_base_ten and is_converted else answer.number, sentence
+        )
 
     sides = [side for chain in find_chains(tokenize(answer.text, maths=True)) for side in chain.sides]
     earlier = [value for value in graph.values[-LOOK_BACK:] if value.origin != "given"]

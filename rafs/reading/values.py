@@ -18,6 +18,7 @@ _VOTES = {
     "emphasised": 4.0,  # **12**
     "just worked out": 2.5,  # the result of the sentence before
     "announced": 2.0,  # is 12
+    "drawn": 1.0,  # 5 + 6 = 11, so he is 12
     "circumstantial": -1.0,  # in 12 days
     "given": -1.5,  # the problem has it
     "aside": -2.0,  # because 12 were left
@@ -78,7 +79,12 @@ class _Value(NamedTuple):
 def stated_value(text: str, sentence: Span, problem: str) -> Span | None:
     """The value that a sentence is about: the one with the most votes, and the last of equals."""
     values = _weighed_values(text, sentence, problem)
-    for value in [value for value in values if "result" in value.traits][:-1]:
+    results = [
+        one
+        for one in values
+        if "result" in one.traits or ("drawn" in one.traits and "given" not in one.traits)
+    ]
+    for value in results[:-1]:
         value.traits.add("superseded")
     votes, best = max(((value.votes, value.span) for value in values), default=(0.0, None))
     return best if votes >= _LEAST_VOTES else None
@@ -137,7 +143,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
     items = [item for item in _ITEM.finditer(text, start, end) if item.lastgroup]
     written = ["", *(item[0].lower() for item in items), ""]
     wants_equation = "equation" in written
-    clause, depth, seen = "", 0, False
+    clause, depth, seen, concluded = "", 0, False, False
     for item, before, this, after in zip(items, written, written[1:], written[2:], strict=False):
         if item.lastgroup in ("formula", "plain") or this.partition("-")[0] in CARDINALS:
             span, solved = Span(*item.span()), False
@@ -160,6 +166,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
                 "bracketed": depth > 0,
                 "spelled": item.lastgroup == "word",
                 "operand": operand,
+                "drawn": concluded and before in ANNOUNCING and not (clause or operand or depth),
             }
             if text[span.start : span.end] not in ("", "\\boxed{}"):
                 seen = seen or not (traits["symbolic"] or traits["spelled"])
@@ -167,7 +174,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
         elif this in SUBORDINATING:
             clause = this
         elif this in (",", ":") or this in CONCLUDING:
-            clause = ""
+            clause, concluded = "", concluded or (seen and this in CONCLUDING)
         elif this in ("(", ")"):
             depth = max(0, depth + (1 if this == "(" else -1))
 

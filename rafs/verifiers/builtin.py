@@ -12,6 +12,7 @@ from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import SampleStats, ValuePath
+from rafs.verifiers.misuses import MISUSE_HAZARD, misuses
 from rafs.verifiers.notes import step_notes, support_notes
 from rafs.verifiers.operations import OperationModel, OperationScores, Working
 
@@ -117,10 +118,12 @@ def _sample_stats(
 
 
 def _output(reading: Reading, hazards: list[float], support: float) -> VerifierOutput:
-    route, scored, _ = reading
+    route, scored, features = reading
     thinking = route.derivation.thinking
     if thinking and any(thinking.routes_to(value) > 1 for value in route.values if value in route.live):
         hazards = [hazard * SECOND_ROUTE for hazard in hazards]
+    if misused := set(misuses(route, features)):
+        hazards = [max(hazard, MISUSE_HAZARD * (at in misused)) for at, hazard in enumerate(hazards)]
     steps = [0.0] * len(route.derivation.trace.steps)
     for claim, hazard in zip(route.claims, hazards, strict=True):
         # A wrong value is often set up in the prose before it, so that prose takes a share of the hazard.

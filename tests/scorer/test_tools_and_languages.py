@@ -21,7 +21,8 @@ def test_an_answer_that_differs_from_the_output_is_an_extraction_error():
 
 @pytest.mark.parametrize("code", ["print(324)", "x = 18\nprint(x * x)"])
 def test_a_program_that_ignores_the_problem_supports_nothing(code):
-    assert with_code(code, 324, 324).failure == "unsupported_answer"
+    result = with_code(code, 324, 324)
+    assert result.score == 0 and result.decision != "accept"
 
 
 @pytest.mark.parametrize(

@@ -72,3 +72,31 @@ def test_samples_that_agree_on_nothing_do_not_condemn_sound_work():
 
 def test_validity_does_not_depend_on_how_the_steps_are_split():
     assert validity(ADDED) == validity(" ".join(ADDED)) == validity("\n".join(ADDED))
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "The cups cost 6 * 11 = 66. The plates cost 4 * 7 = 28. In all, 66 + 28 = 94. The answer is 94.",
+        "7 + 11 + 6 + 4 = 28. The answer is 28.",
+    ],
+)
+def test_two_prices_swapped_or_added_to_counts_are_never_accepted(trace):
+    problem = "Cups cost $7 each and plates cost $11 each. What do 6 cups and 4 plates cost?"
+    sound = "The cups cost 6 * 7 = 42. The plates cost 4 * 11 = 44. In all, 42 + 44 = 86. The answer is 86."
+    assert score_trace(problem, sound, preset="fast").decision == "accept"
+    assert score_trace(problem, trace, preset="fast").decision == "review"
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        ("What percent of 40 is 5?", "5 / 40 = 0.125, and 0.125 * 100 = 12.5. The answer is 12.5%."),
+        (
+            "Find $5_7 \\cdot 6_7$ in base 7.",
+            "5 * 6 = 30. 30 / 7 = 4 remainder 2, so 30 = 42_7. $\\boxed{42_7}$",
+        ),
+    ],
+)
+def test_short_sound_working_is_supported(problem, trace):
+    assert score_trace(problem, trace, preset="fast").failure != "unsupported_answer"
