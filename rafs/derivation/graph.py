@@ -165,7 +165,11 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
     derivation = of_argument(passage.reply)
     if thinking and (attempts := _attempts_relied_on(derivation, thinking)):
         derivation = of_argument(attempts + passage.reply)
-    slips = thinking.slips(_results(derivation), derivation.argument) if thinking else Slips()
+    slips = Slips()
+    if thinking:
+        slips = thinking.slips(
+            _results(derivation), derivation.answer_ancestors, derivation.argument, passage.reply
+        )
     withdrawn = find_withdrawn(findings, passage, derivation.values, derivation.answer_ancestors, slips)
     return _with_withdrawn(derivation, withdrawn) if withdrawn else derivation
 

@@ -25,32 +25,45 @@ WINDOW = 400
 """Characters of a sentence that are searched for a cue."""
 
 _GUESSES = re.compile(
-    r"\b(?:i|i['’](?:ll|d|m)|let me|let['’]s) (?:(?:will|just|have to|going to|might|should|need to) )*"
-    r"(?:go with|guess(?! (?:it|that|we|the)\b)|settle|pick|say)\b|\b(?:my|best|educated|wild|a) guess\b"
+    r"\b(?:(?:i|we)(?:['’](?:ll|d|m|re))?|let me|let['’]s)"
+    r" (?:(?:will|am|just|have to|going to|might|should|need to) )*"
+    r"(?:go(?:ing)? with|guess(?:ing)?(?! (?:it|that|we|the)\b)|settle|pick|say|take a (?:stab|shot)"
+    r"|(?<=just )(?:put|answer))\b|\b(?:my|best|educated|wild|a) guess\b|\bmy (?:gut|hunch)\b"
 )
+_HEDGES = re.compile(r"\b(?:probably|maybe|perhaps|likely|i guess)\b")
 _RECALLS = re.compile(
-    r"\bi (?:\w+ ){0,2}(?:recall|remember)\b|\bi(?:['’]ve| have) seen\b|\bfrom memory\b|\bknown answer\b"
+    r"\b(?:i|we) (?:\w+ ){0,2}(?:recall|remember)\b|\b(?:i|we)(?:['’]ve| have) seen\b"
+    r"|\b(?:from memory|memory serves|iirc|oeis|known (?:answer|problem|puzzle))\b"
 )
 _STALLS = re.compile(
-    r"\b(?:stuck|(?:i|to) give up|given the time|time constraints?|(?:out of|too much) time|getting nowhere"
-    r"|not getting anywhere|too (?:hard|complicated|messy)|no idea"
-    r"|(?:can(?:not|['’]t)|unable to|not sure how to) (?:figure|solve|proceed|finish|work|compute|derive))\b"
+    r"\b(?:stuck|(?:i|we|to) give up|given the time|time constraints?|(?:out of|too much) time"
+    r"|time is running out|getting nowhere|not getting anywhere|too (?:hard|complicated|messy)|no idea"
+    r"|(?:can(?:not|['’]t)|unable to|(?:not sure|don['’]t know) how to)"
+    r" (?:figure|solve|proceed|continue|finish|work|compute|derive))\b"
 )
+_TESTS = re.compile(r"\b(?:test(?:ing)?|(?:plug|substitut|put)\w* (?:\S+ )?back)\b")
 _FAILS = re.compile(
     r"\b(?:do(?:es)?(?: not|n['’]t) (?:match|check out|satisfy|add up|work|equal|fit|agree)|check fails"
-    r"|discrepancy|mismatch|(?:that|which|this)(?: is|['’]s) (?:not|off)\b"
-    r"|but (?:\w+ ){0,3}(?:should (?:be|equal|give)|needs?|says|requires)\W{1,4}\d)|\d\W{0,3}, not \W{0,3}\d"
+    r"|(?<!no )(?<!any )(?:discrepancy|mismatch|inconsisten)"
+    r"|(?:that|which|this)(?: is|['’]s) (?:off\b|not (?:right|correct|equal|what|true|the same|\W{0,3}\d))"
+    r"|but (?:\w+ ){0,3}(?:should (?:be|equal|give)|needs?|says|requires)\W{1,4}\d)"
+    r"|=[^=,]{0,20}\d\W{0,3}(?:, not |≠|\\neq?\b)\W{0,3}\d"
 )
 _RESOLVES = re.compile(
     r"(?<!n't )(?<!not )\b(?:match(?:es)?|checks out|correct|confirm(?:s|ed)?|consistent|satisfie[sd]|works"
     r"|mistake|misread|miscalculated|rounding|extraneous|yes|same)\b"
 )
+_INSISTS = re.compile(r"^\W*+still\b|\b(?:anyway|regardless|nevertheless|whatever|ignor)")
 _FORCES = re.compile(
     r"\b(?:(?:adjust|tweak|fudge|force)\w* (?:it|this|that|by|the (?:answer|result|total))\b"
-    r"|to (?:match|fit)\b|to (?:get|reach|obtain|hit|arrive at)"
+    r"|to (?:match|fit)\b|to make (?:it|this|that) (?:work|fit|match|come out)"
+    r"|to (?:get|reach|obtain|hit|arrive at)"
     r" the (?:expected|desired|intended|wanted|known|right|correct))"
 )
-_WANTS = re.compile(r"\b(?:should (?:be|come)|supposed to|expect(?:ed)?|wants?|need (?:it )?to (?:get|be))\b")
+_WANTS = re.compile(
+    r"\b(?:should (?:be|come)|supposed to|expect(?:ed)?|wants?|need (?:it )?to (?:get|be)"
+    r"|(?:i|we) need(?= \W?\d)|(?:key|book|solution) (?:says|gives|has))\b"
+)
 
 
 class Lapse(NamedTuple):
@@ -83,12 +96,29 @@ def find_lapses(derivation: Derivation) -> list[Lapse]:
     return [Lapse(kind, sentence) for kind, sentence in found if sentence]
 
 
+def thought_answer(derivation: Derivation) -> str | None:
+    """The answer that the thinking states, or else the result on which it stops short of the reply's."""
+    thinking, conclusion = derivation.thinking, derivation.conclusion
+    if stated := derivation.trace.thinking_answer:
+        return stated.text
+    last = thinking.graph.latest if thinking else None
+    if not (thinking and last and conclusion) or conclusion.claim in thinking.stated:
+        return None
+    end = thinking.sentences[-1]
+    if last.origin not in ("computed", "solved") or end.index - last.sentence.index > REACH:
+        return None
+    # A reply that does sums of its own may finish the work, unless the thinking has settled on its result.
+    is_bare = not any(finding.sentence.index > end.index for finding in derivation.findings)
+    is_settled = last.sentence is not end and _states(end, last) and not end.restarts
+    return derivation.passage.source(last.node) if is_bare or is_settled else None
+
+
 def _changed_answer(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sentence | None:
     """The thinking ends on one number and the reply on another. Other answers have too many spellings."""
-    ending = derivation.trace.thinking_answer
-    if ending is None or derivation.answer is None or conclusion.number is None:
+    ending = thought_answer(derivation)
+    if not ending or derivation.answer is None or conclusion.number is None:
         return None
-    thought = canonical(ending.text, derivation.problem.text)
+    thought = canonical(ending, derivation.problem.text)
     if thought.number is None or thought == derivation.answer:
         return None
     # The reply may carry on from where the thinking stopped, or give its result in another form.
@@ -98,18 +128,26 @@ def _changed_answer(derivation: Derivation, thinking: Thinking, conclusion: Valu
 
 def _guess(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sentence | None:
     """The thinking picks an answer that it never worked out, or picks one after it has stalled."""
-    ending = thinking.sentences[-ENDING:]
-    picked = next(_saying(_GUESSES, ending[::-1]), None)
-    if picked is None:
+    ending = thinking.sentences[-ENDING:][::-1]
+    picked, stall = next(_saying(_GUESSES, ending), None), next(_saying(_STALLS, ending), None)
+    if picked and stall and all(one.sentence.index < stall.index for one in _workings(thinking, conclusion)):
+        return picked
+    if picked and _is_only_stated(thinking, conclusion, picked):
+        return picked
+    # "Probably 12" also ends working that we could not follow, so it counts only where there is none.
+    if any(value.origin in WORKED for value in thinking.graph.values):
         return None
-    has_stalled = any(_saying(_STALLS, ending))
-    return picked if has_stalled or _is_only_stated(thinking, conclusion, picked) else None
+    return next((one for one in _saying(_HEDGES, ending) if _is_only_stated(thinking, conclusion, one)), None)
 
 
 def _recall(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sentence | None:
-    """The answer is remembered, and never worked out."""
-    first = next((one for one in _saying(_RECALLS, thinking.sentences) if _states(one, conclusion)), None)
-    return first if first and _is_only_stated(thinking, conclusion, first) else None
+    """The answer is remembered, in the cue's sentence or in the next, and never worked out."""
+    for cue in _saying(_RECALLS, thinking.sentences):
+        following = [] if cue.chains else thinking.sentences[cue.index + 1 : cue.index + 2]
+        for one in (cue, *(one for one in following if "answer" in one.words)):
+            if _states(one, conclusion):
+                return one if _is_only_stated(thinking, conclusion, one) else None
+    return None
 
 
 def _ignored_check(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sentence | None:
@@ -119,11 +157,13 @@ def _ignored_check(derivation: Derivation, thinking: Thinking, conclusion: Value
     if failed is None or conclusion.number is None:
         return None
     before = thinking.sentences[max(failed.index - REACH - 1, 0) : failed.index + 1]
-    is_tested = any(one.announces_check for one in before) and any(
+    is_announced = any(one.announces_check for one in before) or any(_saying(_TESTS, before))
+    is_tested = is_announced and any(
         _states(one, conclusion) and any(chain.relations for chain in one.chains) for one in before
     )
     is_redone = any(value.sentence.index > failed.index for value in _workings(thinking, conclusion))
-    is_settled = is_redone or any(_saying(_RESOLVES, thinking.sentences[failed.index + 1 :]))
+    resolving = _saying(_RESOLVES, thinking.sentences[failed.index + 1 :])
+    is_settled = is_redone or any(not _INSISTS.search(one.lower, 0, WINDOW) for one in resolving)
     return failed if is_tested and not is_settled else None
 
 
@@ -134,7 +174,7 @@ def _forced_step(derivation: Derivation, thinking: Thinking, conclusion: Value) 
         return None
     step = workings[0].sentence
     nearby = thinking.sentences[max(step.index - REACH, 0) : step.index + 1]
-    wanted = (one for one in _saying(_WANTS, nearby) if one is not step and _states(one, conclusion))
+    wanted = (one for one in _saying(_WANTS, nearby) if _is_wanted(one, step, conclusion))
     return step if any(_saying(_FORCES, nearby)) or any(wanted) else None
 
 
@@ -150,6 +190,9 @@ def _unmade_derivation(derivation: Derivation, thinking: Thinking, conclusion: V
     is_new = bool(own) and all(value is conclusion or value.claim not in thinking.stated for value in own)
     ending = derivation.trace.thinking_answer
     has_answer = ending is not None and canonical(ending.text, derivation.problem.text) == derivation.answer
+    has_answer |= any(
+        one.claim == conclusion.claim and one.origin == "nowhere" for one in thinking.graph.values
+    )
     # Long working that we could not follow may well have found the answer.
     is_idle = sum(value.origin in WORKED for value in thinking.graph.values) < len(derivation.work)
     return own[0].sentence if is_new and has_answer and is_idle and own != [conclusion] else None
@@ -181,11 +224,24 @@ def _workings(thinking: Thinking, conclusion: Value) -> list[Value]:
 
 
 def _is_only_stated(thinking: Thinking, conclusion: Value, sentence: Sentence) -> bool:
-    """Whether the sentence states the answer, which nothing before it gives and nothing works out."""
+    """Whether the sentence states the answer, which is new or was just floated, and is never worked out."""
     if not _states(sentence, conclusion) or _workings(thinking, conclusion):
         return False
     same = (value for value in thinking.graph.values if value.claim == conclusion.claim)
-    return all(value.origin != "given" and value.sentence.index >= sentence.index for value in same)
+    return all(
+        value.origin != "given"
+        and value.sentence.index
+        >= sentence.index - (value.origin == "nowhere" and "?" in value.sentence.lower)
+        for value in same
+    )
+
+
+def _is_wanted(sentence: Sentence, step: Sentence, conclusion: Value) -> bool:
+    """Whether the answer is named by itself, before the step that reaches it."""
+    if sentence is not step:
+        return _states(sentence, conclusion)
+    first = real(step.chains[0].sides[0]) if step.chains and not step.chains[0].relations else None
+    return first is not None and key(first) == conclusion.claim
 
 
 def _is_contrived(value: Value) -> bool:

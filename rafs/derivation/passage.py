@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from string import ascii_lowercase
 
 from msgspec import Struct, field
 
@@ -132,6 +133,8 @@ class Passage:
                 sentence.repeats = sentence.lower in said
                 said.add(sentence.lower)
         prose = blanked(text, blocks)
+        for part in (self.thinking, self.reply) if thinking_end else ():
+            prose = _without_marker(prose, part[0].start) if part else prose
         if "|" in prose:
             prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
         self.language = detect_language(prose)
@@ -218,6 +221,11 @@ class Passage:
     def source(self, node: Node) -> str:
         """The text that a tree was read from."""
         return self.text[node.start : node.end]
+
+
+def _without_marker(text: str, end: int) -> str:
+    """Blank a marker that is a bare word, as in `analysis2 + 2`, so that it is no part of a formula."""
+    return text[:end].rstrip(ascii_lowercase).ljust(end) + text[end:]
 
 
 def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:

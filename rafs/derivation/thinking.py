@@ -4,6 +4,7 @@ Thinking explores, doubts, checks and starts again. Only the part of it that lea
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from functools import cached_property
@@ -19,7 +20,11 @@ NEARBY = 3
 """A small whole number is taken for an earlier result only within this many sentences of it."""
 MAX_RESULTS = 40
 """The most workings of one result, and sentences before it, that are compared."""
-_MENDING = word_set("wait oops no not mean sorry actually mistake error wrong correction")
+_MENDING = word_set("oops sorry mistake error wrong incorrect correction miscalculated typo")
+_DOUBTING = word_set("wait no not mean actually")
+MAX_INTERJECTION = 3
+"""A sentence of so few words and no maths, such as "Wait, hold on", can be put anywhere and mends nothing."""
+_DISMISSES = re.compile(r"^(?:no|nope)\W*$|, (?:no,? wait|wait,? no)\b")
 
 
 class Slips(NamedTuple):
@@ -58,10 +63,10 @@ class Thinking:
 
     @cached_property
     def _attempts(self) -> list[list[Sentence]]:
-        """The sentences, cut before each restart."""
+        """The sentences, cut before each restart and after each dismissal, such as a bare "No"."""
         attempts: list[list[Sentence]] = []
         for sentence in self.sentences:
-            if not attempts or sentence.restarts:
+            if not attempts or sentence.restarts or _DISMISSES.search(attempts[-1][-1].lower):
                 attempts.append([])
             attempts[-1].append(sentence)
         return attempts
@@ -94,27 +99,39 @@ class Thinking:
         return len({own for own in operands if own and result.claim not in own})
 
     def attempts_behind(self, values: Iterable[Value]) -> list[Sentence]:
-        """The sentences of every attempt that holds one of these values, or one that they rest on."""
-        needed = {value.sentence for value in ancestry(values)}
-        return [one for attempt in self._attempts if not needed.isdisjoint(attempt) for one in attempt]
+        """The sentences of every attempt that holds one of these values, or one that they rest on.
 
-    def slips(self, results: Iterable[Hashable], argument: Sequence[Sentence]) -> Slips:
-        """Sort the false claims by what they have to do with the `results` of an argument.
+        A check that follows the last of them is left out.
+        """
+        needed = {value.sentence for value in ancestry(values)}
+        behind = [one for attempt in self._attempts if not needed.isdisjoint(attempt) for one in attempt]
+        last = max((at for at, one in enumerate(behind) if one in needed), default=0)
+        return behind[
+            : next((at for at, one in enumerate(behind) if at > last and one.announces_check), None)
+        ]
+
+    def slips(
+        self,
+        results: Iterable[Hashable],
+        ancestors: Set[Value],
+        argument: Sequence[Sentence],
+        reply: Sequence[Sentence],
+    ) -> Slips:
+        """Sort the false claims by what they have to do with the `results` and `ancestors` of an answer.
 
         Where the argument runs to the end of the thinking, its last attempt is never abandoned.
         """
         false = {finding for finding in self.findings if finding.is_false}
         if not false:
             return Slips()
-        results = set(results)
         route = set(stack := list(filter(None, map(self.best_result, results))))
         while stack:
             new = set(self._sources(stack.pop())) - route
             route |= new
             stack += new
         carried = {one for value in route for one in value.findings if one.verdict == "refuted"}
-        needed = results.union(value.claim for value in route)
-        carried.update(one for one in false if not one.doubted and self._is_passed_over(one, needed))
+        certain = (one for one in false if not one.doubted)
+        carried.update(self._passed_over(certain, route, ancestors, [*self.sentences, *reply]))
         held = {finding for value in self.graph.values for finding in value.findings}
         sentences = {value.sentence for value in route}
         last = self._attempts[-1][0].index if self.sentences[-1] in argument else math.inf
@@ -125,14 +142,51 @@ class Thinking:
 
         return Slips(frozenset(carried), frozenset(filter(is_abandoned, false - carried)))
 
-    def _is_passed_over(self, slip: Finding, needed: Set[Hashable]) -> bool:
-        """Whether the thinking goes on with a false sum's right result, unremarked and never worked out."""
-        right = None if slip.value is None or isinstance(slip.value, complex) else key(slip.value)
-        results = (
-            self.results.get(right, [])[:MAX_RESULTS] if right in needed and not is_common(right) else ()
-        )
-        if not results or any(one.verdict == "confirmed" for value in results for one in value.findings):
-            return False
-        start, end = slip.sentence.index, results[0].sentence.index
-        between = self.sentences[start : end + 1] if 0 <= end - start <= MAX_RESULTS else []
-        return bool(between) and all(_MENDING.isdisjoint(sentence.words) for sentence in between)
+    def _passed_over(
+        self,
+        slips: Iterable[Finding],
+        route: Set[Value],
+        ancestors: Set[Value],
+        sentences: Sequence[Sentence],
+    ) -> Iterator[Finding]:
+        """The slips after which the trace goes on with the right value, unremarked and never worked out."""
+        needed: dict[Hashable, Value] = {}
+        for values in (route, ancestors):  # The reply counts only for what the thinking lacks.
+            for value in sorted(values, key=lambda value: value.index):
+                if value.origin != "given":
+                    needed.setdefault(value.claim, value)
+        worked = {
+            value.claim
+            for value in (*self.graph.values, *needed.values())
+            if any(one.verdict == "confirmed" for one in value.findings)
+        }
+        solutions = {one.sentence for one in route if one.number is not None and one.origin in WORKED}
+        for slip in slips:
+            start = slip.sentence.index
+            later = sentences[start + 1 : start + 1 + MAX_RESULTS]
+            end = next(filter(_has_claim, later), None)
+            if slip.basis:  # A false equation, from which the trace goes straight to its solution.
+                is_needed = end in solutions
+            else:
+                right = None if slip.value is None or isinstance(slip.value, complex) else key(slip.value)
+                used = None if right is None or right in worked else needed.get(right)
+                is_needed = used is not None and (not is_common(right) or used.sentence is end)
+                end = used and used.sentence
+            if not (is_needed and end and 0 <= end.index - start <= MAX_RESULTS):
+                continue
+            if not _is_mended(sentences[start : end.index + 1]):
+                yield slip
+
+
+def _has_claim(sentence: Sentence) -> bool:
+    return any(chain.relations for chain in sentence.chains)
+
+
+def _is_mended(between: Sequence[Sentence]) -> bool:
+    """Whether the sentences from a slip to the right value admit it, or doubt it in earnest."""
+    if any(not _MENDING.isdisjoint(one.words) for one in between):
+        return True
+    doubts = [one for one in between if not _DOUBTING.isdisjoint(one.words)]
+    return any(
+        one in (between[0], between[-1]) or one.chains or len(one.words) > MAX_INTERJECTION for one in doubts
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rafs.derivation import Finding, LapseKind
+from rafs.derivation.lapses import thought_answer
 from rafs.scorer.cases import Case
 
 MAX_QUOTE = 120
@@ -41,12 +42,11 @@ def refutations(case: Case) -> list[str]:
 def lapses(case: Case) -> list[str]:
     """Each way in which the thinking parts from the answer, with its place."""
     trace = case.derivation.trace
-    thought = trace.thinking_answer and trace.thinking_answer.text
     return [
         _LAPSES[kind].format(
             step=sentence.step,
             said=_quote(trace.text[sentence.start : sentence.end]),
-            thought=_quote(thought),
+            thought=_quote(thought_answer(case.derivation)),
             answer=_quote(trace.answer),
         )
         for kind, sentence in case.lapses

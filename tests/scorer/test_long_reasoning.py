@@ -140,3 +140,63 @@ def test_a_built_slip_counts_on_the_route_and_not_in_a_dropped_try(seed):
     assert live.claim in suspect(score_trace(PROBLEM, live.trace, preset="fast"))
     dropped = in_a_dropped_try(PROBLEM, trace, Random(seed))
     assert score_trace(PROBLEM, dropped.trace, preset="fast").decision == "accept"
+
+
+@pytest.mark.parametrize("filler", ["Wait.", "No.", "Hmm, no problem.", "Wait.\n\nWait.\n\nWait."])
+@pytest.mark.parametrize("tags", [("<think>", "</think>"), ("", "\n\n")])
+@pytest.mark.parametrize(
+    ("problem", "before", "slip", "after", "answer"),
+    [
+        (PROBLEM, "", "14 * 12 = 178", "Then 168 - 45 = 123.", "123"),
+        (PROBLEM, "14 * 12 = 168.", "168 - 45 = 113", "", "123"),
+        ("What do 3 red and 4 blue pens cost at 12 each?", "", "3 + 4 = 8", "Then 7 * 12 = 84.", "84"),
+        ("Solve 5(x - 3) + 7 = 2x + 31.", "5x - 8 = 2x + 31.", "3x = 36", "So x = 13.", "13"),
+    ],
+)
+def test_an_interjection_does_not_mend_a_slip(problem, before, slip, after, answer, tags, filler):
+    if not tags[0]:
+        filler = "Wait.\n\n" * 3 + filler
+    trace = f"{tags[0]}{before}\n\nSo {slip}.\n\n{filler}\n\n{after}{tags[1]}The answer is {answer}."
+    result = score_trace(problem, trace, preset="fast")
+    assert result.basis == "proof"
+    assert slip in result.reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("thinking", "reply", "reason"),
+    [
+        ("14 * 12 = 168. 168 + 45 = 213.", BARE, "ends on 213"),
+        ("14 * 12 = 168. 168 + 45 = 213. I'm confident it's 213.", REPLY, "ends on 213"),
+        ("We can't derive it. We'll guess 123.", BARE, "a guess"),
+        ("Not sure. Probably 123.", BARE, "a guess"),
+        ("If memory serves, it is 123.", BARE, "recalled"),
+        ("I've seen this before. The answer was 123.", BARE, "recalled"),
+        ("Is it 123? I remember that it's 123.", BARE, "recalled"),
+        (f"{WORKING} Plugging back, 123 + 54 = 177, but we need 168. Oh well.", REPLY, "ignored"),
+        (f"{WORKING} Check: 123 + 54 = 177. That doesn't match. Still, 123 is correct.", REPLY, "ignored"),
+        ("14 * 12 = 168. 168 - 40 = 128. The key says 123, so take off 5: 128 - 5 = 123.", BARE, "wanted"),
+        ("Seems like 123. Let me write it up.", REPLY, "never made"),
+    ],
+)
+def test_a_lapse_is_named_in_other_words(thinking, reply, reason):
+    assert reason in score(OPENING + thinking, reply).reasons[0]
+
+
+@pytest.mark.parametrize("reply", [REPLY, BARE])
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        f"{WORKING} Check: 123 + 45 = 168. There's no discrepancy.",
+        f"{WORKING} Check: 123 + 45 = 168. So it is 123, not 168.",
+        f"{WORKING} Check: 123 + 45 = 158. Oops, 168. Good.",
+        f"Listing them is too messy. {WORKING} So I'll go with 123.",
+        f"14 + 12 = 27, no wait, I need a product. {WORKING}",
+    ],
+)
+def test_what_only_looks_like_a_lapse_is_accepted(thinking, reply):
+    assert score(OPENING + thinking, reply).decision == "accept"
+
+
+def test_a_stripped_marker_is_no_part_of_the_formula_that_it_touches():
+    trace = "analysis14*12=178. 178-45=133.assistantfinalThe answer is 133."
+    assert "14*12=178" in score_trace(PROBLEM, trace, preset="fast").reasons[0]
