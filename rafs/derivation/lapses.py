@@ -240,7 +240,8 @@ def _is_wanted(sentence: Sentence, step: Sentence, conclusion: Value) -> bool:
     """Whether the answer is named by itself, before the step that reaches it."""
     if sentence is not step:
         return _states(sentence, conclusion)
-    first = real(step.chains[0].sides[0]) if step.chains and not step.chains[0].relations else None
+    sides = step.chains[0].sides if step.chains else ()
+    first = real(sides[0]) if len(sides) == 1 and sides[0].literal else None
     return first is not None and key(first) == conclusion.claim
 
 

@@ -166,15 +166,17 @@ class Thinking:
             later = sentences[start + 1 : start + 1 + MAX_RESULTS]
             end = next(filter(_has_claim, later), None)
             if slip.basis:  # A false equation, from which the trace goes straight to its solution.
-                is_needed = end in solutions
+                is_solution = slip.link is not None and slip.link.left.op == "variable"
+                is_needed = end is not None and end in solutions and not is_solution and len(end.chains) == 1
             else:
                 right = None if slip.value is None or isinstance(slip.value, complex) else key(slip.value)
                 used = None if right is None or right in worked else needed.get(right)
                 is_needed = used is not None and (not is_common(right) or used.sentence is end)
-                end = used and used.sentence
+                end = used.sentence if used else None
             if not (is_needed and end and 0 <= end.index - start <= MAX_RESULTS):
                 continue
-            if not _is_mended(sentences[start : end.index + 1]):
+            is_corrected = end.index < len(self.sentences) and not _has_claim(end)  # `Wait. It's 168.`
+            if not _is_mended(sentences[start : end.index + 1], is_corrected=is_corrected):
                 yield slip
 
 
@@ -182,11 +184,12 @@ def _has_claim(sentence: Sentence) -> bool:
     return any(chain.relations for chain in sentence.chains)
 
 
-def _is_mended(between: Sequence[Sentence]) -> bool:
+def _is_mended(between: Sequence[Sentence], *, is_corrected: bool) -> bool:
     """Whether the sentences from a slip to the right value admit it, or doubt it in earnest."""
     if any(not _MENDING.isdisjoint(one.words) for one in between):
         return True
     doubts = [one for one in between if not _DOUBTING.isdisjoint(one.words)]
     return any(
-        one in (between[0], between[-1]) or one.chains or len(one.words) > MAX_INTERJECTION for one in doubts
+        is_corrected or one in (between[0], between[-1]) or one.chains or len(one.words) > MAX_INTERJECTION
+        for one in doubts
     )

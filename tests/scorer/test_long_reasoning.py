@@ -190,6 +190,7 @@ def test_a_lapse_is_named_in_other_words(thinking, reply, reason):
         f"{WORKING} Check: 123 + 45 = 168. So it is 123, not 168.",
         f"{WORKING} Check: 123 + 45 = 158. Oops, 168. Good.",
         f"Listing them is too messy. {WORKING} So I'll go with 123.",
+        "The trays hold 14 * 12 = 178 rolls. Wait. It's 168. After selling, 168 - 45 = 123 rolls are left.",
         f"14 + 12 = 27, no wait, I need a product. {WORKING}",
     ],
 )
