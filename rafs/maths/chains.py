@@ -12,6 +12,7 @@ from rafs.maths.edges import (
     ends_cleanly,
     is_enclosed,
     is_label,
+    is_last_factor,
     neighbour,
     opens_clause,
     starts_cleanly,
@@ -168,7 +169,7 @@ class Scanner(Parser):
             # A bracket that holds a whole remark, such as `(3 + 4 = 7)`, is read from inside.
             remark = self.tokens[self.at].kind == "relation"
             return None, max(self.innermost + 1 if remark else self.at, first + 1)
-        last = self.at
+        last = first_end = self.at
         while relation := self._relation(chain):
             self.restart(self.at, after_relation=True)
             try:
@@ -183,6 +184,8 @@ class Scanner(Parser):
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
         self._mark_edges(chain, first)
+        if chain.relations and is_last_factor(self.tokens, first, first_end):
+            chain.whole_start = False
         return chain, self.at
 
     def _mark_edges(self, chain: Chain, first: int) -> None:
@@ -202,7 +205,9 @@ class Scanner(Parser):
         if tokens[before].text in ("=", "≈"):
             earlier = tokens[before - 1]
             chain.label = earlier.text if earlier.kind == "words" else ""
-            chain.continues = earlier.kind == "break" or (earlier.kind == "delimiter" and earlier.maths)
+            is_blank = earlier.text == "?"  # It stands for an unknown, as in `2 * ? = 6`.
+            opens = earlier.kind == "break" or (earlier.kind == "delimiter" and earlier.maths)
+            chain.continues = opens and not is_blank
 
     def _follows_clause(self, before: int) -> bool:
         """Whether only a comma or an `and` parts this token from a claim in words."""

@@ -84,6 +84,13 @@ def starts_cleanly(tokens: Sequence[Token], before: int, first: int) -> bool:
     return is_bullet or _parts_formulas(tokens, before, 1)
 
 
+def is_last_factor(tokens: Sequence[Token], first: int, end: int) -> bool:
+    """Whether a side fills a formula of its own, straight after another: `$2^3$ $3^2$ = 72`."""
+    if not tokens[end].kind == tokens[first - 1].kind == tokens[first - 2].kind == "delimiter":
+        return False
+    return tokens[first - 3].kind in ("number", "letter", "close")
+
+
 def takes_operand(token: Token) -> bool:
     """Whether these words name something to be done to the formula after them: `the zeros in 100! = 24`."""
     return token.kind == "words" and bool(_TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()))

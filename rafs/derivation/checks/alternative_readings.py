@@ -15,7 +15,7 @@ from rafs.derivation.checks.named_numbers import follows_heading, has_named_numb
 from rafs.derivation.checks.notations import NOTATIONS, SYSTEMS, numerals, value_in, value_of
 from rafs.derivation.checks.precision import is_next_to, is_rough, may_be_rounded
 from rafs.derivation.checks.running_totals import is_running_total
-from rafs.derivation.checks.scales import moduli, scales
+from rafs.derivation.checks.scales import CARRIES, moduli, scales
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, is_exact, size
 from rafs.maths.arithmetic import apply
@@ -62,7 +62,7 @@ def alternative_reading(link: Link, worked: Node, stated: Node, context: Context
         return "percent" if "%" in claim.operations else "units"
     if has_named_numbers(claim):
         return "units"
-    if _has_own_rules(claim) or (is_equality and _is_congruent(claim)):
+    if _has_own_rules(claim) or (is_equality and (_is_congruent(claim) or _leaves_carry_unsaid(claim))):
         return "notation"
     return "notation" if any(_holds(claim, *values) for values in _readings(claim)) else None
 
@@ -154,6 +154,15 @@ def _is_congruent(claim: NumericClaim) -> bool:
     if is_exact(gap) and claim.context.is_modular(claim.link.sentence):
         return isinstance(claim.claimed, int)  # An inverse, or a quotient with its remainder dropped.
     return any(close(gap / modulus, round(gap / modulus)) for modulus in moduli(claim))
+
+
+def _leaves_carry_unsaid(claim: NumericClaim) -> bool:
+    """`5 + 6 = 12` in a column of digits: `n` rows carry at most `n - 1`, and a borrow takes 1."""
+    if claim.operations not in ({"+", "number"}, {"-", "number"}) or not claim.mentions(CARRIES):
+        return False
+    digits, gap = [part.value for part in claim.worked.walk() if not part.args], claim.claimed - claim.value
+    carries = [-1] if claim.worked.op == "-" else range(1, len(digits))
+    return gap in carries and all(digit in range(10) for digit in digits)
 
 
 def _adds_percent(claim: NumericClaim) -> bool:

@@ -13,8 +13,8 @@ from rafs.maths import show
 HOUR = 60
 HALF_DAY = 12 * HOUR
 _TIME = r"\d{1,2}(?::[0-5]\d(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)(?![\d:])"
-_HOURS = r"\d{1,3}(?:\.\d{1,2})? hours?"
-_MINUTES = r"\d{1,4} minutes?"
+_HOURS = r"\d{1,3}(?:\.\d{1,2})? hours?\b"
+_MINUTES = r"\d{1,4} minutes?\b"
 _DURATION = rf"(?:{_HOURS}(?:(?:,| and)? {_MINUTES})?+|{_MINUTES})(?!,? (?:and )?\d| and a| ?[-+*/x×] )"
 _SPAN = rf"from (?P<start>{_TIME}) (?:to|until) (?P<end>{_TIME})"
 _SHIFT = re.compile(

@@ -10,8 +10,9 @@ from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
-from rafs.derivation.checks.lead_in import opens_a_list, read_lead_in
+from rafs.derivation.checks.lead_in import is_among_cases, is_bullet, opens_a_list, read_lead_in
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
+from rafs.derivation.checks.scales import is_converted
 from rafs.derivation.passage import Link
 from rafs.maths import Chain, Number, Point, close, show, simplest
 
@@ -91,6 +92,10 @@ def _is_listed(before: Equation, equation: Equation, between: Connective, contex
         return True  # `from x = 1 to x = 5`, and the empty case of `|x + 6| = |x - 3|`
     if between.has_arrow and not between.words and len(equation.point) > 1 and _is_bulleted(first, context):
         return not (_keeps_a_side(before, equation) or before in context.confirmed)
+    if between.is_bare and is_bullet(trace, first) and is_bullet(trace, equation.link.chain):
+        is_parallel = [part.op for part in before.parts] == [part.op for part in equation.parts]
+        if is_parallel or is_among_cases(trace, first):
+            return True
     return between.is_bare and before.name == equation.name and opens_a_list(trace, first)
 
 
@@ -199,7 +204,9 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
         return True
-    if is_periodic(equation):
+    if is_periodic(equation) or context.is_modular(equation.link.sentence):
+        return True
+    if is_converted(before.right, equation.right) or is_converted(before.left, equation.left):
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True

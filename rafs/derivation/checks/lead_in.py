@@ -41,6 +41,13 @@ _RESULT = re.compile(
     r"(?::|\b(?:to|as|gets?|gives?(?: us| me)?|yields|becomes|have|obtain|results in|equivalently))"
     r"(?:[^a-zA-Z0-9]|\\begin\{\w+\*?\}|\\(?:q?quad|displaystyle)\b)*$"
 )
+_POSES = re.compile(r"\b(?:we|to|must|[Ll]et['’]s) solve(?: the equation)?$")
+"""After `we solve:` comes what is to be worked on, and no result."""
+_ANNOUNCES_BULLETS = re.compile(
+    r"\b(?:solutions|roots|cases|possibilities|options)\b[^\n.]{0,40}:\**\s{1,20}"
+    r"(?:[-*•] [^\n]*+\s{0,20}+)++$"
+)
+_BULLET = re.compile(r"(?:^|\n) *[-*•] [ $\\(]*$")
 _ANNOUNCES_LIST = re.compile(
     r"\b(?:equations|solutions|roots|values|cases|possibilities|system)(?: are)?:(?:\s{0,9}1[.)])?[^a-z0-9]*$"
 )
@@ -85,7 +92,9 @@ class LeadIn:
 
 def is_result(trace: Passage, chain: Chain) -> bool:
     """Whether the words just before a chain end as `we get`, `simplifies to` and a colon do."""
-    return bool(_RESULT.search(trace.text, max(chain.start - REACH, 0), chain.start))
+    start = max(chain.start - REACH, 0)
+    found = _RESULT.search(trace.text, start, chain.start)
+    return found is not None and not _POSES.search(trace.text, start, found.start())
 
 
 def opens_a_list(trace: Passage, chain: Chain) -> bool:
@@ -93,6 +102,16 @@ def opens_a_list(trace: Passage, chain: Chain) -> bool:
     lead = trace.text[max(chain.start - 2 * REACH, 0) : chain.start].lower()
     found = _ANNOUNCES_LIST.search(lead)
     return bool(found and not _COMBINES.search(lead[: found.start()].rpartition(". ")[2]))
+
+
+def is_bullet(trace: Passage, chain: Chain) -> bool:
+    """Whether the chain opens an item of a bullet list."""
+    return bool(_BULLET.search(trace.text, max(chain.start - REACH, 0), chain.start))
+
+
+def is_among_cases(trace: Passage, chain: Chain) -> bool:
+    """Whether it is in a bullet list under a heading such as `there are three cases to consider:`."""
+    return bool(_ANNOUNCES_BULLETS.search(trace.text, max(chain.start - MAX_LENGTH, 0), chain.start))
 
 
 def read_lead_in(trace: Passage, chain: Chain, home: Sentence) -> LeadIn:

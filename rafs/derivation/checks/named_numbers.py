@@ -29,12 +29,14 @@ MAX_MEASURE = 24
 """Characters that hold a number's last digit, its unit and an `and`."""
 _COUNTED = re.compile(r"\b(\d{1,9}) [a-z]+ (?:at|with|of) $")
 _QUALIFIES = re.compile(r"[a-z] (?:in|after|before|with) $")
+_GLOSSED = re.compile(r"\b(\d{1,9})(?: [a-z]+){1,3} $")
+_QUANTITY = re.compile(r"(?:\\right\))? ?\\text\{ ?(?:[A-Z][a-z]|of )")
 _LABELS = re.compile(r"\d(?:\.\d)?(?: ?\+ ?#?\d(?:\.\d)?)+|\(\d\)(?: ?[-+] ?\(\d\))+")
 
 
 def has_named_numbers(claim: NumericClaim) -> bool:
     """Whether the words around the claim's numbers keep it from being plain arithmetic."""
-    if _is_name(claim) or _ends_a_phrase(claim):
+    if _is_name(claim) or _ends_a_phrase(claim) or _scales_a_quantity(claim):
         return True
     return any(part.unit for part in claim.parts) and (
         _has_letter(claim)
@@ -94,18 +96,29 @@ def _is_name(claim: NumericClaim) -> bool:
 def _ends_a_phrase(claim: NumericClaim) -> bool:
     """Whether the first number belongs to the words before it.
 
-    As in `3 hours at 2 * $10 = $60`, or `his age after 5 years - 5 years = 40 - 5`.
+    As in `3 hours at 2 * $10 = $60`, `his age after 5 years - 5 years = 40 - 5`, or a bracket that explains
+    a label: `9 years old (4 + 5) = 2 * 30`.
     """
     link, text = claim.link, claim.context.trace.text
     if link.position or link.left.literal:
         return False
     start = max(link.left.start - MAX_MEASURE, 0)
+    glossed = _GLOSSED.search(text, start, link.left.start)
+    if glossed and claim.source(link.left)[0] == "(" and int(glossed[1]) == link.left.value:
+        return True
     if count := _COUNTED.search(text, start, link.left.start):
         firsts = [part.value for part in link.left.walk() if part.literal and part.start == link.left.start]
         total = int(count[1]) * (link.left.value or 0)
         return any(close(total, (link.right.value or 0) * scale) for scale in (1, *firsts) if scale)
     has_noun = any(part.unit[:1].isalpha() for part in link.left.walk() if part.start == link.left.start)
     return has_noun and not link.right.literal and bool(_QUALIFIES.search(text, start, link.left.start))
+
+
+def _scales_a_quantity(claim: NumericClaim) -> bool:
+    """Whether just one side is the coefficient of a quantity in words, as in `(1 - 1/4) \\text{Area}`."""
+    text, sides = claim.context.trace.text, (claim.link.left, claim.link.right)
+    scaled = [side for side in sides if _QUANTITY.match(text, side.end)]
+    return len(scaled) == 1 and not scaled[0].literal
 
 
 def _is_share(left: Node, right: Node) -> bool:
@@ -166,7 +179,7 @@ def _has_operator_words(claim: NumericClaim) -> bool:
             return True  # `$50 + $2 for each mile = $50 + $2 * 10`
         if not words or words[0] == "(":
             continue
-        is_last = part.end == claim.link.right.end  # Its words run on into the rest of the sentence.
+        is_last = part.end == claim.link.chain.sides[-1].end  # Its words run on into the sentence.
         if not _CHANGES_VALUE.isdisjoint(words[:3] if is_last else words):
             return True
         # `$50 and the rest = 2 * 90`

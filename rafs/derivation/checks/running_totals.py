@@ -110,7 +110,7 @@ def _is_piece(claim: NumericClaim) -> bool:
     is_common = isinstance(whole, int) and size(whole) <= MAX_COMMON
     if result.value is None or (not is_subset and (is_common or chain.sides[0].literal)):
         return False
-    if not (is_carried or close(piece.value, result.value) or is_next_to(piece.value, result)):
+    if not (is_carried or close(piece.value, result.value) or _is_rounded(piece.value, result)):
         return False
     later = _NUMBER.findall(claim.context.trace.text, chain.end, chain.end + REACH)
     error = 0 if isinstance(whole, int) else LATER_ERROR * size(whole)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rafs.derivation.checks.claim import NumericClaim
 from rafs.derivation.checks.conventions import integers_in, speaks_of_a_modulus, stated_moduli
-from rafs.maths import size
+from rafs.maths import Node, close, size
 from rafs.maths.words import SCALES, UNITS, singular, word_set
 
 # Units that one sum may pass between, each with its size in the smallest.
@@ -42,6 +42,7 @@ MONTHS = word_set(
 )
 CLOCK = word_set("clock pm noon midnight morning afternoon evening night shift arrives arrival departs hours")
 _WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday weekday")
+CARRIES = word_set("carry carrying carried borrow borrowing regroup regrouping column")
 _WORD_SIZES = {2**bits for bits in (4, 8, 16, 32, 64)}
 # The words that name a cycle, and its lengths.
 _CYCLES = (
@@ -51,7 +52,7 @@ _CYCLES = (
     (word_set("caesar cipher alphabet"), {26}),
     (word_set("bearing heading compass coterminal rotation rotates angle"), {360}),
     (word_set("bit bits byte bytes unsigned signed overflow overflows register"), _WORD_SIZES),
-    (word_set("carry carrying carried borrow borrowing regroup regrouping digit column"), {10}),
+    (CARRIES | {"digit"}, {10}),
     (word_set("digital nines"), {9}),
 )
 _USUAL_MODULI = {2, 10, 12, 100, 1000}
@@ -81,6 +82,17 @@ def scales(claim: NumericClaim) -> Iterator[float]:
         for unit in sizes.keys() & stated - worked:
             others = [1] if "" in sizes else sizes.values()
             yield from ((other / sizes[unit]) ** power for other in others for power in dimensions)
+
+
+def is_converted(old: Node, new: Node) -> bool:
+    """Whether the new number is the old measure in another unit, as 200 is `$2` in cents."""
+    if old.value is None or new.value is None:
+        return False
+    units = {unit for part in old.walk() for unit in _units(part.unit.replace("$", "dollar "))}
+    factors = (
+        sizes[unit] / other for sizes in _SIZES for unit in sizes.keys() & units for other in sizes.values()
+    )
+    return any(factor != 1 and close(old.value * factor, new.value) for factor in factors)
 
 
 def _units(phrase: str) -> list[str]:

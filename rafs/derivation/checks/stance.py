@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.phrases import MAX_FORMULAS
+from rafs.derivation.passage import Link
 from rafs.maths import Chain, Number, size
 
 WINDOW = 120
@@ -97,6 +98,8 @@ class Stance:
             return True
         if link and (missed := _MISSED.match(after)) and missed[1] == link.chain.sides[0].name:
             return True
+        if link and self._is_tried(link):
+            return True
         is_code = link and text[link.left.end : link.right.start].strip() == "=="
         # `She wrote 3 * 4 = 13 pages` reports no one's words.
         counts = link and (link.chain.annotation or link.right.unit.partition(" ")[0].endswith("s"))
@@ -108,6 +111,15 @@ class Stance:
             or _DENIES.search(after)
             or _VERDICT.match(text[closing : closing + WINDOW].lower())
         )
+
+    def _is_tried(self, link: Link) -> bool:
+        """Whether the next line works out each side rightly, as `18 = 20` does after `2 * 9 = 4 * 5`."""
+        if link.left.literal or link.right.literal or len(link.chain.sides) > 2:
+            return False
+        values, index = [link.left.value, link.right.value], link.sentence.index
+        nearby = self._context.trace.sentences[index : index + 2]
+        later = (chain for one in nearby for chain in one.chains[:MAX_FORMULAS] if chain.start > link.chain.end)
+        return any([side.value for side in chain.sides if side.literal] == values for chain in later)
 
     def _is_used(self, finding: Finding) -> bool:
         """Whether the trace ends on the claim's false result, or calculates with it later.
