@@ -8,7 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rafs.derivation.checks.conventions import Conventions, moduli_in, speaks_of_a_modulus
+from rafs.derivation.checks.conventions import (
+    Conventions,
+    moduli_in,
+    names_a_finite_ring,
+    speaks_of_a_modulus,
+)
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.statement import Statement
 from rafs.derivation.passage import Link, Passage, Sentence
@@ -158,6 +163,10 @@ class Context:
     def is_modular(self, sentence: Sentence) -> bool:
         """Whether an `=` here may hold only modulo something."""
         return self.conventions.is_modular or speaks_of_a_modulus(sentence.lower, sentence.words)
+
+    def is_in_finite_ring(self, sentence: Sentence) -> bool:
+        """Whether the problem or the sentence names a ring such as `Z_5`, where algebra has other rules."""
+        return self.conventions.has_finite_ring or names_a_finite_ring(sentence.lower)
 
     def lead(self, node: Node) -> str:
         """The few characters before a formula, in lower case."""

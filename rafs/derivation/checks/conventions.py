@@ -22,9 +22,11 @@ _REDEFINED = re.compile(
     r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b"
 )
 _FINITE_RING = re.compile(
-    r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z|\bz(?:_\{?\d|[₂-₉])"
-    r"|\b(?:in|over) [zf]_?\d|\bgf ?\(|(?:finite|galois) field|characteristic \d"
+    r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z"
+    r"|\b(?:in|over|ring|field|group) [$\\( ]{0,3}[zf](?:_?\{?\d|[₂-₉])"
+    r"|\bgf ?\(|(?:finite|galois) field|characteristic \d"
 )
+_RING_OR_UNKNOWN = re.compile(r"\bz(?:_\{?\d|[₂-₉])")
 _ASKS_FOR_I = re.compile(
     r"\b(?:[Ss]olve for|[Ff]ind|value of) [$\\( ]{0,3}i[$\\) ]{0,3}(?:[:.,?]|in\b|that\b|if\b|$)"
 )
@@ -56,6 +58,10 @@ class Conventions:
     @cached_property
     def has_modulus(self) -> bool:
         return speaks_of_a_modulus(self._problem.text.lower(), self._problem.words)
+
+    @cached_property
+    def has_finite_ring(self) -> bool:
+        return names_a_finite_ring(self._problem.text.lower())
 
     @cached_property
     def has_own_star(self) -> bool:
@@ -111,7 +117,13 @@ def names_a_base(lower: str) -> bool:
 
 def speaks_of_a_modulus(lower: str, words: frozenset[str]) -> bool:
     """Whether the text mentions remainders, or a ring such as that of the integers modulo 5."""
-    return not _MODULAR_WORDS.isdisjoint(words) or bool(_FINITE_RING.search(lower, 0, MAX_SEARCHED))
+    may_be_ring = names_a_finite_ring(lower) or bool(_RING_OR_UNKNOWN.search(lower, 0, MAX_SEARCHED))
+    return may_be_ring or not _MODULAR_WORDS.isdisjoint(words)
+
+
+def names_a_finite_ring(lower: str) -> bool:
+    """Whether the text says `in Z_5`, `GF(4)` or the like. A bare `z_5` may be an unknown."""
+    return bool(_FINITE_RING.search(lower, 0, MAX_SEARCHED))
 
 
 def moduli_in(text: str) -> set[int]:

@@ -204,7 +204,7 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     operations = before.operations | equation.operations
     if len({part.unit for part in before.parts + equation.parts} - {""}) > 1 or "%" in operations:
         return True
-    if is_periodic(equation) or context.is_modular(equation.link.sentence):
+    if is_periodic(equation) or context.is_in_finite_ring(equation.link.sentence):
         return True
     if is_converted(before.right, equation.right) or is_converted(before.left, equation.left):
         return True

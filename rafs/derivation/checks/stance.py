@@ -118,7 +118,9 @@ class Stance:
             return False
         values, index = [link.left.value, link.right.value], link.sentence.index
         nearby = self._context.trace.sentences[index : index + 2]
-        later = (chain for one in nearby for chain in one.chains[:MAX_FORMULAS] if chain.start > link.chain.end)
+        later = (
+            chain for one in nearby for chain in one.chains[:MAX_FORMULAS] if chain.start > link.chain.end
+        )
         return any([side.value for side in chain.sides if side.literal] == values for chain in later)
 
     def _is_used(self, finding: Finding) -> bool:
