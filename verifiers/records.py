@@ -31,7 +31,7 @@ def records_of(problem: corpus.Problem, model: OperationModel) -> list[Record]:
         route = Route(example.derivation)
         if not route.claims:
             continue
-        features = extract(route, model.score(example.derivation.problem, route.givens, route.values))
+        features = extract(route, *model.score_all([route.working]))
         if rng.random() < WORDLESS_SHARE:
             features = features.without_words()
         error = set(example.error)

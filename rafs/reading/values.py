@@ -31,6 +31,7 @@ _VOTES = {
 }
 """What the words around a value say for or against its being the answer."""
 
+_DRAWING = CONCLUDING.union(ANNOUNCING)
 _LEAST_VOTES = -4.0
 """A value with fewer votes is no answer, even if it is the only one."""
 _LEAST_PART = _VOTES["given"]
@@ -166,7 +167,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
                 "bracketed": depth > 0,
                 "spelled": item.lastgroup == "word",
                 "operand": operand,
-                "drawn": concluded and before in ANNOUNCING and not (clause or operand or depth),
+                "drawn": concluded and before in _DRAWING and not (clause or operand or depth),
             }
             if text[span.start : span.end] not in ("", "\\boxed{}"):
                 seen = seen or not (traits["symbolic"] or traits["spelled"])

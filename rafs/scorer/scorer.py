@@ -110,9 +110,10 @@ class Scorer:
         for at, (case, outputs) in enumerate(zip(cases, verified, strict=True)):
             valid = validity(outputs, self.config.fusion)
             counterfactuals = [edit.record() for edit in edits[at]] + (observed[at] if observed else [])
+            is_posed = bool(case.derivation.problem.sentences)
             components = {
                 "validity": valid.overall if case.derivation.passage.sentences else None,
-                "support": support(derived[at], entailed[at], counterfactuals),
+                "support": support(derived[at], entailed[at], counterfactuals) if is_posed else None,
                 "consensus": consensus(case.derivation, case.pool),
                 "stability": stability(case.derivation, case.pool, prose),
             }

@@ -14,7 +14,7 @@ from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import SampleStats, ValuePath
 from rafs.verifiers.misuses import MISUSE_HAZARD, misuses
 from rafs.verifiers.notes import step_notes, support_notes
-from rafs.verifiers.operations import OperationModel, OperationScores, Working
+from rafs.verifiers.operations import OperationModel, OperationScores
 
 UNRELATED = 0.001
 """The most support for an answer that rests on no number, formula or word of the problem."""
@@ -104,9 +104,7 @@ class BuiltinVerifier(Verifier):
 
     def _read_all(self, derivations: Sequence[Derivation]) -> list[Reading]:
         routes = list(map(Route, derivations))
-        scored = self._operations.score_all(
-            [Working(r.derivation.problem, r.givens, r.values) for r in routes]
-        )
+        scored = self._operations.score_all([route.working for route in routes])
         return list(map(Reading, routes, scored, map(extract, routes, scored)))
 
 

@@ -1,5 +1,7 @@
 """Finds plain misuses of a given, too rare in real solutions for the trees to learn their weight."""
 
+import numpy as np
+
 from rafs.verifiers.features import HAZARD_FEATURES, Features, Route
 from rafs.verifiers.features.provenance import wrong_owners
 
@@ -11,7 +13,7 @@ _WRONG_OWNER, _ADDS_MONEY = map(HAZARD_FEATURES.index, ("wrong_owner", "adds_mon
 def misuses(route: Route, features: Features) -> list[int]:
     """The claims behind the answer that add money to things, or take two givens for each other."""
     flags = features.claims[:, [_WRONG_OWNER, _ADDS_MONEY]]
-    live = [at for at in flags.any(axis=1).nonzero()[0].tolist() if route.claims[at].value in route.live]
+    live = [at for at in np.flatnonzero(flags.any(axis=1)).tolist() if route.claims[at].value in route.live]
     confused = {at: set(wrong_owners(route, route.claims[at])) for at in live if flags[at, 0]}
     reverses = {(rival, given) for pairs in confused.values() for given, rival in pairs}
     return [at for at in live if flags[at, 1] or not reverses.isdisjoint(confused[at])]

@@ -31,6 +31,7 @@ KINDS = {  # Whether the arithmetic is false, and whether the answer stays right
     "cancelling_slips": (True, True),
     "misread_given": (False, False),
     "swapped_givens": (False, False),
+    "wrong_operand": (False, False),
     "dropped_given": (False, False),
     "swapped_operation": (False, False),
     "miscopied_answer": (False, False),

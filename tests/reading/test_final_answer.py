@@ -40,6 +40,7 @@ MARKED = [
     ("<think>\\boxed{1}</think><answer> 2x + 1 </answer>", "2x + 1"),
     ("<think>Maybe \\boxed{8}. No.</think>It is 6.", "6"),
     ("The dot product is 24 - 24 = 0, so the angle is 90 degrees.", "90"),
+    ("That is 130 / 40 = 3.25, so 4 buses are needed.", "4"),
     ("<think>3 > 2</think>Priya", "Priya"),
     ("<think>So \\boxed{8}.</think>That was fun.", "8"),
 ]

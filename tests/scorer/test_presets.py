@@ -33,11 +33,14 @@ def test_default_names_its_models_and_leaves_arithmetic_to_the_exact_checks():
 
 
 def test_default_reads_whether_a_conclusion_in_prose_follows():
-    def support(conclusion):
-        trace = f"Ann has 3 * 4 = 12 cats. Ann also owns seventeen small dogs. {conclusion}"
-        return score_trace("Ann has 3 baskets of 4 cats. How many dogs has she?", trace).components.support
+    def support(premise, preset="default"):
+        problem = "Ann has 3 baskets of 4 cats. What is the first prime number after her number of cats?"
+        trace = f"Ann has 3 * 4 = 12 cats. {premise} So the first prime after that is \\boxed{{13}}."
+        return score_trace(problem, trace, preset=preset).components.support
 
-    assert support("So Ann owns \\boxed{17} dogs.") > support("So Ann owns \\boxed{59} dogs.")
+    affirmed, denied = "The first prime after that is thirteen.", "No prime after that is thirteen."
+    assert support(affirmed) > support(denied)
+    assert support(affirmed) / support(affirmed, "fast") > support(denied) / support(denied, "fast")
 
 
 def test_default_tells_a_retold_story_from_an_unrelated_one():

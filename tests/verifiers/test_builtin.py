@@ -91,6 +91,10 @@ def test_two_prices_swapped_or_added_to_counts_are_never_accepted(trace):
 @pytest.mark.parametrize(
     ("problem", "trace"),
     [
+        (
+            "A van takes 9 boxes. How many vans are needed for 60 boxes?",
+            "60 / 9 = 6.67, so 7 vans are needed.",
+        ),
         ("What percent of 40 is 5?", "5 / 40 = 0.125, and 0.125 * 100 = 12.5. The answer is 12.5%."),
         (
             "Find $5_7 \\cdot 6_7$ in base 7.",

@@ -4,6 +4,7 @@ The learned models read claims, never sentences. So markup, headings, greetings,
 correct self-checks, which establish nothing, do not reach them.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable
 
@@ -14,8 +15,16 @@ from rafs.derivation.origins import is_incidental
 from rafs.derivation.quantities import topic
 from rafs.derivation.resolver import real
 from rafs.derivation.values import key
+from rafs.maths.words import word_set
 from rafs.verifiers.features.wording import DOUBTS
+from rafs.verifiers.operations import Working
 from rafs.verifiers.operations.problem import MAX_GIVENS
+
+_ROUNDINGS = (
+    (math.ceil, word_set("need needs needed require required least minimum fewest")),
+    (math.floor, word_set("full whole complete completely greatest maximum")),
+)
+"""The words by which a question asks for a quotient to be rounded up, or down."""
 
 
 class Claim(Struct, eq=False):
@@ -66,12 +75,26 @@ class Route:
         self.claims = self._claims()
 
     @property
+    def working(self) -> Working:
+        """What the operation network scores."""
+        return Working(self.derivation.problem, self.givens, self.values, self._rounded())
+
+    @property
     def owes_to_problem(self) -> bool:
         """Whether the answer rests on a given, or the trace at least uses one of the problem's words."""
         rests_on_given = any(
             value.origin == "given" for value in self.live if value is not self.derivation.conclusion
         )
         return rests_on_given or any(claim.context for claim in self.claims)
+
+    def _rounded(self) -> Value | None:
+        """The conclusion, if it is a quotient that is rounded as the question asks."""
+        conclusion, answer = self.derivation.conclusion, self.derivation.answer
+        question = self.derivation.problem.question
+        if not (conclusion and answer and question and conclusion.formula and conclusion.formula.op == "/"):
+            return None
+        asked = (whole(conclusion.number or 0) for whole, cues in _ROUNDINGS if cues & question.words)
+        return conclusion if any(answer.number == whole for whole in asked) else None
 
     def _end_of_working(self) -> int:
         """The index of the sentence that starts to check the answer, unless a fault shows in the check."""
@@ -102,7 +125,23 @@ class Route:
                 or any(finding.is_false for finding in value.findings)
             ):
                 values.append(value)
-        return values
+        asides = self._asides(values)
+        return [value for value in values if value not in asides]
+
+    def _asides(self, values: list[Value]) -> set[Value]:
+        """Beside a computed answer, true sums that nothing leads to or takes up, with their numbers."""
+        conclusion = self.derivation.conclusion
+        if conclusion is None or conclusion.origin != "computed":
+            return set()
+        taken_up = {use.source for value in values for use in value.uses}
+        sums = [
+            value
+            for value in values
+            if value.origin == "computed" and value not in self.live and value not in taken_up
+            if all(use.source.origin == "nowhere" and use.source not in self.live for use in value.uses)
+            if not any(finding.is_false for finding in value.findings)
+        ]
+        return {*sums, *(use.source for value in sums for use in value.uses)}
 
     def _claims(self) -> list[Claim]:
         sentences, closing = self.derivation.passage.sentences, self.derivation.closing

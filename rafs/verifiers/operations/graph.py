@@ -93,9 +93,10 @@ class OperationGraph:
         self.operations: dict[tuple[tuple[Term, Term], int], Term] = {}
         self._unknowns: dict[float, Term] = {}
         self._limit = 0
+        self._rounded: Term | None = None
         self._written: set[tuple[int, object]] = set()
 
-    def add(self, values: Sequence[Value]) -> dict[Value, list[Term]]:
+    def add(self, values: Sequence[Value], rounded: Value | None = None) -> dict[Value, list[Term]]:
         """Add a trace's values, in order, and return the operations of each, with its result last."""
         self._limit = len(self.operations) + MAX_OPERATIONS
         self._written = {
@@ -108,6 +109,7 @@ class OperationGraph:
                 made[value] = []
                 operands = {use.node: self._operand(use, terms, made[value]) for use in value.uses}
                 terms[value] = self._read(value.formula, operands, made[value])
+        self._rounded = terms.get(rounded) if rounded else None
         return made
 
     def apply(self, pair: tuple[Term, Term], operation: int) -> Term:
@@ -143,6 +145,7 @@ class OperationGraph:
         covered = (a.givens | b.givens).bit_count() / max(len(self.givens), 1)
         measures = [UNITS[term.counts][0] for term in (a, b) if term.counts in UNITS]
         _, product, _, _, quotient, inverse = results(a.number, b.number)
+        rounded = self._rounded.number if self._rounded else None
         features = (
             a is b,
             bool(a.givens & b.givens),
@@ -151,8 +154,8 @@ class OperationGraph:
             bool(a.givens << 1 & b.givens),
             a.number > b.number,
             b.number > a.number,
-            _is_whole(quotient),
-            _is_whole(inverse),
+            _is_whole(quotient) or quotient == rounded,
+            _is_whole(inverse) or inverse == rounded,
             0 < a.number < 1,
             0 < b.number < 1,
             _is_whole(product),

@@ -112,6 +112,8 @@ class Working(NamedTuple):
     problem: Passage
     givens: Sequence[Value]
     values: Sequence[Value]
+    rounded: Value | None = None
+    """A quotient that the question calls to be rounded, so that it need not come out whole."""
 
 
 class _Encoded(NamedTuple):
@@ -134,10 +136,6 @@ class OperationModel:
         ]
         self._encoded: dict[str, _Encoded] = {}
 
-    def score(self, problem: Passage, givens: Sequence[Value], values: Sequence[Value]) -> OperationScores:
-        """Score the operations of `values`."""
-        return self.score_all([Working(problem, givens, values)])[0]
-
     def score_all(self, workings: Sequence[Working]) -> list[OperationScores]:
         """Score the operations of many traces.
 
@@ -147,7 +145,10 @@ class OperationModel:
         known = self._encode(workings)
         encoded = [known[working.problem.text] for working in workings]
         graphs = [OperationGraph(one.problem) for one in encoded]
-        by_value = [graph.add(working.values) for graph, working in zip(graphs, workings, strict=True)]
+        by_value = [
+            graph.add(working.values, working.rounded)
+            for graph, working in zip(graphs, workings, strict=True)
+        ]
         pairs = [{pair: graph.describe(*pair) for pair, _ in graph.operations} for graph in graphs]
         batches = [
             batch_graphs([graph], [own], len(graph.problem.words))
