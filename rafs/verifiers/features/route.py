@@ -110,10 +110,8 @@ class Route:
     def _established(self) -> list[Value]:
         """The trace's own values, less idle ones that only restate, announce or check another."""
         parts = (part for value in self.live if value.formula for part in value.formula.walk() if part.args)
-        values, stated = (
-            [],
-            self.reached.union(key(number) for part in parts if (number := real(part)) is not None),
-        )
+        stated = self.reached.union(key(number) for part in parts if (number := real(part)) is not None)
+        values = []
         for value in self.derivation.values:
             is_new = value.claim is None or value.claim not in stated
             stated.add(value.claim)
