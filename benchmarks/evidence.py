@@ -5,7 +5,7 @@ Each trace is scored alone. The gold answer is given only to find a quadrant. In
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, get_args
@@ -138,6 +138,12 @@ def share(name: str, rows: Sequence[Row], test: Callable[[Row], bool]) -> Line:
     return f"{name}, %", len(rows), by_problem(lambda own: 100 * own.mean(), rows, hits, digits=1)
 
 
+def side_by_side(columns: Iterable[Iterable[Line]]) -> list[list[str]]:
+    """A table with a column for each preset. A count goes with its figure, since it can differ too."""
+    lines = zip(*columns, strict=True)
+    return [[own[0][0], *(f"{figure}, n = {count}" for _, count, figure in own)] for own in lines]
+
+
 def grouped(rows: Sequence[Row], field: str) -> dict[str, list[Row]]:
     """The rows under each value of a field, in the order of those values."""
     groups = defaultdict(list)
@@ -230,9 +236,7 @@ def main() -> None:
     columns = [f"`{preset}`" for preset in presets]
 
     def table(measure: Callable[[Inputs, Verdicts], Iterator[Line]]) -> list[list[str]]:
-        """The presets side by side. A count goes with its figure, since it can differ between them."""
-        lines = zip(*(measure(inputs, of) for of in verdicts), strict=True)
-        return [[own[0][0], *(f"{figure}, n = {count}" for _, count, figure in own)] for own in lines]
+        return side_by_side(measure(inputs, of) for of in verdicts)
 
     publish("evidence", ["Measure", *columns], table(summary), write=options.write)
     publish("restylings", [f"Moved by over {MOVED}", *columns], table(by_restyling), write=options.write)

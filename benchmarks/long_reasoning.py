@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.evidence import Line, by_problem, share
+from benchmarks.evidence import Line, by_problem, share, side_by_side
 from benchmarks.metrics import banded_auroc
 from benchmarks.scoring import BATCH, score
 from benchmarks.tables import benchmark_arguments, publish
@@ -60,7 +60,7 @@ def scored(rows: Sequence[Row], preset: Preset) -> list[Row]:
 def _measures(row: Row, result: Result) -> Row:
     suspect = None if result.suspect_step is None else result.steps[result.suspect_step]
     is_located = suspect is not None and suspect.start <= row.get("at", -1) < suspect.end
-    kept = result.model_dump(include={"score", "decision", "quadrant", "failure"})
+    kept = result.model_dump(include={"score", "decision", "quadrant"})
     return kept | {"reward": Reward(result).value, "located": is_located and result.basis == "proof"}
 
 
@@ -73,10 +73,8 @@ def summary(inputs: Inputs) -> Iterator[Line]:
     yield share("Right answers accepted", right, lambda row: row["decision"] == "accept")
     yield share("Wrong answers accepted", wrong, lambda row: row["decision"] == "accept")
 
-    scores, lengths = (
-        np.array([row["score"] for row in traces]),
-        np.array([len(r["trace"]) for r in traces]),
-    )
+    scores = np.array([row["score"] for row in traces])
+    lengths = np.array([len(row["trace"]) for row in traces])
     is_wrong = np.array([not row["correct"] for row in traces])
     rho = by_problem(lambda *own: spearmanr(*own)[0], right, scores[~is_wrong], lengths[~is_wrong], digits=2)
     yield "Score against length among right answers, Spearman", len(right), rho
@@ -110,11 +108,7 @@ def main() -> None:
     rows = load(options.data, "dev/think")
     inputs = read_inputs(Random(0).sample(rows, options.rows or len(rows)))
     presets = [options.preset] if options.preset else get_args(Preset)
-    columns = [summary(Inputs(*(scored(own, preset) for own in inputs))) for preset in presets]
-    table = [
-        [own[0][0], *(f"{figure}, n = {count}" for _, count, figure in own)]
-        for own in zip(*columns, strict=True)
-    ]
+    table = side_by_side(summary(Inputs(*(scored(own, preset) for own in inputs))) for preset in presets)
     publish("long-reasoning", ["Measure", *(f"`{preset}`" for preset in presets)], table, write=options.write)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rafs.derivation.builder import Graph
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import real
-from rafs.derivation.values import Value, ancestry, key, size
+from rafs.derivation.values import CALCULATED, Value, ancestry, key, size
 from rafs.maths import Node, Real, at_point, close, find_chains, parse, tokenize
 from rafs.maths.answers import Answer
 from rafs.maths.words import word_set
@@ -70,7 +70,7 @@ def find_conclusion(graph: Graph, passage: Passage, trace: Trace, answer: Answer
 
 def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence: Sentence) -> Conclusion:
     same = graph.origins.exact.get(key(number), [])
-    if worked := [value for value in same if value.origin in ("computed", "solved", "executed")]:
+    if worked := [value for value in same if value.origin in (*CALCULATED, "solved")]:
         return Conclusion(_best_derived(worked, passage))
     shares = graph.origins.exact.get(key(number / 100), []) if number else []
     if worked := [value for value in shares if value.origin == "computed" and value.node.op == "%"]:

@@ -99,9 +99,8 @@ class Resolver:
         if part := self.origins.parts.get(key(size(number))):
             return Use(node, self._promote_part(*part, node, sentence), sentence)
         if (code := self.latest) and code.node.op == "code" and sentence.kind == "prose":
-            value = self.latest = self.add(
-                "inferred", sentence, node, number
-            )  # The output that is not shown.
+            # The output that is not shown.
+            value = self.latest = self.add("inferred", sentence, node, number)
             value.follows.append(code)
             return Use(node, value, sentence)
         inferred = self.origins.infer(number) if sentence.kind == "prose" else None  # Code hides no step.

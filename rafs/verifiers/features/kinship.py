@@ -12,6 +12,7 @@ from rafs.derivation.values import is_common, key, size
 from rafs.maths import Node, at_point
 from rafs.similarity import coverage
 from rafs.verifiers.features.overview import OPENING_CLAIMS
+from rafs.verifiers.features.quantities import ARITHMETIC
 from rafs.verifiers.features.route import Route
 
 MAX_FORMULAS = 24
@@ -19,7 +20,6 @@ MAX_FORMULAS = 24
 MAX_EARLIER = 24
 """A number with no origin is compared with the givens and this many values before it."""
 _NUMERAL = re.compile(r"\d+")
-_ARITHMETIC = frozenset(["+", "-", "*", "/", "%", "neg"])
 
 
 class KinshipFeatures(NamedTuple):
@@ -87,7 +87,7 @@ def _numbers(sentences: Iterable[Sentence]) -> set[str]:
 
 
 def _functions(formulas: Iterable[Node]) -> set[str]:
-    return {part.op for formula in formulas for part in formula.walk() if part.args} - _ARITHMETIC
+    return {part.op for formula in formulas for part in formula.walk() if part.args} - ARITHMETIC
 
 
 def _fingerprint(formula: Node) -> Hashable:

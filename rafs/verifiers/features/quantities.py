@@ -11,7 +11,7 @@ from rafs.maths.words import UNITS
 from rafs.verifiers.features.route import Claim, Route
 from rafs.verifiers.operations.problem import MAX_GIVENS
 
-_PLAIN = ("+", "-", "*", "/", "%", "neg")
+ARITHMETIC = frozenset(["+", "-", "*", "/", "%", "neg"])
 
 
 class QuantityFeatures(NamedTuple):
@@ -63,7 +63,7 @@ def quantity_features(route: Route, claim: Claim) -> QuantityFeatures:
         rounded=exact is not None and exact != value.number,
         relabelled=value.origin == "computed" and any(is_relabelled(route, use) for use in value.uses),
         other_functions=formula is not None
-        and any(part.args and part.op not in _PLAIN for part in formula.walk()),
+        and any(part.args and part.op not in ARITHMETIC for part in formula.walk()),
     )
 
 
