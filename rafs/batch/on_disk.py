@@ -80,10 +80,10 @@ def score_file(
 
     traces = read_traces(path, columns=columns, group=group, batch_input=batch_input, encoding=encoding)
     builder = SummaryBuilder()
-    with Spool[Job]() as jobs, Spool[tuple[int, str]]() as bad_rows:
+    with Spool[Job]() as jobs, Spool[tuple[int, str]]() as bad_rows, Spool[Fields]() as carried:
         plan = Plan(jobs)
         with progress_meter("Reading", shown=progress) as meter:
-            _fill_plan(traces, plan, bad_rows, meter)
+            _fill_plan(traces, plan, bad_rows, carried, meter)
         if not jobs and not bad_rows:
             raise InputError(f"{describe(path)} has no rows")
         with open_journal(partial, _run_key(plan, config)) as journal:
@@ -96,19 +96,25 @@ def score_file(
                 for rows in finished:
                     journal.save(rows)
                     meter(len(rows))
-            in_order = (row for _, row in heapq.merge(journal.rows(), bad_rows))
-            write_rows(output, _added_to(in_order, builder), inputs=inputs)
+            in_order = heapq.merge(journal.rows(), bad_rows)
+            write_rows(output, _output_rows(in_order, carried, builder), inputs=inputs)
     return builder.summary()
 
 
 def _fill_plan(
-    traces: Iterable[TraceRow | BadRow], plan: Plan, bad_rows: Spool[tuple[int, str]], meter: ProgressCallback
+    traces: Iterable[TraceRow | BadRow],
+    plan: Plan,
+    bad_rows: Spool[tuple[int, str]],
+    carried: Spool[Fields],
+    meter: ProgressCallback,
 ) -> None:
     for position, trace in enumerate(traces):
         if isinstance(trace, BadRow):
             bad_rows.append((position, to_json(asdict(trace))))
+            carried.append({})
         else:
             plan.add(position, trace)
+            carried.append(trace.carried())
         meter(1)
 
 
@@ -119,7 +125,13 @@ def _run_key(plan: Plan, config: Config) -> str:
     return digest(plan.fingerprint, config.model_dump_json(), version("rafs"), SCHEMA_VERSION).hex()
 
 
-def _added_to(rows: Iterable[str], builder: SummaryBuilder) -> Iterator[Fields]:
-    for row in map(from_json, rows):
+def _output_rows(
+    rows: Iterable[tuple[int, str]], carried: Spool[Fields], builder: SummaryBuilder
+) -> Iterator[Fields]:
+    """Join each result to its input's columns, which never travel to the workers, and count it."""
+    for position, text in rows:
+        row = from_json(text)
+        if "error" not in row:
+            row |= carried[position]
         builder.add(row)
         yield row

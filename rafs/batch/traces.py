@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rafs.errors import InputError
+from rafs.files.carried import carry
 from rafs.files.cells import as_id, as_list, as_value
 from rafs.files.columns import (
     ColumnError,
@@ -41,6 +42,15 @@ class TraceRow:
     """Traces with the same key are each other's samples."""
     fields: Fields
     """The row as it was read, for columns that scoring has no use for, such as a label."""
+    columns: Fields
+    """The input's columns for this trace: a list with an item for each trace gives its own item."""
+    model: Any = None
+
+    def carried(self) -> dict[str, Any]:
+        """The fields that a result row has beside the id and the result's own."""
+        roles = {"model": self.model, "gold": self.request.gold, "trace": self.request.trace}
+        own = {name: cell for name, cell in roles.items() if cell is not None}
+        return own | carry(self.columns, {"id": self.id, "problem": self.request.problem, **own})
 
 
 class _Unpacked(NamedTuple):
@@ -116,8 +126,13 @@ def rows_to_traces(
             except InputError as fault:
                 yield BadRow(name, row.line, str(fault))
                 continue
-            key = digest(request.problem.split(), as_value(cells.get("model"))) if group else digest(number)
-            yield TraceRow(name, row.line, request, key, row.fields)
+            model = as_value(cells.get("model"))
+            key = digest(request.problem.split(), model) if group else digest(number)
+            own = {
+                column: cell[nth - 1] if isinstance(cell, list) and len(cell) == len(traces) > 1 else cell
+                for column, cell in row.fields.items()
+            }
+            yield TraceRow(name, row.line, request, key, row.fields, own, model)
 
 
 def _unpack(row: Row, layouts: Iterable[Layout], columns: Columns) -> _Unpacked:

@@ -11,9 +11,9 @@ import pydantic_core
 
 
 def to_json(value: object) -> str:
-    """Compact JSON that keeps its letters readable."""
+    """Compact JSON that keeps its letters readable. NaN, which JSON lacks, becomes null."""
     try:
-        return pydantic_core.to_json(value, fallback=str).decode()
+        return pydantic_core.to_json(value, fallback=str, inf_nan_mode="null").decode()
     except (pydantic_core.PydanticSerializationError, UnicodeError):
         return json.dumps(value, separators=(",", ":"), default=str)
 

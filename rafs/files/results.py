@@ -3,24 +3,43 @@
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, get_origin
+from typing import Any, NamedTuple, Self, get_origin
 
 from pydantic import ValidationError
 
 from rafs.errors import InputError
+from rafs.files.carried import SOURCE_COLUMNS, carried_name, restore
+from rafs.files.cells import as_list
 from rafs.files.formats import format_named
 from rafs.files.reader import describe, read_rows
 from rafs.files.rows import BadRow, Fields, Id, Row
 from rafs.result import SCHEMA_VERSION, Result
 
 _LISTS = [name for name, field in Result.model_fields.items() if get_origin(field.annotation) is list]
+_NOT_COLUMNS = frozenset({*Result.model_fields, "id", SOURCE_COLUMNS})
+_TEXT_FIELDS = ("gold", "model", "error")
 
 
-class Scored(NamedTuple):
-    """A row of a result file."""
-
+class _Pair(NamedTuple):
     id: Id
     result: Result
+
+
+class Scored(_Pair):
+    """A row of a result file. It unpacks as `id, result`."""
+
+    columns: Fields
+    """The row's other fields, named as in the file: `trace`, `gold`, `model` and the input's columns."""
+    input: Fields
+    """The input's columns under their own names. Empty if the file doesn't carry them."""
+
+    def __new__(cls, id: Id, result: Result, row: Fields | None = None) -> Self:
+        """`row` is the whole result row, or just the fields that it carries."""
+        self = super().__new__(cls, id, result)
+        row = row or {}
+        self.columns = {name: cell for name, cell in row.items() if name not in _NOT_COLUMNS}
+        self.input = restore({"id": id, "problem": result.problem, **row})
+        return self
 
 
 def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
@@ -67,22 +86,26 @@ def _parse(row: Row, unescape_cell: Callable[[str], str]) -> Scored | BadRow:
         return BadRow(name, int(fields["line"]), str(fields["error"]))
     if (version := str(fields["schema_version"])) not in map(str, range(1, SCHEMA_VERSION + 1)):
         raise ValueError(f"schema version {version}, but this rafs reads 1 to {SCHEMA_VERSION}")
-    return Scored(name, Result.model_validate(fields))
+    return Scored(name, Result.model_validate(fields), fields)
 
 
 def _nested(cells: Fields, unescape_cell: Callable[[str], str]) -> Fields:
     """The row that a flat table's cells came from."""
     fields: dict[str, Any] = {"components": {}}
+    whole_names = {carried_name(name) for name in json.loads(cells.get(SOURCE_COLUMNS) or "[]")}
     for name, cell in cells.items():
         if cell is None or cell == "":
             continue
         if isinstance(cell, str):
-            cell = json.loads(cell) if name in _LISTS else unescape_cell(cell)
-        parent, dot, child = name.partition(".")
-        if dot:
-            fields.setdefault(parent, {})[child] = cell
-        else:
-            fields[name] = cell
+            cell = json.loads(cell) if name in (*_LISTS, SOURCE_COLUMNS) else unescape_cell(cell)
+        *parents, leaf = [name] if name in whole_names else name.split(".")
+        holder = fields
+        for parent in parents:
+            holder = holder.setdefault(parent, {})
+            if not isinstance(holder, dict):
+                raise ValueError(f"'{parent}' is both a column and a part of '{name}'")
+        is_own = name in _NOT_COLUMNS or name in _TEXT_FIELDS
+        holder[leaf] = cell if is_own else as_list(cell)
     return fields
 
 

@@ -1,0 +1,54 @@
+"""Carries the input's columns into a result row, and gets them back under their own names."""
+
+from functools import lru_cache
+from typing import Any
+
+from rafs.files.rows import Fields
+from rafs.result import Result
+
+PREFIX = "input_"
+SOURCE_COLUMNS = "source_columns"
+"""The field that lists the input's own column names, in their order."""
+SOURCE_FILE = "source_file"
+
+_RESERVED = frozenset(
+    {*Result.model_fields, "id", "trace", "gold", "model", "line", "error", SOURCE_COLUMNS, SOURCE_FILE}
+)
+
+
+@lru_cache(maxsize=4096)
+def carried_name(name: str) -> str:
+    """The name of an input's column in a result row.
+
+    A name that results use gets `input_` in front. So does one that already looks renamed, such as
+    `input_score`, so that two columns never get the same name.
+
+    Args:
+        name: The column's name in the input.
+
+    Returns:
+        Its name beside the result's fields.
+
+    Example:
+        >>> carried_name("level"), carried_name("answer")
+        ('level', 'input_answer')
+    """
+    root = name.partition(".")[0]
+    while root not in _RESERVED and root.startswith(PREFIX):
+        root = root.removeprefix(PREFIX)
+    return PREFIX + name if root in _RESERVED else name
+
+
+def carry(columns: Fields, written: Fields) -> dict[str, Any]:
+    """The input's `columns` as fields of a result row. One that is `written` there already isn't repeated."""
+    fields = {
+        carried_name(str(name)): cell
+        for name, cell in columns.items()
+        if name not in written or written[name] != cell
+    }
+    return fields | {SOURCE_COLUMNS: list(map(str, columns))}
+
+
+def restore(row: Fields) -> dict[str, Any]:
+    """The input's columns, under their own names, from a result row."""
+    return {name: row.get(carried_name(name), row.get(name)) for name in row.get(SOURCE_COLUMNS, ())}
