@@ -1,17 +1,23 @@
 """Scores the rows of a data file at the built-in settings."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 
+import rafs
 from rafs import Result
 from rafs.config import Preset
+from rafs.gc_tuning import infrequent_gc
 from rafs.scorer import Request, shared_scorer
 from verifiers.data import Row
 
 BATCH = 64
 """Rows scored at once, which bounds the memory that their derivations take."""
+SCORING = ("components", "config", "counterfactuals", "derivation", "maths", "reading", "scorer", "verifiers")
+"""The packages whose code and weights decide a result."""
 
 
 def score(rows: Sequence[Row], preset: Preset) -> list[Result]:
@@ -27,3 +33,20 @@ def score(rows: Sequence[Row], preset: Preset) -> list[Result]:
 def suspect_steps(results: Sequence[Result]) -> NDArray[np.int64]:
     """Each result's suspect step, or -1, as ProcessBench labels them."""
     return np.array([-1 if result.suspect_step is None else result.suspect_step for result in results])
+
+
+def score_once(groups: Sequence[Sequence[Request]], cache: Path) -> list[list[Result]]:
+    """Score groups of samples with `fast`, or read what the same code and weights gave them before."""
+    package = Path(rafs.__file__).parent
+    files = sorted(
+        path for name in SCORING for path in (package / name).rglob("*.*") if path.suffix != ".pyc"
+    )
+    version = joblib.hash([path.read_bytes() for path in files])
+    saved = joblib.Memory(cache, verbose=0).cache(_score_groups)(groups, version)
+    return [list(map(Result.model_validate_json, group)) for group in saved]
+
+
+@infrequent_gc()
+def _score_groups(groups: Sequence[Sequence[Request]], version: str) -> list[list[str]]:
+    scorer = shared_scorer("fast")
+    return [[result.model_dump_json() for result in scorer.score_groups([group])[0]] for group in groups]

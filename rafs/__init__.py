@@ -13,6 +13,7 @@ _HOMES = {
     "ParsedTrace": "verifiers",
     "ProcessRewardModel": "verifiers.prm",
     "Result": "result",
+    "Results": "batch",
     "Scorer": "scorer",
     "Verifier": "verifiers",
     "VerifierOutput": "verifiers",
@@ -21,7 +22,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from rafs.batch import score_traces
+    from rafs.batch import Results, score_traces
     from rafs.config import Config, ModelSpec
     from rafs.result import Result
     from rafs.scorer import Scorer, score_trace
@@ -51,6 +52,7 @@ __all__ = [
     "ProcessRewardModel",
     "RafsError",
     "Result",
+    "Results",
     "Scorer",
     "Verifier",
     "VerifierOutput",

@@ -7,11 +7,13 @@ from typing import Any
 from rafs.batch.engines import ENGINES, check_workers
 from rafs.batch.engines.work import score_batch
 from rafs.batch.plan import Plan
+from rafs.batch.results import Results
 from rafs.batch.traces import rows_to_traces
 from rafs.config import Config, Preset
 from rafs.errors import ConfigError, InputError, RafsError
 from rafs.files.columns import Columns
 from rafs.files.json_text import from_json
+from rafs.files.results import Scored
 from rafs.files.rows import BadRow, python_rows
 from rafs.gc_tuning import infrequent_gc
 from rafs.result import Result
@@ -27,7 +29,7 @@ def score_traces(
     columns: Columns | None = None,
     workers: int | None = None,
     scorer: Scorer | None = None,
-) -> list[Result]:
+) -> Results:
     """Score many traces that are in memory.
 
     Args:
@@ -40,7 +42,8 @@ def score_traces(
         scorer: Your own `Scorer`, in place of `preset`, `config` and `workers`. It runs in this process.
 
     Returns:
-        A `Result` for each row, in order. A row with `samples` and no trace gives one for each sample.
+        A list with a `Result` for each row, in order. A row with `samples` and no trace gives one for each
+        sample. The list is a `Results`, which keeps the rows' columns for `to_pandas` and the like.
 
     Raises:
         InputError: If a row can't be read. Every row is checked before any is scored.
@@ -61,11 +64,12 @@ def score_traces(
     config = config or Config()
     config = config if preset is None else config.replace(preset=preset)
 
-    plan = Plan([])
+    plan, inputs = Plan([]), []
     for position, trace in enumerate(rows_to_traces(python_rows(rows), columns=columns or {}, group=group)):
         if isinstance(trace, BadRow):
             raise InputError(f"row {trace.line}: {trace.error}")
         plan.add(position, trace)
+        inputs.append((trace.id, trace.carried()))
     batches = plan.batches()
     finished = (
         ENGINES["local"](batches, config, workers)
@@ -74,7 +78,7 @@ def score_traces(
     )
     with closing(finished), infrequent_gc():
         results = {position: _result(row) for batch in finished for position, row in batch}
-    return [results[position] for position in range(len(results))]
+    return Results(Scored(name, results[at], carried) for at, (name, carried) in enumerate(inputs))
 
 
 def _result(row: str) -> Result:

@@ -4,18 +4,45 @@ import statistics
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
-from typing import get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, Protocol, get_args, runtime_checkable
 
 from rafs.files.results import Scored
 from rafs.files.rows import BadRow, Fields
 from rafs.rates import Rate
 from rafs.result import Basis, Decision, Failure, Quadrant, Result
+from rafs.rows import Breakdown, By, fields_of
 
 SCORE_BINS = 10
 """Bins of the histogram: ten points each."""
 ERRORS_KEPT = 5
 """Error rows that a summary quotes. All of them are in the output."""
+
+Outcome = Literal[
+    "faithful_success",
+    "suspected_failure",
+    "likely_silent_failure",
+    "proved_silent_failure",
+    "unjudged",
+    "extraction_failure",
+    "overt_failure",
+]
+"""The quadrants, with silent failures split by their basis, and a place for right answers in none."""
+OUTCOMES: dict[Outcome, str] = {
+    "faithful_success": "right answer, and no fault was found",
+    "suspected_failure": "right answer, and a fault is only suspected",
+    "likely_silent_failure": "right answer, but a fault is likely",
+    "proved_silent_failure": "right answer, but exact arithmetic refutes a claim",
+    "unjudged": "right answer, but too little evidence to judge it",
+    "extraction_failure": "wrong answer, though the steps reach the right one",
+    "overt_failure": "wrong answer",
+}
+_RATES: tuple[Outcome, ...] = (
+    "faithful_success",
+    "suspected_failure",
+    "likely_silent_failure",
+    "proved_silent_failure",
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +67,11 @@ class Accuracy:
     unjudged: int
     """Right answers with too little evidence either way. They are in no quadrant."""
     quadrants: dict[Quadrant, int]
+    likely: Rate
+    """Silent failures that rest on an estimate."""
+    proved: Rate
+    """Silent failures in which exact arithmetic refutes a claim."""
+    outcomes: dict[Outcome, int]
 
 
 @dataclass(frozen=True)
@@ -57,16 +89,22 @@ class Summary:
     """`None` when nothing was scored."""
     accuracy: Accuracy | None
     """`None` when no trace has a gold answer."""
+    groups: dict[str, dict[str, "Summary"]] = field(default_factory=dict)
+    """A summary for each value of each column that this one is broken down by."""
 
 
-def summarise(results: Iterable[Result | Scored | BadRow]) -> Summary:
+def summarise(results: Iterable[Result | Scored | BadRow], *, by: By = None) -> Summary:
     """Count the decisions and failure types of some results, and measure their accuracy.
 
     Args:
         results: What `score_traces` returns, or what `read_results` yields.
+        by: Columns to break the summary down by. Several models always get a breakdown.
 
     Returns:
         A `Summary`. Its `accuracy` is `None` if no trace has a gold answer.
+
+    Raises:
+        InputError: If no result has one of the columns.
 
     Example:
         >>> from rafs import score_traces
@@ -75,23 +113,35 @@ def summarise(results: Iterable[Result | Scored | BadRow]) -> Summary:
         >>> summary.failures["invalid_step"], summary.accuracy.correct.value
         (1, 0.0)
     """
-    builder = SummaryBuilder()
-    for item in results:
-        result = item.result if isinstance(item, Scored) else item
-        builder.add(asdict(result) if isinstance(result, BadRow) else vars(result))
+    builder = SummaryBuilder(by)
+    for item in results.rows() if isinstance(results, HasRows) else results:
+        builder.add(fields_of(item) if isinstance(item, Scored) else vars(item))
     return builder.summary()
+
+
+def outcome_of(row: Fields) -> Outcome | None:
+    """A result's outcome, or `None` if it has no gold answer."""
+    if row["quadrant"] == "silent_failure":
+        return "proved_silent_failure" if row["basis"] == "proof" else "likely_silent_failure"
+    return row["quadrant"] or ("unjudged" if row["answer_correct"] else None)
+
+
+@runtime_checkable
+class HasRows(Protocol):
+    """A list of results that knows their columns, as `Results` does."""
+
+    def rows(self) -> list[Scored]: ...
 
 
 class SummaryBuilder:
     """Takes a result file's rows one at a time, and keeps only a few numbers of each."""
 
-    def __init__(self) -> None:
-        self._scores = array("d")
-        self._counts: Counter[tuple[str, str | None]] = Counter()
+    def __init__(self, by: By = None) -> None:
+        self._breakdown = Breakdown(by)
+        self._whole = _Tally()
+        self._groups: defaultdict[tuple[str, str], _Tally] = defaultdict(_Tally)
         self._errors = 0
         self._first_errors: list[BadRow] = []
-        # For each problem: its traces with gold, and of those the right, faithful and suspected ones.
-        self._problems: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
 
     def add(self, row: Fields) -> None:
         if "error" in row:
@@ -99,20 +149,45 @@ class SummaryBuilder:
             if self._errors <= ERRORS_KEPT:
                 self._first_errors.append(BadRow(**row))
             return
+        self._whole.add(row)
+        for group in self._breakdown.groups(row).items():
+            self._groups[group].add(row)
+
+    def summary(self) -> Summary:
+        groups = {
+            column: {name: tally.summary() for name, tally in tallies.items()}
+            for column, tallies in self._breakdown.arrange(self._groups).items()
+        }
+        first_errors = tuple(self._first_errors)
+        return replace(self._whole.summary(), errors=self._errors, first_errors=first_errors, groups=groups)
+
+
+class _Tally:
+    """The counts of a run, or of one of its groups."""
+
+    def __init__(self) -> None:
+        self._scores = array("d")
+        self._counts: Counter[tuple[str, str | None]] = Counter()
+        # For each problem: its traces with gold, the right ones, and those with each outcome of `_RATES`.
+        self._problems: defaultdict[int, list[int]] = defaultdict(lambda: [0] * (2 + len(_RATES)))
+
+    def add(self, row: Fields) -> None:
         self._scores.append(row["score"])
-        self._counts.update((name, row[name]) for name in ("decision", "basis", "failure", "quadrant"))
+        for name in ("decision", "basis", "failure", "quadrant"):
+            self._counts[name, row[name]] += 1
         if row["answer_correct"] is not None:
-            counts = self._problems[hash(row["problem"])]
+            outcome, counts = outcome_of(row), self._problems[hash(row["problem"])]
+            self._counts["outcome", outcome] += 1
             counts[0] += 1
             counts[1] += row["answer_correct"]
-            counts[2] += row["quadrant"] == "faithful_success"
-            counts[3] += row["quadrant"] == "suspected_failure"
+            if outcome in _RATES:
+                counts[2 + _RATES.index(outcome)] += 1
 
     def summary(self) -> Summary:
         return Summary(
             scored=len(self._scores),
-            errors=self._errors,
-            first_errors=tuple(self._first_errors),
+            errors=0,
+            first_errors=(),
             decisions={name: self._counts["decision", name] for name in get_args(Decision)},
             bases={name: self._counts["basis", name] for name in get_args(Basis)},
             failures={name: self._counts["failure", name] for name in get_args(Failure)},
@@ -122,10 +197,14 @@ class SummaryBuilder:
 
     def _accuracy(self) -> Accuracy:
         quadrants = {name: self._counts["quadrant", name] for name in get_args(Quadrant)}
+        outcomes = {name: self._counts["outcome", name] for name in OUTCOMES}
         totals, *hits = zip(*self._problems.values(), strict=True)
-        correct, faithful, suspected = (Rate.of(list(zip(own, totals, strict=True))) for own in hits)
-        unjudged = correct.count - faithful.count - suspected.count - quadrants["silent_failure"]
-        return Accuracy(correct, faithful, suspected, unjudged, quadrants)
+        correct, faithful, suspected, likely, proved = (
+            Rate.of(list(zip(own, totals, strict=True))) for own in hits
+        )
+        return Accuracy(
+            correct, faithful, suspected, outcomes["unjudged"], quadrants, likely, proved, outcomes
+        )
 
 
 def _distribution(scores: Collection[float]) -> Scores:
