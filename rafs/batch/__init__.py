@@ -4,10 +4,11 @@ The readers and the writer of `rafs.files` that go with these functions can be i
 """
 
 from rafs.batch.in_memory import score_traces
+from rafs.batch.inputs import read_traces
 from rafs.batch.on_disk import score_file
 from rafs.batch.summary import Accuracy, Scores, Summary, summarise
 from rafs.batch.terminal import format_summary
-from rafs.batch.traces import TraceRow, read_traces
+from rafs.batch.traces import TraceRow
 from rafs.files import BadRow, Scored, read_results, read_rows, write_rows
 
 __all__ = [

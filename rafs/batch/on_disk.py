@@ -5,22 +5,27 @@ The output is written from the journal at the end, so a file by that name is alw
 """
 
 import heapq
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 from rafs.batch.engines import ENGINES, EngineName, check_workers
+from rafs.batch.inputs import LOG, read_files
 from rafs.batch.journal import journal_path, open_journal
 from rafs.batch.plan import Job, Plan
 from rafs.batch.progress import ProgressCallback, progress_meter
 from rafs.batch.summary import Summary, SummaryBuilder
-from rafs.batch.traces import TraceRow, read_traces
+from rafs.batch.traces import TraceRow
+from rafs.batch.weights import weights_in_use
 from rafs.config import Config
 from rafs.errors import ConfigError, InputError
 from rafs.files.columns import Columns
 from rafs.files.json_text import from_json, to_json
+from rafs.files.paths import InputFile, Paths, list_files
 from rafs.files.reader import STANDARD_STREAM, describe
+from rafs.files.results import holds_results
 from rafs.files.rows import BadRow, Fields, digest
 from rafs.files.spool import Spool
 from rafs.files.writer import check_output, check_target, write_rows
@@ -28,7 +33,7 @@ from rafs.result import SCHEMA_VERSION
 
 
 def score_file(
-    path: str | Path,
+    path: Paths,
     output: str | Path,
     *,
     config: Config | None = None,
@@ -45,7 +50,7 @@ def score_file(
     If a run is stopped, the same call resumes it. A row that can't be scored becomes an error row.
 
     Args:
-        path: A JSON Lines, JSON, CSV, TSV or Parquet file, gzipped or not, or `-` for standard input.
+        path: A file, a folder, a glob, a list of them, or `-` for standard input.
         output: The result file, whose suffix chooses the format, or `-` for standard output.
         config: The settings.
         group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
@@ -54,7 +59,8 @@ def score_file(
         encoding: The text's encoding, if it is not Unicode.
         engine: `local` for this machine's cores, or `ray` for the cluster at `RAY_ADDRESS`.
         workers: The number of processes. By default, a large job uses all cores.
-        progress: Whether to show progress on standard error.
+        progress: Whether to show progress, and the column of each role, on standard error. Otherwise the
+            columns go to the logger `rafs` at level INFO.
 
     Returns:
         A `Summary` of the results and the error rows.
@@ -72,20 +78,26 @@ def score_file(
     check_workers(workers)
     if engine not in ENGINES:
         raise ConfigError(f"there is no engine '{engine}'. The engines are: {', '.join(ENGINES)}")
-    inputs = [path] if batch_input is None else [path, batch_input]
+    files = [file for file in list_files(path) if not _is_earlier_output(file, output)]
+    inputs = [file.path for file in files] + ([] if batch_input is None else [Path(batch_input)])
     check_output(output, inputs=inputs)
     partial = None if str(output) == STANDARD_STREAM else journal_path(Path(output))
     if partial:
         check_target(partial, inputs=inputs)
 
-    traces = read_traces(path, columns=columns, group=group, batch_input=batch_input, encoding=encoding)
+    notify = _print_note if progress else LOG.info
+    traces = read_files(
+        files, columns or {}, group=group, batch_input=batch_input, encoding=encoding, notify=notify
+    )
     builder = SummaryBuilder()
     with Spool[Job]() as jobs, Spool[tuple[int, str]]() as bad_rows, Spool[Fields]() as carried:
         plan = Plan(jobs)
         with progress_meter("Reading", shown=progress) as meter:
             _fill_plan(traces, plan, bad_rows, carried, meter)
         if not jobs and not bad_rows:
-            raise InputError(f"{describe(path)} has no rows")
+            raise InputError(
+                f"{describe(inputs[0])} has no rows" if len(inputs) == 1 else "the input has no rows"
+            )
         with open_journal(partial, _run_key(plan, config)) as journal:
             done = journal.positions()
             batches = plan.batches(done=done)
@@ -101,6 +113,15 @@ def score_file(
     return builder.summary()
 
 
+def _is_earlier_output(file: InputFile, output: str | Path) -> bool:
+    """Whether a folder or a glob gave the results of an earlier run of the same command."""
+    return not file.is_named and file.path.resolve() == Path(output).resolve() and holds_results(output)
+
+
+def _print_note(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
 def _fill_plan(
     traces: Iterable[TraceRow | BadRow],
     plan: Plan,
@@ -109,12 +130,16 @@ def _fill_plan(
     meter: ProgressCallback,
 ) -> None:
     for position, trace in enumerate(traces):
+        if isinstance(trace, TraceRow):
+            try:
+                carried.append(trace.carried())
+            except RecursionError:
+                trace = BadRow(trace.id, trace.line, "a column is nested too deeply to be written out")
         if isinstance(trace, BadRow):
             bad_rows.append((position, to_json(asdict(trace))))
             carried.append({})
         else:
             plan.add(position, trace)
-            carried.append(trace.carried())
         meter(1)
 
 
@@ -122,7 +147,8 @@ def _run_key(plan: Plan, config: Config) -> str:
     """A hash of everything that decides the results. The path is left out, so standard input resumes too."""
     from importlib.metadata import version
 
-    return digest(plan.fingerprint, config.model_dump_json(), version("rafs"), SCHEMA_VERSION).hex()
+    settings = config.model_dump_json(), weights_in_use(config)
+    return digest(plan.fingerprint, settings, version("rafs"), SCHEMA_VERSION).hex()
 
 
 def _output_rows(

@@ -1,34 +1,26 @@
 """From rows to traces that are ready to score. Files and Python objects take the same path."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rafs.errors import InputError
-from rafs.files.carried import carry
-from rafs.files.cells import as_id, as_list, as_value
-from rafs.files.columns import (
-    ColumnError,
-    Columns,
-    Role,
-    cells_by_role,
-    check_columns,
-    has_trace_column,
-    named_cells,
-)
-from rafs.files.layouts import BatchOutput, HarnessLog, Layout
-from rafs.files.reader import describe, read_rows
+from rafs.files.carried import SOURCE_FILE, SOURCE_PART, carry, share_of
+from rafs.files.cells import as_id, as_list, as_messages, as_value
+from rafs.files.columns import ROLES, ColumnError, Columns, NoTracesError, Role, check_columns, named_cells
+from rafs.files.layouts import LAYOUTS, BatchOutput, Layout
+from rafs.files.problems import whole_problem
 from rafs.files.results import is_result
+from rafs.files.roles import Reading, RoleReader
 from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank
-from rafs.reading import read_problem
+from rafs.reading import read_problem, trace_text
 from rafs.scorer import Request
 
 ROWS_TO_SNIFF = 1000
 """Rows held in memory to choose the columns. One is too few, since a JSON row may leave a field out."""
-# Beside a list of traces, these may be lists too.
-_PER_TRACE: tuple[Role, ...] = ("finish_reason", "reported_answer")
+
+Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -45,150 +37,180 @@ class TraceRow:
     columns: Fields
     """The input's columns for this trace: a list with an item for each trace gives its own item."""
     model: Any = None
+    file: str | None = None
+    """The file, if several were read."""
+    part: str | None = None
+    """The sheet or the task, if the file has several."""
 
     def carried(self) -> dict[str, Any]:
         """The fields that a result row has beside the id and the result's own."""
         roles = {"model": self.model, "gold": self.request.gold, "trace": self.request.trace}
-        own = {name: cell for name, cell in roles.items() if cell is not None}
+        places = {SOURCE_FILE: self.file, SOURCE_PART: self.part}
+        own = {name: cell for name, cell in (roles | places).items() if cell is not None}
         return own | carry(self.columns, {"id": self.id, "problem": self.request.problem, **own})
 
 
 class _Unpacked(NamedTuple):
     row: Row
-    plain_rows: Sequence[Fields]
-    error: str | None
+    plain_rows: Sequence[Fields] = ()
+    layout: Layout | None = None
+    error: str | None = None
 
 
-def read_traces(
-    path: str | Path,
-    *,
-    columns: Columns | None = None,
-    group: bool = True,
-    batch_input: str | Path | None = None,
-    encoding: str | None = None,
-) -> Iterator[TraceRow | BadRow]:
-    """Read the traces of any file that `rafs score` reads, without scoring them.
+class TraceReader:
+    """Turns the rows of one or more files into traces, and numbers them throughout.
 
     Args:
-        path: The file, or `-` for standard input.
-        columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
-        group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
-        batch_input: The file of requests, when `path` is OpenAI or vLLM batch output.
-        encoding: The text's encoding, if it is not Unicode.
-
-    Yields:
-        A `TraceRow` for each trace, in order, and a `BadRow` for each row that has none.
-
-    Raises:
-        InputError: If the file can't be read, or a column is missing or ambiguous.
-
-    Example:
-        >>> next(read_traces("examples/traces.jsonl")).id
-        'rolls'
+        columns: The columns that the user named.
+        group: Whether rows with the same problem and model are each other's samples.
+        batch: Joins batch output to its requests.
+        notify: Called with a line that names each role's column, whenever they change.
     """
-    rows = read_rows(path, names=(columns or {}).values(), encoding=encoding)
-    requests = None if batch_input is None else read_rows(batch_input, encoding=encoding)
-    try:
-        yield from rows_to_traces(rows, columns=columns or {}, group=group, requests=requests)
-    except ColumnError as error:
-        raise ColumnError(f"{describe(path)}: {error}") from None
 
+    def __init__(
+        self, columns: Columns, *, group: bool, batch: BatchOutput | None = None, notify: Notify | None = None
+    ) -> None:
+        self._columns, self._group, self._notify = columns, group, notify
+        self._batch = batch or BatchOutput()
+        self._count = 0
+        self._told: set[tuple[Role, str, str | None]] = set()
 
-def rows_to_traces(
-    rows: Iterable[Row], *, columns: Columns, group: bool, requests: Iterable[Row] | None = None
-) -> Iterator[TraceRow | BadRow]:
-    """The traces of rows. A fault in one row is a `BadRow`; a fault in the columns is raised."""
-    layouts = (HarnessLog(), BatchOutput(requests))
-    unpacked = (_unpack(row, layouts, columns) for row in rows)
-    first = list(islice(unpacked, ROWS_TO_SNIFF))
-    early = [plain for each in first for plain in each.plain_rows]
-    if any(map(is_result, early)):
-        raise ColumnError("these rows are results of `rafs score`, not traces")
-    if early:
-        check_columns(early, columns, shown=[each.row.fields for each in first])
-    # Decided for the whole file: a row that lost its reply must not have the reference scored in its place.
-    solution_is_trace = not any(has_trace_column(row, columns) for row in early)
+    def read(
+        self, rows: Iterable[Row], *, run: str = "", file: str | None = None
+    ) -> Iterator[TraceRow | BadRow]:
+        """The traces of one file. A fault in one row is a `BadRow`; a fault in the columns is raised.
 
-    for number, (row, plain_rows, error) in enumerate(chain(first, unpacked), 1):
-        if error:
-            yield BadRow(_bad_row_id(row.fields, columns, number), row.line, error)
-            continue
-        traces = [
-            cells
-            for plain in plain_rows
-            for cells in _split_samples(cells_by_role(plain, columns, solution_is_trace=solution_is_trace))
-        ]
-        for nth, cells in enumerate(traces, 1):
-            name = as_id(cells.get("id"), otherwise=number)
-            name = f"{name}#{nth}" if len(traces) > 1 else name
+        Rows that name no model are each other's samples only within one `run`.
+        """
+        layouts = [self._batch if layout is BatchOutput else layout() for layout in LAYOUTS]
+        unpacked = (_unpack(row, layouts, self._columns) for row in rows)
+        first = list(islice(unpacked, ROWS_TO_SNIFF))
+        early = [plain for each in first for plain in each.plain_rows]
+        shown = [each.row.fields for each in first]
+        if any(map(is_result, early)):
+            raise NoTracesError("these rows are results of `rafs score`, not traces")
+        if early:
+            check_columns(early, self._columns, shown=shown)
+        roles = RoleReader(early, self._columns, shown=shown)
+        for each in chain(first, unpacked):
+            self._count += 1
+            if each.error:
+                yield BadRow(
+                    _bad_row_id(each.row.fields, self._columns, self._count), each.row.line, each.error
+                )
+            elif readings := [roles.read(plain) for plain in each.plain_rows]:
+                self._tell(readings[0], each.layout)
+                yield from self._traces(each, readings, run, file)
+
+    def _traces(
+        self, each: _Unpacked, readings: Sequence[Reading], run: str, file: str | None
+    ) -> Iterator[TraceRow | BadRow]:
+        row = each.row
+        traces = [cells for reading in readings for cells in reading.traces]
+        models = [as_value(cells.get("model")) for cells in traces]
+        # The replies of one row are each other's samples, even if several models wrote them.
+        author = models[0] if models.count(models[0]) == len(models) else None
+        source = (run, row.part) if author is None else author
+        columns = each.layout.carried(row.fields) if each.layout else row.fields
+        shares = share_of(columns, len(traces), readings[0].names) if readings[0].kind == "replies" else None
+        for index, cells in enumerate(traces):
+            name = as_id(cells.get("id"), otherwise=self._count)
+            name = f"{name}#{index + 1}" if len(traces) > 1 else name
             try:
                 request = _request(cells)
             except InputError as fault:
                 yield BadRow(name, row.line, str(fault))
                 continue
-            model = as_value(cells.get("model"))
-            key = digest(request.problem.split(), model) if group else digest(number)
-            own = {
-                column: cell[nth - 1] if isinstance(cell, list) and len(cell) == len(traces) > 1 else cell
-                for column, cell in row.fields.items()
-            }
-            yield TraceRow(name, row.line, request, key, row.fields, own, model)
+            key = digest(request.problem.split(), source) if self._group else digest(self._count)
+            own = shares[index] if shares else columns
+            yield TraceRow(
+                name, row.line, request, key, row.fields, own, models[index], file, row.part or None
+            )
+
+    def _tell(self, reading: Reading, layout: Layout | None) -> None:
+        if not self._notify:
+            return
+        taken = {
+            (role, name, reading.kind if role == "trace" else None) for role, name in reading.names.items()
+        }
+        if taken <= self._told:
+            return
+        self._told |= taken
+        parts = [
+            f"{role.replace('_', ' ')} = {layout.source(name) if layout else name}"
+            + (f" (a list of {reading.kind})" if role == "trace" and reading.kind else "")
+            for role, name in sorted(reading.names.items(), key=lambda item: ROLES.index(item[0]))
+        ]
+        self._notify(f"Columns{f' of {layout.name}' if layout else ''}: {', '.join(parts)}")
+
+
+def rows_to_traces(rows: Iterable[Row], *, columns: Columns, group: bool) -> Iterator[TraceRow | BadRow]:
+    """The traces of rows. A fault in one row is a `BadRow`; a fault in the columns is raised."""
+    return TraceReader(columns, group=group).read(rows)
 
 
 def _unpack(row: Row, layouts: Iterable[Layout], columns: Columns) -> _Unpacked:
     if row.error:
-        return _Unpacked(row, [], row.error)
+        return _Unpacked(row, error=row.error)
     layout = next((each for each in layouts if each.recognises(row.fields)), None)
     if layout is None:
-        return _Unpacked(row, [row.fields], None)
+        return _Unpacked(row, [row.fields])
     try:
         named = named_cells(row.fields, columns)
-        return _Unpacked(row, [{**plain, **named} for plain in layout.plain_rows(row.fields)], None)
+        return _Unpacked(row, [{**plain, **named} for plain in layout.plain_rows(row.fields)], layout)
     except ColumnError:
         raise
     except InputError as error:
-        return _Unpacked(row, [], str(error))
+        return _Unpacked(row, error=str(error))
 
 
 def _bad_row_id(fields: Fields, columns: Columns, number: int) -> Id:
     cells = named_cells(fields, columns)
-    names = (cells.get(columns.get("id", "")), fields.get("custom_id"), fields.get("doc_id"))
+    names = (cells.get(columns.get("id", "")), *map(fields.get, ("custom_id", "doc_id", "id")))
     return as_id(next((name for name in names if name is not None), None), otherwise=number)
 
 
-def _split_samples(cells: dict[Role, Any]) -> list[dict[Role, Any]]:
-    """A row with samples and no trace of its own has each sample scored as a trace."""
-    samples = cells["samples"] = as_list(cells.get("samples"))
-    if "trace" in cells or is_blank(samples):
-        return [cells]
-    traces = samples if isinstance(samples, list | tuple) else [samples]
-    rows: list[dict[Role, Any]] = [{**cells, "trace": trace, "samples": None} for trace in traces]
-    for role in _PER_TRACE:
-        if isinstance(values := cells.get(role), list) and len(values) == len(rows):
-            for row, value in zip(rows, values, strict=True):
-                row[role] = value
-    return rows
-
-
 def _request(cells: dict[Role, Any]) -> Request:
-    problem = "" if is_blank(cells.get("problem")) else read_problem(_as_messages(cells["problem"])).strip()
-    if not problem:
+    question = "" if is_blank(cells.get("problem")) else read_problem(_as_problem(cells["problem"])).strip()
+    if not question:
         raise InputError("the problem is missing")
     # An empty trace is what the model wrote, so it is scored. A missing one is an error in the file.
-    trace = cells.get("trace")
+    trace = _with_thinking(cells.get("trace"), cells.get("thinking"))
     if not isinstance(trace, str | list) and is_blank(trace):
         raise InputError("the trace is missing")
     reported = as_value(cells.get("reported_answer"))
     return Request(
-        problem,
+        whole_problem(question, cells.get("passage"), cells.get("options")),
         as_list(trace),
-        samples=() if is_blank(cells["samples"]) else cells["samples"],
+        samples=() if is_blank(cells.get("samples")) else cells["samples"],
         gold=as_value(cells.get("gold")),
         reported_answer=str(reported) if isinstance(reported, int | float) else reported,
         finish_reason=as_value(cells.get("finish_reason")),
     )
 
 
-def _as_messages(cell: Any) -> Any:
+def _as_problem(cell: Any) -> Any:
     items = as_list(cell)
-    return items if isinstance(items, list) and items and isinstance(items[0], dict) else cell
+    return as_messages(items) if isinstance(items, list) and items and isinstance(items[0], dict) else cell
+
+
+def _with_thinking(trace: Any, thinking: Any) -> Any:
+    """One message of the thinking and the reply. A flag, or a setting such as `high`, is no thinking."""
+    thinking = as_list(thinking)
+    if isinstance(thinking, list) and all(isinstance(part, str) for part in thinking):
+        thinking = "\n\n".join(thinking)
+    if (
+        not isinstance(thinking, str)
+        or as_value(thinking) is None
+        or (thinking.strip().isalpha() and thinking.isascii())
+    ):
+        return trace
+    thinking = thinking.strip().removeprefix("<think>").removesuffix("</think>").strip()
+    reply = "" if is_blank(trace) else trace_text(trace)
+    if (
+        not thinking
+        or "</think>" in reply
+        or reply.lstrip().removeprefix("<think>").lstrip().startswith(thinking)
+    ):
+        return trace
+    return {"role": "assistant", "reasoning": thinking, "content": reply}

@@ -1,8 +1,12 @@
 """Carries the input's columns into a result row, and gets them back under their own names."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from rafs.files.cells import as_list
+from rafs.files.columns import Role, candidates
+from rafs.files.replies import is_chat
 from rafs.files.rows import Fields
 from rafs.result import Result
 
@@ -10,9 +14,21 @@ PREFIX = "input_"
 SOURCE_COLUMNS = "source_columns"
 """The field that lists the input's own column names, in their order."""
 SOURCE_FILE = "source_file"
+SOURCE_PART = "source_part"
 
 _RESERVED = frozenset(
-    {*Result.model_fields, "id", "trace", "gold", "model", "line", "error", SOURCE_COLUMNS, SOURCE_FILE}
+    {
+        *Result.model_fields,
+        "id",
+        "trace",
+        "gold",
+        "model",
+        "line",
+        "error",
+        SOURCE_COLUMNS,
+        SOURCE_FILE,
+        SOURCE_PART,
+    }
 )
 
 
@@ -47,6 +63,27 @@ def carry(columns: Fields, written: Fields) -> dict[str, Any]:
         if name not in written or written[name] != cell
     }
     return fields | {SOURCE_COLUMNS: list(map(str, columns))}
+
+
+def share_of(columns: Fields, count: int, names: Mapping[Role, str]) -> list[Fields]:
+    """The columns of a row with `count` replies, for each of them.
+
+    A list with as many items gives each reply its own, unless it is a chat or belongs to the problem.
+    `names` gives the column of each role.
+    """
+    lists = {
+        name: items
+        for name, cell in columns.items()
+        if isinstance(items := as_list(cell), list)
+        and len(items) == count
+        and (name == names.get("trace") or (count > 1 and not _is_whole(name, items, names)))
+    }
+    return [{**columns, **{name: items[index] for name, items in lists.items()}} for index in range(count)]
+
+
+def _is_whole(name: str, items: list[Any], names: Mapping[Role, str]) -> bool:
+    roles = {*candidates((name,)), *(role for role, column in names.items() if column == name)}
+    return is_chat(items) or not roles.isdisjoint(("problem", "passage", "options", "gold"))
 
 
 def restore(row: Fields) -> dict[str, Any]:

@@ -15,6 +15,7 @@ _NO_VALUE = frozenset(
     {"", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"}
     | {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 )
+_SPEAKERS = {"human": "user", "gpt": "assistant", "chatgpt": "assistant", "bard": "assistant"}
 _OPENINGS = ("'", '"', "{", "[", "]")
 _NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, tokenize.TokenError)
 
@@ -46,6 +47,16 @@ def _printed_list(text: str) -> object:
             after_item = is_text or token.string == "}"
     with warnings.catch_warnings(action="ignore"):
         return ast.literal_eval(" ".join(pieces))
+
+
+def as_messages(cell: Any) -> Any:
+    """ShareGPT's turns, which have `from` and `value`, as chat messages. Other cells stay as they are."""
+    if isinstance(cell, list) and cell and all(isinstance(turn, dict) and "from" in turn for turn in cell):
+        return [
+            {"role": _SPEAKERS.get(str(turn["from"]), turn["from"]), "content": turn.get("value")}
+            for turn in cell
+        ]
+    return cell
 
 
 def as_id(cell: Any, *, otherwise: int) -> Id:

@@ -2,13 +2,29 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from rafs.errors import InputError
 from rafs.files.rows import Fields, is_blank, plain_name
+from rafs.result.wording import printable
 
-Role = Literal["id", "problem", "trace", "samples", "gold", "reported_answer", "finish_reason", "model"]
+Role = Literal[
+    "problem",
+    "passage",
+    "options",
+    "trace",
+    "steps",
+    "thinking",
+    "samples",
+    "gold",
+    "id",
+    "model",
+    "reported_answer",
+    "finish_reason",
+]
+ROLES: tuple[Role, ...] = get_args(Role)
 Columns = Mapping[Role, str]
+"""Column names by role. An empty name leaves the role unfilled."""
 
 # For each role, names from the likeliest down. Names in one string rank equally: a row that fills two of
 # them differently is ambiguous. `answer` is only ever gold, and `label` is often a step's index.
@@ -18,30 +34,33 @@ _RANKS: dict[Role, tuple[str, ...]] = {
         "problem question",
         "problem_text question_text query",
         "prompt input instruction",
-        "messages conversation",
+        "messages conversation conversations",
     ),
+    "passage": ("passage", "body", "context"),
+    "options": ("options", "choices", "answer_choices"),
     "trace": (
         "trace steps response completion output generation reasoning rationale cot chain_of_thought "
         "reasoning_trace model_output model_response model_solution generated_solution generated_text",
-        "messages conversation",
+        "messages conversation conversations",
         "prediction",
     ),
+    "thinking": ("reasoning_content", "thinking", "thinking_content", "thought thoughts", "think"),
     "samples": ("samples responses completions outputs generations traces",),
     "gold": (
         "gold gold_answer ground_truth reference_answer expected_answer correct_answer",
+        "gt",
         "answer",
         "target reference",
         "solution reference_solution",
     ),
     "reported_answer": ("reported_answer", "model_answer predicted_answer"),
     "finish_reason": ("finish_reason finish_reasons",),
-    "model": ("model", "generator", "model_name"),
+    "model": ("model", "generator", "model_name", "model_id", "generators", "models"),
 }
 _NAMES = {
     role: [frozenset(map(plain_name, rank.split())) for rank in ranks] for role, ranks in _RANKS.items()
 }
 
-_SOLUTION = "solution"
 _ABSENT = object()
 
 COLUMNS_LISTED = 60
@@ -51,6 +70,13 @@ USUAL_NAMES = frozenset(name for ranks in _NAMES.values() for rank in ranks for 
 
 class ColumnError(InputError):
     """A column is missing or ambiguous. This affects every row, so it stops the run."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))  # A column's name must not send commands to a terminal.
+
+
+class NoTracesError(ColumnError):
+    """A file holds something other than traces, such as settings or results."""
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +94,7 @@ def look_up(fields: Fields, name: str, default: Any = None) -> Any:
     """The cell of a column named in any letter case. `doc.question` reaches into a nested object."""
     if name in fields:
         return fields[name]
-    parent, dot, child = name.partition(".")
+    parent, dot, child = str(name).partition(".")
     if dot and isinstance(inner := look_up(fields, parent), Mapping):
         return look_up(inner, child, default)
     return next((cell for key, cell in fields.items() if plain_name(key) == plain_name(name)), default)
@@ -76,7 +102,7 @@ def look_up(fields: Fields, name: str, default: Any = None) -> Any:
 
 def named_cells(fields: Fields, named: Columns) -> dict[str, Any]:
     """The cells of the `named` columns that a row has, by name."""
-    cells = {name: look_up(fields, name, _ABSENT) for name in named.values()}
+    cells = {name: look_up(fields, name, _ABSENT) for name in named.values() if name}
     return {name: cell for name, cell in cells.items() if cell is not _ABSENT}
 
 
@@ -85,57 +111,60 @@ def has_trace_column(fields: Fields, named: Columns) -> bool:
     return not {*named, *_unnamed(fields, named)}.isdisjoint(("trace", "samples"))
 
 
-def cells_by_role(fields: Fields, named: Columns, *, solution_is_trace: bool) -> dict[Role, Any]:
-    """A row's cells. A column that is `named` for one role is not found again for another."""
-    if solution_is_trace and not has_trace_column(fields, named):
-        named = {**named, "trace": _SOLUTION}
-    cells = {role: look_up(fields, name) for role, name in named.items()}
-    return cells | {role: _only_cell(fields, role, names) for role, names in _unnamed(fields, named).items()}
+def names_by_role(fields: Fields, named: Columns) -> dict[Role, str]:
+    """A row's column for each role. A column that is `named` for one role is not found again for another."""
+    found = {role: _only_name(fields, role, names) for role, names in _unnamed(fields, named).items()}
+    return found | {role: name for role, name in named.items() if name}
 
 
 def check_columns(rows: Sequence[Fields], named: Columns, *, shown: Sequence[Fields]) -> None:
-    """Refuse rows of which none has a problem, a trace or a `named` column. `shown` are the rows as read."""
-    if unknown := named.keys() - _RANKS.keys():
-        raise ColumnError(f"'{min(unknown)}' is not a role. The roles are: {', '.join(_RANKS)}")
-    for name in named.values():
+    """Refuse rows of which none has a problem, or a `named` column. `shown` are the rows as read."""
+    if unknown := named.keys() - set(ROLES):
+        raise ColumnError(f"'{min(unknown)}' is not a role. The roles are: {', '.join(ROLES)}")
+    has_any = any(named_cells(row, named) or _unnamed(row, {}).keys() & {"problem", "trace"} for row in rows)
+    error = ColumnError if has_any else NoTracesError
+    for name in filter(None, named.values()):
         if not any(name in named_cells(row, named) for row in rows):
-            raise ColumnError(f"there is no column '{name}'. {_list_columns(shown)}")
-    if "problem" not in named and not any("problem" in _unnamed(row, named) for row in rows):
-        raise ColumnError(
-            f"no column holds the problem: name it with {_option('problem')}. {_list_columns(shown)}"
-        )
-    free_solution = _SOLUTION not in map(plain_name, named.values())
-    if not any(has_trace_column(row, named) or (free_solution and look_up(row, _SOLUTION)) for row in rows):
-        raise ColumnError(
-            f"no column holds the trace: name it with {_option('trace')}. {_list_columns(shown)}"
-            + (". 'answer' is taken for the gold answer" if look_up(rows[0], "answer") else "")
-        )
+            raise error(f"there is no column '{name}'. {list_columns(shown)}")
+    if not named.get("problem") and not any("problem" in _unnamed(row, named) for row in rows):
+        raise error(f"no column holds the problem: name it with {option('problem')}. {list_columns(shown)}")
 
 
 def _unnamed(fields: Fields, named: Columns) -> dict[Role, list[str]]:
     if not named:
         return candidates(tuple(fields))
-    taken = {plain_name(name) for name in named.values()}
-    found = candidates(tuple(name for name in fields if plain_name(name) not in taken))
-    return {role: names for role, names in found.items() if role not in named}
+    return _not_taken(tuple(fields), tuple(named.items()))
 
 
-def _only_cell(fields: Fields, role: Role, names: list[str]) -> Any:
+@lru_cache(maxsize=256)
+def _not_taken(names: tuple[str, ...], named: tuple[tuple[Role, str], ...]) -> dict[Role, list[str]]:
+    taken = {plain_name(name) for _, name in named}
+    found = candidates(tuple(name for name in names if plain_name(name) not in taken))
+    return {role: columns for role, columns in found.items() if role not in dict(named)}
+
+
+def _only_name(fields: Fields, role: Role, names: list[str]) -> str:
+    if len(names) == 1:
+        return names[0]
     filled = [name for name in names if not is_blank(fields[name])] or names[:1]
     if any(fields[name] != fields[filled[0]] for name in filled[1:]):
         choices = " or ".join(f"'{name}'" for name in filled)
+        may_think = role == "trace" and any(plain_name(name).startswith("reasoning") for name in filled)
         raise ColumnError(
-            f"the {role.replace('_', ' ')} could be in {choices}: choose with {_option(role)}. "
-            + _list_columns([fields])
+            f"the {role.replace('_', ' ')} could be in {choices}: choose with {option(role)}"
+            + (", or name the model's thinking with --thinking-column. " if may_think else ". ")
+            + list_columns([fields])
         )
-    return fields[filled[0]]
+    return filled[0]
 
 
-def _option(role: Role) -> str:
+def option(role: Role) -> str:
+    """How to name a role's column, for an error message."""
     return f"--{role.replace('_', '-')}-column (in Python, columns={{'{role}': ...}})"
 
 
-def _list_columns(rows: Iterable[Fields]) -> str:
+def list_columns(rows: Iterable[Fields]) -> str:
+    """A sentence that lists the columns of some rows, for an error message."""
     names: dict[str, None] = {}
     for name, cell in (item for row in rows for item in row.items()):
         inner = [f"{name}.{key}" for key in cell] if isinstance(cell, Mapping) else []

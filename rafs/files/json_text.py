@@ -13,7 +13,7 @@ import pydantic_core
 def to_json(value: object) -> str:
     """Compact JSON that keeps its letters readable. NaN, which JSON lacks, becomes null."""
     try:
-        return pydantic_core.to_json(value, fallback=str, inf_nan_mode="null").decode()
+        return pydantic_core.to_json(value, fallback=str, inf_nan_mode="null", bytes_mode="base64").decode()
     except (pydantic_core.PydanticSerializationError, UnicodeError):
         return json.dumps(value, separators=(",", ":"), default=str)
 

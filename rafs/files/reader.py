@@ -1,26 +1,28 @@
 """Reads the rows of any supported file, one at a time."""
 
-import gzip
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from rafs.errors import InputError
 from rafs.files.columns import USUAL_NAMES
+from rafs.files.compression import DAMAGED, decompressed
 from rafs.files.formats import FORMATS, Source, format_named
-from rafs.files.rows import Row, is_blank, plain_name
+from rafs.files.rows import Row, as_row, is_blank, plain_name
+from rafs.result.wording import printable
 
 STANDARD_STREAM = "-"
-_GZIP_MAGIC = b"\x1f\x8b"
+# A file that is one object, with its rows under one of these keys.
+WRAPPER_KEYS = ("data", "rows", "records", "results", "examples", "items")
 
 
 def read_rows(path: str | Path, *, names: Iterable[str] = (), encoding: str | None = None) -> Iterator[Row]:
-    """Read the rows of a JSON Lines, JSON, CSV, TSV or Parquet file, gzipped or not.
+    """Read the rows of a JSON Lines, JSON, CSV, TSV, Parquet or Arrow file or a workbook, compressed or not.
 
     Args:
         path: The file, or `-` for standard input.
@@ -38,22 +40,41 @@ def read_rows(path: str | Path, *, names: Iterable[str] = (), encoding: str | No
         >>> row.line, row.fields["id"]
         (1, 'rolls')
     """
+    records = read_records(path, names=names, encoding=encoding)
+    first = list(islice(records, 2))
+    yield from filter(_is_filled, _unwrapped(first[0])) if len(first) == 1 else chain(first, records)
+
+
+def read_records(
+    path: str | Path, *, names: Iterable[str] = (), encoding: str | None = None
+) -> Iterator[Row]:
+    """`read_rows`, except that an object that wraps the rows is left whole."""
     known = USUAL_NAMES.union(map(plain_name, names))
     try:
         _check_encoding(encoding)
         with ExitStack() as stack:
             source = Source(_open(path, stack), encoding, known)
             format_ = format_named(Path(path)) or next(each for each in FORMATS if each.recognises(source))
-            for row in format_.read(source):
-                if row.error or not all(map(is_blank, row.fields.values())):
-                    yield row
-    except (InputError, OSError, EOFError, UnicodeError, zlib.error) as error:
+            yield from filter(_is_filled, format_.read(source))
+    except (InputError, UnicodeError, *DAMAGED) as error:
         raise InputError(f"{describe(path)}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def describe(path: str | Path) -> str:
     """The name of an input in a message: its path, or `standard input`."""
-    return "standard input" if str(path) == STANDARD_STREAM else str(path)
+    return "standard input" if str(path) == STANDARD_STREAM else printable(str(path))
+
+
+def _is_filled(row: Row) -> bool:
+    return bool(row.error) or not all(map(is_blank, row.fields.values()))
+
+
+def _unwrapped(only: Row) -> list[Row]:
+    for key in WRAPPER_KEYS:
+        records = only.fields.get(key)
+        if isinstance(records, list) and records and isinstance(records[0], dict):
+            return [as_row(number, record) for number, record in enumerate(records, 1)]
+    return [only]
 
 
 def _check_encoding(encoding: str | None) -> None:
@@ -71,8 +92,4 @@ def _open(path: str | Path, stack: ExitStack) -> IO[bytes]:
         pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(pipe, stream)
         stream.seek(0)
-    is_zipped = stream.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
-    stream.seek(0)
-    if is_zipped:
-        return cast("IO[bytes]", stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb")))
-    return stream
+    return stack.enter_context(decompressed(stream))

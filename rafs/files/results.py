@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self, get_origin
 
@@ -12,7 +13,7 @@ from rafs.files.carried import SOURCE_COLUMNS, carried_name, restore
 from rafs.files.cells import as_list
 from rafs.files.formats import format_named
 from rafs.files.reader import describe, read_rows
-from rafs.files.rows import BadRow, Fields, Id, Row
+from rafs.files.rows import BadRow, Fields, Id, Row, is_blank
 from rafs.result import SCHEMA_VERSION, Result
 
 _LISTS = [name for name, field in Result.model_fields.items() if get_origin(field.annotation) is list]
@@ -75,6 +76,15 @@ def is_result(fields: Fields) -> bool:
     return "schema_version" in fields and "decision" in fields
 
 
+def holds_results(path: str | Path) -> bool:
+    """Whether a file is one that `rafs score` wrote."""
+    with suppress(InputError):
+        for row in read_rows(path, names=Result.model_fields):
+            filled = {name for name, cell in row.fields.items() if not is_blank(cell)}
+            return is_result(row.fields) or filled == {"id", "line", "error"}
+    return False
+
+
 def _parse(row: Row, unescape_cell: Callable[[str], str]) -> Scored | BadRow:
     if row.error:
         raise ValueError(row.error)
@@ -96,14 +106,16 @@ def _nested(cells: Fields, unescape_cell: Callable[[str], str]) -> Fields:
     for name, cell in cells.items():
         if cell is None or cell == "":
             continue
+        name = unescape_cell(name)
         if isinstance(cell, str):
             cell = json.loads(cell) if name in (*_LISTS, SOURCE_COLUMNS) else unescape_cell(cell)
         *parents, leaf = [name] if name in whole_names else name.split(".")
         holder = fields
         for parent in parents:
             holder = holder.setdefault(parent, {})
-            if not isinstance(holder, dict):
-                raise ValueError(f"'{parent}' is both a column and a part of '{name}'")
+            if not isinstance(holder, dict):  # The input had both `a` and `a.b`.
+                holder, leaf = fields, name
+                break
         is_own = name in _NOT_COLUMNS or name in _TEXT_FIELDS
         holder[leaf] = cell if is_own else as_list(cell)
     return fields

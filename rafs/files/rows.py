@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +21,8 @@ class Row:
     """Where it starts, from 1. Where there are no lines, as in Parquet, this is the row's number."""
     fields: Fields = field(default_factory=dict)
     error: str | None = None
+    part: str = ""
+    """The sheet or the task that it belongs to, in a file that has several."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class BadRow:
 def plain_name(name: object) -> str:
     """A column's name without its letter case, spaces and punctuation, so `Gold Answer` is `gold_answer`."""
     return "".join(filter(str.isalnum, str(name).casefold()))
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key that sorts `part-2` before `part-10`."""
+    return [int(piece) if at % 2 else piece for at, piece in enumerate(re.split(r"([0-9]{1,18})", name))]
 
 
 def is_blank(value: object) -> bool:

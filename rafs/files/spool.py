@@ -28,9 +28,10 @@ class Spool(Generic[Item]):
             self._file.close()
 
     def append(self, item: Item) -> None:
+        pickled = pickle.dumps(item)
         try:
             self._offsets.append(self._file.seek(0, os.SEEK_END))
-            pickle.dump(item, self._file)
+            self._file.write(pickled)
             self._file.flush()
         except OSError as error:
             raise OutputError(

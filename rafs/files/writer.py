@@ -1,31 +1,31 @@
 """Writes files atomically, and refuses to overwrite an input."""
 
-import gzip
 import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, TextIO
 
 from rafs.errors import OutputError
-from rafs.files.formats import FORMATS, FileFormat, format_named
-from rafs.files.formats.json_rows import JSON_LINES
+from rafs.files.compression import compressed
+from rafs.files.formats import FORMATS, format_named
+from rafs.files.formats.json_rows import JSON_LINES, write_lines
 from rafs.files.reader import STANDARD_STREAM
 from rafs.files.rows import Fields
 
-GZIP_LEVEL = 6
-"""The gzip program's default. Python's own, 9, is slower for little gain."""
+_Write = Callable[[Iterable[Fields], IO[bytes]], None]
 
 
 def write_rows(path: str | Path, rows: Iterable[Fields], *, inputs: Iterable[str | Path] = ()) -> None:
     """Write rows to a file. An older file is replaced only once the new one is complete.
 
     Args:
-        path: Its suffix chooses the format: `.jsonl`, `.json`, `.csv`, `.tsv` or `.parquet`, with `.gz`
-            after it to compress. `-` is JSON Lines on standard output.
+        path: Its suffix chooses the format: `.jsonl`, `.json`, `.csv`, `.tsv` or `.parquet`, with `.gz`,
+            `.zst`, `.bz2` or `.xz` after it to compress. `-` is JSON Lines on standard output.
         rows: Mappings from column name to value. `path` is checked before the first is asked for.
         inputs: Files that must not be overwritten.
 
@@ -40,34 +40,32 @@ def write_rows(path: str | Path, rows: Iterable[Fields], *, inputs: Iterable[str
     if str(path) == STANDARD_STREAM:
         check_output(path, inputs=inputs)
         with _as_output_error("standard output"):
-            JSON_LINES.write(rows, sys.stdout.buffer)
+            write_lines(rows, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         return
-    format_ = _format_for(Path(path))
-    with atomic_write(path, inputs=inputs) as stream:
-        if Path(path).suffix.lower() != ".gz":
-            format_.write(rows, stream)
-            return
-        # With no name and no time in the header, the same rows give the same bytes.
-        with gzip.GzipFile("", "wb", GZIP_LEVEL, stream, mtime=0) as zipped:
-            format_.write(rows, cast("IO[bytes]", zipped))
+    write = _writer_for(Path(path))
+    with atomic_write(path, inputs=inputs) as file, compressed(file, Path(path)) as stream:
+        write(rows, stream)
 
 
 def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
     """Raise now the `OutputError` that `write_rows` would raise after the work is done."""
     if str(path) != STANDARD_STREAM:
-        _format_for(Path(path))
+        _writer_for(Path(path))
+        inputs = list(inputs)
         check_target(path, inputs=inputs)
+        check_target(_draft_of(path), inputs=inputs)
     elif any(_is_same_file(source, sys.stdout) for source in inputs):
         raise OutputError("won't write to standard output, which is redirected to an input")
 
 
 def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
-    """Raise `OutputError` if `path` can't be a file, or is one of `inputs` under any name or link."""
+    """Raise `OutputError` if `path` can't be written, or is one of `inputs` under any name or link."""
     path = Path(path)
     with _as_output_error(path):
         if not path.resolve().parent.is_dir():
             raise OutputError(f"can't write {path}: there is no folder {path.resolve().parent}")
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()  # Only trying shows every kind of refusal.
         if not path.exists():
             return
         if not path.is_file():
@@ -81,9 +79,7 @@ def atomic_write(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iter
     """A binary stream to a temporary file, which replaces `path` if the block ends without an error."""
     inputs = list(inputs)
     check_target(path, inputs=inputs)
-    target = Path(path).resolve()
-    # A fixed name, so that the next run clears away what a killed one left.
-    temporary = target.with_name(f".{target.name}.draft")
+    target, temporary = Path(path).resolve(), _draft_of(path)
     check_target(temporary, inputs=inputs)
     with _as_output_error(path):
         temporary.unlink(missing_ok=True)
@@ -109,12 +105,19 @@ def _as_output_error(path: str | Path) -> Iterator[None]:
         raise OutputError(f"can't write {path}: {error.strerror or error}") from None
 
 
-def _format_for(path: Path) -> FileFormat:
+def _draft_of(path: str | Path) -> Path:
+    """A fixed name, so that the next run clears away what a killed one left."""
+    target = Path(path).resolve()
+    return target.with_name(f".{target.name}.draft")
+
+
+def _writer_for(path: Path) -> _Write:
     format_ = format_named(path) if path.suffix else JSON_LINES
-    if format_ is None:
-        suffixes = ", ".join(sorted(each.suffixes[0] for each in FORMATS))
-        raise OutputError(f"can't tell the format of {path}: end its name with one of {suffixes}")
-    return format_
+    if format_ is None or format_.write is None:
+        suffixes = ", ".join(sorted(each.suffixes[0] for each in FORMATS if each.write))
+        fault = "can't write" if format_ else "can't tell"
+        raise OutputError(f"{fault} the format of {path}: end its name with one of {suffixes}")
+    return format_.write
 
 
 def _is_same_file(source: str | Path, output: Path | TextIO) -> bool:

@@ -12,11 +12,24 @@ from rafs.errors import OutputError
 
 # The sub-folder of the entries. Change it when their layout changes, so that old ones are not read.
 CACHE_VERSION = "replies-1"
+# Weights, settings, chat templates and vocabularies.
+_MODEL_FILES = (".safetensors", ".bin", ".npz", ".json", ".jinja", ".model", ".txt")
 
 
 def digest(value: object) -> str:
     """A hash of anything that JSON can hold, the same in every process."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def file_stamps(folder: Path) -> list[list[object]]:
+    """The name, size and dates of each file that shapes a model's output, for the key of a cache.
+
+    A copy can keep a file's size and its date of modification, but not the date of its last change.
+    """
+    files = {
+        file.name: file.stat() for file in folder.glob("*") if file.suffix in _MODEL_FILES and file.is_file()
+    }
+    return [[name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns] for name, stat in sorted(files.items())]
 
 
 @dataclass(frozen=True)

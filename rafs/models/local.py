@@ -21,9 +21,15 @@ class LocalModel(LanguageModel):
     def __init__(self, spec: ModelSpec, cache: Cache | None = None) -> None:
         super().__init__(spec, cache)
         self._parts = Lazy(spec.name, partial(_load, spec.name))
+        self._fingerprint: object = None
 
     def _identity(self) -> object:
-        return fingerprint(self.spec.name)
+        """Load changed weights afresh, or the old ones' replies would be kept under the new ones' key."""
+        latest = fingerprint(self.spec.name)
+        if self._fingerprint not in (None, latest):
+            self._parts = Lazy(self.spec.name, partial(_load, self.spec.name))
+        self._fingerprint = latest
+        return latest
 
     def _sample(
         self, requests: Sequence[SampleRequest]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from rafs.errors import ModelError
+from rafs.models.cache import file_stamps
 
 if TYPE_CHECKING:
     import torch
@@ -19,7 +20,6 @@ T = TypeVar("T")
 LENGTH_STEP = 16
 # The most tokens in one forward pass, unless a single input is longer. It bounds memory.
 BATCH_TOKENS = 8192
-WEIGHT_FILES = (".safetensors", ".bin")
 DEFAULT_CONTEXT = 4096
 """Assumed for a model that states no limit."""
 
@@ -119,13 +119,9 @@ def load_pretrained(architecture: Any, name: str, **options: Any) -> Any:
 
 
 def fingerprint(name: str) -> list[object]:
-    """A checkpoint's identity for cache keys: its folder, and the dates of any local weight files."""
+    """A checkpoint's identity for cache keys: its folder, and the dates of its files if it is local."""
     folder = config_file(name).parent.resolve()
-    files = sorted(folder.glob("*")) if Path(name).is_dir() else []
-    return [
-        str(folder),
-        *([file.name, file.stat().st_mtime_ns] for file in files if file.suffix in WEIGHT_FILES),
-    ]
+    return [str(folder), *(file_stamps(folder) if Path(name).is_dir() else [])]
 
 
 def config_file(name: str) -> Path:

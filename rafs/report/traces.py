@@ -12,7 +12,7 @@ from typing import Any
 
 from rafs.batch.summary import SCORE_BINS
 from rafs.files import Scored
-from rafs.files.writer import GZIP_LEVEL
+from rafs.files.compression import GZIP_LEVEL
 from rafs.result import Result
 from rafs.result.card import card
 from rafs.result.typeset import excerpt

@@ -46,3 +46,10 @@ def test_each_reply_of_a_row_gets_its_own_item_of_a_list(save, tmp_path):
         {"problem": P, "responses": T, "passed": True, "level": 2},
         {"problem": P, "responses": WRONG, "passed": False, "level": 2},
     ]
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".parquet"])
+def test_an_empty_cell_never_takes_the_value_of_a_results_field(save, tmp_path, suffix):
+    source = {"problem": P, "trace": T, "answer": None, "score": None}
+    score_file(save([source]), output := tmp_path / f"out{suffix}", config=FAST)
+    assert next(read_results(output)).input == source

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -15,7 +16,8 @@ import pytest
 from rafs.batch import journal, on_disk, score_file
 from rafs.config import Config
 from rafs.errors import OutputError
-from rafs.scorer import Scorer
+from rafs.scorer import Scorer, scorer_for
+from rafs.verifiers.builtin import BUNDLED
 
 FAST = Config(preset="fast")
 
@@ -151,6 +153,18 @@ def test_rows_of_another_schema_version_are_never_used(out, save, make_rows, sco
         patch.setattr(on_disk, "SCHEMA_VERSION", 1)
         assert scored_before_stop(path, out, batches=1) > 0
     assert scored_before_stop(path, out) == 140
+
+
+def test_results_of_other_weights_are_never_used(out, save, make_rows, scored_before_stop, tmp_path):
+    folder = shutil.copytree(BUNDLED, tmp_path / "weights")
+    config, path = FAST.replace(models={"builtin": str(folder)}), save(make_rows(140))
+    first = scored_before_stop(path, out, batches=1, config=config)
+    assert scored_before_stop(path, out, config=config) == 140 - first
+    scored_before_stop(path, out, batches=1, config=config)
+    loaded = scorer_for(config)
+    shutil.copytree(BUNDLED, folder, dirs_exist_ok=True)  # New files with the old sizes and dates.
+    assert scored_before_stop(path, out, config=config) == 140
+    assert scorer_for(config) is not loaded
 
 
 def test_a_mistyped_command_costs_an_interrupted_run_nothing(out, save, make_rows, scored_before_stop):

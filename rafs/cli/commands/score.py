@@ -23,9 +23,12 @@ EXIT_INTERRUPTED = 130
 
 
 def command(
-    file: Annotated[
-        Path,
-        typer.Argument(help="JSON Lines, JSON, CSV, TSV or Parquet, gzipped or not; - is standard input."),
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Files, folders or globs: JSON Lines, JSON, CSV, TSV, Parquet, Arrow, workbooks or Inspect "
+            "logs, compressed or not; - is standard input."
+        ),
     ],
     output: Output = "-",
     preset: Preset = None,
@@ -51,14 +54,18 @@ def command(
     allow_shared_family: AllowSharedFamily = False,
     problem_column: Annotated[str | None, column("the problem")] = None,
     trace_column: Annotated[str | None, column("the trace")] = None,
-    samples_column: Annotated[str | None, column("other traces of the problem")] = None,
+    steps_column: Annotated[str | None, column("the trace, as a list of steps")] = None,
+    thinking_column: Annotated[str | None, column("the model's thinking, if kept apart")] = None,
+    samples_column: Annotated[str | None, column("a list of whole traces of the problem")] = None,
+    passage_column: Annotated[str | None, column("the text that comes before the question")] = None,
+    options_column: Annotated[str | None, column("the options to choose from")] = None,
     gold_column: Annotated[str | None, column("the right answer")] = None,
     id_column: Annotated[str | None, column("the row's id")] = None,
     model_column: Annotated[str | None, column("the model that wrote the trace")] = None,
     reported_answer_column: Annotated[str | None, column("the model's answer, if kept apart")] = None,
     finish_reason_column: Annotated[str | None, column("the reason that the model stopped")] = None,
 ) -> None:
-    """Score every trace of a file, and sum up the results.
+    """Score every trace of some files, and sum up the results.
 
     If a run is stopped, the same command resumes it. The exit status is 1 when some rows could not be scored.
     """
@@ -76,7 +83,11 @@ def command(
     columns: dict[Role, str | None] = {
         "problem": problem_column,
         "trace": trace_column,
+        "steps": steps_column,
+        "thinking": thinking_column,
         "samples": samples_column,
+        "passage": passage_column,
+        "options": options_column,
         "gold": gold_column,
         "id": id_column,
         "model": model_column,
@@ -85,7 +96,7 @@ def command(
     }
     try:
         summary = score_file(
-            file,
+            files,
             output,
             config=settings,
             group=group,

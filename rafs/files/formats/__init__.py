@@ -3,10 +3,11 @@
 import importlib
 from pathlib import Path
 
+from rafs.files.compression import uncompressed_name
 from rafs.files.formats.base import FileFormat, Source
 
 # A file with no known suffix goes to the first format that recognises it, and tables take any text.
-_MODULES = ("parquet", "json_rows", "delimited")
+_MODULES = ("parquet", "arrow", "inspect_archive", "workbook", "json_rows", "delimited")
 
 FORMATS: tuple[FileFormat, ...] = tuple(
     format_ for name in _MODULES for format_ in importlib.import_module(f"{__name__}.{name}").FORMATS
@@ -14,8 +15,8 @@ FORMATS: tuple[FileFormat, ...] = tuple(
 
 
 def format_named(path: Path) -> FileFormat | None:
-    """The format that a file's suffix names, with or without `.gz` after it."""
-    name = path.name.lower().removesuffix(".gz")
+    """The format that a file's suffix names, with or without one such as `.gz` after it."""
+    name = uncompressed_name(path).lower()
     return next((format_ for format_ in FORMATS if name.endswith(format_.suffixes)), None)
 
 

@@ -52,7 +52,8 @@ class FileFormat:
     recognises: Callable[[Source], bool]
     """Asked only when the name says nothing, as with standard input."""
     read: Callable[[Source], Iterator[Row]]
-    write: Callable[[Iterable[Fields], IO[bytes]], None]
+    write: Callable[[Iterable[Fields], IO[bytes]], None] | None = None
+    """`None` for a format that is only read."""
     unescape_cell: Callable[[str], str] = str
     """Undoes whatever `write` does to a text cell."""
 

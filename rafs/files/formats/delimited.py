@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -15,13 +14,12 @@ from rafs.errors import InputError
 from rafs.files.formats.base import NOT_TEXT, FileFormat, Source, has_undecoded_bytes
 from rafs.files.formats.decimal_commas import decimal_comma_columns, with_decimal_points
 from rafs.files.formats.flat import flat_table
-from rafs.files.rows import Fields, Row, plain_name
+from rafs.files.formats.header import RECORDS_TO_SNIFF, column_names, count_filled, header_evidence
+from rafs.files.rows import Fields, Row
 
 DELIMITERS = ",\t;|"
 HEAD_CHARACTERS = 1 << 18
 """Read to find the header. It holds `RECORDS_TO_SNIFF` rows of 5,000 characters each."""
-RECORDS_TO_SNIFF = 50
-"""The header is looked for among this many records, so that data rows outnumber the lines of a title."""
 MAX_CELL_CHARACTERS = 2**31 - 1
 """The largest limit that `csv` takes on every platform: it is a C long, which has 32 bits on Windows."""
 
@@ -42,7 +40,7 @@ def _read(source: Source) -> Iterator[Row]:
     with source.text() as text:
         head = text.read(HEAD_CHARACTERS)
     if "\0" in head.partition("\n")[0]:
-        raise InputError("this is not a text or Parquet file. Save a workbook as CSV first")
+        raise InputError("this is not text, Parquet, Arrow or a workbook")
     headers = (header for delimiter in DELIMITERS for header in _headers(head, delimiter, source.names))
     header = max(headers, key=lambda header: header.evidence, default=None)
     if header is None:
@@ -58,28 +56,16 @@ def _read(source: Source) -> Iterator[Row]:
 
 
 def _headers(head: str, delimiter: str, known: frozenset[str]) -> Iterator[_Header]:
-    """Each early record, with the evidence that it is the header.
-
-    Two or more known names settle it. Failing that, it is the first full record of the usual width.
-    """
+    """Each early record, with the evidence that it is the header."""
     reader = csv.reader(io.StringIO(head), delimiter=delimiter)
-    records = [(reader.line_num, cells) for cells in islice(filter(_filled, reader), RECORDS_TO_SNIFF)]
-    widths = Counter(len(cells) for _, cells in records)
-    for last_line, cells in records:
-        names = len(known.intersection(map(plain_name, cells)))
-        is_full = _filled(cells) > max(1, len(cells) / 2)
-        evidence = (names if names > 1 else 0, widths[len(cells)] if is_full else 0)
-        yield _Header(evidence, delimiter, last_line, cells)
-
-
-def _filled(cells: Iterable[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    records = [(reader.line_num, cells) for cells in islice(filter(count_filled, reader), RECORDS_TO_SNIFF)]
+    evidence = header_evidence([cells for _, cells in records], known)
+    for (last_line, cells), weight in zip(records, evidence, strict=True):
+        yield _Header(weight, delimiter, last_line, cells)
 
 
 def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
-    names = [cell.strip().strip('"') for cell in header.cells]
-    if twice := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
-        raise InputError(f"the header has more than one column named '{twice[0]}': rename all but one")
+    names = column_names(header.cells)
     is_spaced = len(names) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
     # Strict, since a quote that never closes would otherwise swallow the next rows without a word.
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=is_spaced, strict=True)
@@ -92,14 +78,14 @@ def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
                 end = header.last_line + reader.line_num
                 yield Row(line, error=f"a quotation mark is out of place in lines {line} to {end}: {error}")
                 continue
-            if _filled(cells) and cells not in (header.cells, names):
+            if count_filled(cells) and cells not in (header.cells, names):
                 yield _row(line, names, cells)
 
 
 def _row(line: int, names: list[str], cells: list[str]) -> Row:
     if any(map(has_undecoded_bytes, cells)):
         return Row(line, error=NOT_TEXT)
-    if _filled(cells[len(names) :]):
+    if count_filled(cells[len(names) :]):
         return Row(line, error=f"{len(cells)} cells under {len(names)} columns: a cell needs quotation marks")
     return Row(line, {name: cell for name, cell in zip(names, cells, strict=False) if name})
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import IO, TextIO
 
 from rafs.errors import InputError
@@ -15,8 +15,6 @@ BLOCK_CHARACTERS = 1 << 20
 """A value that crosses a block's end is parsed twice, so a block is much longer than a usual row."""
 LINES_TO_SNIFF = 20
 """Lines read to tell JSON Lines from indented JSON. Several are needed, as the first may be broken."""
-# A file that is one object, with its rows under one of these keys.
-WRAPPER_KEYS = ("data", "rows", "records", "results", "examples", "items")
 
 _BYTE_ORDER_MARK = "\ufeff"  # `cat` leaves one in the middle when it joins files.
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -32,9 +30,7 @@ def _read(source: Source) -> Iterator[Row]:
     with source.text() as text:
         read = _document if _is_document(text) else _lines
     with source.text() as text:
-        rows = read(text)
-        first = list(islice(rows, 2))
-        yield from _unwrapped(first[0]) if len(first) == 1 else chain(first, rows)
+        yield from read(text)
 
 
 def _is_document(text: TextIO) -> bool:
@@ -104,15 +100,8 @@ def _not_json(error: Exception) -> str:
     return f"not valid JSON: {error}"
 
 
-def _unwrapped(only: Row) -> list[Row]:
-    for key in WRAPPER_KEYS:
-        records = only.fields.get(key)
-        if isinstance(records, list) and records and isinstance(records[0], dict):
-            return [as_row(number, record) for number, record in enumerate(records, 1)]
-    return [only]
-
-
-def _write_lines(rows: Iterable[Fields], stream: IO[bytes]) -> None:
+def write_lines(rows: Iterable[Fields], stream: IO[bytes]) -> None:
+    """Write rows as JSON Lines."""
     for row in rows:
         stream.write(to_json(row).encode() + b"\n")
 
@@ -124,5 +113,5 @@ def _write_array(rows: Iterable[Fields], stream: IO[bytes]) -> None:
     stream.write(b"\n]\n")
 
 
-JSON_LINES = FileFormat((".jsonl", ".ndjson"), _recognises, _read, _write_lines)
+JSON_LINES = FileFormat((".jsonl", ".ndjson"), _recognises, _read, write_lines)
 FORMATS = (JSON_LINES, FileFormat((".json",), _recognises, _read, _write_array))

@@ -5,12 +5,11 @@ from itertools import islice
 from typing import IO, Any
 
 from rafs.errors import InputError
+from rafs.files.formats.arrow import BATCH_ROWS, batch_rows
 from rafs.files.formats.base import FileFormat, Source
 from rafs.files.formats.flat import flat_table
 from rafs.files.rows import Fields, Row
 
-BATCH_ROWS = 1000
-"""Rows in memory at once, and in each row group that is written. A row holds a whole trace."""
 BUFFER_BYTES = 1 << 20
 """Parquet's default page size, so that a read fetches about one page."""
 
@@ -30,9 +29,7 @@ def _read(source: Source) -> Iterator[Row]:
     try:
         # Without a buffer, a whole row group is read at once, and pandas writes a million rows as one.
         file = pq.ParquetFile(source.stream, buffer_size=BUFFER_BYTES, pre_buffer=False)
-        batches = file.iter_batches(BATCH_ROWS, use_threads=False)
-        for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
-            yield Row(number, record)
+        yield from batch_rows(file.iter_batches(BATCH_ROWS, use_threads=False))
     except pa.ArrowException as error:
         raise InputError(f"not a readable Parquet file: {error}") from None
 
@@ -52,7 +49,9 @@ def _write(rows: Iterable[Fields], stream: IO[bytes]) -> None:
 
 
 def _cell(value: Any, kind: str) -> Any:
-    return str(value).encode(errors="backslashreplace") if kind == "string" and value is not None else value
+    if value is None or kind in ("bool", "int64"):
+        return value
+    return float(value) if kind == "float64" else str(value).encode(errors="backslashreplace")
 
 
 FORMATS = (FileFormat((".parquet", ".pq"), lambda source: source.head().startswith(b"PAR1"), _read, _write),)

@@ -1,0 +1,109 @@
+"""Turns the paths, folders and globs that a user names into a list of files."""
+
+import glob
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from rafs.errors import InputError
+from rafs.files.compression import uncompressed_name
+from rafs.files.formats import format_named
+from rafs.files.layouts.lm_eval import sample_logs
+from rafs.files.reader import STANDARD_STREAM, describe
+from rafs.files.rows import natural_order
+
+Paths = str | Path | Iterable[str | Path]
+
+# A bare number at the end of a name is no sign of a shard: `llama-2` and `llama-3` are two models.
+_SHARD_NUMBER = re.compile(
+    r"\d+[-_]of[-_]\d+.*|(?<![a-z])(?:shard|part|chunk|rank|batch)[-_.]?\d+|^\d+(?=\.)|(?<=[-_])0\d+(?=\.[a-z])",
+    re.IGNORECASE,
+)
+
+
+class InputFile(NamedTuple):
+    """A file to read."""
+
+    path: Path
+    is_named: bool
+    """Whether the user named this very file. One that a folder or a glob gave may hold something else."""
+
+    @property
+    def run(self) -> str:
+        """The same for shards of one file, such as `train-00000-of-00002` and `train-00001-of-00002`."""
+        return str(self.path.parent.resolve() / _SHARD_NUMBER.sub("*", uncompressed_name(self.path)))
+
+
+def list_files(paths: Paths) -> list[InputFile]:
+    """List the files that some paths stand for, each once.
+
+    Args:
+        paths: One or more files, folders or globs. A folder gives every file of a known format under it,
+            or the data of a data set that `save_to_disk` wrote there.
+
+    Returns:
+        The files in the order of `paths`. Those of a folder or a glob are sorted, with 2 before 10.
+
+    Raises:
+        InputError: If a folder or a glob gives no file, or one of several files is missing.
+
+    Example:
+        >>> [file.path.name for file in list_files("examples/tra*.jsonl")]
+        ['traces.jsonl']
+    """
+    named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    if not named:
+        raise InputError("no input file is named")
+    files: dict[str, InputFile] = {}
+    for path in named:
+        try:
+            found = list(_expand(path))
+        except OSError as error:
+            raise InputError(f"{describe(error.filename or path)}: {error.strerror}") from None
+        if not found:
+            raise InputError(f"{describe(path)} gives no file of a known format")
+        for file in found:
+            for each in sample_logs(file.path) or [file.path]:
+                files.setdefault(os.path.realpath(each), InputFile(each, file.is_named))
+    return list(files.values())
+
+
+def _expand(path: Path) -> Iterator[InputFile]:
+    if str(path) == STANDARD_STREAM:
+        yield InputFile(path, is_named=True)
+    elif path.is_dir():
+        yield from (InputFile(file, is_named=False) for file in _files_under(path))
+    elif path.exists() or glob.escape(str(path)) == str(path):
+        path.stat()  # A missing file is reported before any is read.
+        yield InputFile(path, is_named=True)
+    else:
+        matches = sorted(glob.glob(str(path.expanduser()), recursive=True), key=natural_order)  # noqa: PTH207
+        for match in map(Path, matches):
+            files = _files_under(match) if match.is_dir() else [] if match.suffix == ".partial" else [match]
+            yield from (InputFile(file, is_named=False) for file in files)
+
+
+def _files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """`above` holds the folders on the way here, so that a link back to one of them ends the search."""
+    if shards := _saved_dataset(folder):
+        yield from shards
+    elif (real := folder.resolve()) not in above:
+        for path in sorted(folder.iterdir(), key=lambda path: natural_order(path.name)):
+            if path.name.startswith((".", "~$")):  # Hidden files, and Excel's locks.
+                continue
+            if path.is_dir():
+                yield from _files_under(path, above | {real})
+            elif format_named(path) and path.name != "dataset_dict.json":
+                yield path
+
+
+def _saved_dataset(folder: Path) -> list[Path]:
+    """The shards that `save_to_disk` lists. Other Arrow files beside them are caches of the same rows."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        state = json.loads((folder / "state.json").read_bytes())
+        return [folder / Path(file["filename"]).name for file in state["_data_files"]]
+    return []

@@ -1,0 +1,122 @@
+"""Replies under unusual names and shapes: read rightly, or refused with the option that settles it."""
+
+import pytest
+
+from rafs.batch import read_traces
+from rafs.errors import InputError
+from rafs.reading import trace_text
+
+P, T, WRONG = "What is 6 times 7?", "6 * 7 = 42. The answer is 42.", "6 * 7 = 41. The answer is 41."
+REFERENCE = "Six sevens make 7 * 6 = 42, so \\boxed{42}."
+STEPS = ["We multiply.", "6 * 7 = 42.", "The answer is 42."]
+CHAT = [{"role": "user", "content": P}, {"role": "assistant", "content": T}]
+MATH = {"problem": P, "solution": REFERENCE, "level": "Level 1", "type": "Counting & Probability"}
+
+
+def traces(path, **columns):
+    return [row.request.trace for row in read_traces(path, columns=columns)]
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        ({}, [REFERENCE]),
+        ({"final_answer": "x = 42", "gt_cot": T, "full_prompt": f"1 + 1 = 2. {P}"}, [REFERENCE]),
+        ({"llama3Output": T}, [T]),
+        ({"reply": "It comes to forty-two"}, ["It comes to forty-two"]),
+        ({"model_answer": T}, [T]),
+        ({"prediction": "42", "raw_generation": T}, [T]),
+        ({"messages": CHAT[:1], "gen": T}, [T]),
+        ({"gt_cot": REFERENCE, "gt": "42", "code": [T, WRONG], "pred": ["42", "41"]}, [T, WRONG]),
+        ({"code": ["print(6 * 7)  # = 42"], "pred": ["42"]}, ["print(6 * 7)  # = 42"]),
+        ({"response": [T, WRONG]}, [T, WRONG]),
+        ({"response": [T]}, [T]),
+        ({"response": STEPS}, [STEPS]),
+        ({"response": [STEPS, STEPS]}, [STEPS, STEPS]),
+        ({"trace": [T, WRONG, T]}, [T, WRONG, T]),
+        ({"steps": [T, WRONG, T]}, [[T, WRONG, T]]),
+        (
+            {"output": ["6 * 7 = 42", "6 * 7 ="], "finish_reason": ["stop", "length"]},
+            ["6 * 7 = 42", "6 * 7 ="],
+        ),
+        ({"completions": STEPS[:2], "labels": [True, True]}, [STEPS[:2]]),
+        ({"generations": [T, WRONG], "messages": CHAT}, [T, WRONG]),
+        ({"outputs": [{"text": T, "index": 0}, {"text": WRONG, "index": 1}]}, [T, WRONG]),
+        ({"tries": [{"solution": T, "answer": "42"}, {"solution": WRONG, "answer": "41"}]}, [T, WRONG]),
+        ({"choices": [{"message": CHAT[1]}]}, [CHAT[1]]),
+        ({"response": {"id": "x", "choices": [{"message": CHAT[1]}]}}, [CHAT[1]]),
+    ],
+)
+def test_the_replies_are_found(save, extra, expected):
+    assert traces(save([MATH | extra])) == expected
+
+
+@pytest.mark.parametrize(
+    ("extra", "message", "columns", "expected"),
+    [
+        ({"gpt4": T}, "'gpt4'.*--trace-column", {"trace": "gpt4"}, [T]),
+        ({"gpt4": T}, "'gpt4'", {"trace": "solution"}, [REFERENCE]),
+        ({"a_output": T, "b_output": WRONG}, "'a_output' or 'b_output'", {"trace": "b_output"}, [WRONG]),
+        ({"few_shot_response": T}, "'few_shot_response'", {"trace": "few_shot_response"}, [T]),
+        ({"answer": WRONG}, "'solution' or 'answer'", {"trace": "answer"}, [WRONG]),
+        ({"rationale": REFERENCE, "llm_text": T}, "'rationale' or 'llm_text'", {"trace": "llm_text"}, [T]),
+        ({"thinking": T}, "--trace-column", {"trace": "thinking"}, [T]),
+        ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"steps": "output"}, [STEPS[:2]]),
+        ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"samples": "output"}, STEPS[:2]),
+    ],
+)
+def test_an_ambiguous_file_stops_and_the_option_settles_it(save, extra, message, columns, expected):
+    path = save([MATH | extra])
+    with pytest.raises(InputError, match=message):
+        traces(path)
+    assert traces(path, **columns) == expected
+
+
+def test_a_list_is_read_the_same_way_in_every_row(save):
+    rows = [{"problem": P, "response": replies} for replies in ([T, T], [T, WRONG], ["6 * 7 =", "We"])]
+    assert traces(save(rows)) == [T, T, T, WRONG, "6 * 7 =", "We"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "columns", "expected"),
+    [
+        ({"reasoning_content": "7 * 6 = 42"}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"Thinking": "<think>7 * 6 = 42</think>"}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"thinking": "7 * 6 =", "response": None}, {}, ["<think>\n7 * 6 ="]),
+        ({"thinking": "7 * 6", "response": f"<think>7 * 6</think>{T}"}, {}, [f"<think>7 * 6</think>{T}"]),
+        ({"thinking": ["7 * 6", None], "response": [T, T]}, {}, [f"<think>\n7 * 6\n</think>\n\n{T}", T]),
+        ({"reasoning": "7 * 6"}, {"thinking": "reasoning"}, [f"<think>\n7 * 6\n</think>\n\n{T}"]),
+        ({"thinking": "7 * 6"}, {"thinking": ""}, [T]),
+        ({"thinking": True}, {}, [T]),
+        ({"thinking": "high"}, {}, [T]),
+    ],
+)
+def test_thinking_beside_the_reply_is_read_with_it(save, extra, columns, expected):
+    assert list(map(trace_text, traces(save([{"problem": P, "response": T} | extra]), **columns))) == expected
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["41", "42"], ["A) 41", "B) 42"], {"A": 41, "B": 42}, {"text": ["41", "42"], "label": ["A", "B"]}],
+)
+def test_a_passage_and_options_join_the_question_once(save, options):
+    whole = "Al has 6 bags of 7.\nHow many?\n(A) 41\n(B) 42"
+    row = {"Body": "Al has 6 bags of 7.", "options": options, "responses": [T, WRONG]}
+    path = save([row | {"question": "How many?"}, row | {"question": whole}])
+    assert {(each.request.problem, str(each.columns["options"])) for each in read_traces(path)} == {
+        (whole, str(options))
+    }
+    assert next(read_traces(path, columns={"problem": "question"})).request.problem == "How many?"
+
+
+def test_replies_of_several_models_in_one_row_keep_their_models_and_stay_samples(save):
+    first, second = read_traces(save([{"problem": P, "samples": [T, WRONG], "generators": ["a", "b"]}]))
+    assert (first.model, second.model, first.group) == ("a", "b", second.group)
+
+
+def test_a_run_names_its_columns_as_text(save, run_score):
+    done = run_score(save([MATH | {"model\x1b[2J output": [T, WRONG]}]))
+    assert "problem = problem, trace = model [2J output (a list of replies), gold = solution" in done.stderr
+    refused = run_score(save([{"\x1b]0;title\x07": P}]))
+    assert "The columns are:  ]0;title" in refused.stderr
+    assert "\x1b" not in done.stderr + refused.stderr
