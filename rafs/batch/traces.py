@@ -11,6 +11,7 @@ from rafs.files.cells import as_id, as_list, as_messages, as_value
 from rafs.files.columns import ROLES, ColumnError, Columns, NoTracesError, Role, check_columns, named_cells
 from rafs.files.layouts import LAYOUTS, BatchOutput, Layout
 from rafs.files.problems import whole_problem
+from rafs.files.replies import shows_working, texts_of
 from rafs.files.results import is_result
 from rafs.files.roles import Reading, RoleReader
 from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank
@@ -90,7 +91,7 @@ class TraceReader:
         if any(map(is_result, early)):
             raise NoTracesError("these rows are results of `rafs score`, not traces")
         if early:
-            check_columns(early, self._columns, shown=shown)
+            _check_columns(early, self._columns, shown)
         roles = RoleReader(early, self._columns, shown=shown)
         for each in chain(first, unpacked):
             self._count += 1
@@ -147,6 +148,15 @@ class TraceReader:
 def rows_to_traces(rows: Iterable[Row], *, columns: Columns, group: bool) -> Iterator[TraceRow | BadRow]:
     """The traces of rows. A fault in one row is a `BadRow`; a fault in the columns is raised."""
     return TraceReader(columns, group=group).read(rows)
+
+
+def _check_columns(early: Sequence[Fields], columns: Columns, shown: Sequence[Fields]) -> None:
+    """Rows of working under unknown names are traces all the same, so their file is never passed over."""
+    try:
+        check_columns(early, columns, shown=shown)
+    except NoTracesError as error:
+        texts = (text for row in early[1:] for cell in row.values() for text in texts_of(cell))
+        raise (ColumnError(str(error)) if any(map(shows_working, texts)) else error) from None
 
 
 def _unpack(row: Row, layouts: Iterable[Layout], columns: Columns) -> _Unpacked:

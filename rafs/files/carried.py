@@ -16,19 +16,10 @@ SOURCE_COLUMNS = "source_columns"
 SOURCE_FILE = "source_file"
 SOURCE_PART = "source_part"
 
+_SHARED = ("id", "problem", "trace", "gold", "model")
+"""Fields of a result row that may equal the input's column of that name, which is then written once."""
 _RESERVED = frozenset(
-    {
-        *Result.model_fields,
-        "id",
-        "trace",
-        "gold",
-        "model",
-        "line",
-        "error",
-        SOURCE_COLUMNS,
-        SOURCE_FILE,
-        SOURCE_PART,
-    }
+    {*Result.model_fields, *_SHARED, "line", "error", SOURCE_COLUMNS, SOURCE_FILE, SOURCE_PART}
 )
 
 
@@ -60,7 +51,7 @@ def carry(columns: Fields, written: Fields) -> dict[str, Any]:
     fields = {
         carried_name(str(name)): cell
         for name, cell in columns.items()
-        if name not in written or written[name] != cell
+        if name not in _SHARED or name not in written or written[name] != cell
     }
     return fields | {SOURCE_COLUMNS: list(map(str, columns))}
 
@@ -88,4 +79,5 @@ def _is_whole(name: str, items: list[Any], names: Mapping[Role, str]) -> bool:
 
 def restore(row: Fields) -> dict[str, Any]:
     """The input's columns, under their own names, from a result row."""
-    return {name: row.get(carried_name(name), row.get(name)) for name in row.get(SOURCE_COLUMNS, ())}
+    shared = {name: row.get(name) for name in _SHARED}
+    return {name: row.get(carried_name(name), shared.get(name)) for name in row.get(SOURCE_COLUMNS, ())}

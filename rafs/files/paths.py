@@ -20,7 +20,8 @@ Paths = str | Path | Iterable[str | Path]
 
 # A bare number at the end of a name is no sign of a shard: `llama-2` and `llama-3` are two models.
 _SHARD_NUMBER = re.compile(
-    r"\d+[-_]of[-_]\d+.*|(?<![a-z])(?:shard|part|chunk|rank|batch)[-_.]?\d+|^\d+(?=\.)|(?<=[-_])0\d+(?=\.[a-z])",
+    r"\d{1,9}[-_]of[-_]\d+.*|^0\d*(?=\.)"
+    r"|(?<![a-z])(?:shard|part|chunk|rank|batch|split|seed|data|train|test)[-_.]?\d+(?![a-z\d])",
     re.IGNORECASE,
 )
 

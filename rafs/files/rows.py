@@ -12,6 +12,9 @@ from rafs.errors import InputError
 Fields = Mapping[str, Any]
 Id = str | int
 
+ARRAY_DEPTH = 6
+"""How far into a row NumPy arrays are converted: enough for a list of chats whose messages have parts."""
+
 
 @dataclass(frozen=True)
 class Row:
@@ -76,8 +79,12 @@ def python_rows(rows: Iterable[Any]) -> Iterator[Row]:
         yield as_row(number, _without_arrays(record))
 
 
-def _without_arrays(record: object) -> object:
+def _without_arrays(value: Any, depth: int = ARRAY_DEPTH) -> Any:
     """pandas and `datasets` hand over NumPy arrays and scalars where the file had lists and numbers."""
-    if not isinstance(record, Mapping):
-        return record
-    return {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}
+    if type(value) is str or depth < 0:
+        return value
+    if isinstance(value, Mapping):
+        return {name: _without_arrays(cell, depth - 1) for name, cell in value.items()}
+    value = value.tolist() if hasattr(value, "tolist") else value
+    is_nested = isinstance(value, list) and value and not isinstance(value[0], int | float)
+    return [_without_arrays(item, depth - 1) for item in value] if is_nested else value

@@ -27,7 +27,8 @@ def test_what_pandas_saves_is_read_with_or_without_its_suffix(tmp_path, name):
     else:
         (frame.to_feather if "feather" in name else lambda path: frame.to_excel(path, index=False))(path)
     assert fields(path) == ROWS
-    assert fields(bare := path.rename(tmp_path / "bare")) == ROWS
+    bare = path.rename(tmp_path / "bare")
+    assert fields(bare) == ROWS
     path.write_bytes(bare.read_bytes()[:-12])
     with pytest.raises(InputError, match=name):
         fields(path)
@@ -69,7 +70,7 @@ def test_shards_score_as_one_file_from_a_list_a_glob_or_a_folder(save, tmp_path,
     for source in (shards, str(tmp_path / "part-*"), tmp_path):
         score_file(source, output, config=FAST)
         found = [(row.id, row.result.n_samples, row.columns["source_file"]) for row in read_results(output)]
-        assert found == [(row["id"], 3, str(shard)) for row, shard in zip(ROWS, shards, strict=True)]
+        assert found == [(str(row["id"]), 3, str(shard)) for row, shard in zip(ROWS, shards, strict=True)]
     done = run_score(tmp_path, shards[0], "-o", output)
     assert "Scored 3 traces" in done.stdout
     assert f"Passed over {tmp_path / 'metrics.json'}" in done.stderr

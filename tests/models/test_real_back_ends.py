@@ -1,6 +1,7 @@
 """SmolLM2-135M-Instruct in this process, behind `transformers serve` and behind llama.cpp."""
 
 import math
+import os
 import shutil
 
 import pytest
@@ -84,10 +85,15 @@ def test_special_tokens_in_text_stay_text(local):
 def test_the_cache_notices_a_folder_that_was_trained_again(small_folder, tmp_path):
     folder, cache = shutil.copytree(small_folder, tmp_path / "model"), Cache(tmp_path / "replies")
 
+    model, weights = language_model(str(folder), cache=cache), folder / "model.safetensors"
+
     def ask():
-        return language_model(str(folder), cache=cache).generate([STORY], max_tokens=2, logprobs=True)
+        return model.generate([STORY], max_tokens=2, logprobs=True)
 
     assert ask() == ask()
-    (folder / "model.safetensors").write_bytes(b"other weights")
+    before = weights.stat()
+    with weights.open("r+b") as file:
+        file.write(b"other weights")
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))  # As `cp -p` and `rsync -t` leave it.
     with pytest.raises(ModelError, match="can't load the model"):
         ask()

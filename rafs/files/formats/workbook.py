@@ -29,7 +29,9 @@ def _read(source: Source) -> Iterator[Row]:
     try:
         book = CalamineWorkbook.from_filelike(source.stream)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }

@@ -126,7 +126,7 @@ def logged_samples(results: Fields) -> tuple[str | None, dict[str, list[Any]]]:
     )
     if not tasks:
         raise NoTracesError(
-            "these results of lm-evaluation-harness hold no replies, and no samples_*.jsonl lies beside them. "
+            "these results of lm-evaluation-harness hold no replies, and no sample log lies beside them. "
             "Run the harness with --log_samples"
         )
     return model_of(results), tasks
