@@ -1,5 +1,6 @@
 """Scores the rows of a data file at the built-in settings."""
 
+import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -33,6 +34,13 @@ def score(rows: Sequence[Row], preset: Preset) -> list[Result]:
 def suspect_steps(results: Sequence[Result]) -> NDArray[np.int64]:
     """Each result's suspect step, or -1, as ProcessBench labels them."""
     return np.array([-1 if result.suspect_step is None else result.suspect_step for result in results])
+
+
+def cache_argument(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    """Add `--cache`, the folder for `score_once`."""
+    default = Path.home() / ".cache/rafs-benchmarks"
+    parser.add_argument("--cache", type=Path, default=default, help="where to keep results between runs")
+    return parser
 
 
 def score_once(groups: Sequence[Sequence[Request]], cache: Path) -> list[list[Result]]:

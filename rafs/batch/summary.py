@@ -11,6 +11,7 @@ from rafs.files.results import Scored
 from rafs.files.rows import BadRow, Fields
 from rafs.rates import Rate
 from rafs.result import Basis, Decision, Failure, Quadrant, Result
+from rafs.result.wording import QUADRANTS
 from rafs.rows import Breakdown, By, fields_of
 
 SCORE_BINS = 10
@@ -29,13 +30,13 @@ Outcome = Literal[
 ]
 """The quadrants, with silent failures split by their basis, and a place for right answers in none."""
 OUTCOMES: dict[Outcome, str] = {
-    "faithful_success": "right answer, and no fault was found",
-    "suspected_failure": "right answer, and a fault is only suspected",
+    "faithful_success": QUADRANTS["faithful_success"],
+    "suspected_failure": QUADRANTS["suspected_failure"],
     "likely_silent_failure": "right answer, but a fault is likely",
     "proved_silent_failure": "right answer, but exact arithmetic refutes a claim",
     "unjudged": "right answer, but too little evidence to judge it",
-    "extraction_failure": "wrong answer, though the steps reach the right one",
-    "overt_failure": "wrong answer",
+    "extraction_failure": QUADRANTS["extraction_failure"],
+    "overt_failure": QUADRANTS["overt_failure"],
 }
 _RATES: tuple[Outcome, ...] = (
     "faithful_success",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ LabelsInput = str | Path | Iterable[Any]
 """A file, a DataFrame, a Dataset or a list of rows."""
 
 _ABSENT = object()
+UNSURE = "unsure"
+"""Says that a trace was looked at and passed over, which a blank at the end of a sheet doesn't."""
 _WORDS = {"flawed": True, "sound": False}
 
 
@@ -48,6 +51,7 @@ def _read(rows: list[Row], population: Population, place: str) -> Labels:
     yes_or_no = TypeAdapter(bool)
     has_column = any(look_up(row.fields, "flawed", _ABSENT) is not _ABSENT for row in rows)
     flawed: dict[str, bool | None] = {}
+    reached = 0
     for row in rows:
         try:
             if row.error or not has_column:
@@ -59,10 +63,10 @@ def _read(rows: list[Row], population: Population, place: str) -> Labels:
             raise InputError(f"{place} {row.line}: {error}") from None
         if flawed.get(key) is None:
             flawed[key] = label
-    while flawed and next(reversed(flawed.values())) is None:
-        flawed.popitem()
+        if as_value(look_up(row.fields, "flawed")) is not None:
+            reached = len(flawed)
     judges = {as_value(look_up(row.fields, "labelled_by")) for row in rows} - {None}
-    return Labels(flawed, tuple(sorted(map(str, judges))))
+    return Labels(dict(islice(flawed.items(), reached)), tuple(sorted(map(str, judges))))
 
 
 def _member(row: Row, known: defaultdict[tuple[str, str], list[Member]]) -> Member:
@@ -78,7 +82,7 @@ def _member(row: Row, known: defaultdict[tuple[str, str], list[Member]]) -> Memb
 
 
 def _label(row: Row, yes_or_no: TypeAdapter[bool]) -> bool | None:
-    if (cell := as_value(look_up(row.fields, "flawed"))) is None:
+    if (cell := as_value(look_up(row.fields, "flawed"))) is None or str(cell).casefold() == UNSURE:
         return None
     value: object = _WORDS.get(text := str(cell).casefold(), text)
     with suppress(ValueError):  # A column with blanks in it is saved as 1.0 and 0.0.
@@ -86,4 +90,4 @@ def _label(row: Row, yes_or_no: TypeAdapter[bool]) -> bool | None:
     try:
         return yes_or_no.validate_python(value)
     except ValidationError:
-        raise InputError(f"'flawed' is {cell!r:.80}, which is neither yes nor no") from None
+        raise InputError(f"'flawed' is {cell!r:.80}, which is not yes, no or {UNSURE}") from None

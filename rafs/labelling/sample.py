@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rafs.errors import InputError
 from rafs.files import Scored
+from rafs.labelling.labels import UNSURE
 from rafs.labelling.population import Population
 from rafs.rows import set_aside, text_of
 
@@ -42,8 +43,8 @@ def draw_sample(
     ]
 
 
-def _label(steps: Sequence[float | None]) -> str | None:
-    """Flawed if the judge rejects a step, and no label unless it has answered for all of them."""
+def _label(steps: Sequence[float | None]) -> str:
+    """Flawed if the judge rejects a step, and sound only if it has answered for all of them."""
     if any(step is not None and step < 0.5 for step in steps):
         return "yes"
-    return None if None in steps or not steps else "no"
+    return UNSURE if None in steps or not steps else "no"

@@ -11,20 +11,32 @@ from pathlib import Path
 
 from rafs.batch import Summary, summarise
 from rafs.batch.progress import ProgressCallback, progress_meter
-from rafs.batch.summary import SCORE_BINS
+from rafs.batch.results import read_files
+from rafs.batch.summary import OUTCOMES, SCORE_BINS
+from rafs.batch.terminal import HIDDEN_SLIP
 from rafs.errors import InputError, OutputError
-from rafs.files import BadRow, Scored, atomic_write, read_results
+from rafs.files import BadRow, Scored, atomic_write
 from rafs.files.reader import describe
 from rafs.gc_tuning import infrequent_gc
-from rafs.report.traces import BLOCK_TRACES, UNJUDGED, Traces
+from rafs.labelling import SAMPLE_SIZE, CorrectedRate, Population, corrected_rate
+from rafs.labelling.labels import Labels, read_labels
+from rafs.report.traces import BLOCK_TRACES, Traces
 from rafs.result.card import card_style, templates
 from rafs.result.wording import replace_controls
+from rafs.rows import Breakdown, By
 
 MAX_FILES = 12
 """Each file gets its own charts, and many more would be too much to compare on one page."""
 MAX_TRACES = 200_000
 """A page grows with its traces, and a browser has to hold all of it."""
 SUFFIXES = (".html", ".htm")
+MAX_GROUPS = 200
+"""Rows of one breakdown. A column with more values, such as an id, shows the first of them."""
+SCRIPTS = ("data", "table", "trace", "address", "save", "labels", "events")
+"""Joined in this order into the page's one script."""
+
+Drawn = tuple[int, str, list[bool | None]]
+"""A trace of the sample: its place in the index, its key, and a list of its label if it has one."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +45,19 @@ class Run:
 
     name: str
     summary: Summary
+    corrected: CorrectedRate | None
+    sample: list[Drawn]
 
 
 @infrequent_gc()
 def write_report(
-    results: str | Path | Sequence[str | Path], output: str | Path, *, progress: bool = False
+    results: str | Path | Sequence[str | Path],
+    output: str | Path,
+    *,
+    by: By = None,
+    labels: str | Path | Sequence[str | Path] = (),
+    sample: int = SAMPLE_SIZE,
+    progress: bool = False,
 ) -> None:
     """Write one HTML page, which works offline, for one or more result files.
 
@@ -46,6 +66,9 @@ def write_report(
     Args:
         results: A file that `rafs score` wrote, or up to 12 to compare side by side.
         output: The page to write. Its name ends with `.html`.
+        by: Columns to break the figures down by. Of the input's other columns, the page holds only `model`.
+        labels: A labelled sample for each result file, in the same order, to show its corrected rate.
+        sample: How many traces of each file the page offers to label.
         progress: Whether to count the traces on standard error.
 
     Raises:
@@ -60,35 +83,54 @@ def write_report(
         >>> Path("report.html").exists()
         True
     """
-    paths = [Path(results)] if isinstance(results, str | Path) else list(map(Path, results))
+    paths, sheets, by = _paths(results), _paths(labels), Breakdown(by, models=False).columns
     if not 0 < len(paths) <= MAX_FILES:
         raise InputError(f"a report shows from 1 to {MAX_FILES} result files, not {len(paths)}")
+    if sheets and len(sheets) != len(paths):
+        raise InputError(f"give one file of labels for each result file: {len(paths)}, not {len(sheets)}")
     if Path(output).suffix.lower() not in SUFFIXES:
         raise OutputError(f"won't write a page to {output}: end its name with .html")
-    with atomic_write(output, inputs=paths) as stream, progress_meter("Drawing", shown=progress) as advance:
-        traces = Traces()
-        runs = [
-            Run(name, summarise(_read_into_page(path, number, traces, advance)))
-            for number, (name, path) in enumerate(zip(_names(paths), paths, strict=True))
-        ]
+    with (
+        atomic_write(output, inputs=paths + sheets) as stream,
+        progress_meter("Drawing", shown=progress) as advance,
+    ):
+        traces, runs = Traces(), []
+        for number, (name, path) in enumerate(zip(_names(paths), paths, strict=True)):
+            population, first = Population(by), len(traces.index["id"])
+            summary = summarise(_read_run(path, population, number, traces, advance), by=by)
+            given = read_labels(sheets[number], population) if sheets else None
+            corrected = corrected_rate(population, given) if given else None
+            runs.append(Run(name, summary, corrected, _sample(population, first, sample, given)))
         traces.flush()
         stream.writelines(piece.encode() for piece in _page(runs, traces))
 
 
-def _read_into_page(
-    path: Path, run: int, traces: Traces, advance: ProgressCallback
+def _paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
+
+
+def _read_run(
+    path: Path, population: Population, run: int, traces: Traces, advance: ProgressCallback
 ) -> Iterator[Scored | BadRow]:
     """The rows of a file, each added to the page as it passes, so that the file is read once."""
-    row = None
-    for row in read_results(path):
+    for row in read_files([path]):
         if isinstance(row, Scored):
             if len(traces.index["id"]) == MAX_TRACES:
                 raise InputError(f"a report holds at most {MAX_TRACES:,} traces: split {describe(path)}")
-            traces.add(run, row)
+            traces.add(run, row, population.add(row).groups)
             advance(1)
         yield row
-    if row is None:
-        raise InputError(f"{describe(path)} holds no results")
+
+
+def _sample(population: Population, first: int, size: int, labels: Labels | None) -> list[Drawn]:
+    """The traces of a sheet of labels, and then those of `rafs sample`, up to `size`."""
+    members = {member.key: member for member in population.members}
+    given = {key: label for key, label in labels.flawed.items() if key in members} if labels else {}
+    keys = [*given, *(member.key for member in population.draw(size) if member.key not in given)]
+    return [
+        (first + members[key].position, key, [given[key]] if key in given else [])
+        for key in keys[: max(size, len(given))]
+    ]
 
 
 def _names(paths: list[Path]) -> list[str]:
@@ -102,14 +144,23 @@ def _names(paths: list[Path]) -> list[str]:
 
 def _page(runs: list[Run], traces: Traces) -> Iterator[str]:
     assets = files(__package__) / "assets"
-    script = (assets / "page.js").read_text(encoding="utf-8")
+    script = "\n".join((assets / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
     template = templates(__package__).get_template("page.html")
     return template.generate(
         runs=runs,
         traces=traces,
-        data={"index": traces.index, "runs": [run.name for run in runs], "blockTraces": BLOCK_TRACES},
+        data={
+            "index": traces.index,
+            "runs": [run.name for run in runs],
+            "drawn": [run.sample for run in runs],
+            "judges": [", ".join(run.corrected.labelled_by) if run.corrected else "" for run in runs],
+            "blockTraces": BLOCK_TRACES,
+            "hiddenSlip": HIDDEN_SLIP,
+        },
         bins=SCORE_BINS,
-        unjudged=UNJUDGED,
+        outcomes=OUTCOMES,
+        hidden_slip=HIDDEN_SLIP,
+        max_groups=MAX_GROUPS,
         style=card_style() + (assets / "page.css").read_text(encoding="utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -1,7 +1,7 @@
 """The traces of a page, laid out so that it opens quickly however many there are.
 
-The page reads a small index at once. Each trace's card and searchable text are zipped in blocks, which
-the browser unzips only when a trace is opened or a search is typed.
+The page reads a small index at once. Each trace's card and text are zipped in blocks, which the browser
+unzips only when a trace is opened, a search is typed or the rows are saved.
 """
 
 import base64
@@ -10,19 +10,20 @@ import json
 from collections import Counter, defaultdict
 from typing import Any
 
-from rafs.batch.summary import SCORE_BINS
+from rafs.batch.summary import SCORE_BINS, outcome_of
 from rafs.files import Scored
 from rafs.files.compression import GZIP_LEVEL
+from rafs.files.rows import digest
 from rafs.result import Result
 from rafs.result.card import card
 from rafs.result.typeset import excerpt
 from rafs.result.wording import replace_controls
+from rafs.rows import set_aside, text_of
 
 BLOCK_TRACES = 50
 """Cards compress well together, but opening one trace unzips its whole block."""
 EXCERPT_CHARACTERS = 140
 """Enough of a problem to recognise it in a row of the table."""
-UNJUDGED = "unjudged"
 
 Facet = str | int | None
 
@@ -36,20 +37,23 @@ class Traces:
         self.counts: Counter[tuple[int, str, Facet]] = Counter()
         """Traces by run, facet and value. Charts and filters share the facets, so they always agree."""
         self.blocks: list[dict[str, str]] = []
-        self._problems: dict[str, int] = {}
+        self._problems: dict[bytes, int] = {}
+        self._excerpts: list[str] = []
         self._waiting: list[Scored] = []
 
-    def add(self, run: int, row: Scored) -> None:
+    def add(self, run: int, row: Scored, groups: dict[str, str]) -> None:
+        """Add a trace, with its group in each column of the breakdown."""
         result, facets = row.result, _facets(row.result)
         self.counts.update((run, *facet) for facet in facets.items())
         entry = facets | {
             "run": run,
             "id": replace_controls(str(row.id)),
-            "problem": self._problems.setdefault(result.problem, len(self._problems)),
+            "problem": self._problem_number(result.problem),
             "points": round(result.score, 3),
             "correct": result.answer_correct,
             "reason": replace_controls(result.reasons[0]) if result.failure and result.reasons else "",
         }
+        entry |= {f"by.{column}": replace_controls(group) for column, group in groups.items()}
         for name, value in entry.items():
             self.index[name].append(value)
         self._waiting.append(row)
@@ -59,7 +63,10 @@ class Traces:
     def flush(self) -> None:
         """Close the block that is being filled."""
         if rows := self._waiting:
-            cards, texts = [card(row.result) for row in rows], list(map(_searchable, rows))
+            cards = [(card(row.result), [(run[0], run[-1]) for run in set_aside(row)]) for row in rows]
+            texts = [
+                (row.result.problem, text_of(row), row.result.answer, row.result.reasons) for row in rows
+            ]
             self.blocks.append({"cards": _zipped(cards), "texts": _zipped(texts)})
             self._waiting = []
 
@@ -69,7 +76,13 @@ class Traces:
 
     def excerpts(self) -> str:
         """How each problem begins, zipped."""
-        return _zipped([excerpt(problem, EXCERPT_CHARACTERS) for problem in self._problems])
+        return _zipped(self._excerpts)
+
+    def _problem_number(self, problem: str) -> int:
+        number = self._problems.setdefault(digest(problem.split()), len(self._problems))
+        if number == len(self._excerpts):
+            self._excerpts.append(excerpt(problem, EXCERPT_CHARACTERS))
+        return number
 
 
 def _facets(result: Result) -> dict[str, Any]:
@@ -78,20 +91,13 @@ def _facets(result: Result) -> dict[str, Any]:
         name: None if share is None else min(int(round(share * SCORE_BINS, 9)), SCORE_BINS - 1)
         for name, share in shares.items()
     }
-    quadrant = result.quadrant or (UNJUDGED if result.answer_correct else None)
     return {
         "decision": result.decision,
         "basis": result.basis,
         "failure": result.failure,
-        "quadrant": quadrant,
+        "outcome": outcome_of(vars(result)),
         **bins,
     }
-
-
-def _searchable(row: Scored) -> str:
-    result = row.result
-    steps = (step.text for step in result.steps)
-    return " ".join(" ".join((str(row.id), result.problem, *steps, *result.reasons)).lower().split())
 
 
 def _zipped(texts: list[Any]) -> str:

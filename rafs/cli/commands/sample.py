@@ -38,6 +38,5 @@ def command(
     with infrequent_gc():
         sheet = draw_sample((row for row in read_files(files) if isinstance(row, Scored)), size, seed, judge)
     write_rows(output, sheet, inputs=files)
-    blank = sum(row["flawed"] is None for row in sheet)
-    to_do = f" In the column 'flawed', {blank:,} need a yes or no. Work from the top." if blank else ""
+    to_do = "" if judge else " Fill in the column 'flawed' with yes, no or unsure, from the top down."
     print_summary(f"Traces drawn: {len(sheet):,}.{to_do}", output=output)
