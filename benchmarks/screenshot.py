@@ -6,20 +6,13 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import launch
 from rafs import Config
 from rafs.batch import score_file
 from rafs.report import write_report
 
 ROOT = Path(__file__).parents[1]
 WINDOW = {"width": 1400, "height": 1060}
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 def main() -> None:
@@ -27,7 +20,7 @@ def main() -> None:
         results, report = Path(folder, "results.jsonl"), Path(folder, "report.html")
         score_file(ROOT / "examples/traces.jsonl", results, config=Config(preset="fast"))
         write_report(results, report)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        browser = launch(playwright, shutil.which("chromium") or "chromium")
         page = browser.new_page(viewport=WINDOW, device_scale_factor=1.5, offline=True)
         page.goto(report.as_uri())
         page.wait_for_selector(".rafs-card")

@@ -4,18 +4,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import launch
 from rafs import Config
 from rafs.batch import score_file
 from rafs.report import write_report
-
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="session")
@@ -39,11 +31,11 @@ def scored(tmp_path):
 
 
 # Playwright keeps an event loop running, which must be gone before other modules' tests start theirs.
-@pytest.fixture(scope="module")
-def browser(program):
-    chromium = program("chromium")
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(program, request):
+    path = program(request.param)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield launch(playwright, path)
 
 
 @pytest.fixture
@@ -63,8 +55,8 @@ def page(browser):
 def visit(page, tmp_path):
     """Open the report of some result files."""
 
-    def open_(*results):
-        write_report(results, tmp_path / "report.html")
+    def open_(*results, **options):
+        write_report(results, tmp_path / "report.html", **options)
         page.goto((tmp_path / "report.html").as_uri())
         page.wait_for_selector("#count:not(:empty)")
         return page

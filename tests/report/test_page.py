@@ -50,7 +50,7 @@ def test_every_part_of_a_chart_lists_as_many_traces_as_it_counts(visit, scored, 
         "decision": summary.decisions,
         "basis": summary.bases,
         "failure": summary.failures,
-        "quadrant": summary.accuracy.quadrants | {"unjudged": summary.accuracy.unjudged},
+        "outcome": summary.accuracy.outcomes,
         "score": dict(enumerate(summary.scores.histogram)),
     }
     for facet, values in counts.items():
@@ -135,12 +135,14 @@ def test_runs_stand_side_by_side(visit, scored, examples):
     page.click("#rows >> text=tickets-b")
     expect(page.locator("#pane .name")).to_have_text(["tickets-b", "tickets-b"])
     page.click("text=Runs differ")
-    expect_listed(page, "Arolls", "Brolls")
+    expect_listed(page, "rolls")
+    expect(page.locator("#rows .pill")).to_have_text(["A review ✓", "B abstain ✓"])
     expect(page.locator("#pane header .pill")).to_have_text(["review", "abstain"])
     left, right = (card.bounding_box() for card in page.locator(".rafs-card").all())
     assert left["x"] + left["width"] <= right["x"]
     page.click("[data-run='1'] button[data-value=abstain]")
-    expect_listed(page, "Brolls")
+    expect(page.locator("#filters button")).to_have_count(3)
+    expect_listed(page, "rolls")
 
 
 def test_html_stays_text_in_every_field(visit, scored):
@@ -167,11 +169,41 @@ def test_a_file_of_error_rows_says_so(visit, scored):
         expect(visit(*files).locator(".errors")).to_contain_text("1 row could not be scored")
 
 
+def test_runs_with_no_problem_in_common_say_so(visit, scored):
+    page = visit(scored(sums(4)[:2], "a.jsonl"), scored(sums(4)[2:], "b.jsonl"))
+    expect(page.locator("[data-facet=differs]")).to_have_text("No problem in common")
+    expect(page.locator("[data-facet=differs]")).to_be_disabled()
+
+
+def test_samples_are_paired_by_id_and_the_rest_in_order(visit, scored):
+    def run(name, *ids):
+        return scored([sums(2)[1] | {"id": one} for one in ids], name)
+
+    page = visit(run("a.jsonl", "x", "y", "z"), run("b.jsonl", "w", "x"))
+    for name, shown in {"x": ["x", "x"], "y": ["y", "w"], "z": ["z"]}.items():
+        page.locator("#rows .id", has_text=f"A{name}").click()
+        expect(page.locator("#pane .name")).to_have_text(shown)
+
+
+def test_ids_and_compared_traces_are_in_full_view_on_small_screens(visit, scored, examples):
+    rows = [row | {"id": f"benchmarks/gsm8k/main/test/some-long-model-name/{row['id']}"} for row in examples]
+    page = visit(scored(rows[:3], "a.jsonl"), scored(rows[:3], "b.jsonl"))
+    expect(page.locator("#pane .rafs-card")).to_have_count(2)
+    for width in (390, 1024):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        for part in page.locator("#pane .rafs-card, #rows .id").all():
+            right, is_cut = part.evaluate(
+                "it => [it.getBoundingClientRect().right, it.scrollWidth > it.clientWidth]"
+            )
+            assert right <= width and not is_cut
+
+
 def test_nothing_spills_off_a_phone(visit, scored, examples):
     page = visit(scored([examples[0] | {"id": "x" * 300, "trace": "y" * 300 + "\\[" + "1+" * 200 + "1\\]"}]))
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_selector(".rafs-card")
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_a_notebook_gets_the_same_card_and_keeps_its_own_styles(page):
