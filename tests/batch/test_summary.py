@@ -3,7 +3,8 @@ import random
 import pytest
 from scipy.stats import binomtest
 
-from rafs.batch import BadRow, format_summary, summarise
+from rafs import InputError, Results
+from rafs.batch import BadRow, Scored, format_summary, summarise
 from rafs.result import Components, Result
 
 
@@ -89,3 +90,34 @@ def test_suspected_failures_and_proofs_are_counted_apart():
 def test_nothing_is_said_of_what_was_not_measured():
     assert summarise([]).scores is None
     assert "ccuracy" not in format_summary(summarise([result()]))
+
+
+def test_silent_failures_are_split_by_their_basis():
+    silent = {"decision": "review", "answer_correct": True, "quadrant": "silent_failure"}
+    run = [result(str(n), basis="proof" if n else "estimate", **silent) for n in range(4)]
+    summary = summarise(run)
+    assert (summary.accuracy.proved.count, summary.accuracy.likely.count) == (3, 1)
+    assert "Proved silent 3 75.0%" in " ".join(format_summary(summary).split())
+
+
+def test_a_breakdown_by_any_column_and_by_model_when_there_are_several():
+    def row(number, model, level):
+        columns = {"model": model, "meta": {"Level": level}, "input_score": number % 2}
+        return Scored(number, result(str(number), answer_correct=level == 2), columns)
+
+    run = [row(0, "a", 10), row(1, "a", 2.0), row(2, "a", "2"), row(3, "b\x1b[2J", None)]
+    assert summarise(run[:3]).groups == {}
+    summary = summarise(Results(run), by=["meta.level", "score", "decision"])
+    sizes = {
+        column: [(name, own.scored) for name, own in by.items()] for column, by in summary.groups.items()
+    }
+    assert sizes == {
+        "model": [("a", 3), ("b\x1b[2J", 1)],
+        "meta.level": [("2", 2), ("10", 1), ("(none)", 1)],
+        "score": [("0", 2), ("1", 2)],
+        "decision": [("accept", 4)],
+    }
+    text = " ".join(format_summary(summary).split())
+    assert "a 3 100.0% 50.0 33.3%" in text and "\x1b" not in text
+    with pytest.raises(InputError, match=r"no column 'level'.* meta"):
+        summarise(run, by="level")
