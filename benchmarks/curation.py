@@ -90,7 +90,16 @@ def main() -> None:
         [name.removeprefix("samples-"), *filter_cells(scored_samples(options.data, name, options.cache))]
         for name in names
     ]
-    header = ["Samples", "Traces", "Right", "Kept", "Filter", "Majority", "Gain, points", "Pairs backwards"]
+    header = [
+        "Samples",
+        "Traces",
+        "Right",
+        "Kept",
+        "Filter's precision",
+        "Majority's",
+        "Gain",
+        "Pairs backwards",
+    ]
     publish("filter", header, table, write=options.write)
     table = [[title, *step_label_cells(options.data, name, options.cache)] for title, name in SETS.items()]
     header = ["Set", "All steps true", "Annotators agree", "Last step false", "Annotators agree"]

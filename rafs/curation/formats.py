@@ -1,5 +1,6 @@
 """The rows of each kind of data set. `sft`, `dpo` and `prm` are the forms that TRL's trainers load."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +13,9 @@ from rafs.rows import Breakdown, By, set_aside, text_of
 
 Format = Literal["input", "results", "sft", "dpo", "prm"]
 Record = dict[str, Any]
+
+MIN_SOUND_PREFIX = 0.7
+"""The steps before a proved error are labelled true, so they must be at least this likely to be valid."""
 
 
 class DataSet(NamedTuple):
@@ -103,12 +107,13 @@ def _steps(row: Scored) -> Record:
 
 
 def _proved_first_error(result: Result) -> int | None:
-    """The suspect step, if a claim in it is refuted. An estimated one is too often a step early or late."""
+    """The suspect step, if a claim in it is refuted and the steps before it are not in doubt."""
     if result.basis != "proof" or result.suspect_step is None:
         return None
     checks = result.steps[result.suspect_step].checks
     is_refuted = any(check.verdict == "refuted" and not check.withdrawn for check in checks)
-    return result.suspect_step if is_refuted else None
+    before = math.prod(step.probability for step in result.steps[: result.suspect_step])
+    return result.suspect_step if is_refuted and before >= MIN_SOUND_PREFIX else None
 
 
 def _check_carried(row: Scored) -> None:

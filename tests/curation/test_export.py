@@ -57,10 +57,19 @@ def test_the_command_writes_kept_rows_as_they_came(results_file):
 
 def test_step_labels_stop_at_a_proved_error_and_leave_out_abandoned_thinking(results_file):
     rows = Results.load(results_file).to_pandas("prm", keep="all").set_index("id")
-    assert rows.labels["q8-small-2"] == [True, False]
-    assert rows.completions["q8-small-2"][-1].startswith("They take 360 / 40 = 8")
+    assert rows.labels["q2-small-1"] == [False] and all(rows.labels["q2-small-2"])
+    assert rows.completions["q2-small-1"] == ["The hall has 9 * 12 = 106 chairs."]
     assert "153" not in str(rows.completions["q2-large-1"])
     assert "q6-small-2" not in rows.index
+
+
+@pytest.mark.parametrize(("probability", "labels"), [(0.9, [[True, False]]), (0.6, [])])
+def test_steps_in_doubt_are_not_labelled_true_before_an_error(probability, labels):
+    steps = ["2 + 3 = 5.", "5 * 4 = 21.", "The answer is 21."]
+    [result] = score_traces([{"problem": "Add 2 and 3, and multiply by 4.", "trace": steps}], preset="fast")
+    first = result.steps[0].model_copy(update={"probability": probability})
+    result = result.model_copy(update={"steps": [first, *result.steps[1:]], "suspect_step": 1})
+    assert [row["labels"] for row in Results([result]).to_dataset("prm")] == labels
 
 
 def test_parquet_keeps_nested_and_mixed_columns(tmp_path):
