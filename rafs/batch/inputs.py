@@ -80,10 +80,12 @@ def read_files(
         rows = _with_run(read_records(file.path, names=columns.values(), encoding=encoding), file.path, tell)
         try:
             for trace in reader.read(unnest(rows, columns), run=run, file=name if len(files) > 1 else None):
-                if isinstance(trace, TraceRow) and trace.model is None:
+                if isinstance(trace, BadRow):
+                    yield replace(trace, error=f"{name}: {trace.error}") if len(files) > 1 else trace
+                    continue
+                if trace.model is None:
                     unnamed_runs.add((run, trace.part))
-                is_placed = isinstance(trace, TraceRow) or len(files) == 1
-                yield trace if is_placed else replace(trace, error=f"{name}: {trace.error}")  # type: ignore[union-attr]
+                yield trace
         except ColumnError as error:
             fault = ColumnError(f"{name}: {error}")
             if file.is_named or not isinstance(error, NoTracesError):

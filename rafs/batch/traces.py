@@ -12,9 +12,8 @@ from rafs.files.columns import ROLES, ColumnError, Columns, NoTracesError, Role,
 from rafs.files.layouts import LAYOUTS, BatchOutput, Layout
 from rafs.files.problems import whole_problem
 from rafs.files.replies import shows_working, texts_of
-from rafs.files.results import is_result
 from rafs.files.roles import Reading, RoleReader
-from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank
+from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank, is_result
 from rafs.reading import read_problem, trace_text
 from rafs.scorer import Request
 
@@ -206,7 +205,8 @@ def _as_problem(cell: Any) -> Any:
 
 def _with_thinking(trace: Any, thinking: Any) -> Any:
     """One message of the thinking and the reply. A flag, or a setting such as `high`, is no thinking."""
-    thinking = as_list(thinking)
+    if not (thinking := thinking and as_list(thinking)):
+        return trace
     if isinstance(thinking, list) and all(isinstance(part, str) for part in thinking):
         thinking = "\n\n".join(thinking)
     if (

@@ -6,7 +6,7 @@ from rafs.config import Config, Models
 from rafs.models.cache import file_stamps
 from rafs.models.runtime import fingerprint
 from rafs.scorer import scorer_for
-from rafs.verifiers.builtin import BUNDLED
+from rafs.verifiers.checkpoint import BUNDLED
 
 _last_seen: dict[Config, list[object]] = {}
 

@@ -1,5 +1,6 @@
 """Finds the rows in a record that only wraps them: under any key, by id, or column by column."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -91,10 +92,14 @@ def _transposed(value: Fields, named: Columns) -> list[Fields]:
         lists = {name: cells for name, cells in value.items() if isinstance(cells, list)}
         if all(len(cells) == len(problems) for cells in lists.values()):
             return [dict(zip(lists, cells, strict=True)) for cells in zip(*lists.values(), strict=True)]
-    if isinstance(problems, Mapping) and all(
-        isinstance(cells, Mapping) and cells.keys() == problems.keys() for cells in value.values()
-    ):
-        return _with_ids({key: {name: cells[key] for name, cells in value.items()} for key in problems})
+    if isinstance(problems, Mapping) and not is_chat(problems):
+        columns = {name: cells for name, cells in value.items() if isinstance(cells, Mapping)}
+        if sum(not cells.keys().isdisjoint(problems) for cells in columns.values()) > 1:
+            rows: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+            for name, cells in columns.items():
+                for key, cell in cells.items():
+                    rows[key][name] = cell
+            return _with_ids(rows)
     return []
 
 

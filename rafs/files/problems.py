@@ -12,6 +12,8 @@ _LETTERED = re.compile(r"\(?([A-Za-z])\s?[.):]")
 
 def whole_problem(question: str, passage: Any, options: Any) -> str:
     """The passage, the question and the options, less any that the question holds already."""
+    if not passage and not options:
+        return question
     before = passage.strip() if isinstance(passage, str) and passage.strip() not in question else ""
     lettered = option_lines(options)
     is_listed = all(

@@ -13,7 +13,7 @@ from rafs.errors import InputError
 from rafs.files.columns import USUAL_NAMES
 from rafs.files.compression import DAMAGED, decompressed
 from rafs.files.formats import FORMATS, Source, format_named
-from rafs.files.rows import Row, as_row, is_blank, plain_name
+from rafs.files.rows import Row, as_row, is_blank, is_result, plain_name
 from rafs.result.wording import printable
 
 STANDARD_STREAM = "-"
@@ -70,7 +70,7 @@ def _is_filled(row: Row) -> bool:
 
 
 def _unwrapped(only: Row) -> list[Row]:
-    for key in WRAPPER_KEYS:
+    for key in () if is_result(only.fields) else WRAPPER_KEYS:
         records = only.fields.get(key)
         if isinstance(records, list) and records and isinstance(records[0], dict):
             return [as_row(number, record) for number, record in enumerate(records, 1)]

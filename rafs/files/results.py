@@ -13,7 +13,7 @@ from rafs.files.carried import SOURCE_COLUMNS, carried_name, restore
 from rafs.files.cells import as_list
 from rafs.files.formats import format_named
 from rafs.files.reader import describe, read_rows
-from rafs.files.rows import BadRow, Fields, Id, Row, is_blank
+from rafs.files.rows import BadRow, Fields, Id, Row, is_blank, is_result
 from rafs.result import SCHEMA_VERSION, Result
 
 _LISTS = [name for name, field in Result.model_fields.items() if get_origin(field.annotation) is list]
@@ -69,11 +69,6 @@ def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
             yield _parse(row, format_.unescape_cell if format_ else str)
         except ValueError as error:
             raise InputError(f"{describe(path)}, line {row.line}: {_cause(error)}") from None
-
-
-def is_result(fields: Fields) -> bool:
-    """Whether a row is one that `rafs score` wrote."""
-    return "schema_version" in fields and "decision" in fields
 
 
 def holds_results(path: str | Path) -> bool:

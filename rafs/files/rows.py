@@ -56,6 +56,11 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
+def is_result(fields: Fields) -> bool:
+    """Whether a row is one that `rafs score` wrote."""
+    return "schema_version" in fields and "decision" in fields
+
+
 def digest(*values: object) -> bytes:
     """A 16-byte hash of some values that is the same in every process."""
     return hashlib.blake2b(ascii(values).encode(), digest_size=16).digest()

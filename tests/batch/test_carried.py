@@ -16,6 +16,7 @@ ROW = {
     "score": "=high",
     "input_score": "low",
     "error": "none",
+    "examples": [{"problem": "1 + 1?"}],
     "components.validity": "mine",
     "meta": {"source": {"name": "quiz"}, "tags": ["easy", "times"]},
 }

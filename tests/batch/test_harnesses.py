@@ -43,6 +43,7 @@ def test_every_json_of_pandas(save, orient):
         {"results": [{"task": "a", "accuracy": 0.5}], "details": ROWS},
         {"q1": ROWS[0], "q2": ROWS[1]},
         pd.DataFrame(ROWS).to_dict("list"),
+        pd.DataFrame(ROWS).to_dict() | {"note": {1: "slip"}, "run": 7},
         {
             "question": P,
             "answer": "42",

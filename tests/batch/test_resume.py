@@ -17,7 +17,7 @@ from rafs.batch import journal, on_disk, score_file
 from rafs.config import Config
 from rafs.errors import OutputError
 from rafs.scorer import Scorer, scorer_for
-from rafs.verifiers.builtin import BUNDLED
+from rafs.verifiers.checkpoint import BUNDLED
 
 FAST = Config(preset="fast")
 

@@ -88,7 +88,7 @@ def _readable_twice(file: Path) -> Iterator[Path]:
 
 def _holds_results(path: Path) -> bool:
     from rafs.files import read_rows
-    from rafs.files.results import is_result
+    from rafs.files.rows import is_result
 
     first = next((row.fields for row in read_rows(path) if not row.error), {})
     return is_result(first) or first.keys() == {"id", "line", "error"}

@@ -40,11 +40,11 @@ def _write(rows: Iterable[Fields], stream: IO[bytes]) -> None:
 
     with flat_table(rows) as table:
         types = {name: _ARROW_TYPES.get(frozenset(seen), "string") for name, seen in table.columns.items()}
-        schema = pa.schema(types.items())
+        schema = pa.schema((_cell(name, "string"), kind) for name, kind in types.items())
         remaining = iter(table.rows)
         with pq.ParquetWriter(stream, schema) as writer:
             while some := list(islice(remaining, BATCH_ROWS)):
-                columns = {name: [_cell(row.get(name), kind) for row in some] for name, kind in types.items()}
+                columns = [[_cell(row.get(name), kind) for row in some] for name, kind in types.items()]
                 writer.write_table(pa.table(columns, schema=schema))
 
 
