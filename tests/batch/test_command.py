@@ -18,7 +18,11 @@ def test_rows_come_in_order_with_their_ids_and_a_summary(tmp_path, save, make_ro
     rows = make_rows(12)
     done = run_score(save(rows), "-o", out := tmp_path / "out.jsonl")
     expected = zip(rows, score_traces(rows, preset="fast"), strict=True)
-    assert rows_of(out) == [{"id": row["id"], **result.model_dump()} for row, result in expected]
+    assert rows_of(out) == [
+        {"id": row["id"], **result.model_dump(), "gold": row["answer"], "trace": row["trace"]}
+        | {"input_answer": row["answer"], "source_columns": list(row)}
+        for row, result in expected
+    ]
     assert done.returncode == 0
     assert "Scored 12 traces" in done.stdout and "Faithful accuracy" in done.stdout
     assert "12/12" in done.stderr
