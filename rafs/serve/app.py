@@ -1,32 +1,43 @@
 """The routes."""
 
+import asyncio
 import logging
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException
 from fastapi.exceptions import RequestValidationError
+from fastapi.requests import Request as HTTPRequest
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
 
 from rafs.errors import InputError
-from rafs.reading import read_problem, trace_text
+from rafs.reading import read_problem
 from rafs.result import Result
-from rafs.rewards import Reward, Rewarder
+from rafs.rewards import Rewarder
 from rafs.rewards.openrlhf import to_reply, to_rollouts
 from rafs.scorer import Request
 from rafs.serve.batcher import Batcher
 from rafs.serve.bodies import Health, RewardBody, RewardReply, ScoreBody
-from rafs.serve.guard import MAX_BYTES, Guard
+from rafs.serve.guard import ASSETS_PATH, MAX_BYTES, STOPPING, Guard, Uploads
+from rafs.serve.pool import Pool, PoolClosed
+from rafs.serve.sizing import batch_characters
+from rafs.serve.tasks import Task, run_tasks
 
-LONG_REQUEST_CHARACTERS = 50_000
-"""Requests with more characters than this have a queue of their own, so that they hold up no others."""
 MAX_ERRORS_LISTED = 5
 """A bad list gives one validation error for each item, so the reply names only the first few."""
+CLIENT_LEFT = 499
+"""The status that nginx logs for a request whose client has left. No client receives it."""
 
 
 def create_app(
-    rewarder: Rewarder | None = None, *, token: str | None = None, max_bytes: int = MAX_BYTES
+    rewarder: Rewarder | None = None,
+    *,
+    token: str | None = None,
+    max_bytes: int = MAX_BYTES,
+    pool: Pool | None = None,
 ) -> FastAPI:
     """Make the ASGI application. No reply depends on which other requests shared its batch.
 
@@ -34,6 +45,7 @@ def create_app(
         rewarder: Holds the settings. By default, the `fast` preset.
         token: The secret that callers must send. Without one, only requests to localhost are answered.
         max_bytes: The largest request body.
+        pool: The worker processes, which `serve` supplies. By default, threads of this process score.
 
     Returns:
         A FastAPI application with the routes `/score`, `/get_reward` and `/health`.
@@ -45,39 +57,34 @@ def create_app(
         '42'
     """
     rewarder = rewarder or Rewarder()
-    short, long = Batcher(rewarder.score), Batcher(rewarder.score)
-    app = FastAPI(title="rafs", version=version("rafs"), redoc_url=None)
-    app.add_middleware(Guard, token=token, max_bytes=max_bytes)
+    batcher = Batcher(
+        pool.run if pool else lambda tasks: asyncio.to_thread(run_tasks, rewarder, tasks),
+        workers=pool.size if pool else 1,
+        batch_characters=batch_characters(rewarder.config),
+    )
+    app: FastAPI = FastAPIOffline(
+        title="rafs", version=version("rafs"), redoc_url=None, static_url=ASSETS_PATH
+    )
+    app.state.uploads = Uploads()
+    app.add_middleware(Guard, token=token, max_bytes=max_bytes, uploads=app.state.uploads)
     app.add_exception_handler(InputError, _bad_input)
     app.add_exception_handler(RequestValidationError, _bad_input)
     # The guard checks the token. This only gives the OpenAPI page a field for it.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
 
-    async def results(requests: Sequence[Request]) -> list[Result]:
-        texts = [text for one in requests for text in (one.problem, one.trace, *one.samples, str(one.gold))]
-        try:
-            return await (
-                long if sum(len(trace_text(text)) for text in texts) > LONG_REQUEST_CHARACTERS else short
-            ).score(requests)
-        except InputError:
-            raise
-        except Exception as error:
-            logging.getLogger("rafs").exception("rafs could not score a request")
-            raise HTTPException(500, f"The scorer failed with {type(error).__name__}: see its log.") from None
-
     @app.post("/score", dependencies=documented)
-    async def score(body: ScoreBody) -> Result:
+    async def score(body: ScoreBody, client: HTTPRequest) -> Result:
         """Tell whether a trace's reasoning supports its answer."""
         problem, samples = read_problem(body.problem), body.samples or ()
         request = Request(problem, body.trace, samples, body.gold, body.reported_answer, body.finish_reason)
-        return (await results([request]))[0]
+        result: Result = (await _outcomes(batcher, [request], client))[0]
+        return result
 
     @app.post("/get_reward", dependencies=documented)
-    async def get_reward(body: RewardBody) -> RewardReply:
+    async def get_reward(body: RewardBody, client: HTTPRequest) -> RewardReply:
         """OpenRLHF's remote reward."""
         rollouts = to_rollouts(body.query, body.prompts, body.labels)
-        scored = await results([rollout.request(use_gold=rewarder.use_gold) for rollout in rollouts])
-        return RewardReply(**to_reply([Reward(result) for result in scored]))
+        return RewardReply(**to_reply(await _outcomes(batcher, rollouts, client)))
 
     @app.get("/health")
     async def health() -> Health:
@@ -85,6 +92,27 @@ def create_app(
         return Health(preset=rewarder.config.preset)
 
     return app
+
+
+async def _outcomes(batcher: Batcher, tasks: Sequence[Task], client: HTTPRequest) -> list[Any]:
+    """Run a request's tasks, unless its client leaves first. The body is read, so only that can arrive."""
+    scoring, leaving = asyncio.create_task(batcher.run(tasks)), asyncio.ensure_future(client.receive())
+    try:
+        await asyncio.wait([scoring, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        scoring.cancel()
+        leaving.cancel()
+    if not scoring.done():
+        raise HTTPException(CLIENT_LEFT, "The client has left.")
+    try:
+        return scoring.result()
+    except InputError:
+        raise
+    except PoolClosed:
+        raise HTTPException(503, STOPPING) from None
+    except Exception:
+        logging.getLogger("rafs").exception("rafs could not score a request")
+        raise HTTPException(500, "The scorer failed: see the server's log.") from None
 
 
 def _bad_input(_: object, error: Exception) -> JSONResponse:

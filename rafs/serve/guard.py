@@ -1,5 +1,6 @@
-"""Authentication and size limits, applied before a request's body is parsed."""
+"""Authentication, and limits on an upload's size and pauses, applied before a request's body is parsed."""
 
+import asyncio
 import base64
 import hmac
 from ipaddress import ip_address
@@ -13,7 +14,14 @@ MAX_BYTES = 4 << 20
 """The default limit of one body. It holds the longest trace that can be scored."""
 MAX_PENDING_BODIES = 64
 """Bodies that await a reply may add up to this many times the limit of one: 256 MiB by default."""
+MAX_PAUSE_SECONDS = 30
+"""In an upload. A client that has stalled would otherwise keep its share of the pending bytes for ever."""
+LAST_UPLOAD_SECONDS = 1
+"""What uploads get once the server is stopping: enough for one that is moving, on a local network."""
 OPEN_PATHS = ("/health", "/docs", "/openapi.json")
+ASSETS_PATH = "/docs/assets"
+"""The OpenAPI page's script, style and icon, which are as open as the page."""
+STOPPING = "The server is stopping."
 
 
 def is_loopback(host: str) -> bool:
@@ -24,15 +32,44 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+class Uploads:
+    """Times the waits for the parts of request bodies."""
+
+    def __init__(self) -> None:
+        self._waits: set[asyncio.Timeout] = set()
+        self._end: float | None = None
+
+    async def next_part(self, receive: Receive) -> Message:
+        """Raises `HTTPException` if the client stalls, or is still sending when the server stops."""
+        wait = asyncio.timeout(MAX_PAUSE_SECONDS) if self._end is None else asyncio.timeout_at(self._end)
+        try:
+            async with wait:
+                self._waits.add(wait)
+                return await receive()
+        except TimeoutError:
+            stalled = f"The upload stalled for {MAX_PAUSE_SECONDS} seconds."
+            status, detail = (408, stalled) if self._end is None else (503, STOPPING)
+            raise HTTPException(status, detail, {"Connection": "close"}) from None
+        finally:
+            self._waits.discard(wait)
+
+    def stop(self) -> None:
+        """Give every upload, stalled or trickling, one last deadline."""
+        self._end = asyncio.get_running_loop().time() + LAST_UPLOAD_SECONDS
+        for wait in self._waits:
+            if not wait.expired():
+                wait.reschedule(self._end)
+
+
 class Guard:
     """ASGI middleware. With no token, the Host header must be loopback, which stops DNS rebinding."""
 
-    def __init__(self, app: ASGIApp, *, token: str | None, max_bytes: int) -> None:
-        self._app, self._token, self._max_bytes = app, token, max_bytes
+    def __init__(self, app: ASGIApp, *, token: str | None, max_bytes: int, uploads: Uploads) -> None:
+        self._app, self._token, self._max_bytes, self._uploads = app, token, max_bytes, uploads
         self._pending_bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] not in OPEN_PATHS:
+        if scope["type"] == "http" and not _is_open(scope["path"]):
             app = self._refusal(Request(scope)) or self._with_size_limits
         else:
             app = self._app
@@ -49,11 +86,14 @@ class Guard:
 
     async def _with_size_limits(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Count the bytes as they come, since a client need not state their number, or state it truly."""
-        size = 0
+        size, is_uploading = 0, True
 
         async def counted() -> Message:
-            nonlocal size
-            message = await receive()
+            nonlocal size, is_uploading
+            if not is_uploading:
+                return await receive()
+            message = await self._uploads.next_part(receive)
+            is_uploading = message.get("more_body", False)
             count = len(message.get("body", b""))
             size, self._pending_bytes = size + count, self._pending_bytes + count
             if size > self._max_bytes:
@@ -66,6 +106,10 @@ class Guard:
             await self._app(scope, counted, send)
         finally:
             self._pending_bytes -= size
+
+
+def _is_open(path: str) -> bool:
+    return path in OPEN_PATHS or path.startswith(f"{ASSETS_PATH}/")
 
 
 def _request_token(request: Request) -> bytes:

@@ -1,4 +1,4 @@
-"""The real command, on a free loopback port."""
+"""The real server, on a free loopback port."""
 
 import os
 import subprocess
@@ -6,21 +6,27 @@ import sys
 from contextlib import contextmanager
 
 import httpx
+import psutil
 import pytest
 
 
 @contextmanager
-def _serving(*options, token=""):
-    command = [sys.executable, "-m", "rafs", "serve", "--port", "0", *options]
+def _serving(*options, token="", program=("-m", "rafs", "serve", "--port", "0")):
+    """A client, whose `server` is the process. It has a session of its own, as a terminal's job has."""
     environment = os.environ | {"RAFS_TOKEN": token}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, *program, *options]
+    with psutil.Popen(
+        command, env=environment, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as server:
         try:
             url = server.stderr.readline().removeprefix("Serving on ").strip()
             assert url.startswith("http://127.0.0.1:"), url
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                client.server = server
                 yield client
         finally:
-            server.terminate()
+            if server.is_running():
+                server.terminate()
 
 
 @pytest.fixture(scope="session")
@@ -30,5 +36,5 @@ def serving():
 
 @pytest.fixture(scope="module")
 def client(serving):
-    with serving() as client:
+    with serving("--workers", "2") as client:
         yield client

@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from rafs import ConfigError, Result, score_trace
 from rafs.rewards import reward_func
@@ -48,6 +49,26 @@ def test_health_and_the_openapi_page(client):
     for path, body in (("/score", "ScoreBody"), ("/get_reward", "RewardBody")):
         fields = schema["components"]["schemas"][body]["properties"]
         assert post(client, {name: field["examples"][0] for name, field in fields.items()}, path).is_success
+
+
+def test_the_openapi_page_works_with_no_other_host(client, program):
+    foreign = []
+
+    def only_ours(route):
+        if route.request.url.startswith(str(client.base_url.join("/"))):
+            return route.continue_()
+        foreign.append(route.request.url)
+        return route.abort()
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.route("**/*", only_ours)
+        page.goto(str(client.base_url.join("/docs")))
+        for label in ("/score", "Try it out", "Execute"):
+            page.get_by_text(label, exact=True).click()
+        expect(page.locator(".live-responses-table")).to_contain_text("repaired_answer", timeout=60_000)
+    assert not foreign
+    assert "://" not in client.get("/docs").text
 
 
 @pytest.mark.parametrize(
@@ -97,10 +118,11 @@ def test_with_no_token_only_loopback_names_are_answered(client):
 
 
 def test_the_token_and_the_options(serving):
-    with serving("--max-bytes", "200", "--no-gold", token="open-sesame") as client:
+    with serving("--max-bytes", "200", "--no-gold", "--workers", "1", token="open-sesame") as client:
         for header in ("", "Bearer", "Bearer open", "Basic é".encode(), "open-sesame"):
             assert client.post("/score", json=BODY, headers={"Authorization": header}).status_code == 401
         assert client.get("/health").is_success
+        assert client.get("/docs/assets/swagger-ui.css").is_success
         assert client.post("/get_reward", json=QUERY, auth=("rafs", "open-sesame")).json()["rewards"] > 0
         bearer = JSON | {"Authorization": "Bearer open-sesame"}
         for _ in range(80):  # What a refused request held must be given back.
@@ -118,7 +140,7 @@ def test_other_addresses_need_a_token(host):
 
 
 def test_a_port_in_use_is_one_line(client):
-    command = [sys.executable, "-m", "rafs", "serve", "--port", str(client.base_url.port)]
+    command = [sys.executable, "-m", "rafs", "serve", "--workers", "1", "--port", str(client.base_url.port)]
     second = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert second.returncode == 2
     assert second.stderr.startswith("rafs: Can't listen on 127.0.0.1")

@@ -19,14 +19,19 @@ def command(
     max_bytes: Annotated[
         int | None, typer.Option(min=1, help="The largest request.", show_default="4 MiB")
     ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes that score.", show_default="all cores")
+    ] = None,
 ) -> None:
     """Serve scores, and OpenRLHF's remote reward, over HTTP."""
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise ConfigError("the server needs FastAPI and Uvicorn: install rafs with its 'serve' extra")
+    if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
+        raise ConfigError(
+            "the server needs FastAPI, fastapi-offline and Uvicorn: install rafs with its 'serve' extra"
+        )
     from rafs.rewards import Rewarder
     from rafs.serve.guard import MAX_BYTES
     from rafs.serve.running import TOKEN_VARIABLE, serve
 
     rewarder = Rewarder(preset, config=config, use_gold=gold)
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
-    serve(rewarder, host=host, port=port, token=token, max_bytes=max_bytes or MAX_BYTES)
+    serve(rewarder, host=host, port=port, token=token, max_bytes=max_bytes or MAX_BYTES, workers=workers)
