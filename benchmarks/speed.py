@@ -5,23 +5,19 @@ Times are wall-clock, so run it on a quiet machine. The server is its own, on a 
 
 import asyncio
 import compileall
-import os
 import random
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
-import aiohttp
-
 import rafs
 from benchmarks import peers
+from benchmarks.server import CLIENTS, post, serving
 from benchmarks.tables import ROOT, benchmark_arguments, publish
-from benchmarks.timing import measure, python, seconds
+from benchmarks.timing import measure, seconds
 from rafs import score_trace, score_traces
 from rafs.batch import write_rows
 from rafs.rewards import trl_reward
@@ -31,7 +27,6 @@ FILES = ("dev/processbench-gsm8k", "dev/processbench-math")
 PEER_TRACES = 20
 """Few, because the NLI model takes seconds for each."""
 SINGLE_CALLS = 15
-CLIENTS = 64
 CHARACTERS, ROWS, GROUP_SIZE = 100_000, 10_000, 4
 PROSE = (
     "Is the sum of two odd numbers even?",
@@ -68,36 +63,12 @@ def against_nli(rows: Sequence[Row], *, write: bool) -> None:
     )
 
 
-@contextmanager
-def serving() -> Iterator[str]:
-    """Start `rafs serve`, and yield its address."""
-    command = python("-m", "rafs", "serve", "--port", 0)
-    with subprocess.Popen(command, env=os.environ | {"RAFS_TOKEN": ""}, stderr=subprocess.PIPE) as server:
-        try:
-            yield server.stderr.readline().decode().removeprefix("Serving on ").strip()
-        finally:
-            server.terminate()
-
-
-async def post(url: str, rows: Sequence[Row]) -> None:
-    """Send each row to the server, from many clients at once."""
-    waiting = iter(rows)
-
-    async def client(session: aiohttp.ClientSession) -> None:
-        for row in waiting:
-            async with session.post(f"{url}/score", json=row) as reply:
-                await reply.read()
-
-    async with aiohttp.ClientSession(raise_for_status=True) as session:
-        await asyncio.gather(*(client(session) for _ in range(CLIENTS)))
-
-
 def interfaces(rows: Sequence[Row]) -> Iterator[list[str]]:
     """The single calls come first, and warm the interface up."""
     plain = [{"problem": row["problem"], "trace": "\n\n".join(row["steps"])} for row in rows]
     reward = trl_reward()
     score_trace(*PROSE)
-    with serving() as url:
+    with serving() as (url, _):
         calls: dict[str, Callable[[Sequence[Row]], object]] = {
             "`score_traces`, `default`": score_traces,
             "`score_traces`, `fast`": partial(score_traces, preset="fast"),

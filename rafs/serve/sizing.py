@@ -8,8 +8,12 @@ import psutil
 from rafs.batch.engines.sizing import BYTES_PER_NEURAL_WORKER, MAX_NEURAL_WORKERS, count_cores, has_own_models
 from rafs.config import Config
 
-BYTES_PER_FAST_WORKER = 512 << 20
-"""Room to score the longest trace. An idle worker takes a fraction of it."""
+BYTES_PER_FAST_WORKER = 1 << 30
+"""Room to score a request of the largest default size. An idle worker takes under a tenth of it."""
+BATCH_CHARACTERS = 8_000
+"""A few plain solutions. A larger batch is hardly quicker, and other requests wait for it."""
+OWN_MODEL_BATCH_CHARACTERS = 512_000
+"""A GPU, or a model's server, is only busy with many traces at once, even long ones."""
 MEMORY_LIMIT_FILES = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 """Where a container finds its own limit, under cgroup v2 and v1. psutil reports the host's memory."""
 
@@ -26,8 +30,8 @@ def count_workers(config: Config) -> int:
 
 
 def batch_characters(config: Config) -> int:
-    """Small, so that little is lost when a client leaves, unless a GPU or a model's server needs filling."""
-    return 512_000 if has_own_models(config) else 16_000
+    """The size at which a batch takes no further task."""
+    return OWN_MODEL_BATCH_CHARACTERS if has_own_models(config) else BATCH_CHARACTERS
 
 
 def _available_bytes() -> int:

@@ -10,10 +10,14 @@ from rafs.scorer import Request
 Task = Request | Rollout
 Outcome = Result | Reward
 
+CHARACTERS_PER_SAMPLE = 200
+"""Even an empty sample takes about as long as this much text."""
+
 
 def task_size(task: Task) -> int:
     """The characters in all of a task's fields. The time to score it is roughly proportional."""
-    return len(repr(task))
+    samples = task.samples if isinstance(task, Request) else ()
+    return len(repr(task)) + CHARACTERS_PER_SAMPLE * len(samples)
 
 
 def run_tasks(rewarder: Rewarder, tasks: Sequence[Task]) -> list[Outcome]:
