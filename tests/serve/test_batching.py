@@ -20,14 +20,20 @@ class Watched(Rewarder):
         self.batches, self.held, self.released = [], threading.Event(), threading.Event()
 
     def score(self, requests):
-        traces = [request.trace.strip() for request in requests]
+        self.watch([request.trace.strip() for request in requests])
+        return super().score(requests)
+
+    def rewards(self, rollouts):
+        self.watch([rollout.completion.strip() for rollout in rollouts])
+        return Rewarder().rewards(rollouts)
+
+    def watch(self, traces):
         self.batches.append(traces)
         if "hold" in traces:
             self.held.set()
             assert self.released.wait(60)
         if "fail" in traces:
             raise RuntimeError("a secret path")
-        return super().score(requests)
 
 
 def connect(rewarder, **options):
