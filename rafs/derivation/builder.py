@@ -141,6 +141,8 @@ class _Builder:
     def _read(self, sentence: Sentence) -> None:
         for chain in sentence.chains:
             sides = chain.sides
+            if not chain.relations and sides[0].op == "variable":
+                continue
             if self._answer and sides[0].end > self._answer.start and sides[0].start < self._answer.end:
                 continue  # The answer itself is no working, however much it looks like a formula.
             formula, is_symbolic = None, False

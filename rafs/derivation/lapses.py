@@ -142,6 +142,8 @@ def _guess(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sen
 
 def _recall(derivation: Derivation, thinking: Thinking, conclusion: Value) -> Sentence | None:
     """The answer is remembered, in the cue's sentence or in the next, and never worked out."""
+    if _workings(thinking, conclusion):
+        return None
     for cue in _saying(_RECALLS, thinking.sentences):
         following = [] if cue.chains else thinking.sentences[cue.index + 1 : cue.index + 2]
         for one in (cue, *(one for one in following if "answer" in one.words)):

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, repeat
+from functools import partial
+from itertools import accumulate
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
@@ -13,6 +14,8 @@ from rafs.maths.words import MULTIPLES, word_set
 from rafs.similarity import dice
 
 Form = Callable[[Real], Real]
+Candidate = tuple[Value, Form | None]
+"""A value that a number may stand for, as it is or in another form."""
 
 RECENT = 10
 """How many of the latest values a number with no working may be inferred from."""
@@ -55,6 +58,12 @@ _COINS = {
     0.05: word_set("nickel nickels"),
     0.01: word_set("penny pennies"),
 }
+_ROUNDINGS: tuple[Form, ...] = (
+    *(partial(round, ndigits=places) for places in (2, 1, 3, 4)),
+    round,
+    math.floor,
+    math.ceil,
+)
 
 
 def is_common_knowledge(number: Real, *vocabularies: frozenset[str]) -> bool:
@@ -96,13 +105,7 @@ def _forms(value: Value) -> Iterator[Form]:
             )
         return
     if value.origin != "given":
-        yield from (
-            lambda x: round(x, 2),
-            lambda x: round(x, 1),
-            lambda x: round(x, 3),
-            lambda x: round(x, 4),
-        )
-        yield from (round, math.floor, math.ceil)
+        yield from _ROUNDINGS
     if value.node.op == "%" or 0 < number < 1:
         yield from (lambda x: x * 100, lambda x: 1 - x, lambda x: 1 + x)
     if value.node.op == "%":
@@ -160,9 +163,7 @@ class Origins:
         if node.value is None or isinstance(node.value, complex):
             return None
         number = key(node.value)
-        found: list[tuple[Value, Form | None]] = []
-        if number in self.exact:
-            found += zip(self.exact[number][-RECENT:], repeat(None))
+        found: list[Candidate] = [(value, None) for value in self.exact.get(number, ())[-RECENT:]]
         # A divisor may be the problem's `half`, though a 2 is there too.
         if number in self.forms and (not found or operator == "/"):
             forms = self.forms[number][-RECENT:]
@@ -174,15 +175,13 @@ class Origins:
         value, via = found[0] if len(found) == 1 else self._best(found, node, sentence, operator)
         return Use(node, value, sentence, via)
 
-    def _best(
-        self, found: list[tuple[Value, Form | None]], node: Node, sentence: Sentence, operator: str
-    ) -> tuple[Value, Form | None]:
+    def _best(self, found: list[Candidate], node: Node, sentence: Sentence, operator: str) -> Candidate:
         """Which of several equal values fits best, or else the last. Each clue counts about the same."""
         if sentence not in self._topics:
             self._topics[sentence] = topic(sentence.words if len(sentence.words) <= MAX_CONTEXT_WORDS else ())
         context, written = self._topics[sentence], noun(node.unit)
 
-        def rank(candidate: tuple[Value, Form | None]) -> tuple[float, int]:
+        def rank(candidate: Candidate) -> tuple[float, int]:
             value, via = candidate
             if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
                 return -1, value.index

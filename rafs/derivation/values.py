@@ -29,10 +29,8 @@ COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
 _SOURCE = attrgetter("source")
 
-
-def size(number: Real) -> Real:
-    """The number without its sign."""
-    return abs(number)  # type: ignore[return-value]
+size: Callable[[Real], Real] = abs
+"""The number without its sign."""
 
 
 def key(number: Real) -> Real:

@@ -31,16 +31,13 @@ RESIDUE = 1e-14
 _HALF = Fraction(1, 2)
 _INEXACT = (float, complex)
 
+size: Callable[[Any], Real] = abs
+"""The absolute value, with a type that can be compared."""
+
 
 def is_exact(value: Number) -> bool:
     """Whether the value carries no floating-point error."""
     return not isinstance(value, _INEXACT)
-
-
-def size(value: Any) -> Real:
-    """The absolute value, with a type that can be compared."""
-    result: Real = abs(value)
-    return result
 
 
 def close(a: Any, b: Any, tolerance: float = NOISE) -> bool:
@@ -73,25 +70,24 @@ def _divide(a: Number, b: Number) -> Number:
 
 
 def _power(base: Any, exponent: Any) -> Any:
-    if base is None or exponent is None or base == exponent == 0:
+    if base is None or exponent is None or not (base or exponent):
         raise ArithmeticError("undefined")
     if is_exact(base) and is_exact(exponent):
-        size = max(abs(base.numerator), base.denominator).bit_length() - 1
-        if size * abs(exponent) > MAX_BITS:
+        (top, bottom), (power, degree) = base.as_integer_ratio(), exponent.as_integer_ratio()
+        if (max(abs(top), bottom).bit_length() - 1) * abs(power) > MAX_BITS * degree:
             raise OverflowError
-        if exponent.denominator == 1:
-            return base**exponent if exponent >= 0 else Fraction(base) ** exponent
-        if base < 0 and exponent.denominator % 2:
-            return (-1) ** (exponent.numerator % 2) * _power(-base, exponent)
-        if base >= 0 and exponent.denominator <= MAX_BITS:
-            degree = exponent.denominator
-            root = Fraction(round(base.numerator ** (1 / degree)), round(base.denominator ** (1 / degree)))
-            if root**degree == base:
-                return root**exponent.numerator
+        if degree == 1:
+            return base**power if power >= 0 else Fraction(base) ** power
+        if top < 0 and degree % 2:
+            return (-1) ** (power % 2) * _power(-base, exponent)
+        if top >= 0 and degree <= MAX_BITS:
+            upper, lower = round(top ** (1 / degree)), round(bottom ** (1 / degree))
+            if upper**degree == top and lower**degree == bottom:
+                return Fraction(upper, lower) ** power
     if isinstance(base, complex):
         exponent = exponent % 4 if base in (1j, -1j) and isinstance(exponent, int) else exponent
         return base ** complex(exponent)
-    if isinstance(exponent, Fraction) and base < 0 and exponent.denominator % 2:
+    if base < 0 and isinstance(exponent, Fraction) and exponent.denominator % 2:
         return (-1) ** (exponent.numerator % 2) * (-base) ** float(exponent)
     result = float(base) ** exponent
     if result == 0 and base != 0:

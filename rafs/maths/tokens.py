@@ -17,7 +17,7 @@ _ALPHABET = ascii_letters[:26]
 """A run of it, such as `abcd`, is a product at any length."""
 
 
-class Token(Struct):
+class Token(Struct, gc=False):
     """`text` is the symbol's one name, or the source text of a number or of words."""
 
     kind: Kind
@@ -42,10 +42,12 @@ _SEGMENT = r"overline\{[A-Z]{2}\}"
 _ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a-z])"
 _WHOLE_ANGLE = re.compile(_ANGLE)
 _EXPONENT = re.compile("-?[0-9]{1,4}")
+_SHORT = r"[(){}+,^\n/_:?]|[-=](?![=>])|\.(?![.0-9])|[0-9]++(?![.,{\\])|[b-ln-zB-HJ-Z](?![A-Za-z])"
+"""The commonest pieces, where nothing longer starts with them. They are tried first, to save time."""
 _PIECE = re.compile(
-    r"[^\S\n]*+(?:[(){}+,^\n]|(?<=[0-9] )% (?=[0-9])"
+    rf"[^\S\n]*+(?:{_SHORT}|(?<=[0-9] )% (?=[0-9])"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
-    rf"|{_NUMBER}|{_ANGLE}|[b-zB-HJ-Z](?![A-Za-z])|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
+    rf"|{_NUMBER}|{_ANGLE}|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
     rf"|[{SUPERSCRIPTS}]++|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
 )
 """One token with the space before it. The pieces cover the text, so their lengths give their places."""
@@ -86,8 +88,8 @@ def tokenize(text: str, *, maths: bool = False) -> list[Token]:
     tokens, end = reader.tokens, 0
     for piece in _PIECE.findall(text.rstrip()):
         end += len(piece)
-        if piece in _PLAIN:
-            kind, name, length = _PLAIN[piece]
+        if plain := _PLAIN.get(piece):
+            kind, name, length = plain
             tokens.append(Token(kind, name, end - length, end, reader.maths))
         else:
             reader.read(piece.lstrip() or "\n", end)

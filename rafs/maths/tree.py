@@ -7,7 +7,7 @@ from rafs.maths.arithmetic import Number, apply
 NO_VARIABLES: frozenset[str] = frozenset()
 
 
-class Node(Struct, eq=False):
+class Node(Struct, eq=False, gc=False):
     """`op` is `number`, `constant`, `variable`, or an operation on `args`.
 
     The operations are those of `arithmetic.OPERATIONS`, and some that have no value of their own:

@@ -99,7 +99,7 @@ def spelled_numbers(text: str) -> Iterator[tuple[int | Fraction, int, int]]:
     for match in _SPELLED.finditer(text):
         value: int | Fraction = 1
         if match["whole"]:
-            value = sum(CARDINALS[word] for word in re.split("[- ]", match["whole"]))
+            value = sum(CARDINALS[word] for word in match["whole"].replace("-", " ").split())
         for word in match.group("scale", "part", "alone", "one_part", "one_scale"):
             if word in PARTS:
                 value = Fraction(value, PARTS[word])

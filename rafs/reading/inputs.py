@@ -97,7 +97,11 @@ def checked(text: str, name: str) -> str:
     """The text within the limit, with U+FFFD for each lone surrogate, which no encoding can write."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The {name} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def _is_list(value: object) -> bool:

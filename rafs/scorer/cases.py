@@ -43,12 +43,12 @@ def read_group(group: Sequence[Request]) -> list[Case]:
     problem = group[0].problem
     _check_reading(problem, len(group) + max(len(request.samples) for request in group))
     passage = Passage.of_problem(problem)
-    known: dict[tuple[str | None, ...], Derivation] = {}
+    known: dict[object, Derivation] = {}
 
     def read(
         trace: TraceInput, reported_answer: str | None = None, finish_reason: str | None = None
     ) -> Derivation:
-        key = repr(trace), reported_answer, finish_reason
+        key = trace if isinstance(trace, str) else (repr(trace),), reported_answer, finish_reason
         if key not in known:
             text = read_trace(
                 trace, reported_answer=reported_answer, finish_reason=finish_reason, problem=problem
