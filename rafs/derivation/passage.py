@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from string import ascii_lowercase
@@ -176,7 +176,7 @@ class Passage:
     @cached_property
     def words(self) -> frozenset[str]:
         """Every word of the passage, in lower case."""
-        return frozenset().union(*(sentence.words for sentence in self.sentences))
+        return words_of(self.sentences)
 
     @cached_property
     def statement(self) -> list[Sentence]:
@@ -221,6 +221,11 @@ class Passage:
     def source(self, node: Node) -> str:
         """The text that a tree was read from."""
         return self.text[node.start : node.end]
+
+
+def words_of(sentences: Iterable[Sentence]) -> frozenset[str]:
+    """Every word of these sentences."""
+    return frozenset().union(*(sentence.words for sentence in sentences))
 
 
 def _without_marker(text: str, end: int) -> str:

@@ -36,7 +36,7 @@ def stem(word: str) -> str:
 
 def topic(words: Iterable[str]) -> frozenset[str]:
     """The stems of the words that say what a text is about."""
-    return frozenset(filter(None, map(stem, words)))
+    return frozenset(filter(None, map(stem, frozenset(words) - _GENERIC_WORDS)))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,10 +1,10 @@
 """Works out sums and products, written with `\\sum` or with dots, term by term."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from rafs.maths.arithmetic import Number, apply, simplest, size
+from rafs.maths.arithmetic import Exact, Number, apply, simplest, size
 from rafs.maths.evaluate import Point, evaluate, probe, rerun
 from rafs.maths.limits import extrapolate
 from rafs.maths.tree import Node
@@ -119,14 +119,15 @@ def _stepped(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Nu
         return None
     if not try_spend(count * len(trees[0]) * 4):
         return None
-    return [rerun(head[0], _moved(columns, steps, k)) for k in range(count)]
+    moving = [(leaf, _plain(columns[leaf][0]), _plain(step)) for leaf, step in steps.items() if step]
+    return [
+        rerun(head[0], {leaf: _plain(first + k * step) for leaf, first, step in moving}) for k in range(count)
+    ]
 
 
-def _moved(
-    columns: Mapping[Node, list[Fraction]], steps: Mapping[Node, Fraction], k: int
-) -> dict[Node, Number]:
-    values = {leaf: column[0] + k * steps[leaf] for leaf, column in columns.items()}
-    return {leaf: int(value) if value.denominator == 1 else value for leaf, value in values.items()}
+def _plain(number: Exact) -> Exact:
+    """A whole number as an `int`, which is many times as fast as a `Fraction`."""
+    return number.numerator if number.denominator == 1 else number
 
 
 def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Number | None] | None:
@@ -137,9 +138,10 @@ def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[
     ratios = {b / a for run in (exact[: len(head)], exact[len(head) :]) for a, b in pairwise(run)}
     if len(ratios) > 1 or abs(ratio := ratios.pop()) == 1:
         return None
+    last, grows = _plain(exact[-1]), abs(ratio) > 1
     filled: list[Number | None] = [exact[0]]
-    while (term := filled[-1]) is not None and term != exact[-1]:
-        is_past = size(term) > abs(exact[-1]) if abs(ratio) > 1 else size(term) < abs(exact[-1])
+    while (term := filled[-1]) is not None and term != last:
+        is_past = size(term) > size(last) if grows else size(term) < size(last)
         if is_past or not try_spend(4):
             return None
         filled.append(apply("*", (term, ratio)))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rafs.derivation import CALCULATED, WORKED, Passage, Sentence, Value
 from rafs.derivation.origins import is_incidental
+from rafs.derivation.passage import words_of
 from rafs.derivation.quantities import topic
 from rafs.derivation.values import COMMON, size
 from rafs.similarity import coverage
@@ -96,7 +97,7 @@ def working_features(route: Route) -> WorkingFeatures:
     contexts = [claim.context for claim in route.claims if claim.value]
     named = frozenset().union(*contexts)
     worked = {value.sentence: None for value in route.values}
-    spoken = topic(word for sentence in worked for word in sentence.words)
+    spoken = topic(words_of(worked))
     posed = _shapes(route.derivation.problem.statement)
     opening = [use.source.origin for value in route.values[:OPENING_CLAIMS] for use in value.uses]
     large = {given.claim for given in route.givens if size(given.number or 0) > COMMON}

@@ -30,10 +30,10 @@ class QuantityFeatures(NamedTuple):
 
 def untidiness(number: Real) -> int:
     """0 for a whole number, 1 for one that ends within two places, as money does, and 2 for the rest."""
-    if isinstance(number, int) or number == int(number):
+    if number.as_integer_ratio()[1] == 1:
         return 0
-    hundredths = number * 100
-    return 1 if hundredths == (whole := round(hundredths)) or size(hundredths - whole) < 1e-9 else 2
+    top, bottom = (number * 100).as_integer_ratio()
+    return 1 if min(top % bottom, -top % bottom) * 10**9 < bottom else 2
 
 
 def magnitude(number: Real) -> float:

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.origins import is_incidental
+from rafs.derivation.passage import words_of
 from rafs.derivation.quantities import topic
 from rafs.derivation.resolver import real
 from rafs.derivation.values import key
@@ -53,7 +54,7 @@ class Route:
         self.derivation = derivation
         self.finished = derivation.conclusion is not None
         problem = derivation.problem
-        self.problem_topic = topic(word for sentence in problem.statement for word in sentence.words)
+        self.problem_topic = topic(words_of(problem.statement))
         self.question = topic(problem.question.words if problem.question else ())
         stated = set(problem.statement)
         self.givens = [
