@@ -51,9 +51,9 @@ class Thinking:
         }
         self._tainted: set[Value] = set()
         for value in graph.values:
-            if value.origin in (*WORKED, "inferred") and value.claim is not None:
+            if (value.origin in WORKED or value.origin == "inferred") and value.claim is not None:
                 self.results[value.claim].append(value)
-            if value.refutation or not self._tainted.isdisjoint(self._sources(value)):
+            if value.refutation or (self._tainted and not self._tainted.isdisjoint(self._sources(value))):
                 self._tainted.add(value)
 
     @cached_property

@@ -27,7 +27,7 @@ CALCULATED = ("computed", "executed")
 """The origins of a number that a formula or a program gives."""
 COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
-_SOURCE = attrgetter("source")
+_SOURCE, _STANDS_REFUTED = attrgetter("source"), attrgetter("stands_refuted")
 
 size: Callable[[Real], Real] = abs
 """The number without its sign."""
@@ -98,7 +98,7 @@ class Value(Struct, eq=False, dict=True):
     @property
     def refutation(self) -> Finding | None:
         """The refutation of its working, if there is one."""
-        return next((finding for finding in self.findings if finding.stands_refuted), None)
+        return next(filter(_STANDS_REFUTED, self.findings), None)
 
 
 def ancestry(values: Iterable[Value]) -> set[Value]:

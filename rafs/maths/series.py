@@ -138,13 +138,13 @@ def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[
     ratios = {b / a for run in (exact[: len(head)], exact[len(head) :]) for a, b in pairwise(run)}
     if len(ratios) > 1 or abs(ratio := ratios.pop()) == 1:
         return None
-    last, grows = _plain(exact[-1]), abs(ratio) > 1
+    last, factor, grows = _plain(exact[-1]), _plain(ratio), abs(ratio) > 1
     filled: list[Number | None] = [exact[0]]
     while (term := filled[-1]) is not None and term != last:
         is_past = size(term) > size(last) if grows else size(term) < size(last)
         if is_past or not try_spend(4):
             return None
-        filled.append(apply("*", (term, ratio)))
+        filled.append(apply("*", (term, factor)))
     return filled if term is not None and len(filled) >= len(exact) else None
 
 

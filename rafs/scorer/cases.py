@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rafs.derivation import (
     Derivation,
@@ -20,6 +21,8 @@ from rafs.scorer.request import Request, check_sample_count
 
 MAX_PROBLEM_READING = 20_000_000
 """Each trace's graph holds the problem's givens, so the problem's characters count once for each trace."""
+_read_problem = lru_cache(maxsize=1)(Passage.of_problem)
+"""A trainer scores each completion of a prompt alone, one after another."""
 
 
 @dataclass(slots=True, eq=False)
@@ -42,7 +45,7 @@ def read_group(group: Sequence[Request]) -> list[Case]:
         raise InputError("The traces of one group must share their problem.")
     problem = group[0].problem
     _check_reading(problem, len(group) + max(len(request.samples) for request in group))
-    passage = Passage.of_problem(problem)
+    passage = _read_problem(problem)
     known: dict[object, Derivation] = {}
 
     def read(
