@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -29,7 +29,7 @@ COMMON = 10
 """Whole numbers up to this turn up in unrelated working by chance."""
 _SOURCE, _STANDS_REFUTED = attrgetter("source"), attrgetter("stands_refuted")
 
-size: Callable[[Real], Real] = abs
+size: Callable[[Any], Real] = abs
 """The number without its sign."""
 
 
