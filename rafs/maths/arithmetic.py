@@ -40,6 +40,11 @@ def is_exact(value: Number) -> bool:
     return not isinstance(value, _INEXACT)
 
 
+def plain(value: Exact) -> Exact:
+    """The value as an `int` if it is whole, since that is many times as fast as a `Fraction`."""
+    return value.numerator if value.denominator == 1 else value
+
+
 def close(a: Any, b: Any, tolerance: float = NOISE) -> bool:
     """Equality: exact for rationals, and up to floating-point noise for the rest."""
     if isinstance(a, _INEXACT) or isinstance(b, _INEXACT):
@@ -187,7 +192,7 @@ def apply(name: str, arguments: Sequence[Number]) -> Number | None:
         return value if abs(value.real) > 1e-13 * abs(value.imag) else complex(0, value.imag)
     if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
         return None
-    return value.numerator if value.denominator == 1 else value
+    return plain(value)
 
 
 def simplest(value: Number) -> Number:
@@ -197,7 +202,7 @@ def simplest(value: Number) -> Number:
     fraction = Fraction(value).limit_denominator(1000)
     if not close(fraction, value, 1e-12):
         return value
-    return fraction.numerator if fraction.denominator == 1 else fraction
+    return plain(fraction)
 
 
 def show(value: Number) -> str:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rafs.maths.arguments import in_radians, split_at_commas
-from rafs.maths.arithmetic import Exact
+from rafs.maths.arithmetic import Exact, plain
 from rafs.maths.symbols import CLOSING
 from rafs.maths.tokens import Token
 from rafs.maths.tree import NO_VARIABLES, Node, combine
@@ -47,12 +47,12 @@ def number_value(digits: str) -> tuple[Exact | None, int]:
         return None, 0
     if digits.isdigit():
         return int(digits), 0
-    plain, _, repeating = digits.replace("{,}", "").partition("{")
-    whole, _, decimals = re.sub(r"[^0-9.]", "", plain).partition(".")
+    fixed, _, repeating = digits.replace("{,}", "").partition("{")
+    whole, _, decimals = re.sub(r"[^0-9.]", "", fixed).partition(".")
     value = Fraction(int(whole + decimals or 0), 10 ** len(decimals))
     if repeating:
         value += Fraction(int(repeating[:-1]), 10 ** len(decimals) * (10 ** len(repeating[:-1]) - 1))
-    return (value.numerator if value.denominator == 1 else value), 0 if repeating else len(decimals)
+    return plain(value), 0 if repeating else len(decimals)
 
 
 class AtomReader(ABC):

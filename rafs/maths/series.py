@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from rafs.maths.arithmetic import Exact, Number, apply, simplest, size
+from rafs.maths.arithmetic import Number, apply, plain, simplest, size
 from rafs.maths.evaluate import Point, evaluate, probe, rerun
 from rafs.maths.limits import extrapolate
 from rafs.maths.tree import Node
@@ -119,15 +119,10 @@ def _stepped(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Nu
         return None
     if not try_spend(count * len(trees[0]) * 4):
         return None
-    moving = [(leaf, _plain(columns[leaf][0]), _plain(step)) for leaf, step in steps.items() if step]
+    moving = [(leaf, plain(columns[leaf][0]), plain(step)) for leaf, step in steps.items() if step]
     return [
-        rerun(head[0], {leaf: _plain(first + k * step) for leaf, first, step in moving}) for k in range(count)
+        rerun(head[0], {leaf: plain(first + k * step) for leaf, first, step in moving}) for k in range(count)
     ]
-
-
-def _plain(number: Exact) -> Exact:
-    """A whole number as an `int`, which is many times as fast as a `Fraction`."""
-    return number.numerator if number.denominator == 1 else number
 
 
 def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[Number | None] | None:
@@ -138,7 +133,7 @@ def _geometric(head: list[Node], tail: list[Node], try_spend: TrySpend) -> list[
     ratios = {b / a for run in (exact[: len(head)], exact[len(head) :]) for a, b in pairwise(run)}
     if len(ratios) > 1 or abs(ratio := ratios.pop()) == 1:
         return None
-    last, factor, grows = _plain(exact[-1]), _plain(ratio), abs(ratio) > 1
+    last, factor, grows = plain(exact[-1]), plain(ratio), abs(ratio) > 1
     filled: list[Number | None] = [exact[0]]
     while (term := filled[-1]) is not None and term != last:
         is_past = size(term) > size(last) if grows else size(term) < size(last)

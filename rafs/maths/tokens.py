@@ -43,7 +43,7 @@ _ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a
 _WHOLE_ANGLE = re.compile(_ANGLE)
 _EXPONENT = re.compile("-?[0-9]{1,4}")
 _SHORT = r"[(){}+,^\n/_:?]|[-=](?![=>])|\.(?![.0-9])|[0-9]++(?![.,{\\])|[b-ln-zB-HJ-Z](?![A-Za-z])"
-"""The commonest pieces, where nothing longer starts with them. They are tried first, to save time."""
+"""The commonest pieces, which are tried first. None may open a longer piece, as `m` does `m∠A`."""
 _PIECE = re.compile(
     rf"[^\S\n]*+(?:{_SHORT}|(?<=[0-9] )% (?=[0-9])"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
