@@ -18,7 +18,8 @@ def draw_sample(
     rows: Iterable[Scored], size: int, seed: int, judge: "Judge | ModelSpec | str | None"
 ) -> list[dict[str, Any]]:
     """The rows of the sheet. They show nothing of the verdicts, which would sway whoever labels them."""
-    population, sheet, arguments = Population(), [], []
+    population, arguments = Population(), []
+    sheet: list[dict[str, Any]] = []
     for row in rows:
         key = population.add(row).key
         sheet.append(

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -30,12 +31,17 @@ def scored(tmp_path):
     return score
 
 
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 # Playwright keeps an event loop running, which must be gone before other modules' tests start theirs.
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(program, request):
+def browser(program, downloads, request):
     path = program(request.param)
     with sync_playwright() as playwright:
-        yield launch(playwright, path)
+        yield launch(playwright, path, downloads)
 
 
 @pytest.fixture
@@ -49,6 +55,27 @@ def page(browser):
     yield page
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def saved(page, downloads, tmp_path):
+    """Click, and return the file that is saved. Playwright has no event for it in Firefox."""
+
+    def click(selector):
+        before = set(downloads.iterdir())
+        page.click(selector)
+        for _ in range(300):
+            new = set(downloads.iterdir()) - before
+            if (
+                len(new) == 1
+                and (file := new.pop()).suffix not in (".part", ".crdownload")
+                and file.stat().st_size
+            ):
+                return Path(shutil.copy(file, tmp_path))
+            page.wait_for_timeout(100)
+        pytest.fail(f"{selector} saved no file")
+
+    return click
 
 
 @pytest.fixture

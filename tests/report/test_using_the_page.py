@@ -19,12 +19,6 @@ def run(scored):
     return scored(list(map(json.loads, TWO_MODELS.read_text().splitlines())))
 
 
-def saved(page, selector):
-    with page.expect_download() as download:
-        page.click(selector)
-    return Path(download.value.path())
-
-
 def csv_rows(path):
     with path.open(encoding="utf-8-sig", newline="") as lines:
         return list(csv.DictReader(lines))
@@ -117,7 +111,7 @@ def test_the_legend_explains_the_marks(visit, run):
     expect(page.locator("#legend")).to_be_hidden()
 
 
-def test_listed_rows_are_saved_as_text(visit, scored):
+def test_listed_rows_are_saved_as_text(visit, saved, scored):
     trace = '=1+1, "so"\n2 + 2 = 5. The answer is 5.'
     rows = [
         {"id": "@slip", "problem": "Add 2 and 2.", "trace": trace, "level": "é", "email": "kept@private"},
@@ -125,20 +119,20 @@ def test_listed_rows_are_saved_as_text(visit, scored):
     ]
     page = visit(scored(rows), by="level")
     page.select_option("select[data-facet=basis]", "proof")
-    [row] = csv_rows(saved(page, "#save-rows"))
+    [row] = csv_rows(saved("#save-rows"))
     assert (row["id"], row["trace"], row["basis"], row["level"]) == ("'@slip", "'" + trace, "proof", "é")
     assert "kept@private" not in str(row) + page.content()
 
 
-def test_a_chart_is_saved_as_a_drawing(visit, run):
+def test_a_chart_is_saved_as_a_drawing(visit, saved, run):
     page = visit(run)
-    drawing = ElementTree.parse(saved(page, "[data-chart=accuracy]")).getroot()
+    drawing = ElementTree.parse(saved("[data-chart=accuracy]")).getroot()
     texts = [shape.text for shape in drawing if shape.tag.endswith("text")]
     assert texts[texts.index("proved silent failure") + 1] == "3"
     assert "78.1%" in texts and sum(shape.tag.endswith("rect") for shape in drawing) > 7
 
 
-def test_the_sample_is_labelled_blind_and_gives_a_corrected_rate(visit, run):
+def test_the_sample_is_labelled_blind_and_gives_a_corrected_rate(visit, saved, run):
     page, results = visit(run, sample=8), Results.load(run)
     drawn = [row["id"] for row in results.sample(8)]
     page.click("text=Label 8 traces")
@@ -151,7 +145,7 @@ def test_the_sample_is_labelled_blind_and_gives_a_corrected_rate(visit, run):
     expect(page.locator("#labelled")).to_have_text("4 of 8 labelled")
     expect_open(page, drawn[4])
     page.click("[data-flawed=true]")
-    labels = saved(page, "text=Save labels")
+    labels = saved("text=Save labels")
     assert [row["flawed"] for row in csv_rows(labels)] == ["no", "yes", "unsure", "no", "yes"]
     rate = results.corrected_rate(labels)
     assert (rate.labelled, rate.flawed, rate.skipped) == (4, 2, 1)
