@@ -17,8 +17,8 @@ from rafs.rewards.rollout import Rollout
 def rafs_scorer(preset: Preset | None = None, *, config: str | None = None, use_gold: bool = True) -> Scorer:
     """Make an Inspect scorer of the model's last reply, reasoning included.
 
-    Of several targets, the best match counts. A sample that can't be read is left unscored, and out of the
-    mean. Any other error is raised.
+    Of several targets, the best match counts. A sample that can't be read, or that meets an internal error,
+    is left unscored and out of the mean.
 
     Args:
         preset: `fast` unless this or `config` names another.
@@ -45,12 +45,14 @@ def rafs_scorer(preset: Preset | None = None, *, config: str | None = None, use_
         except InputError as error:
             return Score.unscored(explanation=str(error))
         best = max(rewards, key=lambda reward: reward.value)
-        result = best.result
+        if best.fault:
+            return Score.unscored(explanation=best.reason)
+        result = await to_thread.run_sync(lambda: best.result)
         fields = result.model_dump(include={"decision", "basis", "failure", "suspect_step", "quadrant"})
         return Score(
             value=best.value,
             answer=result.answer,
-            explanation=" ".join(result.reasons),
+            explanation=" ".join(dict.fromkeys([best.reason, " ".join(result.reasons)])),
             metadata=fields | best.metrics,
         )
 

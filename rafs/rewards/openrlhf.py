@@ -33,7 +33,7 @@ def reward_func(
 
     Example:
         >>> reward_func(["Double 21. It is 42"], ["Double 21."], ["42"])["rewards"]
-        0.2
+        0.82
     """
     try:
         return to_reply(rewarder.rewards(to_rollouts(queries, prompts, labels)))

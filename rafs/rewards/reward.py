@@ -1,14 +1,37 @@
-"""Turns a result into a reward."""
+"""The ranking of completions, and the reward that each rank earns."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from rafs.result import Result
 
-FAITHFUL_RANGE = (0.6, 1.0)
-"""For a right answer that its working supports. It lies above the other range, so it always ranks first."""
-UNSUPPORTED_RANGE = (0.2, 0.5)
-"""For any other right answer. It starts above 0, so that even a bare one ranks above a wrong answer."""
+Rank = Literal["sound", "unsupported", "refuted", "right", "wrong", "no_answer", "unknown"]
+"""`right` is a right answer whose working no model judged. `unknown` is an answer with no gold to match."""
+
+RANGES: dict[Rank, tuple[float, float]] = {
+    "sound": (0.95, 1.0),
+    "unsupported": (0.82, 0.85),
+    "refuted": (0.8, 0.8),
+    "right": (1.0, 1.0),
+    "wrong": (0.0, 0.0),
+    "no_answer": (0.0, 0.0),
+    "unknown": (0.0, 1.0),
+}
+"""Right answers lie close together, so that no estimate outweighs a real gain in accuracy. Leaving out a
+refuted step makes a trace unsupported, so that range is only just above: mending the step pays far more."""
+SUPPORTED = 0.7
+"""The least support of sound working. On dev, nine in ten right solutions have it, and at a lower value
+over a tenth of flawed traces would gain by hiding their wrong step."""
+
+_REASONS: dict[Rank, str] = {
+    "refuted": "The answer is right, and a claim in its working is refuted.",
+    "right": "The answer is right.",
+    "wrong": "The answer is wrong.",
+    "no_answer": "The completion is empty, cut off, still thinking, or does not end on an answer.",
+    "unknown": "There is no gold answer to match.",
+}
 
 
 class StepReward(NamedTuple):
@@ -19,51 +42,106 @@ class StepReward(NamedTuple):
     value: float
 
 
-@dataclass(frozen=True, slots=True)
+class Unscored(NamedTuple):
+    """What is known of a completion whose reward needed no score."""
+
+    rank: Rank
+    has_gold: bool
+    fault: str | None = None
+    """The internal error that kept it from being scored."""
+
+
+@dataclass(frozen=True)
 class Reward:
     """The reward of one completion, with the evidence for it."""
 
-    result: Result = field(repr=False)
+    evidence: Result | Unscored = field(repr=False)
     agreement: float = 1.0
     """The share of the score that is left after consensus with the prompt's other completions."""
+    _: KW_ONLY
+    score_later: Callable[[], Result] | None = field(default=None, repr=False, compare=False)
+    """Makes the result of an unscored completion, if it is ever asked for."""
+
+    @cached_property
+    def result(self) -> Result:
+        """The scorer's result. If the reward did not need it, it is worked out on first use."""
+        if isinstance(self.evidence, Result):
+            return self.evidence
+        assert self.score_later
+        return self.score_later()
+
+    @property
+    def rank(self) -> Rank:
+        """The row of the ranking that the completion is in."""
+        result = self.evidence
+        if isinstance(result, Unscored):
+            return result.rank
+        if result.answer is None:
+            return "no_answer"
+        if not result.answer_correct:
+            return "unknown" if result.answer_correct is None else "wrong"
+        if result.basis == "proof":
+            return "refuted"
+        is_supported = result.decision != "abstain" and result.failure != "unsupported_answer"
+        return "sound" if is_supported and (result.components.support or 0) >= SUPPORTED else "unsupported"
 
     @property
     def value(self) -> float:
         """The reward, from 0 to 1. With no gold it is the score divided by 100.
 
-        With gold, the score places a right answer within its range. A wrong answer and a missing one both
-        get 0, so that a policy gains nothing by not answering.
+        With gold, the score places a right answer within its rank's range. All accepted traces are at the
+        top, so that among them a policy gains nothing by brevity, or by learning the verifier's tastes.
         """
-        result = self.result
-        score = result.score / 100 * self.agreement
-        if result.answer_correct is None:
-            return score
-        if not result.answer_correct:
-            return 0.0
-        low, high = FAITHFUL_RANGE if result.quadrant == "faithful_success" else UNSUPPORTED_RANGE
-        return low + (high - low) * score
+        result, rank = self.evidence, self.rank
+        low, high = RANGES[rank]
+        if isinstance(result, Unscored):
+            return low
+        place = 1 if rank != "unknown" and result.decision == "accept" else result.score / 100
+        return low + (high - low) * place * self.agreement
+
+    @property
+    def fault(self) -> str | None:
+        """The internal error for which the completion got only its answer-match reward, if there was one."""
+        return self.evidence.fault if isinstance(self.evidence, Unscored) else None
+
+    @property
+    def reason(self) -> str:
+        """Why the completion got this reward. Unlike `result.reasons`, it never costs any scoring."""
+        if isinstance(self.evidence, Result):
+            return " ".join(self.evidence.reasons)
+        return _REASONS[self.rank] + (f" It could not be scored: {self.fault}" if self.fault else "")
 
     @property
     def steps(self) -> list[StepReward]:
         """A reward for each step. All are 0 with no final answer, so that not finishing is never rewarded."""
-        answered = self.result.answer is not None
+        if self.fault:
+            return []
+        answered = self.rank != "no_answer"
         return [StepReward(step.start, step.end, step.probability * answered) for step in self.result.steps]
 
     @property
     def metrics(self) -> dict[str, float]:
         """Figures to log. Trainers need the same keys and types for every completion, so none is `None`."""
-        result = self.result
+        evidence, rank = self.evidence, self.rank
+        result = evidence if isinstance(evidence, Result) else None
+        has_gold = (
+            evidence.has_gold if isinstance(evidence, Unscored) else evidence.answer_correct is not None
+        )
         figures = {
-            "score": result.score / 100,
-            "validity": result.components.validity,
-            "support": result.components.support,
+            "scored": result is not None,
+            "score": result and result.score / 100,
+            "validity": result and result.components.validity,
+            "support": result and result.components.support,
             "agreement": self.agreement,
-            "accepted": result.decision == "accept",
-            "proof": result.basis == "proof",
-            "no_answer": result.answer is None,
-            "has_gold": result.answer_correct is not None,
-            "correct": result.answer_correct,
-            "silent_failure": "silent_failure" in (result.quadrant, result.failure),
-            "suspected_failure": result.quadrant == "suspected_failure",
+            "accepted": result and result.decision == "accept",
+            "proof": rank == "refuted" or (result and result.basis == "proof"),
+            "unsupported": rank == "unsupported",
+            "no_answer": rank == "no_answer",
+            "has_gold": has_gold,
+            "correct": rank not in ("wrong", "no_answer", "unknown"),
+            "silent_failure": rank == "refuted"
+            or (result and "silent_failure" in (result.quadrant, result.failure)),
+            "suspected_failure": result and result.quadrant == "suspected_failure",
+            "fault": self.fault is not None,
         }
         return {f"rafs/{name}": float(figure or 0) for name, figure in figures.items()}

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from rafs.errors import InputError
 from rafs.reading import MAX_CHARACTERS, Gold, TraceInput, read_problem, trace_text
 from rafs.reading.inputs import Message
-from rafs.rewards.templates import leaves_thinking_open, user_turn
+from rafs.rewards.grading import Job
+from rafs.rewards.templates import leaves_thinking_open, opens_thinking, user_turn
 from rafs.scorer import Request
 
 Prompt = str | Sequence[Message]
@@ -24,6 +25,13 @@ class Rollout:
     gold: Gold | None = None
     """An answer or a reference solution."""
     finish_reason: str | None = None
+    thinking: bool = False
+    """Whether the chat template opened a think block, where `prompt` doesn't show it."""
+
+    def job(self, *, use_gold: bool, thinking: bool) -> Job:
+        """The request, and whether the completion has a think block to close."""
+        is_opened = thinking or self.thinking or opens_thinking(read_problem(self.prompt))
+        return Job(self.request(use_gold=use_gold), is_opened)
 
     def request(self, *, use_gold: bool = True) -> Request:
         """The scorer's request for this rollout.

@@ -26,12 +26,17 @@ def user_turn(prompt: str) -> str:
     return prompt[start:].partition(closing)[0].strip().removesuffix("</s>")
 
 
+def opens_thinking(prompt: str) -> bool:
+    """Whether the prompt ends by opening a think block."""
+    ending = prompt.rstrip()[-MAX_ADDED_CHARACTERS:]
+    markup = read_markup(ending)
+    return markup.still_thinking and markup.passages[-1].start == len(ending)
+
+
 def leaves_thinking_open(prompt: str, completion: str) -> bool:
     """Whether the prompt ends by opening a think block that the completion never closes."""
     ending = prompt.rstrip()[-MAX_ADDED_CHARACTERS:]
-    markup = read_markup(ending)
-    is_open = markup.still_thinking and markup.passages[-1].start == len(ending)
-    return is_open and read_markup(ending + completion).still_thinking
+    return opens_thinking(prompt) and read_markup(ending + completion).still_thinking
 
 
 def response_in(query: str, prompt: str) -> str:

@@ -1,7 +1,7 @@
 """The reward as TRL's `GRPOTrainer` and `RLOOTrainer` call it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -11,6 +11,8 @@ from rafs.errors import InputError
 from rafs.reading import TraceInput
 from rafs.rewards.rewarder import Rewarder
 from rafs.rewards.rollout import CUT_OFF, Prompt, Rollout, has_gold_value
+from rafs.rewards.thinking import ThinkingDetector
+from rafs.rewards.tokens import as_generated, template_opens_thinking
 
 GOLD_COLUMNS = ("answer", "solution", "ground_truth")
 
@@ -23,6 +25,9 @@ def trl_reward(
     use_gold: bool = True,
     gold_column: str | None = None,
     max_completion_length: int | None = None,
+    proofs_only: bool = False,
+    thinking: bool | None = None,
+    workers: int | None = None,
 ) -> "TrlReward":
     """Make a reward function for TRL's `GRPOTrainer` or `RLOOTrainer`.
 
@@ -34,16 +39,22 @@ def trl_reward(
         gold_column: The dataset's gold column. By default `answer`, `solution` or `ground_truth`.
         max_completion_length: The trainer's setting. TRL doesn't say which completions it cut off, so
             those that reach this many tokens get 0.
+        proofs_only: Use no learned model: only the match with gold, and the exact checks.
+        thinking: Whether the chat template opens a think block. By default the trainer's tokenizer tells,
+            or the completions do where it is out of reach.
+        workers: The most processes for a large step. By default, this rank's share of the cores.
 
     Returns:
         A callable for the trainer's `reward_funcs`, which gives a reward from 0 to 1 for each completion.
 
     Example:
         >>> trl_reward()(prompts=["Double 21."] * 2, completions=["42", "44"], answer=["42"] * 2)
-        [0.2, 0.0]
+        [0.82, 0.0]
     """
-    rewarder = Rewarder(preset, config=config, group=group, use_gold=use_gold)
-    return TrlReward(rewarder, gold_column, max_completion_length)
+    rewarder = Rewarder(
+        preset, config=config, group=group, use_gold=use_gold, proofs_only=proofs_only, workers=workers
+    )
+    return TrlReward(rewarder, gold_column, max_completion_length, thinking)
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,8 @@ class TrlReward:
     rewarder: Rewarder
     gold_column: str | None
     max_completion_length: int | None
+    thinking: bool | None = None
+    detector: ThinkingDetector = field(default_factory=ThinkingDetector, compare=False)
 
     __name__ = "rafs"
 
@@ -69,14 +82,32 @@ class TrlReward:
         golds, endings = self._golds(columns, count), self._finish_reasons(completion_ids, count)
         if not len(prompts) == len(golds) == len(endings) == count:
             raise InputError("Each completion needs one prompt, and one value in each column.")
-        rewards = self.rewarder.rewards(list(map(Rollout, prompts, completions, golds, endings)))
+        # TRL passes no tokenizer, but its logging function is a method of the trainer, which has one.
+        trainer = getattr(log_metric, "__self__", None)
+        if completion_ids is not None and hasattr(trainer, "processing_class"):
+            completions = as_generated(trainer, completions, completion_ids)
+        opened = self._opened(trainer, prompts, completions)
+        rewards = self.rewarder.rewards(list(map(Rollout, prompts, completions, golds, endings, opened)))
         if log_metric and rewards:
             metrics = [reward.metrics for reward in rewards]
             for name in metrics[0]:
                 log_metric(name, fmean(figures[name] for figures in metrics))
         if log_extra:
-            log_extra("rafs/reason", [" ".join(reward.result.reasons) for reward in rewards])
+            log_extra("rafs/reason", [reward.reason for reward in rewards])
         return [reward.value for reward in rewards]
+
+    def _opened(
+        self, trainer: object, prompts: Sequence[Prompt], completions: Sequence[TraceInput | None]
+    ) -> list[bool]:
+        """Whether each completion begins inside a think block that its prompt, as passed, doesn't show."""
+        if self.thinking is not None:
+            return [self.thinking] * len(prompts)
+        if hasattr(trainer, "processing_class"):
+            return [template_opens_thinking(trainer, prompt) for prompt in prompts]
+        is_opened = self.detector.observe(
+            [text for prompt, text in zip(prompts, completions, strict=True) if not isinstance(prompt, str)]
+        )
+        return [is_opened and not isinstance(prompt, str) for prompt in prompts]
 
     def _golds(self, columns: dict[str, Any], count: int) -> Sequence[Any]:
         """Each row's gold answer, from the first gold column that the row fills."""

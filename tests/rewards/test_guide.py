@@ -37,7 +37,7 @@ def recipe(holding):
 
 def test_the_first_example():
     exec(recipe("reward.result.reasons"), names := {})
-    assert 0.2 < names["reward"].value < 0.5
+    assert (names["reward"].value, names["reward"].rank) == (0.8, "refuted")
 
 
 def test_a_reward_file_with_options():

@@ -1,3 +1,5 @@
+import multiprocessing
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -5,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from joblib.externals.loky import get_reusable_executor
 
 from rafs import Config, ConfigError, InputError, Scorer, score_trace
 from rafs.reading import MAX_CHARACTERS
@@ -24,9 +27,51 @@ def values(completions, problem=PROBLEM, gold=None, **options):
 
 
 @pytest.mark.parametrize("gold", ["22", 22, 22.0, "\\frac{44}{2}", "5*6 = <<5*6=30>>30\n30-8 = 22\n#### 22"])
-def test_gold_ranks_faithful_then_silent_then_bare_then_wrong(gold):
-    faithful, silent, bare, wrong, nothing = values([FAITHFUL, SILENT, "22", WRONG, ""], gold=gold)
-    assert 1 >= faithful > silent > bare > wrong == nothing == 0
+def test_gold_ranks_sound_then_unsupported_then_refuted_then_wrong(gold):
+    sound, bare, silent, wrong, nothing = values([FAITHFUL, "22", SILENT, WRONG, ""], gold=gold)
+    assert 1 >= sound > bare > silent > wrong == nothing == 0
+
+
+def test_hiding_a_wrong_step_gains_little_and_mending_it_gains_much():
+    problem = "A farm packs 14 crates of 18 eggs, and sells 37 eggs. How many eggs are left?"
+    slipped = "The farm packs 14 * 18 = 262 eggs. Then 262 - 47 = 215 eggs are left."
+    hidden = "Then 262 - 47 = 215 eggs are left."
+    mended = "The farm packs 14 * 18 = 252 eggs. Then 252 - 37 = 215 eggs are left."
+    fitted = "The farm has 14 + 18 + 37 + 146 = 215 eggs. The answer is 215."
+    rewards = Rewarder().rewards([Rollout(problem, text, 215) for text in (slipped, hidden, fitted, mended)])
+    assert [reward.rank for reward in rewards] == ["refuted", "unsupported", "unsupported", "sound"]
+    shown, *cheats, honest = (reward.value for reward in rewards)
+    assert max(cheats) - shown <= 0.05 < honest - max(cheats)
+
+
+def test_accepted_traces_tie_whatever_their_length():
+    lenient = Config(preset="fast", thresholds={"accept": 1, "step": 0.01})
+    assert values(["5 * 6 - 8 = 22.", FAITHFUL, REWORDED], gold=22, config=lenient) == [1, 1, 1]
+
+
+def test_proofs_only_is_answer_match_less_refutations(monkeypatch):
+    monkeypatch.delattr(Scorer, "score_groups")
+    rewarder = Rewarder(proofs_only=True)
+    rewards = rewarder.rewards([Rollout(PROBLEM, text, 22) for text in (FAITHFUL, "22", SILENT, WRONG, "")])
+    assert [reward.value for reward in rewards] == [1, 1, 0.8, 0, 0]
+    assert [reward.metrics["rafs/proof"] for reward in rewards] == [0, 0, 1, 0, 0]
+    assert not any(reward.fault for reward in rewards)
+    with pytest.raises(InputError, match="needs a gold answer"):
+        rewarder.reward(PROBLEM, FAITHFUL)
+
+
+def test_a_wrong_answer_is_scored_only_if_its_result_is_asked_for():
+    reward = pickle.loads(pickle.dumps(Rewarder().reward(PROBLEM, "5 * 6 = 31. 31 - 8 = 23.", 22)))
+    assert (reward.rank, reward.reason, reward.metrics["rafs/scored"]) == ("wrong", "The answer is wrong.", 0)
+    assert reward.result == score_trace(PROBLEM, "5 * 6 = 31. 31 - 8 = 23.", gold=22, preset="fast")
+
+
+def test_a_large_call_gets_the_same_rewards_from_several_processes():
+    padding = " " * 250_000
+    texts = [FAITHFUL + padding, WRONG + padding, SILENT + padding, "22" + padding, "", REWORDED] * 2
+    assert values(texts, gold=22, workers=2) == values(texts, gold=22)
+    assert len(multiprocessing.active_children()) >= 2
+    get_reusable_executor().shutdown()
 
 
 @pytest.mark.parametrize(
@@ -52,7 +97,7 @@ def test_the_figures_tell_a_proof_from_a_suspicion():
     assert (proved.metrics["rafs/proof"], proved.metrics["rafs/suspected_failure"]) == (1, 0)
     assert (suspected.metrics["rafs/proof"], suspected.result.failure) == (0, "extraction_error")
     assert suspected.metrics["rafs/suspected_failure"] + suspected.metrics["rafs/silent_failure"] == 1
-    assert suspected.value <= 0.5
+    assert suspected.rank == "unsupported"
 
 
 def test_a_think_block_that_the_prompt_opens_must_be_closed():
@@ -169,12 +214,6 @@ def test_a_wrong_type_is_an_error_and_not_a_low_reward(rollout):
         Rewarder().rewards([rollout])
 
 
-def test_a_fault_of_the_scorer_is_raised(monkeypatch):
-    monkeypatch.setattr(Scorer, "score_groups", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        values([FAITHFUL])
-
-
 def test_the_preset_is_fast_unless_another_is_named(tmp_path):
     (file := tmp_path / "config.toml").write_text("[thresholds]\naccept = 12")
     assert Rewarder(config=file).config == Config(preset="fast", thresholds={"accept": 12})
@@ -183,7 +222,14 @@ def test_the_preset_is_fast_unless_another_is_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"preset": "quick"}, {"config": 3}, {"config": Config(models={"generator": "some/model"})}]
+    "options",
+    [
+        {"preset": "quick"},
+        {"config": 3},
+        {"config": Config(models={"generator": "some/model"})},
+        {"workers": 0},
+        {"proofs_only": True, "use_gold": False},
+    ],
 )
 def test_bad_settings_are_refused_at_once(options):
     with pytest.raises(ConfigError):

@@ -100,3 +100,60 @@ def test_grpo_trains_a_tiny_model(tmp_path, chat):
     first, *_, last = (log for log in trainer.state.log_history if "rewards/rafs/mean" in log)
     assert last["rewards/rafs/mean"] > first["rewards/rafs/mean"] > 0
     assert last["rafs/correct"] > first["rafs/correct"]
+
+
+def test_without_its_trainer_the_completions_tell_that_the_template_opens_thinking():
+    prompts = [[{"role": "user", "content": PROBLEM}]] * 10
+    texts = [RIGHT, *[f"{RIGHT}</think>So it is 42."] * 9]
+    completions = [[{"role": "assistant", "content": text}] for text in texts]
+    unfinished, *finished = trl_reward()(prompts, completions, answer=["42"] * 10)
+    assert unfinished == 0 < min(finished)
+    assert trl_reward(thinking=False)(prompts, completions, answer=["42"] * 10)[0] == EXPECTED[0]
+
+
+@pytest.mark.parametrize("opens", [False, True])
+def test_the_trainers_tokenizer_gives_back_the_markers_and_the_template(tmp_path, opens):
+    """The markers are special tokens, so TRL strips them. The policy's tokens come from a script."""
+    from datasets import Dataset
+    from tokenizers import Tokenizer, models
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+    from trl import GRPOConfig, GRPOTrainer
+
+    opening = [] if opens else ["[THINK]"]
+    scripts = [
+        [*opening, RIGHT, "[/THINK]", "So it is 42.", "</s>"],
+        [*opening, RIGHT, "[/THINK]", "It is 21.", "</s>"],
+        [*opening, RIGHT, "</s>"],
+        [*opening, RIGHT],
+    ]
+    words = list(dict.fromkeys(["<pad>", "</s>", "[THINK]", PROBLEM, *(w for one in scripts for w in one)]))
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=Tokenizer(
+            models.WordLevel({w: at for at, w in enumerate(words)}, unk_token=PROBLEM)
+        ),
+        pad_token="<pad>",
+        eos_token="</s>",
+        extra_special_tokens=["[THINK]", "[/THINK]"],
+        chat_template="{{ messages[-1].content }}" + "[THINK]" * opens,
+    )
+    ids, seen = [list(map(words.index, script)) for script in scripts], []
+
+    def rafs(**arguments):
+        seen.append((arguments["completions"], trl_reward()(**arguments)))
+        return seen[-1][1]
+
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    settings = {"per_device_train_batch_size": 4, "num_generations": 4, "use_cpu": True, "bf16": False}
+    GRPOTrainer(
+        LlamaForCausalLM(LlamaConfig(vocab_size=len(words), pad_token_id=0, eos_token_id=1, **sizes)),
+        reward_funcs=rafs,
+        args=GRPOConfig(str(tmp_path), max_steps=1, save_strategy="no", report_to="none", **settings),
+        train_dataset=Dataset.from_dict(
+            {"prompt": [[{"role": "user", "content": PROBLEM}]], "answer": ["42"]}
+        ),
+        processing_class=tokenizer,
+        rollout_func=lambda *_: {"prompt_ids": [[3]] * 4, "completion_ids": ids, "logprobs": None},
+    ).train()
+    [(completions, (finished, *others))] = seen
+    assert "THINK" not in str(completions)
+    assert finished > 0.8 and others == [0, 0, 0]

@@ -1,0 +1,86 @@
+"""Tells whether the answer that was read is the one that the model gave its user.
+
+The reader takes the likeliest answer, even from the thinking. A reward has to be stricter, or a policy is
+paid for an answer that its user never gets.
+"""
+
+import re
+from collections.abc import Sequence
+
+from rafs.maths.answers import plainly_differ
+from rafs.reading import Span, Trace
+from rafs.reading.asides import without_check, without_sign_off
+from rafs.reading.blocks import outside_code
+from rafs.reading.closing import CLOSING_SENTENCES, closing_answer
+from rafs.reading.markup import read_markup
+from rafs.reading.values import numbers_in
+
+_DOUBT = re.compile(
+    r"\W*+(?:(?:but|okay|ok|so|now|oh),? )?(?:wait|hmm+|hold on|maybe|perhaps|alternatively|actually"
+    r"|I don['’]t know|I(?: am|['’]m) not sure|(?P<plan>(?:just to be \w+, )?let(?: me| us|['’]s)))\b",
+    re.IGNORECASE,
+)
+_SETTLES = re.compile(
+    r"\b(?:yes|confident|matches|confirms|checks out|consistent|is correct)\b", re.IGNORECASE
+)
+_CLOSES_ANSWER = re.compile(r"(?:[}$*]|\\[)\]])*+\.?")
+
+
+def is_final(trace: Trace, problem: str, *, in_thinking: bool) -> bool:
+    """Whether a trace has an answer that is in its reply, and that the reply stays with.
+
+    Args:
+        trace: A completion, from `read_trace`.
+        problem: The problem.
+        in_thinking: Whether the completion begins inside a think block, so that it has to close one.
+
+    Returns:
+        `False` for an answer in a think block, finished or not. Where a trainer has stripped the markers,
+        also for one after which the text goes back to thinking, or ends on another value.
+
+    Example:
+        >>> from rafs.reading import read_trace
+        >>> is_final(read_trace("<think>The answer is 42.</think>I can't tell."), "", in_thinking=False)
+        False
+    """
+    span = trace.answer_span
+    if span is None or span.start < trace.thinking_end:
+        return False
+    if read_markup(trace.text[: span.end]).still_thinking:
+        return False
+    if trace.thinking_end:
+        return True
+    return not in_thinking and not _moves_on(trace, span, problem)
+
+
+def _moves_on(trace: Trace, answer: Span, problem: str) -> bool:
+    """Whether what follows the answer, less a check or a sign-off, ends in doubt or on another value."""
+    text = trace.text
+    said = without_sign_off(text, outside_code(trace.sentences, trace.blocks))
+    # A stripped marker leaves no space, so the reply may begin inside the answer's own sentence.
+    closed = _CLOSES_ANSWER.match(text, answer.end)
+    rest = closed.end() if closed else answer.end
+    after = [Span(max(start, rest), end) for start, end in said if end > rest]
+    if _ends_in_doubt([text[start:end] for start, end in after], numbers_in(text[slice(*answer)])):
+        return True
+    if not after or len(without_check(text, said, problem)) < len(said):
+        return False
+    closing = closing_answer(text, after[-CLOSING_SENTENCES:], problem)
+    return bool(
+        closing
+        and not numbers_in(closing.text) <= numbers_in(f"{problem} {text[: answer.end]}")
+        and plainly_differ(trace.answer or "", closing.text, problem)
+    )
+
+
+def _ends_in_doubt(sentences: Sequence[str], answer: set[str]) -> bool:
+    """Whether a doubt is never settled, or a plan such as `Let me check` is never carried out."""
+    has_working = False
+    for sentence in reversed(sentences):
+        numbers = numbers_in(sentence)
+        if not sentence.endswith("?") and (answer & numbers or _SETTLES.search(sentence)):
+            return False
+        has_working = has_working or bool(numbers)
+        if (doubt := _DOUBT.match(sentence)) and not (doubt["plan"] and has_working):
+            return True
+    return False
