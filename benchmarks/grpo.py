@@ -131,7 +131,7 @@ def train(options: argparse.Namespace) -> None:
         num_generations=GROUP,
         max_completion_length=MAX_TOKENS,
         temperature=TEMPERATURE,
-        gradient_checkpointing=False,
+        activation_checkpointing=False,
         logging_steps=10,
         save_steps=20,
         save_total_limit=1,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rafs.config import Config
-from rafs.errors import InputError, ModelError
+from rafs.errors import ConfigError, ModelError
 from rafs.gc_tuning import infrequent_gc
 from rafs.reading import gold_answer, has_answer, read_trace
 from rafs.result import Result
@@ -54,9 +54,10 @@ def grade(jobs: Sequence[Job], config: Config, proofs_only: bool) -> list[Graded
     while batches:
         batch = batches.pop()
         requests = [jobs[at].request for at in batch]
+        judged: Sequence[Result | Unscored]
         try:
             judged = list(map(_proved, requests)) if proofs_only else score(requests, config)
-        except InputError:
+        except ConfigError:
             raise
         except Exception as error:
             if len(batch) > 1:

@@ -1,5 +1,6 @@
 """Turns completions into rewards, whichever trainer they come from."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -142,7 +143,16 @@ class Rewarder:
             groups[job.request.problem].append(at)
         agreements = [1.0] * len(jobs)
         for problem, members in groups.items():
-            cases = read_group([Request(problem, "", reported_answer=graded[at].answer) for at in members])
-            for at, case in zip(members, cases, strict=True):
-                agreements[at] = (consensus(case.derivation, case.pool) or 1.0) ** exponent
+            answers = [Request(problem, "", reported_answer=graded[at].answer) for at in members]
+            try:
+                shares = [consensus(case.derivation, case.pool) or 1.0 for case in read_group(answers)]
+            except InputError:
+                raise
+            except Exception:
+                logging.getLogger("rafs").exception(
+                    "A group's answers could not be compared, so none is docked."
+                )
+                continue
+            for at, share in zip(members, shares, strict=True):
+                agreements[at] = share**exponent
         return agreements

@@ -42,6 +42,13 @@ def test_a_fault_in_reading_the_answer_earns_nothing(monkeypatch):
     assert (reward.value, reward.metrics["rafs/fault"]) == (0, 1)
 
 
+def test_a_fault_in_comparing_a_group_docks_nothing(monkeypatch, caplog):
+    monkeypatch.setattr("rafs.rewards.rewarder.consensus", lambda *_: 1 / 0)
+    rollouts = [Rollout(PROBLEM, text) for text in (SOUND, "21 + 2 = 23.")]
+    assert Rewarder(group=True).rewards(rollouts) == Rewarder().rewards(rollouts)
+    assert "could not be compared" in caplog.text
+
+
 def test_rare_faults_never_stop_a_run_and_many_do(faulty):
     rewarder, bad = Rewarder(), Rollout(PROBLEM, BAD, 42)
     for _ in range(60):
