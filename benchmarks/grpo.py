@@ -36,7 +36,7 @@ OPENING = (
 MAX_TOKENS = 48
 TEMPERATURE = 0.8
 GROUP = 8
-"""Completions of one prompt. A step is one group, since an hour on a core allows only a few thousand."""
+"""Completions of one prompt. A step is one group, since an hour on a core allows only about 200 steps."""
 TRAINED_LAYERS = 10
 """Only the last layers are trained, which saves most of the backward pass."""
 SAMPLES = 4
