@@ -81,13 +81,13 @@ class Generator:
             answer, in which case the edited trace is never sent, or if no edited continuation reaches any
             answer.
         """
-        controls = self._answers([one.control for one in interventions], continuations)
+        controls = self._answers([_as_written(one, one.control) for one in interventions], continuations)
         reproduced = {
             one: control
             for one, control in zip(interventions, controls, strict=True)
             if one.derivation.answer in control
         }
-        edited = self._answers([one.edited for one in reproduced], continuations)
+        edited = self._answers([_as_written(one, one.edited) for one in reproduced], continuations)
         found = {
             one: _measure(one, reproduced[one], moved)
             for one, moved in zip(reproduced, edited, strict=True)
@@ -104,6 +104,13 @@ class Generator:
 
     def _prompt(self, partial: PartialTrace) -> Prompt:
         return Prompt.ask(f"{partial.problem}\n\n{self._instruction}".strip(), prefix=partial.prefix)
+
+
+def _as_written(one: Intervention, partial: PartialTrace) -> PartialTrace:
+    """The partial trace with its think block opened, where a chat template had supplied the opening tag."""
+    thinking, closed, _ = one.derivation.trace.text.partition("</think>")
+    is_unopened = closed and partial.prefix and "<think>" not in thinking
+    return partial._replace(prefix=f"<think>\n{partial.prefix}") if is_unopened else partial
 
 
 def _full_text(reply: Reply) -> str:

@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from rafs.errors import OutputError
 
-# The sub-folder of the entries. Change it when their layout changes, so that old ones are not read.
-CACHE_VERSION = "replies-1"
+# The sub-folder of the entries. Change it when their layout or meaning does, so that old ones are not read.
+CACHE_VERSION = "replies-2"
 
 
 def digest(value: object) -> str:

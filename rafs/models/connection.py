@@ -1,15 +1,14 @@
 """Requests to a server that the user named: keys, retries and a bound on concurrency."""
 
 import json
-import os
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 from rafs.config import ModelSpec
-from rafs.errors import ConfigError, ModelError
+from rafs.errors import ModelError
+from rafs.models import keys
 
 Job = TypeVar("Job")
 T = TypeVar("T")
@@ -18,6 +17,8 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 QUOTED_CHARACTERS = 400
 """How much of a server's error is repeated in ours."""
+# OpenAI answers 403 to a request for log-probabilities that a model doesn't give.
+_REJECTIONS = (400, 403, 404, 405, 413, 422)
 _PUBLIC_HEADERS = {"Accept", "Content-Type", "User-Agent"}
 
 
@@ -33,13 +34,13 @@ class RejectedError(ModelError):
 class Connection:
     """JSON over the `openai` client, which retries 408, 429, 5xx and lost connections, and obeys Retry-After.
 
-    A key goes only to the server that it is meant for: `OPENAI_API_KEY` is read for OpenAI's own host alone,
-    and redirects are not followed.
+    A key goes only to the server that it is meant for: see `keys`. Redirects are not followed.
     """
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
-        self._official = urlsplit(spec.base_url or "").hostname == "api.openai.com"
+        self.root = str(spec.base_url).removesuffix("/v1")
+        """The address under which a server has the endpoints that are not OpenAI's."""
         self._slots = threading.BoundedSemaphore(spec.concurrency)
         self._opening = threading.Lock()
         self._client: Any = None
@@ -54,16 +55,14 @@ class Connection:
 
         client = self._open()
         # The client picks up OpenAI's account headers from the environment; other servers don't get them.
-        private = [] if self._official else client.default_headers.keys() - _PUBLIC_HEADERS
+        private = [] if keys.is_openai(self._spec) else client.default_headers.keys() - _PUBLIC_HEADERS
         headers = dict.fromkeys(private, openai.Omit()) | {"Authorization": f"Bearer {client.api_key}"}
         try:
             with self._slots:
                 answer = json.loads(client.post(url, body=body, cast_to=str, options={"headers": headers}))
         except openai.APIStatusError as error:
-            kind = RejectedError if error.status_code in (400, 404, 413, 422) else ModelError
-            hint = (
-                f" (its key is read from {self._key_variable()})" if error.status_code in (401, 403) else ""
-            )
+            kind = RejectedError if error.status_code in _REJECTIONS else ModelError
+            hint = f" (its key is read from {keys.key_variable(self._spec)})" * (error.status_code == 401)
             raise kind(self.describe(f"answered {error.status_code}{hint}", error.response.text)) from None
         except openai.OpenAIError as error:
             raise ModelError(self.describe("can't be reached", error.__cause__ or error)) from None
@@ -71,6 +70,7 @@ class Connection:
             raise ModelError(self.describe("did not answer in JSON", error)) from None
         if not isinstance(answer, dict):
             raise ModelError(self.describe("did not answer with a JSON object", answer))
+        keys.claim(self._spec)
         return answer
 
     def each(self, work: Callable[[Job], T], jobs: Sequence[Job]) -> Generator[tuple[Job, T], None, None]:
@@ -99,33 +99,20 @@ class Connection:
     def describe(self, fault: str, detail: object) -> str:
         """A message about this server. Servers quote a wrong key back, so it is blanked out."""
         text = str(detail)
-        if key := self._key():
+        if key := keys.read_key(self._spec):
             text = text.replace(key, "[key]")
         quoted = " ".join(text[:QUOTED_CHARACTERS].split())
         return f"the server {self._spec.base_url} (model '{self._spec.name}') {fault}: {quoted}"
-
-    def _key_variable(self) -> str:
-        return self._spec.api_key_env or ("OPENAI_API_KEY" if self._official else "RAFS_API_KEY")
-
-    def _key(self) -> str:
-        variable = self._key_variable()
-        key = os.environ.get(variable, "").strip()
-        if self._spec.api_key_env and not key:
-            raise ConfigError(
-                f"the environment variable that api_key_env names for '{self._spec.name}' is not set"
-            )
-        if not (key.isascii() and key.isprintable()):
-            raise ConfigError(f"the key in {variable} holds characters that can't be sent")
-        return key
 
     def _open(self) -> Any:
         import openai
 
         with self._opening:
             if self._client is None:
+                keys.check_unclaimed(self._spec)
                 self._client = openai.OpenAI(
                     base_url=self._spec.base_url,
-                    api_key=self._key() or "none",
+                    api_key=keys.read_key(self._spec) or "none",
                     max_retries=self._spec.retries,
                     timeout=openai.Timeout(self._spec.timeout, connect=CONNECT_SECONDS),
                     http_client=openai.DefaultHttpxClient(follow_redirects=False),

@@ -1,10 +1,10 @@
 """A language model behind an OpenAI-compatible server: vLLM, llama.cpp, Ollama, a hosted service."""
 
+import logging
 import time
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from rafs.config import ModelSpec
@@ -15,32 +15,38 @@ from rafs.models.chat import (
     SEED_RANGE,
     TOP_LOGPROBS,
     LanguageModel,
+    Prompt,
     Reply,
     SampleRequest,
-    Token,
 )
 from rafs.models.connection import Connection, RejectedError
 from rafs.models.continuation import (
     PROBE,
     PROBE_NEXT_WORD,
+    THINKING_PROBE,
     RequestBuilder,
     ask_to_continue,
     prefill_strategies,
 )
+from rafs.models.dialect import CONCESSIONS, conceded, next_concession
+from rafs.models.replies import read_reply
+from rafs.models.tokens import THINK_TAGS
+from rafs.models.truncation import lengthened, may_be_cut
+
+_log = logging.getLogger(__name__)
 
 # A model that is silent three times running is unlikely to answer a fourth request.
 EMPTY_RETRIES = 2
-REASONING_FIELDS = ("reasoning", "reasoning_content", "thinking")
 
 # `transformers serve` is greedy without this, and K copies of one reply would pass for consensus.
 _SAMPLE = {"generation_config": '{"do_sample": true}'}
-# Standard fields that some servers reject, and the fields to do without when one is named.
-_OPTIONAL = {"logprobs": {"logprobs", "top_logprobs"}, "seed": {"seed"}, "max_tokens": {"max_tokens"}}
 _TOO_LONG = (
     "context length",
     "context_length",
     "context size",
     "context window",
+    "max_new_tokens",
+    "too large",
     "too long",
     "takes at most",
 )
@@ -52,7 +58,9 @@ class ServedModel(LanguageModel):
     def __init__(self, spec: ModelSpec, cache: Cache | None = None) -> None:
         super().__init__(spec, cache)
         self._connection = Connection(spec)
-        self._rejected: frozenset[str] = frozenset()
+        self._concessions: frozenset[str] = frozenset()
+        self._strategies: dict[bool, RequestBuilder] = {}
+        self._warned: set[str] = set()
 
     def _identity(self) -> object:
         return [self.spec.base_url, self.spec.name]
@@ -60,28 +68,42 @@ class ServedModel(LanguageModel):
     def _sample(
         self, requests: Sequence[SampleRequest]
     ) -> Generator[tuple[SampleRequest, Reply], None, None]:
-        prefilled = {request for request in requests if request.prompt.messages and request.prompt.prefix}
-        build = self._continuation_strategy if prefilled else ask_to_continue
-        return self._connection.each(
-            lambda request: self._send_retrying_empty(
-                request, build if request in prefilled else ask_to_continue
-            ),
-            requests,
-        )
+        builders = {request: self._builder(request.prompt) for request in requests}
+        return self._connection.each(lambda one: self._send_retrying_empty(one, builders[one]), requests)
 
-    @cached_property
-    def _continuation_strategy(self) -> RequestBuilder:
-        """The best way to continue a reply that this server has.
+    def _builder(self, prompt: Prompt) -> RequestBuilder:
+        if not (prompt.messages and prompt.prefix):
+            return ask_to_continue
+        thinking = bool(THINK_TAGS.search(prompt.prefix))
+        if thinking not in self._strategies:
+            self._strategies[thinking] = self._continuation_strategy(thinking=thinking)
+        return self._strategies[thinking]
+
+    def _continuation_strategy(self, *, thinking: bool) -> RequestBuilder:
+        """The best way that this server has to continue a reply, with or without thinking in it.
 
         Some servers take a request to continue and start a new reply all the same, which would pass for an
         answer that ignores its reasoning. So each way is tried once, on a sentence whose next word is known.
         """
-        probe = SampleRequest(PROBE, seed=0, temperature=0, top_p=1, max_tokens=4, logprobs=False)
-        for build in prefill_strategies(self.spec):
+        for build in prefill_strategies(self.spec, self._connection, thinking=thinking):
             with suppress(RejectedError):
-                if self._send(probe, build).text.lstrip().startswith(PROBE_NEXT_WORD):
+                plain = self._probe(PROBE, build)
+                if not plain.text.lstrip().startswith(PROBE_NEXT_WORD):
+                    continue
+                if not thinking or "messages" not in build(PROBE):
                     return build
+                tokens = self._probe(THINKING_PROBE, build).prompt_tokens
+                if tokens is None or tokens != plain.prompt_tokens:
+                    return build
+        self._warn(
+            f"can't continue a reply{' that holds thinking' if thinking else ''}, so the model is asked in "
+            "words to go on, which is a weaker test. If the server has /completions, set the model's tokenizer"
+        )
         return ask_to_continue
+
+    def _probe(self, prompt: Prompt, build: RequestBuilder) -> Reply:
+        request = SampleRequest(prompt, seed=0, temperature=0, top_p=1, max_tokens=4, logprobs=False)
+        return self._send(request, build)
 
     def _send_retrying_empty(self, request: SampleRequest, build: RequestBuilder) -> Reply:
         """Send a request, and retry with another seed while the reply is unexpectedly empty."""
@@ -94,44 +116,62 @@ class ServedModel(LanguageModel):
 
     def _send(self, request: SampleRequest, build: RequestBuilder) -> Reply:
         body = {"model": self.spec.name} | build(request.prompt)
-        chat = "messages" in body
-        path, body = "/chat/completions" if chat else "/completions", body | _settings(request, chat=chat)
+        body |= _settings(request, chat="messages" in body)
         started = time.perf_counter()
         # vLLM refuses a request whose reply might not fit. With no limit, it writes until the context ends.
-        unlimited = {field: value for field, value in body.items() if field != "max_tokens"}
+        unlimited = body | {"max_tokens": None}
+        if "messages" in body:  # For /completions, a limit that is left out means 16 tokens.
+            del unlimited["max_tokens"]
         for attempt in (body, unlimited):
-            if (answer := self._post_supported_fields(path, attempt)) is not None:
-                try:
-                    return _reply(answer, request.prompt.prefix, time.perf_counter() - started)
-                except (LookupError, TypeError, AttributeError, ValueError):
-                    raise ModelError(self._connection.describe("sent no completion", answer)) from None
+            if (answer := self._post(attempt)) is not None:
+                reply = self._read(answer, request.prompt.prefix, time.perf_counter() - started)
+                return CONTEXT_FULL if self._was_cut(body, answer, reply) else reply
         return CONTEXT_FULL
 
-    def _post_supported_fields(self, path: str, body: dict[str, Any]) -> dict[str, Any] | None:
-        """Post the body, less the optional fields that the server rejects. `None` if it is too long."""
-        rejected = self._rejected
+    def _read(self, answer: dict[str, Any], prefix: str = "", latency: float = 0.0) -> Reply:
+        try:
+            return read_reply(answer, prefix, latency)
+        except (LookupError, TypeError, AttributeError, ValueError):
+            raise ModelError(self._connection.describe("sent no completion", answer)) from None
+
+    def _was_cut(self, body: dict[str, Any], answer: dict[str, Any], reply: Reply) -> bool:
+        """Whether the server answered without reading the whole prompt."""
+        if not may_be_cut(body, answer, reply.prompt_tokens):
+            return False
+        with suppress(RejectedError):
+            longer = self._post(lengthened(body))
+            if longer and self._read(longer).prompt_tokens == reply.prompt_tokens:
+                self._warn(
+                    "cuts long prompts short, so its replies to those are not used. "
+                    "Raise its context length (OLLAMA_CONTEXT_LENGTH, for Ollama)"
+                )
+                return True
+        return False
+
+    def _post(self, body: dict[str, Any]) -> dict[str, Any] | None:
+        """Post the body, with the concessions that the server demands. `None` if it is too long."""
+        path = "/chat/completions" if "messages" in body else "/completions"
+        concessions = self._concessions
         while True:
-            sent = {field: value for field, value in body.items() if field not in rejected}
-            if "max_tokens" in body.keys() & rejected:
-                sent["max_completion_tokens"] = body["max_tokens"]
+            sent = conceded(body, concessions)
             try:
                 answer = self._connection.post(path, sent)
             except RejectedError as error:
                 if any(phrase in error.detail for phrase in _TOO_LONG):
                     return None
-                if not (
-                    unsupported := _fields_named_in(error.detail) & sent.keys()
-                    or _SAMPLE.keys() & sent.keys()
-                ):
+                if (further := next_concession(sent, error.detail)) is None or further in concessions:
                     raise
-                rejected = rejected.union(unsupported)
+                concessions |= {further}
             else:
-                self._rejected |= rejected
+                self._concessions |= concessions
+                for warning in filter(None, (CONCESSIONS[name].warning for name in concessions)):
+                    self._warn(warning)
                 return answer
 
-
-def _fields_named_in(complaint: str) -> set[str]:
-    return {field for named, fields in _OPTIONAL.items() if named in complaint for field in fields}
+    def _warn(self, what: str) -> None:
+        if what not in self._warned:
+            self._warned.add(what)
+            _log.warning("The server %s (model '%s') %s.", self.spec.base_url, self.spec.name, what)
 
 
 def _settings(request: SampleRequest, *, chat: bool) -> dict[str, Any]:
@@ -147,38 +187,3 @@ def _settings(request: SampleRequest, *, chat: bool) -> dict[str, Any]:
     if request.logprobs:
         settings |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS} if chat else {"logprobs": TOP_LOGPROBS}
     return settings
-
-
-def _reply(answer: dict[str, Any], prefix: str, latency: float) -> Reply:
-    choice, usage = answer["choices"][0], answer.get("usage") or {}
-    message = choice.get("message") or {"content": choice["text"]}
-    return Reply(
-        # Some servers send the prefix back.
-        _text(message.get("content")).removeprefix(prefix),
-        choice.get("finish_reason"),
-        latency,
-        reasoning=_text(next(filter(None, map(message.get, REASONING_FIELDS)), None)),
-        logprobs=_tokens(choice.get("logprobs") or {}) or None,
-        prompt_tokens=usage.get("prompt_tokens"),
-        completion_tokens=usage.get("completion_tokens"),
-    )
-
-
-def _text(content: Any) -> str:
-    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
-
-
-def _tokens(logprobs: dict[str, Any]) -> tuple[Token, ...]:
-    if "tokens" in logprobs:
-        columns = logprobs["tokens"], logprobs["token_logprobs"], logprobs["top_logprobs"]
-        return tuple(Token(*token) for token in zip(*columns, strict=True))
-    return tuple(
-        Token(token["token"], token["logprob"], _alternatives(token.get("top_logprobs") or []))
-        for token in logprobs.get("content") or ()
-    )
-
-
-def _alternatives(listed: list[dict[str, Any]]) -> dict[str, float]:
-    return {
-        other["token"]: float(other["logprob"]) for other in reversed(listed) if other["logprob"] is not None
-    }

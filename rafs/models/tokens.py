@@ -2,17 +2,34 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from rafs.models.runtime import encodable
 
 # The shapes of the tokens with which chat templates open and close a turn.
 _CONTROL_TOKENS = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
+THINK_TAGS = re.compile("</?think>")
 
 
 def escape_control_tokens(text: str, tokens: re.Pattern[str] = _CONTROL_TOKENS) -> str:
     """Put a space inside each control token. The default pattern covers common chat templates."""
     return tokens.sub(lambda token: f"{token[0][0]} {token[0][1:]}", encodable(text))
+
+
+def without_system_turn(turns: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The conversation with its system turn joined to the next, for templates that refuse one, as Gemma's."""
+    if len(turns) < 2 or turns[0]["role"] != "system":
+        return turns
+    system, first, *rest = turns
+    return [first | {"content": f"{system['content']}\n\n{first['content']}"}, *rest]
+
+
+def with_prefix(opening: str, prefix: str) -> str:
+    """A rendered chat template and the start of the reply. A think block is opened only once."""
+    if opening.rstrip().endswith("<think>"):
+        prefix = prefix.lstrip().removeprefix("<think>").lstrip("\n")
+    return opening + prefix
 
 
 class Encoder:
@@ -42,10 +59,17 @@ class Encoder:
             for role, content in messages
         ]
         if turns and self.tokenizer.chat_template:
-            opening = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+            opening = self._apply_template(turns)
         else:
             start = self.tokenizer.decode(self.tokenizer.encode(""))
             opening = start + "".join(f"{turn['content']}\n\n" for turn in turns)
-        if opening.rstrip().endswith("<think>"):  # The template has opened the think block already.
-            prefix = prefix.removeprefix("<think>").lstrip("\n")
-        return str(opening) + escape_control_tokens(prefix, self._control)
+        return with_prefix(opening, escape_control_tokens(prefix, self._control))
+
+    def _apply_template(self, turns: list[dict[str, str]]) -> str:
+        from jinja2 import TemplateError
+
+        apply = partial(self.tokenizer.apply_chat_template, tokenize=False, add_generation_prompt=True)
+        try:
+            return str(apply(turns))
+        except TemplateError:
+            return str(apply(without_system_turn(turns)))

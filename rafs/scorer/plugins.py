@@ -11,6 +11,7 @@ from rafs.counterfactuals.interventions import Intervention, interventions
 from rafs.errors import ConfigError
 from rafs.models import Cache, Embedder, Entailment, LanguageModel, language_model
 from rafs.models.families import check_independent
+from rafs.models.keys import check_keys
 from rafs.result import Counterfactual
 from rafs.scorer.cases import Case
 from rafs.scorer.request import Request
@@ -47,6 +48,8 @@ class Plugins:
         self.verifiers: list[Verifier] = [*steps, self._judge] if self._judge else steps
         """Their names are distinct: fusion weights are kept by name."""
         _check_names([verifier.name for verifier in self.verifiers])
+        sampler = self._generator.model.spec if self._generator else None
+        check_keys([sampler, *map(_described, filter(None, [*self.verifiers, self._validator]))])
         if not models.allow_shared_family:
             self._check_families()
 

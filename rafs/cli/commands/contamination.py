@@ -54,8 +54,10 @@ def command(
     from rafs.integrity import contamination
     from rafs.integrity.analysts import review
     from rafs.models import Cache, language_model
+    from rafs.models.keys import check_keys
 
     study = _study(config, generator=generator, analyst=analyst, samples=samples)
+    check_keys([study.generator, study.analyst])
     cache, columns = Cache.from_setting(study.cache), _columns(column or [])
     inputs = [*files, *(str(path) for path in (gold, config) if path)]
     for target in filter(None, (output, save)):
