@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from benchmarks.metrics import auroc, banded_auroc, f1, interval, percent
 from benchmarks.peers import NLI_MODEL, PUBLISHED_F1, nli_step_probabilities
-from benchmarks.scoring import score, suspect_steps
+from benchmarks.scoring import PRESETS, score, suspect_steps
 from benchmarks.tables import benchmark_arguments, publish
 from rafs import Result
-from rafs.config import Preset
 from verifiers.data import Row, Split, load, path_of
 
 PROCESSBENCH = {"GSM8K": "processbench-gsm8k", "MATH": "processbench-math"}
@@ -94,7 +93,7 @@ def main() -> None:
         parser.error("--write needs --split test, and no --nli")
 
     traces = read_split(options.data, options.split)
-    results = {f"rafs `{preset}`": score(traces.rows, preset) for preset in get_args(Preset)}
+    results = {f"rafs `{preset}`": score(traces.rows, preset) for preset in PRESETS}
     steps = {name: suspect_steps(own) for name, own in results.items()}
     steps["Its exact checks alone"] = np.array(list(map(first_refuted_step, results["rafs `fast`"])))
     suspicion = {name: np.array([-result.score for result in own]) for name, own in results.items()}

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from benchmarks import evidence_inputs
 from benchmarks.metrics import auroc, interval
-from benchmarks.scoring import BATCH, score
+from benchmarks.scoring import BATCH, PRESETS, score
 from benchmarks.tables import benchmark_arguments, publish
 from rafs.config import Preset
 from rafs.reading import read_trace
@@ -231,7 +231,7 @@ def main() -> None:
         parser.error("--write needs a full run of both presets")
 
     inputs = read_inputs(options.data, QUICK if options.quick else FULL, options.split)
-    presets = [options.preset] if options.preset else get_args(Preset)
+    presets = [options.preset] if options.preset else PRESETS
     verdicts = [score_inputs(inputs, preset) for preset in presets]
     columns = [f"`{preset}`" for preset in presets]
 

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.evidence import Line, by_problem, share, side_by_side
 from benchmarks.metrics import banded_auroc
-from benchmarks.scoring import BATCH, score
+from benchmarks.scoring import BATCH, PRESETS, score
 from benchmarks.tables import benchmark_arguments, publish
 from counterfactuals.thinking import in_a_dropped_try, on_the_route
 from rafs import Result
@@ -107,7 +107,7 @@ def main() -> None:
 
     rows = load(options.data, "dev/think")
     inputs = read_inputs(Random(0).sample(rows, options.rows or len(rows)))
-    presets = [options.preset] if options.preset else get_args(Preset)
+    presets = [options.preset] if options.preset else PRESETS
     table = side_by_side(summary(Inputs(*(scored(own, preset) for own in inputs))) for preset in presets)
     publish("long-reasoning", ["Measure", *(f"`{preset}`" for preset in presets)], table, write=options.write)
 

@@ -10,6 +10,8 @@ from rafs.config import Preset
 from rafs.scorer import Request, shared_scorer
 from verifiers.data import Row
 
+PRESETS: tuple[Preset, ...] = ("default", "fast")
+"""The presets that run on a CPU."""
 BATCH = 64
 """Rows scored at once, which bounds the memory that their derivations take."""
 

@@ -32,7 +32,7 @@ def score_traces(
 
     Args:
         rows: An iterable of mappings, a pandas DataFrame or a Hugging Face Dataset.
-        preset: `default` or `fast`, in place of the one in `config`.
+        preset: `default`, `fast` or `accurate`, in place of the one in `config`.
         config: The settings.
         group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
         columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.

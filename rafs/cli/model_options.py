@@ -17,7 +17,7 @@ def _option(text: str, *names: str, metavar: str | None = "MODEL") -> Any:
 
 
 Verifier = Annotated[list[str] | None, _option("A process reward model. Can be repeated.")]
-Judge = Annotated[str | None, _option("A chat model that judges steps, entailment and edits.")]
+Judge = Annotated[str | None, _option("A chat model that finds the first wrong step, and says why.")]
 Generator = Annotated[str | None, _option("A chat model that draws samples and continues edited traces.")]
 Samples = Annotated[int | None, _option("Traces to compare, the scored one included (5).", metavar="K")]
 AllowSharedFamily = Annotated[

@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from rafs.config import Config
 
 EXIT_SOME_FAILED = 1
-PRESET_HELP = "fast loads no neural model."
+PRESET_HELP = "fast loads no neural model. accurate adds a 15 GB reward model, for a GPU."
 
 # The choices are spelled again here because `rafs.config` imports pydantic, which would slow `--help`.
-PresetName = Literal["default", "fast"]
+PresetName = Literal["default", "fast", "accurate"]
 Preset = Annotated[PresetName | None, typer.Option(help=PRESET_HELP, show_default="default")]
 ConfigFile = Annotated[
     Path | None, typer.Option(metavar="FILE.toml", help="Settings. Options override them.")

@@ -7,6 +7,10 @@ from pydantic import Field, field_validator, model_validator
 
 from rafs.config.base import Settings
 
+ACCURATE_PRM = "Qwen/Qwen2.5-Math-PRM-7B"
+"""The open process reward model with the best published F1 on ProcessBench that we know, of those that fit
+one GPU."""
+
 
 def _name_and_address(text: str) -> dict[str, Any]:
     name, mark, rest = text.partition("@http")
@@ -48,7 +52,9 @@ class ModelSpec(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_string(cls, value: Any) -> Any:
+    def _from_string_or_spec(cls, value: Any) -> Any:
+        if isinstance(value, ModelSpec) and not isinstance(value, cls):
+            return value.model_dump(exclude_unset=True)
         return _name_and_address(value) if isinstance(value, str) else value
 
     @field_validator("name")
@@ -71,10 +77,19 @@ class ModelSpec(Settings):
         return url.rstrip("/")
 
 
-class VerifierSpec(ModelSpec):
-    """A process reward model. With `base_url`, it is served by vLLM's pooling endpoint."""
+class JudgeSpec(ModelSpec):
+    """A chat model that judges. A `ModelSpec` or a string stands for one."""
 
-    format: Literal["qwen", "skywork", "tokens"] | None = None
+    max_tokens: int = Field(default=8192, ge=1)
+    """Room to reason before the verdict."""
+    window: int = Field(default=60_000, ge=2000)
+    """The most characters of a trace in one request. With the reply, the default fits 32,768 tokens."""
+
+
+class VerifierSpec(ModelSpec):
+    """A process reward model. With `base_url`, it is behind a server such as vLLM."""
+
+    format: Literal["qwen", "skywork", "tokens", "math-shepherd", "rlhflow"] | None = None
     """How steps are laid out and scored. By default it is read from the checkpoint."""
     separator: str = Field(default="\n", min_length=1)
     """What a token classifier was trained to see after each step."""
@@ -83,17 +98,19 @@ class VerifierSpec(ModelSpec):
 
 
 class Models(Settings):
-    """Models by hub name, local folder or server. Only `nli` and `embedding` are used unless named."""
+    """Models by hub name, local folder or server. Only those of the preset are used unless named."""
 
     nli: str = "cross-encoder/nli-deberta-v3-small"
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
+    prm: VerifierSpec = Field(default_factory=lambda: VerifierSpec(name=ACCURATE_PRM))
+    """The process reward model of the `accurate` preset. No other preset uses it."""
 
     builtin: str | None = None
     """A folder of other weights for the built-in verifier, as `python -m verifiers.train` writes them."""
     verifiers: tuple[VerifierSpec, ...] = ()
-    judge: ModelSpec | None = None
-    """A chat model that verifies steps and judges whether the answer follows."""
-    validator: ModelSpec | None = None
+    judge: JudgeSpec | None = None
+    """A chat model that finds the first wrong step, and judges whether the answer follows."""
+    validator: JudgeSpec | None = None
     """A chat model that vets counterfactual edits. By default the judge."""
     generator: ModelSpec | None = None
     """A chat model that draws samples and continues edited traces."""

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from rafs.config.base import Settings
 from rafs.config.models import Models
 
-Preset = Literal["default", "fast"]
+Preset = Literal["default", "fast", "accurate"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -10,7 +10,7 @@ from rafs.verifiers.builtin import BuiltinVerifier
 
 _CONNECTION = {"base_url", "api_key_env", "concurrency", "retries", "timeout"}
 _NO_EFFECT_ON_SCORES: dict[str, Any] = {
-    **dict.fromkeys(("judge", "validator", "generator"), _CONNECTION),
+    **dict.fromkeys(("prm", "judge", "validator", "generator"), _CONNECTION),
     "verifiers": {"__all__": _CONNECTION},
     "allow_shared_family": True,
     "cache": True,

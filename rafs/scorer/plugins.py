@@ -34,7 +34,7 @@ class Plugins:
     ) -> None:
         models = self._models = config.models
         cache = Cache.from_setting(models.cache)
-        neural = config.preset == "default"
+        neural = config.preset != "fast"
         self.nli = Entailment(models.nli) if neural else None
         self.embedder = Embedder(models.embedding) if neural else None
         self._generator = _generator(models.generator if generator is None else generator, models, cache)
@@ -44,6 +44,13 @@ class Plugins:
         if isinstance(verifiers, str) or not isinstance(verifiers, Sequence):
             raise ConfigError(f"verifiers must be a list, not {type(verifiers).__name__}")
         steps = [_verifier(verifier, cache) for verifier in (*models.verifiers, *verifiers)]
+        self._prm: Verifier | None = None
+        if config.preset == "accurate":
+            # The user may have listed the same model, with a server or settings of their own.
+            self._prm = next((one for one in steps if one.name == models.prm.name), None)
+            if self._prm is None:
+                self._prm = ProcessRewardModel(models.prm, cache=cache)
+                steps.insert(0, self._prm)
 
         self.verifiers: list[Verifier] = [*steps, self._judge] if self._judge else steps
         """Their names are distinct: fusion weights are kept by name."""
@@ -67,6 +74,11 @@ class Plugins:
         others = [f"{role}:{name}" for role, name in (unusual | named).items() if role != "judge"]
         self.plugged_in = tuple(sorted([verifier.name for verifier in self.verifiers] + others))
         """The models that the built-in thresholds don't know: verifiers by name, others as `role:name`."""
+
+    def prepare(self) -> None:
+        """Load the preset's reward model first, so that nothing is downloaded or paid for if it can't fit."""
+        if isinstance(self._prm, ProcessRewardModel):
+            self._prm.load()
 
     def with_samples(self, groups: Sequence[Sequence[Request]]) -> Sequence[Sequence[Request]]:
         """The groups, with samples drawn for the traces that have too few. A problem's draws are shared."""

@@ -101,6 +101,7 @@ class Scorer:
 
     def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, VerifierOutputs]]:
         """Each trace's result in turn, with what each verifier said of it."""
+        self._plugins.prepare()
         cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
@@ -239,7 +240,7 @@ def score_trace(
         trace: The model's solution, as text, a list of steps or chat messages.
         samples: Other solutions of the same problem. They give consensus and stability, and sharpen validity.
         gold: A reference answer. It fills `answer_correct` and `quadrant`, and changes nothing else.
-        preset: `default`, or `fast`, which imports no torch and downloads nothing.
+        preset: `default`; `fast`, which imports no torch and downloads nothing; or `accurate`, for a GPU.
         reported_answer: The model's answer, where it is kept apart from the text.
         finish_reason: As the server gave it. `length` marks the trace as cut off.
 

@@ -5,25 +5,37 @@ from typing import Any
 
 import torch
 from safetensors import safe_open
-from transformers import AutoModel, AutoModelForTokenClassification
+from transformers import AutoModel, AutoModelForCausalLM, AutoModelForTokenClassification
 
 from rafs.errors import ModelError
 from rafs.models.runtime import batches, config_file, load_pretrained, read_config
-from rafs.verifiers.prm_layout import PrmFormat, Window
+from rafs.verifiers.prm_formats import PrmFormat, format_by_name, head_outputs
+from rafs.verifiers.prm_layout import Window
 
 # The linear layers of each known head, which a ReLU joins.
 _HEADS: dict[PrmFormat, tuple[str, ...]] = {"qwen": ("score.0", "score.2"), "skywork": ("v_head.summary",)}
-_VALID_LABELS = {"correct", "valid", "good", "positive", "true", "+"}
 
 
 class LocalHead:
-    """A backbone and its step head. The format is told from the weights that the checkpoint holds."""
+    """A backbone and its step head.
 
-    def __init__(self, name: str) -> None:
+    Args:
+        name: The checkpoint. Its format is told from the weights that it holds.
+        signs: For a language model that has no other head, the tokens of `+` and `-`.
+    """
+
+    def __init__(self, name: str, signs: Sequence[int] = ()) -> None:
         config = read_config(name)
         self.format: PrmFormat = "tokens"
         self._layers: list[tuple[torch.Tensor, torch.Tensor]] = []
-        if any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or ()):
+        if signs:
+            # Only two rows of the vocabulary's logits are needed, so the rest are never computed.
+            model = load_pretrained(AutoModelForCausalLM, name)
+            head, rows = model.get_output_embeddings(), list(signs)
+            weight = head.weight.detach()[rows].float()
+            bias = weight.new_zeros(2) if head.bias is None else head.bias.detach()[rows].float()
+            self._model, self._layers, classes = model.base_model, [(weight, bias)], 2
+        elif format_by_name(name, config) == "tokens":
             self._model = load_pretrained(AutoModelForTokenClassification, name)
             classes = self._model.config.num_labels
         else:
@@ -33,8 +45,7 @@ class LocalHead:
         if classes not in ((2,) if self.format == "qwen" else (1, 2)):
             raise ModelError(f"it is not a process reward model: its head has {classes} outputs")
         self._model.config.use_cache = False
-        labels = self._model.config.id2label.items()
-        self._valid = next((index for index, label in labels if label.lower() in _VALID_LABELS), 1)
+        self._valid = 0 if signs else head_outputs(self.format, config)[1]
 
     def probabilities(self, windows: Sequence[Window], context: int) -> list[list[float]]:
         """For each window, the probability of a valid step at each of its marks."""
@@ -67,7 +78,7 @@ def _read_head(name: str, device: torch.device) -> tuple[PrmFormat, list[tuple[t
             return form, [(tensors[f"{layer}.weight"], tensors[f"{layer}.bias"]) for layer in layers]
     raise ModelError(
         "it is not a process reward model: it has no trained head that scores steps. "
-        "A chat model can serve as the judge instead"
+        "If it scores by + and -, state its format. A chat model can serve as the judge instead"
     )
 
 

@@ -15,8 +15,8 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS
 
 
 def has_own_models(config: Config) -> bool:
-    """Whether the user named a model. It may fill a GPU or have a rate limit, so it gets one worker."""
-    return config.models != Models()
+    """Whether a large model or a server is in use. It gets one worker, as it may fill a GPU or a quota."""
+    return config.preset == "accurate" or config.models != Models()
 
 
 def count_cores() -> int:
@@ -28,7 +28,7 @@ def count_cores() -> int:
 
 def count_workers(batches: Batches, config: Config) -> int:
     """One a core, unless the job is small or the models are large."""
-    worthwhile = batches.characters // CHARACTERS_PER_WORKER[config.preset]
+    worthwhile = batches.characters // CHARACTERS_PER_WORKER["fast" if config.preset == "fast" else "default"]
     if worthwhile <= 1 or has_own_models(config):
         return 1
     if config.preset == "fast":
