@@ -20,7 +20,7 @@ PROBE = Prompt.ask(
     prefix="The quick brown fox jumps over the",
 )
 THINKING_PROBE = Prompt(PROBE.messages, f"<think>\n\n</think>\n\n{PROBE.prefix}")
-"""A template that adds an empty think block, or deletes a closed one, renders this just as it does `PROBE`."""
+"""A template that adds an empty think block, or deletes a closed one, renders this as it does `PROBE`."""
 PROBE_NEXT_WORD = "lazy"
 
 _CONTINUE_INSTRUCTION = (
@@ -35,7 +35,7 @@ def prefill_strategies(
     """Request builders that make the model continue the prefix as its own text, best first.
 
     A prefix is either appended to the rendered chat template, or sent as a closing assistant turn. Templates
-    rewrite the thinking in a turn, so for a prefix with `thinking` the server is first asked to render its own.
+    rewrite the thinking in a turn, so for a prefix with `thinking` the server is first asked to render one.
     """
     name = spec.tokenizer or spec.name
     rendered = partial(_rendered, Lazy(name, partial(Encoder, name, download=bool(spec.tokenizer))))

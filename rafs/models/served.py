@@ -97,7 +97,7 @@ class ServedModel(LanguageModel):
                     return build
         self._warn(
             f"can't continue a reply{' that holds thinking' if thinking else ''}, so the model is asked in "
-            "words to go on, which is a weaker test. If the server has /completions, set the model's tokenizer"
+            "words to go on, which is a weaker test. If the server has /completions, name the tokenizer"
         )
         return ask_to_continue
 

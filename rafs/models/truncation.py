@@ -5,7 +5,7 @@ The server's count of prompt tokens gives it away: that of a cut prompt stays th
 
 from typing import Any
 
-# Ollama's contexts are multiples of this unless they are set otherwise, and a prompt of fewer characters fits.
+# Ollama's contexts are multiples of this unless set otherwise, and a prompt of fewer characters fits.
 CONTEXT_STEP = 1024
 # A cut prompt's count lies this close to the context or its half, by the few opening tokens that are kept.
 SLACK = 8

@@ -23,7 +23,7 @@ Find the first wrong step of the solution above. Each step begins with a line su
 A step is wrong if it misreads the problem, miscalculates, or does not follow from what came before. \
 A try or a slip that the solution itself later drops or corrects does not count, and neither does style.{part}
 
-Check the steps in order, and reason for as long as you need. Then end your reply with exactly these two lines:
+Check the steps in order, and reason as much as you need. Then end your reply with exactly these two lines:
 Reason: <one short sentence on what is wrong in that step, or that nothing is>
 First wrong step: <its number, or none>"""
 _PART = (
@@ -84,7 +84,7 @@ def critique_prompt(problem: str, pieces: Sequence[Piece], start: int, window: i
     end = _count(pieces, range(total), window) if start == 0 else 0
     if end < total:
         end = start + max(1, _count(pieces, range(start, total), window // 2))
-    aside = max(window // 8, PIECE + _LABEL)
+    aside = window // 8
     before = start - _count(pieces, range(start - 1, -1, -1), aside)
     after = end + _count(pieces, range(end, total), aside)
     ending = total - _count(pieces, range(total - 1, after - 1, -1), aside)

@@ -60,8 +60,8 @@ class _Review:
 class Judge(Verifier):
     """A chat model that reads a trace, may reason about it, and names the first wrong step with its reason.
 
-    A trace takes one request. One that is longer than `window`, or than the model's context, is read in parts,
-    up to the first wrong step.
+    A trace takes one request. One that is longer than `window`, or than the model's context, is read in
+    parts, up to the first wrong step.
 
     Args:
         spec: The model, as a `JudgeSpec`, a `ModelSpec`, a name, or `NAME@URL`.

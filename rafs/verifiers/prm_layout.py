@@ -133,7 +133,7 @@ class Layout:
 
 
 def _turn_markup(encoder: Encoder) -> tuple[str, str, str]:
-    """A chat template's text before the first step, from a step to its `+`, and from there to the next step."""
+    """A chat template's text before the first step, from a step to its `+`, and from there to the next."""
     if not encoder.tokenizer.chat_template:
         raise ModelError("its tokenizer has no chat template, which the format 'rlhflow' needs")
     opening, between, _ = encoder.render([("user", _SLOT), ("assistant", "+"), ("user", _SLOT)]).split(_SLOT)

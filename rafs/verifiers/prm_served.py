@@ -23,8 +23,8 @@ Endpoint = Callable[[Window, Layout], list[float]]
 class ServedHead:
     """Sends token ids, not text, so that the places of the separators are known.
 
-    vLLM's `/pooling` is asked first. A server without it is asked at `/embeddings` for Skywork's model, as its
-    plug-in serves it, and at `/completions` for a model that scores by `+` and `-`.
+    vLLM's `/pooling` is asked first. A server without it is asked at `/embeddings` for Skywork's model, as
+    its plug-in serves it, and at `/completions` for a model that scores by `+` and `-`.
     """
 
     def __init__(self, spec: VerifierSpec, cache: Cache | None) -> None:

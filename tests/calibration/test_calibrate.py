@@ -120,7 +120,9 @@ def test_a_verifier_that_never_speaks_is_not_called_calibrated(make_rows, save):
 
 
 def test_the_command_writes_settings_that_score_reads(make_rows, save, server, tmp_path):
-    server.respond = lambda body: "no" if " + " in body["messages"][-1]["content"] else "yes"
+    server.respond = lambda body: (
+        "First wrong step: " + ("0" if " + " in body["messages"][-1]["content"] else "none")
+    )
     path, output = save(make_rows(40)), tmp_path / "config.toml"
     start = save(
         'preset = "fast"\n[weights]\nsupport = 0.3\n[thresholds]\nmin_interventions = 2', "start.toml"

@@ -2,12 +2,28 @@
 
 import json
 import math
+import shutil
+import string
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
 from safetensors.torch import save_file
-from transformers import AutoTokenizer, Qwen2Config, Qwen2ForTokenClassification, Qwen2Model
+from transformers import (
+    AutoTokenizer,
+    LlamaConfig,
+    LlamaForCausalLM,
+    LlamaTokenizer,
+    MistralConfig,
+    MistralForCausalLM,
+    Qwen2Config,
+    Qwen2ForTokenClassification,
+    Qwen2Model,
+)
 
+from rafs import Config, Scorer, score_trace, score_traces
 from rafs.config import VerifierSpec
 from rafs.errors import ModelError
 from rafs.models import Cache
@@ -26,7 +42,7 @@ def tokenizer(small_folder):
     return tokenizer
 
 
-def tiny(tokenizer, **settings):
+def tiny(tokenizer, kind=Qwen2Config, **settings):
     torch.manual_seed(0)
     sizes = {
         "hidden_size": WIDTH,
@@ -34,7 +50,7 @@ def tiny(tokenizer, **settings):
         "num_attention_heads": 2,
         "num_key_value_heads": 2,
     }
-    return Qwen2Config(
+    return kind(
         vocab_size=len(tokenizer),
         num_hidden_layers=1,
         max_position_embeddings=CONTEXT,
@@ -166,3 +182,164 @@ def test_pooled_output_that_is_not_step_scores_is_an_error(server, qwen, data):
     server.script((200, json.dumps({"data": [{"data": data}]}).encode(), {}))
     with pytest.raises(ModelError, match="no score for each step"):
         pooled(server, qwen).verify(PROBLEM, STEPS)
+
+
+def test_the_two_classes_of_a_whole_trace_do_not_pass_for_two_steps(server, qwen):
+    server.script({"data": [{"data": [0.3, 0.7]}]})
+    with pytest.raises(ModelError, match="no score for each step"):
+        pooled(server, qwen).verify(PROBLEM, STEPS[:2])
+
+
+def test_the_qwen_opening_does_not_depend_on_the_chat_template(qwen, tmp_path):
+    folder = shutil.copytree(qwen[0], tmp_path / "copy")
+    (folder / "chat_template.jinja").write_text("<|im_start|>assistant")
+    copy, original = (ProcessRewardModel(str(name)).verify(PROBLEM, STEPS) for name in (folder, qwen[0]))
+    assert copy == original
+
+
+NOT_FOUND = (404, {"detail": "Not Found"}, {})
+
+
+def test_skywork_is_asked_at_embeddings_where_there_is_no_pooling(server, qwen):
+    server.respond = lambda body: (
+        NOT_FOUND
+        if server.paths[-1] == "/pooling"
+        else {"data": [{"embedding": [0.5] * len(body["input"][0])}]}
+    )
+    model = ProcessRewardModel(pooled(server, qwen).spec.replace(format="skywork"))
+    for _ in range(2):
+        assert model.verify(PROBLEM, STEPS) == pytest.approx([1 / (1 + math.exp(-0.5))] * 3)
+    assert server.paths == ["/pooling", "/v1/embeddings", "/v1/embeddings"]
+
+
+def test_a_served_classifier_is_read_by_its_labels(server, tokenizer, tmp_path):
+    labels = {"id2label": {0: "good", 1: "bad"}, "architectures": ["Qwen2ForTokenClassification"]}
+    tiny(tokenizer, **labels).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    server.respond = lambda body: {"data": [{"data": [[0.8, 0.2]] * len(body["input"])}]}
+    assert pooled(server, [str(tmp_path)]).verify(PROBLEM, STEPS) == [0.8] * 3
+
+
+@pytest.fixture(scope="module")
+def shepherd(tmp_path_factory):
+    """A Mistral with a SentencePiece tokenizer, which puts a space before any text that it is given."""
+    merges = [("▁", "к"), ("▁к", "и"), ("▁", "+"), ("▁", "-"), ("▁", "S")]
+    pieces = ["<unk>", "<s>", "</s>", *"▁ки\n", *string.printable[:94], *map("".join, merges)]
+    vocabulary = {piece: index for index, piece in enumerate(pieces)}
+    tokenizer = LlamaTokenizer(vocab=vocabulary, merges=merges, add_bos_token=True)
+    model = MistralForCausalLM(tiny(tokenizer, MistralConfig)).eval()
+    folder = tmp_path_factory.mktemp("models") / "math-shepherd-mistral-7b-prm"
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    signs, tag = tokenizer.encode("+ -")[1:], tokenizer.encode("ки")[-1]
+
+    def at_tags(ids):
+        return model(torch.tensor([ids])).logits[0, torch.tensor(ids) == tag][:, signs].softmax(-1)
+
+    return str(folder), tokenizer, at_tags
+
+
+def test_math_shepherd_here_and_served_as_good_and_bad(shepherd, server):
+    name, tokenizer, at_tags = shepherd
+    steps = ["6 * 4 = 24 ки jars.", *STEPS[1:]]
+    solution = "\n".join(f"Step {number}: {step} ки" for number, step in enumerate(steps, 1))
+    ids = tokenizer.encode(f"{PROBLEM} {solution}")
+    expected = at_tags(ids)[1:, 0].tolist()
+    assert ProcessRewardModel(name).verify(PROBLEM, steps) == pytest.approx(expected, abs=TOLERANCE)
+
+    server.respond = lambda body: {"data": [{"data": at_tags(body["input"]).tolist()}]}
+    labelled = [f"Step 7: {step}" for step in steps]
+    assert pooled(server, shepherd).verify(PROBLEM, labelled) == pytest.approx(expected)
+    assert server.bodies[0]["input"] == ids
+
+
+def test_rlhflow_here_and_behind_completions(tokenizer, tmp_path, server):
+    model, folder = (
+        LlamaForCausalLM(tiny(tokenizer, LlamaConfig)).eval(),
+        tmp_path / "Llama3.1-8B-PRM-Mistral-Data",
+    )
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    signs = [tokenizer.encode(sign)[-1] for sign in "+-"]
+    turns, prompts = [], []
+    for step in [f"{PROBLEM} {STEPS[0]}", *STEPS[1:]]:
+        turns += [{"role": "user", "content": step}, {"role": "assistant", "content": "+"}]
+        ids = tokenizer.apply_chat_template(turns)["input_ids"]
+        prompts.append(ids[: -1 - ids[::-1].index(signs[0])])
+
+    def next_signs(ids):
+        return model(torch.tensor([ids])).logits[0, -1].log_softmax(-1)[signs]
+
+    def respond(body):
+        if "input" in body:
+            return NOT_FOUND
+        listed = dict(zip("+-", next_signs(body["prompt"]).tolist(), strict=True))
+        logprobs = {"tokens": ["+"], "token_logprobs": [listed["+"]], "top_logprobs": [listed]}
+        return {"choices": [{"text": "+", "finish_reason": "length", "logprobs": logprobs}]}
+
+    server.respond = respond
+    expected = [next_signs(ids).softmax(-1)[0].item() for ids in prompts]
+    for verifier in (ProcessRewardModel(str(folder)), pooled(server, [str(folder)])):
+        assert verifier.verify(PROBLEM, STEPS) == pytest.approx(expected, abs=TOLERANCE)
+    assert [body["prompt"] for body in server.bodies[1:]] == prompts
+    here = ProcessRewardModel(str(folder)).verify_batch(AWKWARD)
+    assert list(map(len, here)) == [len(steps) for _, steps in AWKWARD]
+
+
+def test_accurate_is_default_with_the_reward_model(qwen):
+    config = Config(preset="accurate", models={"prm": qwen[0]})
+    [result] = score_traces([{"problem": PROBLEM, "trace": STEPS}], config=config)
+    assert result == Scorer(verifiers=[qwen[0]]).score(PROBLEM, STEPS)
+    assert result.models["verifier"] == qwen[0] and not result.calibrated
+    assert Scorer(config, verifiers=[qwen[0]]).verifier_names == [qwen[0]]
+    assert Scorer(config.replace(preset="default")).verifier_names == []
+
+
+def test_accurate_from_the_command_line_is_calibrated_once_it_has_been(qwen, save, tmp_path):
+    rows = [
+        {"problem": f"What is {n} times 3?", "trace": f"{n} * 3 = {3 * n + n % 2}.", "label": n % 2 - 1}
+        for n in range(10, 50)
+    ]
+    start, output = save(f"[models]\nprm = '{qwen[0]}'", "start.toml"), tmp_path / "fitted.toml"
+    options = ["--preset", "accurate", "--config", start, "--rate", "0.2", "-o", output]
+    subprocess.run([sys.executable, "-m", "rafs", "calibrate", save(rows), *options], check=True)
+    config = Config.from_toml(output)
+    assert (config.preset, config.calibrated_for) == ("accurate", (qwen[0],))
+    assert Scorer(config).score(PROBLEM, STEPS).calibrated
+
+
+@pytest.fixture
+def machine(monkeypatch, tmp_path):
+    """A machine with no GPU and so many gigabytes free, on which a request to the hub fails."""
+
+    def unreachable(*_, **__):
+        raise OSError("the hub was asked")
+
+    def build(memory, disk):
+        monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+        monkeypatch.setattr("rafs.models.capacity._CONTAINER_LIMIT", tmp_path / "no-limit")
+        monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=memory * 10**9))
+        monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=disk * 10**9))
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("memory", "disk", "message"),
+    [(8, 100, r"needs about \d+ GB of memory.*8 GB are free"), (64, 5, "download of about 15 GB.*5 GB free")],
+)
+def test_accurate_fails_before_any_download_where_it_cannot_fit(machine, caplog, memory, disk, message):
+    machine(memory, disk)
+    with pytest.raises(ModelError, match=f"Qwen2.5-Math-PRM-7B.*{message}"):
+        score_trace(PROBLEM, STEPS, preset="accurate")
+    assert "Downloading" not in caplog.text
+
+
+def test_accurate_says_what_it_will_download(machine, caplog):
+    machine(64, 100)
+    with pytest.raises(ModelError, match="the hub was asked"):
+        score_trace(PROBLEM, STEPS, preset="accurate")
+    assert "Downloading Qwen/Qwen2.5-Math-PRM-7B, about 15.2 GB" in caplog.text

@@ -5,9 +5,11 @@ import shutil
 
 import pytest
 
+from rafs.config import VerifierSpec
 from rafs.errors import ModelError
 from rafs.models import Cache, Prompt, language_model
 from rafs.verifiers.judge import Judge
+from rafs.verifiers.prm import ProcessRewardModel
 
 STORY = Prompt.ask("Tell me a story.")
 
@@ -27,6 +29,27 @@ def test_a_prefix_is_continued_and_not_repeated(real):
     [chat], [plain] = language_model(real.replace(temperature=0)).generate(prompts, max_tokens=3)
     assert chat.text.startswith(" Wednesday")
     assert plain.text.startswith(" e")
+
+
+def test_llama_cpp_renders_its_template_for_a_prefix_that_holds_thinking(llama_cpp, local, caplog):
+    prompt = Prompt.ask("List the days of the week.", prefix="<think>\nEasy.\n</think>\n\nMonday, Tuesday,")
+    served, here = (
+        language_model(spec.replace(temperature=0)).generate([prompt], max_tokens=2)[0][0]
+        for spec in (llama_cpp, local)
+    )
+    assert (served.text, served.prompt_tokens) == (here.text, here.prompt_tokens)
+    assert "in words" not in caplog.text
+
+
+def test_llama_cpp_scores_steps_by_plus_and_minus_as_this_process_does(llama_cpp, local):
+    # After these steps, even a model that was never trained to score finds a sign likely.
+    trace = ("Reply with + or - alone.", ["+ - + + - +", "+"])
+    served = VerifierSpec(name=llama_cpp.name, base_url=llama_cpp.base_url, tokenizer=local.name)
+    found, expected = (
+        ProcessRewardModel(spec.replace(format="rlhflow")).verify(*trace)
+        for spec in (served, VerifierSpec(name=local.name))
+    )
+    assert found == pytest.approx(expected, abs=0.1)
 
 
 def test_a_prompt_past_the_context_is_a_cut_off_reply(real):

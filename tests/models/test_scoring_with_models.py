@@ -166,16 +166,14 @@ def test_a_validator_vets_the_edits(solver, server, verdict, kept):
 
 
 def test_a_judge_moves_the_suspect_step_and_an_unreadable_one_does_not(server, caplog):
-    server.respond = lambda body: (
-        "no" if re.search(r"<step-\w+>\nWith", body["messages"][-1]["content"]) else "yes"
-    )
+    server.script("The second step adds.\nReason: He lost the 2 apples.\nFirst wrong step: 1")
     result = scorer(judge=server.spec()).score(PROBLEM, TRACE)
-    assert min(result.steps, key=lambda step: step.probability) == result.steps[1]
+    assert result.suspect_step == 1 and "The judge says: He lost the 2 apples." in result.reasons
     assert result.models == {"judge": "mock"} and not result.calibrated
 
     server.script("As a language model")
     result = scorer(judge=server.spec("mute")).score(PROBLEM, TRACE)
-    assert result.suspect_step is None and "no verdict in 3 of 3" in caplog.text
+    assert result.suspect_step is None and "no verdict on 1 of 1" in caplog.text
 
 
 class Own:
