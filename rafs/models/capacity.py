@@ -6,11 +6,12 @@ from pathlib import Path
 
 from rafs.config.models import ACCURATE_PRM
 from rafs.errors import ModelError
-from rafs.models.runtime import WEIGHT_FILES, placement, read_config
+from rafs.models.runtime import placement, read_config
 
 _log = logging.getLogger(__name__)
 
 GB = 10**9
+WEIGHT_FILES = (".safetensors", ".bin")
 # Known in advance, so that a machine which is too small is told so without a request to the hub.
 PARAMETERS = {ACCURATE_PRM: 7.6e9}
 # Published checkpoints are stored in half precision.
