@@ -19,7 +19,8 @@ def weights_in_use(config: Config) -> list[object]:
     """
     models, stock = config.models, Models()
     specs = (*models.verifiers, models.judge, models.validator, models.generator)
-    names = [spec.name for spec in specs if spec and not spec.base_url]
+    prm = models.prm if config.preset == "accurate" and models.prm != stock.prm else None
+    names = [spec.name for spec in (*specs, prm) if spec and not spec.base_url]
     if config.preset != "fast":
         names += [name for name in (models.nli, models.embedding) if name not in (stock.nli, stock.embedding)]
     identity: list[object] = [
