@@ -1,6 +1,7 @@
 """A language model behind an OpenAI-compatible server: vLLM, llama.cpp, Ollama, a hosted service."""
 
 import logging
+import re
 import time
 from collections.abc import Generator, Sequence
 from contextlib import suppress
@@ -40,15 +41,9 @@ EMPTY_RETRIES = 2
 
 # `transformers serve` is greedy without this, and K copies of one reply would pass for consensus.
 _SAMPLE = {"generation_config": '{"do_sample": true}'}
-_TOO_LONG = (
-    "context length",
-    "context_length",
-    "context size",
-    "context window",
-    "max_new_tokens",
-    "too large",
-    "too long",
-    "takes at most",
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|too long|takes at most"
+    r"|max_\w*tokens\W* (is too large|must be (less|<=|at most))"
 )
 
 
@@ -157,7 +152,7 @@ class ServedModel(LanguageModel):
             try:
                 answer = self._connection.post(path, sent)
             except RejectedError as error:
-                if any(phrase in error.detail for phrase in _TOO_LONG):
+                if _TOO_LONG.search(error.detail):
                     return None
                 if (further := next_concession(sent, error.detail)) is None or further in concessions:
                     raise

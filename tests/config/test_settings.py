@@ -21,7 +21,7 @@ def toml(tmp_path):
         ({"wieghts": {}}, "unknown setting 'wieghts'"),
         ({"thresholds": {"acept": 80}}, "unknown setting 'thresholds.acept'"),
         ({"models": {"judge": {"name": "a", "key": "b"}}}, "unknown setting 'models.judge.key'"),
-        ({"preset": "slow"}, "'preset'.*'default' or 'fast'"),
+        ({"preset": "slow"}, "'preset'.*'default', 'fast' or 'accurate'"),
         ({"thresholds": {"accept": 101}}, "'thresholds.accept'"),
         ({"thresholds": {"step": 50}}, "'thresholds.step'"),
         ({"thresholds": {"min_interventions": 0}}, "'thresholds.min_interventions'"),

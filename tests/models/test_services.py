@@ -90,6 +90,12 @@ def test_an_openai_reasoning_model(server, caplog):
     assert ask(server.spec("o3", top_p=0.9)).text.startswith("Yes")
 
 
+def test_a_model_that_writes_less_than_the_judge_allows(server):
+    refusal = error(400, "max_tokens is too large: 8192. This model supports at most 4096 completion tokens")
+    server.respond = lambda body: refusal if "max_tokens" in body else "First wrong step: none"
+    assert Judge(server.spec()).verify("p", ["s"]) == [0.9]
+
+
 def test_a_403_is_not_blamed_on_the_key(server):
     server.script(error(403, "Country not supported"))
     with pytest.raises(ModelError, match="answered 403: "):
