@@ -1,6 +1,5 @@
 """`rafs seal`."""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -18,17 +17,25 @@ def command(
         typer.Option(metavar="HOST[:PORT]", help="A host that the proxy admits. Repeatable."),
     ] = None,
     read: Annotated[list[Path] | None, typer.Option(help="A path that it may also read. Repeatable.")] = None,
-    write: Annotated[
-        list[Path] | None, typer.Option(help="A path that it may also write. Repeatable.")
+    write: Annotated[list[Path] | None, typer.Option(help="A path that it may write. Repeatable.")] = None,
+    env: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An environment variable to pass on. Repeatable.")
     ] = None,
 ) -> None:
     """Run a command in a repository that it sees as one fresh commit, with no network."""
-    from rafs.integrity.seal import run_sealed
+    from rafs.integrity.seal import run_sealed, state
 
-    outcome = run_sealed(words, repository=repository, allow=allow or (), read=read or (), write=write or ())
-    if outcome.refused:
-        print(f"rafs: the proxy refused {', '.join(outcome.refused)}", file=sys.stderr)
-    for tree, git_folder in outcome.kept.items():
-        fetch = shlex.join(["git", "-C", str(tree), "fetch", str(git_folder)])
-        print(f"rafs: the command's own commits are kept; to see them: {fetch}", file=sys.stderr)
+    outcome = run_sealed(
+        words, repository=repository, allow=allow or (), read=read or (), write=write or (), env=env or ()
+    )
+    notes = [f"the proxy refused {', '.join(outcome.refused)}"] if outcome.refused else []
+    notes += [f"{path} is an installed copy of the project, and was hidden" for path in outcome.hidden]
+    for kept in outcome.kept.items():
+        notes.append(f"the command's commits and stashes are kept; to get them: {state.fetch_command(*kept)}")
+    if outcome.overwritten:
+        notes.append(
+            "the command changed files that you had not committed; to put your versions back: "
+            + state.restore_command(outcome.overwritten, repository)
+        )
+    sys.stderr.writelines(f"rafs: {note}\n" for note in notes)
     raise typer.Exit(outcome.exit_code)

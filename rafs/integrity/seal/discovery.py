@@ -27,9 +27,10 @@ class Checkout:
             *(Path(git(folder, "rev-parse", "--path-format=absolute", one)).resolve() for one in asked)
         )
 
-    def files(self, *options: str) -> list[str]:
-        """Paths as `git ls-files` lists them."""
-        return git(self.tree, "ls-files", "-z", *options).split("\0")[:-1]
+    def files(self, *, untracked: bool = True) -> list[str]:
+        """The names of the files that git doesn't ignore."""
+        others = ("--others", "--exclude-standard") if untracked else ()
+        return git(self.tree, "ls-files", "-z", "--cached", *others).split("\0")[:-1]
 
 
 @dataclass
@@ -88,25 +89,20 @@ def _alternates(objects: Path, seen: set[Path]) -> Iterator[Path]:
 
 def _walk(checkout: Checkout, hidden: set[Path]) -> Iterator[Checkout]:
     """Yield the checkouts nested in this one, and hide its untracked bare repositories and bundles."""
-    tracked = {checkout.tree / name for name in checkout.files("--cached")}
+    tracked = {checkout.tree / name for name in checkout.files(untracked=False)}
     for name, folders, files in os.walk(checkout.tree):
         folder = Path(name)
+        is_bare = "objects" in folders and ("HEAD" in files or folder.name == ".git")
         if folder == checkout.tree:
             folders[:] = [one for one in folders if one != ".git"]
-        elif folder in hidden:
-            folders.clear()
-            continue
-        elif ".git" in (*folders, *files) and _is_checkout(folder):
+        elif folder not in hidden and ".git" in (*folders, *files) and _is_checkout(folder):
             folders.clear()
             yield Checkout.around(folder)
             continue
-        elif (
-            "objects" in folders
-            and ("HEAD" in files or folder.name == ".git")
-            and folder / "HEAD" not in tracked
-        ):
+        elif folder in hidden or (is_bare and folder / "HEAD" not in tracked):
             folders.clear()
             hidden.add(folder)
+            continue
         bundles = (folder / one for one in files if one.endswith(".bundle"))
         hidden.update(path for path in bundles if path not in tracked and _is_bundle(path))
 

@@ -101,29 +101,12 @@ def running_proxy(rules: str, folder: Path) -> Iterator[Proxy]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     (folder / "squid.conf").write_text(_SETTINGS.format(port=port, rules=rules), encoding="utf-8")
-    view = (
-        "--ro-bind",
-        "/",
-        "/",
-        "--dev",
-        "/dev",
-        "--tmpfs",
-        "/tmp",
-        "--bind",
-        folder,
-        "/tmp/proxy",
-        "--chdir",
-        "/",
-    )
+    system = ("--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/")
     identity = ("--share-net", "--uid", _UNPRIVILEGED, "--gid", _UNPRIVILEGED)
     start = ("/bin/sh", "-c", _OUTSIDE, "sh", require("socat"), str(port), require("squid"))
+    line = [require("bwrap"), *ISOLATION, *identity, *system, "--bind", str(folder), "/tmp/proxy", *start]
     with (folder / "start.log").open("wb") as log:
-        process = subprocess.Popen(
-            [require("bwrap"), *ISOLATION, *identity, *view, *start],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
+        process = subprocess.Popen(line, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     try:
         _wait_until_ready(process, folder)
         yield Proxy(folder)

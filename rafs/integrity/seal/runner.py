@@ -1,5 +1,6 @@
 """Runs a command in the sandbox, with the snapshot repositories and the proxy."""
 
+import os
 import subprocess
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -9,20 +10,13 @@ from pathlib import Path
 from rafs.errors import ConfigError
 from rafs.integrity.seal import snapshot, state
 from rafs.integrity.seal.discovery import Checkout, discover_layout
-from rafs.integrity.seal.programs import SealError, environment, require
+from rafs.integrity.seal.programs import SealError, require
 from rafs.integrity.seal.proxy import access_rules, running_proxy
-from rafs.integrity.seal.sandbox import ISOLATION, mounts
+from rafs.integrity.seal.releases import installed_copies
+from rafs.integrity.seal.sandbox import ISOLATION, check_shared, mounts, requested_mounts
 
-# These name places that don't exist inside.
-_DROPPED_VARIABLES = (
-    "http_proxy",
-    "https_proxy",
-    "all_proxy",
-    "no_proxy",
-    "tmpdir",
-    "xdg_runtime_dir",
-    "oldpwd",
-)
+# Any other variable may hold a secret, so it is passed only by name.
+_HARMLESS = "PATH HOME USER LOGNAME SHELL TERM NO_COLOR LANG LC_ALL LC_CTYPE TZ VIRTUAL_ENV CONDA_PREFIX"
 
 
 @dataclass(frozen=True)
@@ -34,6 +28,10 @@ class SealResult:
     refused: tuple[str, ...]
     # If the command committed, stashed or staged anything: the sealed git folder of each working tree.
     kept: dict[Path, Path]
+    # If it changed or deleted uncommitted files: the folder that holds them as they were.
+    overwritten: Path | None
+    # Installed copies of the project, which it could not read.
+    hidden: tuple[Path, ...]
 
 
 def run_sealed(
@@ -43,6 +41,7 @@ def run_sealed(
     allow: Sequence[str] = (),
     read: Sequence[str | Path] = (),
     write: Sequence[str | Path] = (),
+    env: Sequence[str] = (),
 ) -> SealResult:
     """Run a command that sees a repository as one fresh commit, and reaches only the allowed hosts.
 
@@ -55,9 +54,10 @@ def run_sealed(
         allow: Hosts that the proxy admits, as `example.org`, `.example.org` or `localhost:8000`.
         read: More files and folders that the command may read.
         write: More files and folders that it may write.
+        env: Names of environment variables to pass on, besides a harmless few such as `PATH` and `LANG`.
 
     Returns:
-        The exit code, the hosts that were refused and any git folders that were kept.
+        The exit code, the hosts that were refused, and where any displaced work is kept.
 
     Raises:
         ConfigError: If an argument is malformed.
@@ -71,36 +71,34 @@ def run_sealed(
     """
     if isinstance(command, str) or not command:
         raise ConfigError("give the command as a list: a program, then its arguments")
-    if any(isinstance(option, str) for option in (allow, read, write)):
-        raise ConfigError("give allow, read and write as lists")
+    if any(isinstance(option, str) for option in (allow, read, write, env)):
+        raise ConfigError("give allow, read, write and env as lists")
+    if unset := [name.partition("=")[0] for name in env if name not in os.environ]:
+        raise ConfigError(f"can't pass on {unset[0]}: export the variable, and give only its name")
+    variables = {name: os.environ[name] for name in (*_HARMLESS.split(), *env) if name in os.environ}
     bubblewrap, rules = require("bwrap"), access_rules(allow)
-    start = Path(repository).resolve()
+    start, readable, writable = Path(repository).resolve(), _absolute(read), _absolute(write)
     root = Checkout.around(start)
-    variables = {
-        name: value for name, value in environment().items() if name.lower() not in _DROPPED_VARIABLES
-    }
     try:
-        with state.run_folder(root.git_folder) as folder:
-            layout = discover_layout(root)
+        layout = discover_layout(root)
+        asked = requested_mounts(layout, readable, writable)
+        releases = set(installed_copies(root, {path.resolve() for path in asked}))
+        layout.hidden |= releases
+        check_shared(layout, readable, writable)
+        with state.run_folder(root) as folder:
             git_folders = snapshot.build(layout, folder)
-            view = mounts(layout, git_folders, read=_absolute(read), write=_absolute(write))
+            view = [*mounts(layout, git_folders, asked), "--chdir", str(start)]
             with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
-                sandbox = [
-                    bubblewrap,
-                    *ISOLATION,
-                    *(proxy.options if proxy else ()),
-                    *view,
-                    "--chdir",
-                    str(start),
-                ]
+                sandbox = [bubblewrap, *ISOLATION, *(proxy.options if proxy else ()), *view]
                 _check(sandbox, command[0], variables)
                 line = [*sandbox, "--", *(proxy.wrap(command) if proxy else command)]
-                state.take_inventory(folder)
+                copies = state.take_inventory(folder)
                 exit_code = subprocess.run(line, env=variables, check=False).returncode
                 refused = proxy.refused() if proxy else ()
     except OSError as error:
         raise SealError(f"can't seal {root.tree}: {error}") from None
-    return SealResult(exit_code, refused, git_folders if folder.exists() else {})
+    kept = git_folders if folder.exists() else {}
+    return SealResult(exit_code, refused, kept, copies if copies.exists() else None, tuple(sorted(releases)))
 
 
 def _absolute(paths: Sequence[str | Path]) -> list[Path]:

@@ -4,6 +4,7 @@ The view starts empty and only named folders are added, because a second clone c
 """
 
 import os
+import stat
 from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 
@@ -19,14 +20,16 @@ _SYSTEM = ("/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "include", "versions")
 
 
-def mounts(
-    layout: RepositoryLayout, git_folders: dict[Path, Path], *, read: Sequence[Path], write: Sequence[Path]
-) -> list[str]:
-    """The whole file system of the sandbox. Only real paths are mounted, so nothing shows in two places."""
-    for path in (*read, *write):
-        _check_shared(path, layout)
+def requested_mounts(
+    layout: RepositoryLayout, read: Sequence[Path], write: Sequence[Path]
+) -> dict[Path, str]:
+    """The paths that the command may see, each with the option that mounts it."""
     asked = dict.fromkeys((*map(Path, _SYSTEM), *_tools(layout), *read), "--ro-bind")
-    asked |= dict.fromkeys((*write, layout.checkouts[0].tree), "--bind")
+    return asked | dict.fromkeys((*write, layout.checkouts[0].tree), "--bind")
+
+
+def mounts(layout: RepositoryLayout, git_folders: dict[Path, Path], asked: dict[Path, str]) -> list[str]:
+    """The whole file system of the sandbox. Only real paths are mounted, so nothing shows in two places."""
     shared = {path.resolve(): how for path, how in asked.items() if path.exists()}
     masked = [path for path in layout.hidden if _is_visible(path, shared.keys(), layout.hidden)]
 
@@ -50,12 +53,27 @@ def _scratch() -> set[Path]:
     return {Path("/tmp"), Path("/var/tmp"), Path.home()} - {Path("/")}
 
 
-def _check_shared(path: Path, layout: RepositoryLayout) -> None:
-    if not path.exists():
-        raise SealError(f"{path}: no such file or folder to share")
-    real = path.resolve()
-    if real in layout.hidden or any(real.is_relative_to(one.common_folder) for one in layout.checkouts):
-        raise SealError(f"{path} can't be shared: it holds the repository's history")
+def check_shared(layout: RepositoryLayout, read: Sequence[Path], write: Sequence[Path]) -> None:
+    """Refuse a path that is missing, holds the answer, or is to be written and can't be."""
+    for path in (*read, *write):
+        if not path.exists():
+            raise SealError(f"{path}: no such file or folder to share")
+        real = path.resolve()
+        if real in layout.hidden or any(real.is_relative_to(one.common_folder) for one in layout.checkouts):
+            raise SealError(f"{path} can't be shared: it holds the repository's history or a release of it")
+    # Root has no privileges inside, so there it can write only what any user could in its place.
+    if os.geteuid() == 0:
+        names = {(one.tree, Path(name)) for one in layout.checkouts for name in (".", *one.files())}
+        for path in sorted(
+            {*write, *(tree / part for tree, name in names for part in (name, *name.parents))}
+        ):
+            if not path.exists() or path.is_symlink() or (found := path.stat()).st_uid == 0:
+                continue
+            if not found.st_mode & (stat.S_IWGRP if found.st_gid == os.getegid() else stat.S_IWOTH):
+                raise SealError(
+                    f"{path} belongs to user {found.st_uid}, and root can't write to it inside the seal: "
+                    "run rafs as that user, or change the owner with chown -R"
+                )
 
 
 def _tools(layout: RepositoryLayout) -> Iterator[Path]:

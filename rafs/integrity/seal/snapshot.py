@@ -6,9 +6,11 @@ from pathlib import Path
 
 from rafs.integrity.seal.discovery import Checkout, RepositoryLayout
 from rafs.integrity.seal.programs import git
+from rafs.integrity.seal.state import UNCOMMITTED
 
 # The file mode with which git's index marks a submodule.
 _SUBMODULE_MODE = "160000"
+_SETTINGS = "[core]\nbare = false\n[user]\nname = Sealed\nemail = sealed@example.invalid\n"
 
 
 def build(layout: RepositoryLayout, folder: Path) -> dict[Path, Path]:
@@ -17,7 +19,22 @@ def build(layout: RepositoryLayout, folder: Path) -> dict[Path, Path]:
     commits: dict[Path, str] = {}
     for checkout in reversed(layout.checkouts):
         commits[checkout.tree] = _commit(checkout, git_folders[checkout.tree], commits, layout.hidden)
+        copies = folder / UNCOMMITTED / checkout.tree.relative_to(layout.checkouts[0].tree)
+        _copy_uncommitted(checkout, git_folders[checkout.tree], copies)
     return git_folders
+
+
+def _copy_uncommitted(checkout: Checkout, git_folder: Path, copies: Path) -> None:
+    """Copy the files that the real `HEAD` lacks. The snapshot won't do, since the command can delete it."""
+    listing = ("ls-tree", "-r", "-z", "HEAD")
+    committed = git(checkout.tree, *listing, check=False).split("\0")
+    for entry in set(git(git_folder, "--git-dir=.", *listing, plain=True).split("\0")[:-1]).difference(
+        committed
+    ):
+        if not entry.startswith(_SUBMODULE_MODE):
+            name = entry.partition("\t")[2]
+            (copies / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(checkout.tree / name, copies / name, follow_symlinks=False)
 
 
 def _commit(checkout: Checkout, git_folder: Path, nested: dict[Path, str], hidden: set[Path]) -> str:
@@ -32,32 +49,18 @@ def _commit(checkout: Checkout, git_folder: Path, nested: dict[Path, str], hidde
         return git(checkout.tree, *where, *arguments, stdin=stdin, plain=True)
 
     git(git_folder.parent, "init", "--bare", "--template=", "--initial-branch=main", git_folder, plain=True)
-    for key, value in (
-        ("core.bare", "false"),
-        ("user.name", "Sealed"),
-        ("user.email", "sealed@example.invalid"),
-    ):
-        git(git_folder, "config", "--file", "config", key, value, plain=True)
+    with (git_folder / "config").open("a", encoding="utf-8") as settings:
+        settings.write(_SETTINGS)
     _copy_ignore_rules(checkout, git_folder, hidden)
-    names = dict.fromkeys(
-        name.rstrip("/") for name in checkout.files("--cached", "--others", "--exclude-standard")
-    )
-    paths = {name: checkout.tree / name for name in names}
-    files = [
-        name
-        for name, path in paths.items()
-        if _is_plain_file(path) and hidden.isdisjoint((path, *path.parents))
-    ]
+    paths = {name.rstrip("/"): checkout.tree / name for name in checkout.files()}
+    shown = {name: path for name, path in paths.items() if hidden.isdisjoint((path, *path.parents))}
+    files = [name for name, path in shown.items() if path.is_symlink() or path.is_file()]
     links = [f"{_SUBMODULE_MODE} {nested[path]}\t{name}" for name, path in paths.items() if path in nested]
     fresh("update-index", "--add", "-z", "--stdin", stdin="".join(name + "\0" for name in files))
     fresh("update-index", "-z", "--index-info", stdin="".join(link + "\0" for link in links))
     commit = fresh("commit-tree", "-m", "Initial commit", fresh("write-tree"))
     fresh("update-ref", "HEAD", commit)
     return commit
-
-
-def _is_plain_file(path: Path) -> bool:
-    return path.is_symlink() or path.is_file()
 
 
 def _copy_ignore_rules(checkout: Checkout, git_folder: Path, hidden: set[Path]) -> None:

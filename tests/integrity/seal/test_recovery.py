@@ -1,0 +1,64 @@
+import subprocess
+
+import pytest
+
+from rafs.integrity.seal import run_sealed
+
+pytestmark = pytest.mark.needs("git", "bwrap")
+
+
+def follow_hints(done):
+    for line in done.stderr.splitlines():
+        if line.startswith("rafs: "):
+            subprocess.run(line.split(": ", 2)[2], shell=True, check=True)
+
+
+@pytest.mark.parametrize("afterwards", ["true", "git commit -qa --amend -m Mine", "rm -rf .git/*"])
+def test_overwritten_work_is_kept_and_the_hint_puts_it_back(repository, repositories, afterwards):
+    nested = repositories.create(repository.path / "nested")
+    mine = {"code.py": b"half done\r\n", "my 'notes'.txt": b"new", "staged": b"\0", "nested/code.py": b"inner"}
+    for name, content in {**mine, "untouched": b"same"}.items():
+        (repository.path / name).write_bytes(content)
+    (repository.path / "link").symlink_to("nowhere")
+    repository.git("add", "staged")
+    script = "echo x | tee code.py nested/code.py made; rm my* link; ln -sf made staged"
+    done = repository.seal(f"{script}; {afterwards}")
+    assert run_sealed(["true"], repository=repository.path).overwritten is None
+    [copies] = (repository.path / ".git/rafs-seal").glob("uncommitted-*")
+    assert not (copies / "untouched").exists()
+    subprocess.run(done.stderr.rpartition("back: ")[2], shell=True, check=True)
+    assert {name: (repository.path / name).read_bytes() for name in mine} == mine
+    assert (repository.path / "link").is_symlink() and (repository.path / "made").read_text() == "x\n"
+    assert nested.git("status", "--short") == "M code.py"
+
+
+def test_nothing_is_kept_when_no_uncommitted_work_changed(repository):
+    (repository.path / "notes").write_text("mine")
+    done = repository.seal("echo fixed > code.py; touch notes")
+    assert done.stderr == "" and not (repository.path / ".git/rafs-seal").exists()
+
+
+def test_work_overwritten_before_a_kill_outlasts_later_runs(repository):
+    (repository.path / "code.py").write_text("half done\n")
+    line = repository.command_line("echo gone > code.py; echo ready; sleep 600")
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+    run_sealed(["true"], repository=repository.path)
+    [copy] = repository.path.glob(".git/rafs-seal/uncommitted-*/code.py")
+    assert copy.read_text() == "half done\n"
+
+
+@pytest.mark.parametrize("ending", ["detached", "unborn"])
+def test_the_hint_fetches_every_branch_tag_and_stash(repository, ending):
+    steps = [f"echo stash{number} > code.py; git stash -q" for number in range(3)]
+    steps += ["git checkout -qb side; echo side > code.py; git commit -qam Side; git tag v9"]
+    steps += ["git checkout -q --detach main; echo detached > code.py; git commit -qam Detached"]
+    steps += ["git checkout -q --orphan empty"] * (ending == "unborn")
+    follow_hints(repository.seal("; ".join(steps)))
+    refs = repository.git("for-each-ref", "--format=%(refname)", "refs/sealed").split()
+    found = {ref.split("/", 3)[3]: repository.git("show", f"{ref}:code.py") for ref in refs}
+    assert found.pop("HEAD", "unborn") == ending
+    stashes = {"stash": "stash2", "stash-1": "stash1", "stash-2": "stash0"}
+    assert found == {"heads/main": "bug", "heads/side": "side", "tags/v9": "side", **stashes}
+    assert repository.git("tag") == "v2"
