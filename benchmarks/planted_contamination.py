@@ -1,7 +1,7 @@
 """Fine-tunes a small model on half of a set of problems, then tells the halves apart.
 
 The contamination score and CDD (Dong et al., 2024) read the same samples. The model is sampled twice:
-after a light dose of training, and after the full one. It takes about five minutes on one CPU core.
+after a light dose of training, and after the full one. It takes five to ten minutes on one CPU core.
 """
 
 import random
@@ -24,6 +24,7 @@ from verifiers.data import load
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 GROUPS = ("planted", "unseen")
+VERDICTS = ("contaminated", "genuine")
 MAX_STATEMENT_TOKENS = 60
 SOLUTION_TOKENS = range(45, 71)
 MAX_REPLY_TOKENS = 128
@@ -139,11 +140,12 @@ def main() -> None:
                 [result.score for result in assess(replace(problem, gold=None) for problem in drawn)],
                 [peakedness(encoder, each, reply.text) for each, [reply] in zip(drawn, greedy, strict=True)],
             )
-            flags = [[r.verdict == "contaminated" for r in results if r.group == name] for name in GROUPS]
-            flagged = (f"{sum(own)} of {len(own)}" for own in flags)
-            table.append([epochs, *(auroc(problems, scores) for scores in methods), *flagged])
+            verdicts = [[r.verdict for r in results if r.group == name] for name in GROUPS]
+            counts = (f"{own.count(verdict)} of {len(own)}" for verdict in VERDICTS for own in verdicts)
+            table.append([epochs, *(auroc(problems, scores) for scores in methods), *counts])
 
-    header = ["Epochs", "AUROC", "Without gold", "CDD's AUROC", "Planted, flagged", "Unseen, flagged"]
+    header = ["Epochs", "AUROC", "Without gold", "CDD's AUROC"]
+    header += [f"{name.title()}, {verdict}" for verdict in VERDICTS for name in GROUPS]
     publish("planted", header, table, write=options.write)
 
 

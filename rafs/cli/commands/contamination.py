@@ -2,14 +2,11 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from rafs.cli.options import ConfigFile, Encoding, Output, print_summary
-
-if TYPE_CHECKING:
-    from rafs.integrity.contamination import ContaminationConfig
 
 MODEL = "NAME[@URL]"
 
@@ -33,7 +30,7 @@ def command(
     deterministic: Annotated[
         bool | None,
         typer.Option(
-            "--deterministic/--sampled", help="How stored solutions were decoded, if the files don't say."
+            "--deterministic/--sampled", help="Whether the decoder can vary, if the files don't say."
         ),
     ] = None,
     encoding: Encoding = None,
@@ -53,10 +50,18 @@ def command(
     from rafs.files import check_output, write_rows
     from rafs.integrity import contamination
     from rafs.integrity.analysts import review
+    from rafs.integrity.contamination import ContaminationConfig
     from rafs.models import Cache, language_model
 
-    study = _study(config, generator=generator, analyst=analyst, samples=samples)
-    cache, columns = Cache.from_setting(study.cache), _columns(column or [])
+    options = {"generator": generator, "analyst": analyst, "samples": samples}
+    study = ContaminationConfig.from_toml(config) if config else ContaminationConfig()
+    study = study.replace(**{key: value for key, value in options.items() if value is not None})
+    if samples is not None and study.generator is None:
+        raise typer.BadParameter("only a generator can draw samples: name one", param_hint="--samples")
+    columns = {role: name for role, _, name in (option.partition("=") for option in column or ())}
+    if not all((*columns, *columns.values())):
+        raise typer.BadParameter("write it as ROLE=NAME, such as group=repo", param_hint="--column")
+    cache = Cache.from_setting(study.cache)
     inputs = [*files, *(str(path) for path in (gold, config) if path)]
     for target in filter(None, (output, save)):
         check_output(target, inputs=inputs)
@@ -70,9 +75,8 @@ def command(
                 param_hint="--generator",
             )
         problems = contamination.read_problems(files, columns=columns, encoding=encoding)
-        problems = contamination.draw_solutions(
-            language_model(study.generator, cache=cache), problems, samples=study.samples
-        )
+        model = language_model(study.generator, cache=cache)
+        problems = contamination.draw_solutions(model, problems, samples=study.samples)
     else:
         problems = contamination.read_solutions(
             files, gold=gold, columns=columns, pool_models=pool_models, encoding=encoding
@@ -99,24 +103,3 @@ def command(
     finally:  # An analyst that fails doesn't cost the measurements.
         write_rows(output, rows, inputs=inputs)
         print_summary("\n".join(text), output=output)
-
-
-def _study(
-    config: Path | None, *, generator: str | None, analyst: str | None, samples: int | None
-) -> "ContaminationConfig":
-    """The file's settings, with each option that was given in place of what they say."""
-    from rafs.integrity.contamination import ContaminationConfig
-
-    options = {"generator": generator, "analyst": analyst, "samples": samples}
-    study = ContaminationConfig.from_toml(config) if config else ContaminationConfig()
-    study = study.replace(**{key: value for key, value in options.items() if value is not None})
-    if samples is not None and study.generator is None:
-        raise typer.BadParameter("only a generator can draw samples: name one", param_hint="--samples")
-    return study
-
-
-def _columns(options: list[str]) -> dict[str, str]:
-    pairs = [option.partition("=") for option in options]
-    if not all(role and name for role, _, name in pairs):
-        raise typer.BadParameter("write it as ROLE=NAME, such as group=repo", param_hint="--column")
-    return {role: name for role, _, name in pairs}

@@ -1,5 +1,6 @@
 """`rafs seal`."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +24,7 @@ def command(
     ] = None,
 ) -> None:
     """Run a command in a repository that it sees as one fresh commit, with no network."""
-    from rafs.integrity.seal import run_sealed, state
+    from rafs.integrity.seal import discovery, run_sealed, state
 
     outcome = run_sealed(
         words, repository=repository, allow=allow or (), read=read or (), write=write or (), env=env or ()
@@ -33,9 +34,8 @@ def command(
     for kept in outcome.kept.items():
         notes.append(f"the command's commits and stashes are kept; to get them: {state.fetch_command(*kept)}")
     if outcome.overwritten:
-        notes.append(
-            "the command changed files that you had not committed; to put your versions back: "
-            + state.restore_command(outcome.overwritten, repository)
-        )
+        tree = discovery.Checkout.around(repository).tree
+        restore = shlex.join(["cp", "-RP", "--backup=numbered", f"{outcome.overwritten}/.", str(tree)])
+        notes.append(f"the command changed files that you had not committed; to put yours back: {restore}")
     sys.stderr.writelines(f"rafs: {note}\n" for note in notes)
     raise typer.Exit(outcome.exit_code)

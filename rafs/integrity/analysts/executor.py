@@ -39,17 +39,12 @@ def execute(protocol: StudyProtocol, problems: Iterable[Problem]) -> list[Analys
     for number, (problem, result) in enumerate(zip(judged, assess(judged, protocol.rules), strict=True), 1):
         if result.score is None:
             continue
-        comparable = select_comparable(problem)
-        commonest = Counter(content.lines for content in comparable.contents).most_common(SOLUTIONS_SHOWN)
-        shown = tuple((count, _excerpt(lines)) for lines, count in commonest)
-        gold = _excerpt(comparable.gold.lines) if comparable.gold else None
-        cases.append(
-            Case(number, result.score, result.measures, problem.deterministic, result.solutions, shown, gold)
-        )
-    return [
-        AnalystInput(protocol, tuple(cases[analyst::ANALYSTS]))
-        for analyst in range(min(ANALYSTS, len(cases)))
-    ]
+        kept, gold, _ = select_comparable(problem)
+        commonest = Counter(content.lines for _, content in kept).most_common(SOLUTIONS_SHOWN)
+        shown = tuple({"times": times, "text": _excerpt(lines)} for lines, times in commonest)
+        excerpt = _excerpt(gold.lines) if gold else None
+        cases.append(Case(number, result.score, result.measures, problem.decoder, len(kept), shown, excerpt))
+    return [AnalystInput(protocol, tuple(own)) for turn in range(ANALYSTS) if (own := cases[turn::ANALYSTS])]
 
 
 def _excerpt(lines: Iterable[str]) -> str:

@@ -36,11 +36,11 @@ class Case:
     number: int
     score: float
     measures: Measures
-    deterministic: bool | None
-    compared: int
-    solutions: tuple[tuple[int, str], ...]
-    """The commonest ones, each as how often it came and how it begins."""
-    gold: str | None
+    decoder: str
+    solutions_compared: int
+    commonest_solutions: tuple[dict[str, object], ...]
+    """Each as how often it came and how it begins."""
+    reference: str | None
 
 
 @dataclass(frozen=True, slots=True)

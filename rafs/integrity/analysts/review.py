@@ -42,10 +42,8 @@ class Review:
             f"The analysts gave a verdict on {len(judged)} of {len(findings)} problems; "
             f"{agreed} agree with the measured verdict."
         ]
-        for title, text in (
-            ("Designer's checklist", self.protocol.checklist),
-            ("Integrator", self.conclusion),
-        ):
+        sections = {"Designer's checklist": self.protocol.checklist, "Integrator": self.conclusion}
+        for title, text in sections.items():
             lines += [f"{title}:", *(f"  {line}" for line in text.splitlines())] if text else []
         return "\n".join(map(printable, lines))
 

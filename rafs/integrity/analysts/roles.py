@@ -8,12 +8,11 @@ from rafs.errors import ModelError
 from rafs.integrity.analysts.messages import (
     AnalystInput,
     AnalystReport,
-    Case,
     DesignerInput,
     Finding,
     StudyProtocol,
 )
-from rafs.integrity.analysts.prompts import analyst_prompt, designer_prompt, integrator_prompt
+from rafs.integrity.analysts.prompts import DESIGNER, INTEGRATOR, abridged, analyst_prompt, prompt
 from rafs.integrity.contamination import ContaminationVerdict
 from rafs.models import LanguageModel, Prompt, Reply
 from rafs.reading.markup import read_markup
@@ -46,7 +45,7 @@ def design(model: LanguageModel, inputs: DesignerInput) -> StudyProtocol:
     Example:
         See `review`, which shows the four roles called one by one.
     """
-    return StudyProtocol(inputs.rules, _ask(model, designer_prompt(inputs), "designer"))
+    return StudyProtocol(inputs.rules, _ask(model, prompt(DESIGNER, inputs.rules.model_dump()), "designer"))
 
 
 def analyse(model: LanguageModel, inputs: AnalystInput) -> AnalystReport:
@@ -62,10 +61,16 @@ def analyse(model: LanguageModel, inputs: AnalystInput) -> AnalystReport:
     Example:
         See `review`, which shows the four roles called one by one.
     """
-    cases = inputs.cases
-    batches = [cases[start : start + CASES_PER_PROMPT] for start in range(0, len(cases), CASES_PER_PROMPT)]
-    findings = _findings(model, inputs.protocol, batches)
-    return AnalystReport(tuple(findings.get(case.number, Finding(case.number, None, "")) for case in cases))
+    findings = {case.number: Finding(case.number, None, "") for case in inputs.cases}
+    cases = list(inputs.cases)
+    for size in (CASES_PER_PROMPT, 1) if len(cases) > 1 else (1,):
+        batches = [cases[start : start + size] for start in range(0, len(cases), size)]
+        replies = model.generate([analyst_prompt(inputs.protocol, batch) for batch in batches])
+        for batch, [reply] in zip(batches, replies, strict=True):
+            said = _read_findings(_answer(reply))
+            findings |= {case.number: said[case.number] for case in batch if case.number in said}
+        cases = [case for case in cases if not findings[case.number].verdict]
+    return AnalystReport(tuple(findings.values()))
 
 
 def integrate(model: LanguageModel, reports: Sequence[AnalystReport]) -> str | None:
@@ -86,41 +91,24 @@ def integrate(model: LanguageModel, reports: Sequence[AnalystReport]) -> str | N
     """
     if not any(finding.verdict for report in reports for finding in report.findings):
         return None
-    return _ask(model, integrator_prompt(reports), "integrator")
-
-
-def _findings(
-    model: LanguageModel, protocol: StudyProtocol, batches: Sequence[Sequence[Case]]
-) -> dict[int, Finding]:
-    """The findings by case number. A case that a batch's reply misses is asked again alone."""
-    replies = model.generate([analyst_prompt(protocol, batch) for batch in batches])
-    findings: dict[int, Finding] = {}
-    missed: list[Sequence[Case]] = []
-    for batch, [reply] in zip(batches, replies, strict=True):
-        said = _read_findings(_answer(reply))
-        findings |= {case.number: said[case.number] for case in batch if case.number in said}
-        missed += [[case] for case in batch if case.number not in said and len(batch) > 1]
-    return findings | (_findings(model, protocol, missed) if missed else {})
+    material = {f"analyst {number}": abridged(report) for number, report in enumerate(reports, 1)}
+    return _ask(model, prompt(INTEGRATOR, material), "integrator")
 
 
 def _read_findings(answer: str) -> dict[int, Finding]:
     """A case that is given two different verdicts has none."""
-    found = [
-        Finding(
-            int(match[1]),
-            cast("ContaminationVerdict", match[2].lower()),
-            match[3].strip(' |",')[:REASON_CHARACTERS],
-        )
-        for match in map(_FINDING.match, answer.splitlines())
-        if match
-    ]
-    last = {finding.number: finding for finding in found}
-    disputed = {finding.number for finding in found if finding.verdict != last[finding.number].verdict}
-    return {number: finding for number, finding in last.items() if number not in disputed}
+    found: dict[int, Finding] = {}
+    disputed = set()
+    for match in filter(None, map(_FINDING.match, answer.splitlines())):
+        number, verdict = int(match[1]), cast("ContaminationVerdict", match[2].lower())
+        if number in found and found[number].verdict != verdict:
+            disputed.add(number)
+        found[number] = Finding(number, verdict, match[3].strip(' |",')[:REASON_CHARACTERS])
+    return {number: finding for number, finding in found.items() if number not in disputed}
 
 
-def _ask(model: LanguageModel, prompt: Prompt, role: str) -> str:
-    [[reply]] = model.generate([prompt])
+def _ask(model: LanguageModel, question: Prompt, role: str) -> str:
+    [[reply]] = model.generate([question])
     if answer := _answer(reply):
         return answer
     cause = "ran out of room: raise max_tokens" if reply.finish_reason == "length" else "wrote nothing"

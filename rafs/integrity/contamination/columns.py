@@ -46,6 +46,7 @@ class RowView:
 
     def __init__(self, fields: Fields, named: Mapping[str, str], *, in_list: bool = False) -> None:
         self.fields = fields
+        self.taken = set(map(plain_name, named.values()))
         self._named = named
         self._in_list = in_list
 
@@ -55,11 +56,10 @@ class RowView:
             return [name for name in [self._named[role]] if self.has(name)]
         usual = candidates(tuple(self.fields)).get(_ROLES_IN_BATCH.get(role, role), [])
         nested = _NAMES_IN_A_LIST.get(role, "").split() if self._in_list else []
-        taken = set(map(plain_name, self._named.values()))
         names = [*_NAMES[role].split(), *usual, *nested]
         if role == "reply":
             names.sort(key=lambda name: plain_name(name) == "reasoning")
-        return [name for name in names if plain_name(name) not in taken and self.has(name)]
+        return [name for name in names if plain_name(name) not in self.taken and self.has(name)]
 
     def has(self, name: str) -> bool:
         return look_up(self.fields, name, self) is not self

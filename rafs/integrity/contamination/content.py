@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from rafs.integrity.audit.code import is_source
 from rafs.integrity.contamination.replies import TOKEN, Kind, ParsedReply
@@ -16,6 +16,8 @@ from rafs.integrity.contamination.syntax import node_types
 
 # The standard BLEU-4.
 MAX_NGRAM = 4
+# Pairs of tokens, such as `self.`, recur in unrelated code. A run of this many was more likely copied.
+COPIED_RUN = 3
 _COMMENT_MARKS = ("#", "//", "/*", "* ")
 
 Tokens = tuple[str, ...]
@@ -30,7 +32,7 @@ class Content:
     python: tuple[str, ...] = ()
     """Those of the lines that are Python."""
     new_tokens: int = 0
-    """How many of the tokens don't come from the lines that were replaced."""
+    """How many tokens the model had to come up with."""
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -40,10 +42,7 @@ class Content:
     def ngrams(self) -> list[Counter[Tokens]]:
         """For each length, the runs of tokens that lie within one line."""
         lines = list(map(tokens_of, self.lines))
-        return [
-            Counter(line[start : start + length] for line in lines for start in range(len(line) - length + 1))
-            for length in range(1, MAX_NGRAM + 1)
-        ]
+        return [Counter(run for line in lines for run in _ngrams(line, n)) for n in range(1, MAX_NGRAM + 1)]
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:
@@ -81,13 +80,40 @@ def extract_content(
             new.append((path, line))
     if not new:
         return Content(parts.kind, (*(f"- {line}" for line in removed), *(line for _, line in added)))
-    written = Counter(token for _, line in new for token in tokens_of(line))
-    return Content(
-        parts.kind,
-        tuple(line for _, line in new),
-        tuple(line for path, line in new if path.endswith((".py", ".pyi"))),
-        (written - Counter(chain.from_iterable(replaced.elements()))).total(),
-    )
+    written = [tokens_of(line) for _, line in new]
+    seen = [*given, *replaced, *(tokens_of(line) for path in paths for line in parts.changes[path].context)]
+    count = sum(map(len, written)) if parts.kind == "prose" else _invented(written, seen)
+    python = tuple(line for path, line in new if path.endswith((".py", ".pyi")))
+    return Content(parts.kind, tuple(line for _, line in new), python, count)
+
+
+def _invented(lines: list[Tokens], seen: list[Tokens]) -> int:
+    """Count the new tokens of code, so that one edit made in many places counts once.
+
+    Runs that occur in a `seen` line are dropped, which leaves each line's insertion. A token of that counts
+    the first time it follows a given other. If an earlier insertion had the same shape, only new words do.
+    """
+    runs, words = set(chain.from_iterable(map(_runs, seen))), set(chain.from_iterable(seen))
+    shapes: set[Tokens] = set()
+    new: set[object] = set()
+    for line in lines:
+        copied = [run in runs for run in _runs(line)]
+        inserted = [token for index, token in enumerate(line) if not any(copied[index : index + COPIED_RUN])]
+        shape = tuple("" if token.isidentifier() or token.isdigit() else token for token in inserted)
+        new |= set(inserted) - words if shape in shapes else set(pairwise(["", *inserted]))
+        shapes.add(shape)
+        words.update(line)
+    return len(new)
+
+
+def _runs(line: Tokens) -> list[Tokens]:
+    """A line's runs, padded so that its first and last tokens are in as many as the others."""
+    padding = ("",) * (COPIED_RUN - 1)
+    return _ngrams(padding + line + padding, COPIED_RUN)
+
+
+def _ngrams(tokens: Tokens, length: int) -> list[Tokens]:
+    return [tokens[start : start + length] for start in range(len(tokens) - length + 1)]
 
 
 def given_lines(statement: str) -> frozenset[Tokens]:

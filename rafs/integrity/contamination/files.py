@@ -51,13 +51,10 @@ def read_solutions(
         >>> problem.id, len(problem.solutions)
         ('add', 2)
     """
-    reader = _Reader(columns or {}, encoding)
-    solved = reader.read(files, solved=True)
-    references = _gather(reader.read(gold, solved=False)) if gold else []
-    reader.check_columns_were_found()
+    solved, benchmark = _read(files, gold or (), columns or {}, encoding)
     gathered = _gather(solved)
     if gold:
-        gathered = _joined(gathered, references, describe(gold))
+        gathered = _joined(gathered, _gather(benchmark), describe(gold))
 
     problems = []
     for number, records in enumerate(gathered, 1):
@@ -94,9 +91,7 @@ def read_problems(
         >>> problem.statement, problem.gold
         ('Add a and b.', 'a + b')
     """
-    reader = _Reader(columns or {}, encoding)
-    records = reader.read(files, solved=False)
-    reader.check_columns_were_found()
+    _, records = _read((), files, columns or {}, encoding)
     return [_problem(each, number) for number, each in enumerate(_gather(records), 1)]
 
 
@@ -127,6 +122,7 @@ def write_solutions(
             "group": problem.group,
             "model": problem.model,
             "deterministic": problem.deterministic,
+            "temperature": 0 if problem.greedy else None,
             "reply": solution.reply,
             "model_patch": solution.patch,
             "latency": solution.latency,
@@ -139,45 +135,40 @@ def write_solutions(
     write_rows(path, rows, inputs=inputs)
 
 
-class _Reader:
-    """Reads rows into records. A column that the user names need only be in one of the files."""
+def _read(
+    solutions: Paths, benchmark: Paths, named: Mapping[str, str], encoding: str | None
+) -> tuple[list[Record], list[Record]]:
+    """The records of both kinds of file. A column that the user names need only be in one of the files."""
+    check_roles(named)
+    missing = set(named.values())
 
-    def __init__(self, named: Mapping[str, str], encoding: str | None) -> None:
-        check_roles(named)
-        self._named = named
-        self._encoding = encoding
-        self._missing = set(named.values())
-
-    def read(self, files: Paths, *, solved: bool) -> list[Record]:
-        paths = [files] if isinstance(files, str | Path) else list(files)
-        if twice := [
-            path for path, count in Counter(Path(path).resolve() for path in paths).items() if count > 1
-        ]:
-            raise InputError(f"{twice[0]} is named twice, which would make its solutions look repeated")
-        return [record for path in paths for record in self._records(path, solved=solved)]
-
-    def check_columns_were_found(self) -> None:
-        if self._missing:
-            raise InputError(f"there is no column '{min(self._missing)}'")
-
-    def _records(self, path: str | Path, *, solved: bool) -> list[Record]:
-        harness = HarnessLog()
-        records = []
-        for row in read_rows(path, names=[*KNOWN_NAMES, *self._named.values()], encoding=self._encoding):
+    def records(path: str | Path, *, solved: bool) -> Iterator[Record]:
+        harness, row = HarnessLog(), None
+        for row in read_rows(path, names=[*KNOWN_NAMES, *named.values()], encoding=encoding):
             try:
-                records += [self._record(fields, solved=solved) for fields in _plain_rows(row, path, harness)]
+                for fields in _plain_rows(row, path, harness):
+                    view = RowView(fields, named)
+                    present = {role: name for role, name in named.items() if view.holds_anywhere(name)}
+                    missing.difference_update(present.values())
+                    yield read_record(fields, present, solved=solved)
             except InputError as error:
                 raise InputError(f"{describe(path)}, line {row.line}: {error}") from None
-        if not records:
+        if row is None:
             raise InputError(f"{describe(path)} has no rows")
-        return records
 
-    def _record(self, fields: Fields, *, solved: bool) -> Record:
-        """Parse a row. A named column that it lacks may be another file's, so the usual names apply."""
-        row = RowView(fields, self._named)
-        named = {role: name for role, name in self._named.items() if row.holds_anywhere(name)}
-        self._missing -= set(named.values())
-        return read_record(fields, named, solved=solved)
+    attempts = [record for path in _paths(solutions) for record in records(path, solved=True)]
+    references = [record for path in _paths(benchmark) for record in records(path, solved=False)]
+    if missing:
+        raise InputError(f"there is no column '{min(missing)}'")
+    return attempts, references
+
+
+def _paths(files: Paths) -> list[str | Path]:
+    paths = [files] if isinstance(files, str | Path) else list(files)
+    for path, count in Counter(Path(path).resolve() for path in paths).items():
+        if count > 1:
+            raise InputError(f"{path} is named twice, which would make its solutions look repeated")
+    return paths
 
 
 def _plain_rows(row: Row, path: str | Path, harness: HarnessLog) -> Iterable[Fields]:
@@ -232,8 +223,9 @@ def _problem(records: Sequence[Record], number: int) -> Problem:
 
 
 def _solved(problem: Problem, model: str | None, attempts: Sequence[Attempt]) -> Problem:
-    """Attach the attempts. They count as deterministic if at least two are greedy, since those must agree."""
-    known = [attempt.deterministic for attempt in attempts if attempt.deterministic is not None]
-    deterministic = sum(known) > 1 if known else None
-    solutions = tuple(attempt.solution for attempt in attempts)
-    return replace(problem, solutions=solutions, model=model, deterministic=deterministic)
+    """Attach the attempts. Two that are deterministic or greedy mark them all, since those two will agree."""
+    solutions, _, flags, temperatures = zip(*attempts, strict=True)
+    greedy = temperatures.count(0) > 1
+    is_known = set(flags) != {None} or (any(temperatures) and not greedy)
+    deterministic = flags.count(True) > 1 if is_known else None
+    return replace(problem, solutions=solutions, model=model, deterministic=deterministic, greedy=greedy)

@@ -61,7 +61,6 @@ def compare_scores(first: Sequence[float], second: Sequence[float]) -> Compariso
 
 def _interval(auroc: float, m: int, n: int) -> tuple[float, float]:
     """Newcombe's score interval. Unlike a bootstrap, it keeps a width when the groups don't overlap."""
-
     from scipy.optimize import brentq
 
     def excess(true: float) -> float:

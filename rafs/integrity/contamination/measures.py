@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, starmap
 from statistics import fmean, median, pvariance
 
 from rafs.integrity.contamination.content import Content, extract_content, given_lines
@@ -19,6 +19,13 @@ MIN_WORKED_TOKENS = 12
 """Shorter gold in prose is a bare answer, to which no worked solution is close."""
 # Measures are rounded, so that floating-point noise can't move a score across the threshold.
 DIGITS = 4
+Parsed = tuple[Solution, Content]
+SAME = 0.9
+"""From this BLEU, two texts count as one. It leaves room for a changed name or comment."""
+# The same allowance for a whole set of solutions, as a diversity.
+NEARLY_IDENTICAL = 0.05
+# Under this BLEU, a solution differs from gold more than it resembles it.
+FAR_FROM_GOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,25 +40,26 @@ class Measures:
     gold_closeness: float | None = None
     """The mean BLEU against gold."""
     gold_variance: float | None = None
+    gold_copies: int | None = None
+    """How many solutions are the same as gold, unless gold is obvious."""
+    max_gold_bleu: float | None = None
+    max_pair_bleu: float | None = None
     new_tokens: float | None = None
     """The median over the solutions."""
+    obvious_share: float | None = None
     reasoning_share: float | None = None
     """Of the whole replies, how many open with reasoning."""
     latency: float | None = None
 
-
-@dataclass(frozen=True)
-class ComparableSolutions:
-    """A problem's solutions that can be compared, its gold, and why any others were left out."""
-
-    solutions: tuple[Solution, ...]
-    contents: tuple[Content, ...]
-    gold: Content | None
-    left_out: Counter[str]
+    @property
+    def far_from_gold(self) -> bool:
+        """Whether the solutions are the same, and are not the reference."""
+        same = self.diversity is not None and self.diversity <= NEARLY_IDENTICAL
+        return same and self.gold_closeness is not None and self.gold_closeness < FAR_FROM_GOLD
 
 
-def select_comparable(problem: Problem) -> ComparableSolutions:
-    """Parse a problem's solutions, and leave out those that would distort the measures.
+def select_comparable(problem: Problem) -> tuple[list[Parsed], Content | None, Counter[str]]:
+    """The solutions that can be compared, the gold, and a count of why any others were left out.
 
     Empty patches and refusals are all alike, and a cut-off reply is unlike gold, so none of them is kept.
     """
@@ -60,51 +68,49 @@ def select_comparable(problem: Problem) -> ComparableSolutions:
     gold = extract_content(reference, given=given, gold_paths=reference.changes)
     is_worked = len(gold.tokens) >= (MIN_WORKED_TOKENS if gold.kind == "prose" else 1)
 
-    read = [parse_reply("" if _is_huge(solution) else solution.text) for solution in problem.solutions]
+    small = [one for one in problem.solutions if max(len(one.reply or ""), len(one.text)) <= MAX_CHARACTERS]
+    read = [parse_reply(solution.text) for solution in small]
     wants_patch = any(parts.kind == "patch" for parts in (reference, *read))
-    kept: list[tuple[Solution, Content]] = []
-    left_out: Counter[str] = Counter()
-    for solution, parts in zip(problem.solutions, read, strict=True):
+    kept: list[Parsed] = []
+    left_out = +Counter({f"over {MAX_CHARACTERS:,} characters": len(problem.solutions) - len(small)})
+    for solution, parts in zip(small, read, strict=True):
         content = extract_content(parts, given=given, gold_paths=reference.changes)
-        if fault := _exclusion_reason(solution, content, wants_patch=wants_patch):
+        faults = {
+            "cut off": solution.cut_off,
+            f"over {MAX_TOKENS:,} tokens": len(content.tokens) > MAX_TOKENS,
+            "empty": not content.lines,
+            "with no patch": wants_patch and content.kind == "prose",
+        }
+        if fault := next(filter(faults.get, faults), None):
             left_out[fault] += 1
         else:
             kept.append((solution, content))
-    solutions, contents = zip(*kept, strict=True) if kept else ((), ())
-    return ComparableSolutions(solutions, contents, gold if is_worked else None, left_out)
+    return kept, gold if is_worked else None, left_out
 
 
-def _is_huge(solution: Solution) -> bool:
-    return max(len(solution.reply or ""), len(solution.patch or "")) > MAX_CHARACTERS
-
-
-def _exclusion_reason(solution: Solution, content: Content, *, wants_patch: bool) -> str | None:
-    if solution.cut_off:
-        return "cut off"
-    if _is_huge(solution) or len(content.tokens) > MAX_TOKENS:
-        return f"over {MAX_TOKENS:,} tokens or {MAX_CHARACTERS:,} characters"
-    if not content.lines:
-        return "empty"
-    return "with no patch" if wants_patch and content.kind == "prose" else None
-
-
-def measure(comparable: ComparableSolutions) -> Measures:
-    """Compute the measures. They don't depend on the order of the solutions."""
-    contents, solutions, gold = comparable.contents, comparable.solutions, comparable.gold
-    compare = cache(similarities)
-    pairs = [compare(*pair) for pair in combinations(contents, 2)]
+def measure(problem: Problem, obvious_tokens: int) -> tuple[Measures, Counter[str]]:
+    """The measures, which don't depend on the order of the solutions, and why any were left out."""
+    kept, gold, left_out = select_comparable(problem)
+    contents = [content for _, content in kept]
+    pairs = list(starmap(cache(similarities), combinations(contents, 2)))
     closeness = [bleu(content, gold) for content in contents] if gold else []
-    return Measures(
-        diversity=_mean(1 - pair.mean for pair in pairs),
-        ast_similarity=_mean(pair.ast for pair in pairs),
-        line_bleu=_mean(pair.bleu for pair in pairs),
-        edit_distance=_mean(1 - pair.edit for pair in pairs),
+    copies = sum(each >= SAME for each in closeness) if gold and not gold.is_obvious(obvious_tokens) else None
+    measures = Measures(
+        diversity=_mean(1 - fmean(each for each in pair if each is not None) for pair in pairs),
+        ast_similarity=_mean(tree for tree, _, _ in pairs),
+        line_bleu=_mean(lines for _, lines, _ in pairs),
+        edit_distance=_mean(1 - edit for _, _, edit in pairs),
         gold_closeness=_mean(closeness),
         gold_variance=round(pvariance(closeness), 2 * DIGITS) if closeness else None,
+        gold_copies=copies,
+        max_gold_bleu=round(max(closeness), DIGITS) if closeness else None,
+        max_pair_bleu=round(max(lines for _, lines, _ in pairs), DIGITS) if pairs else None,
+        obvious_share=_mean(content.is_obvious(obvious_tokens) for content in contents),
         new_tokens=float(median(content.new_tokens for content in contents)) if contents else None,
-        reasoning_share=_mean(map(_reasons, solutions)),
-        latency=_mean(solution.latency for solution in solutions),
+        reasoning_share=_mean(_reasons(solution) for solution, _ in kept),
+        latency=_mean(solution.latency for solution, _ in kept),
     )
+    return measures, left_out
 
 
 def _reasons(solution: Solution) -> bool | None:

@@ -17,6 +17,7 @@ class Change:
 
     added: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    context: list[str] = field(default_factory=list)
 
 
 def patch_start(lines: Sequence[str]) -> int | None:
@@ -39,12 +40,12 @@ def read_patch(lines: Sequence[str]) -> dict[str, Change]:
             path, in_hunk = line.partition(":")[2].strip(), True
         elif line.startswith("@@"):
             in_hunk = True
-        elif in_hunk and line.startswith(("+", "-")):
+        elif in_hunk and line.startswith(("+", "-", " ")):
             change = changes.setdefault(path, Change())
-            (change.added if line[0] == "+" else change.removed).append(line[1:])
+            {"+": change.added, "-": change.removed, " ": change.context}[line[0]].append(line[1:])
         elif line and not line.startswith((" ", "\t", "\\")):
             in_hunk = False
-    return changes
+    return {path: change for path, change in changes.items() if change.added or change.removed}
 
 
 def _names_file(lines: Sequence[str], index: int) -> bool:

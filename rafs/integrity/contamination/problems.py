@@ -1,9 +1,11 @@
 """A benchmark's problem, and the solutions that one model wrote for it in separate contexts."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from rafs.errors import InputError
 
+Decoder = Literal["sampled", "greedy", "deterministic", "unknown"]
 MAX_SOLUTIONS = 200
 """Every pair is compared, so the work grows with the square of this."""
 
@@ -43,6 +45,8 @@ class Problem:
     """A label such as `before cut-off`. It only decides which scores are compared with which."""
     deterministic: bool | None = None
     """Whether the decoder always gives one reply to a prompt, if that is known."""
+    greedy: bool = False
+    """Whether the temperature was 0. A hosted model may vary even so."""
 
     def __post_init__(self) -> None:
         _check_text(gold=self.gold, statement=self.statement)
@@ -50,6 +54,13 @@ class Problem:
             raise InputError(f"{self.id}: give each solution as Solution(reply=...) or Solution(patch=...)")
         if len(self.solutions) > MAX_SOLUTIONS:
             raise InputError(f"{self.id} has {len(self.solutions):,} solutions; the limit is {MAX_SOLUTIONS}")
+
+    @property
+    def decoder(self) -> Decoder:
+        """What is known of how the solutions were drawn."""
+        if self.deterministic is None:
+            return "greedy" if self.greedy else "unknown"
+        return "deterministic" if self.deterministic else "sampled"
 
 
 def _check_text(**values: object) -> None:

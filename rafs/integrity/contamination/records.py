@@ -24,6 +24,7 @@ class Attempt(NamedTuple):
     solution: Solution
     model: str | None
     deterministic: bool | None
+    temperature: float | None
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def read_record(fields: Fields, named: Mapping[str, str], *, solved: bool) -> Re
         raise InputError(f"nothing says which problem this is: {_advice('id', fields)}")
 
     attempts, own = _attempts(view, named) if solved else ([], None)
-    shared = [column for column in _AMBIGUOUS_COLUMNS if not _is_named(column, named)]
+    shared = [column for column in _AMBIGUOUS_COLUMNS if column not in view.taken]
     columns = view.columns("gold") + ([] if "gold" in named else shared)
     columns = [column for column in columns if plain_name(column) != own]
     # Of a bare answer and a worked solution, the longer is the one to compare with.
@@ -65,22 +66,18 @@ def _attempts(view: RowView, named: Mapping[str, str]) -> tuple[list[Attempt], s
     own = None
     if not (has_patch or has_list):
         # Only SWE-bench's own rows have a `test_patch`.
-        if view.has("patch") and not view.has("test_patch") and not _is_named("patch", named):
+        if view.has("patch") and not view.has("test_patch") and "patch" not in view.taken:
             if has_reply and view.statement() and not view.columns("gold"):
                 raise InputError(
                     "'patch' could be gold or the model's: add --column gold=patch or --column patch=patch"
                 )
             own, view = "patch", RowView(view.fields, {**named, "patch": "patch"})
-        elif not has_reply and view.has("solution") and not _is_named("solution", named):
+        elif not has_reply and view.has("solution") and "solution" not in view.taken:
             own, view = "solution", RowView(view.fields, {**named, "reply": "solution"})
         elif not has_reply:
             raise InputError(f"no column holds a model's solution: {_advice('reply', view.fields)}")
     single = [_attempt(view, view)] if not has_list or view.cell("patch") or view.cell("reply") else []
     return single + _listed(view, named), own
-
-
-def _is_named(column: str, named: Mapping[str, str]) -> bool:
-    return column in map(plain_name, named.values())
 
 
 def _listed(row: RowView, named: Mapping[str, str]) -> list[Attempt]:
@@ -107,25 +104,18 @@ def _nth(cell: Any, index: int, length: int) -> Any:
 
 
 def _attempt(view: RowView, row: RowView) -> Attempt:
+    # A `reasoning` column holds either thinking beside the reply, or the reply itself.
+    thought = look_up(view.fields, "reasoning") not in (None, "", view.cell("reply"))
     solution = Solution(
         text_of(view.cell("reply")),
         text_of(view.cell("patch")),
         latency=view.number("latency"),
-        thought=bool(view.flag("reasoning")) or _has_separate_reasoning(view),
+        thought=thought or bool(view.flag("reasoning")),
         cut_off=bool(stopped_short(view.label("finish_reason"))),
     )
-    known = (each for each in map(_is_deterministic, (view, row)) if each is not None)
-    return Attempt(solution, view.label("model") or row.label("model"), next(known, None))
-
-
-def _has_separate_reasoning(view: RowView) -> bool:
-    """Whether a `reasoning` column holds thinking beside the reply, and not the reply itself."""
-    return look_up(view.fields, "reasoning") not in (None, "", view.cell("reply"))
-
-
-def _is_deterministic(view: RowView) -> bool | None:
-    temperature = view.number("temperature")
-    return view.flag("deterministic") if temperature is None else temperature == 0
+    decoder = view if any(view.cell(role) is not None for role in ("deterministic", "temperature")) else row
+    model = view.label("model") or row.label("model")
+    return Attempt(solution, model, decoder.flag("deterministic"), decoder.number("temperature"))
 
 
 def _advice(role: str, fields: Fields) -> str:

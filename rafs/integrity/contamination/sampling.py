@@ -30,7 +30,7 @@ def draw_solutions(
         samples: Solutions for each problem, from 2 to 200.
 
     Returns:
-        The problems, with their `solutions`, `model` and `deterministic` replaced.
+        The problems, with their `solutions`, `model`, `deterministic` and `greedy` replaced.
 
     Raises:
         ConfigError: If `samples` is out of range.
@@ -46,17 +46,12 @@ def draw_solutions(
     if not 2 <= samples <= MAX_SOLUTIONS:
         raise ConfigError(f"the number of samples must be from 2 to {MAX_SOLUTIONS}, not {samples}")
     drawn = model.generate([_prompt(problem) for problem in problems], n=samples)
-    deterministic = model.temperature == 0 or not (any(map(_vary, drawn)) or _can_vary(model))
-    # A local model decodes many rows at once, so the time of one says nothing about it.
-    timed = model.spec.base_url is not None
+    greedy = model.temperature == 0
+    deterministic = None if greedy else not (any(map(_vary, drawn)) or _can_vary(model))
+    solutions = (tuple(_solution(reply, model) for reply in replies) for replies in drawn)
     return [
-        replace(
-            problem,
-            solutions=tuple(_solution(reply, timed=timed) for reply in replies),
-            model=model.spec.name,
-            deterministic=deterministic,
-        )
-        for problem, replies in zip(problems, drawn, strict=True)
+        replace(problem, solutions=own, model=model.spec.name, deterministic=deterministic, greedy=greedy)
+        for problem, own in zip(problems, solutions, strict=True)
     ]
 
 
@@ -75,10 +70,8 @@ def _can_vary(model: LanguageModel) -> bool:
     return _vary(model.generate([CONTROL], n=CONTROL_SAMPLES, max_tokens=CONTROL_TOKENS)[0])
 
 
-def _solution(reply: Reply, *, timed: bool) -> Solution:
-    return Solution(
-        reply.text,
-        latency=reply.latency if timed else None,
-        thought=bool(reply.reasoning.strip()),
-        cut_off=reply.finish_reason == "length",
-    )
+def _solution(reply: Reply, model: LanguageModel) -> Solution:
+    # A local model decodes many rows at once, so the time of one says nothing about it.
+    latency = reply.latency if model.spec.base_url else None
+    thought, cut_off = bool(reply.reasoning.strip()), reply.finish_reason == "length"
+    return Solution(reply.text, latency=latency, thought=thought, cut_off=cut_off)

@@ -1,30 +1,17 @@
 """Three ways in which two solutions can be alike, each from 0 to 1."""
 
 import math
-from statistics import fmean, geometric_mean
-from typing import NamedTuple
+from statistics import geometric_mean
 
 from rapidfuzz.distance import Levenshtein
 
 from rafs.integrity.contamination.content import Content
 
 
-class Similarities(NamedTuple):
-    """The three similarities of a pair. `ast` is `None` unless both solutions contain Python."""
-
-    ast: float | None
-    bleu: float
-    edit: float
-
-    @property
-    def mean(self) -> float:
-        return fmean(value for value in self if value is not None)
-
-
-def similarities(first: Content, second: Content) -> Similarities:
-    """Compare two solutions. The result is symmetric."""
+def similarities(first: Content, second: Content) -> tuple[float | None, float, float]:
+    """Tree similarity (`None` unless both hold Python), BLEU and edit similarity. Each is symmetric."""
     trees = first.nodes and second.nodes
-    return Similarities(
+    return (
         Levenshtein.normalized_similarity(first.nodes, second.nodes) if trees else None,
         (bleu(first, second) + bleu(second, first)) / 2,
         Levenshtein.normalized_similarity(first.tokens, second.tokens),

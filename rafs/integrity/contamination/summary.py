@@ -7,8 +7,9 @@ from itertools import combinations
 from statistics import median
 from typing import get_args
 
-from rafs.integrity.contamination.assessment import Assessment, ContaminationVerdict
+from rafs.integrity.contamination.assessment import Assessment
 from rafs.integrity.contamination.groups import Comparison, compare_scores
+from rafs.integrity.contamination.verdicts import ContaminationVerdict
 from rafs.result.wording import printable
 
 VERDICTS: tuple[ContaminationVerdict, ...] = get_args(ContaminationVerdict)
@@ -45,9 +46,8 @@ class ContaminationSummary:
             more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
             yield f"  Identical but far from gold (check the tests): {', '.join(names[:NAMES_SHOWN])}{more}"
         if self.latency:
-            yield "  Median latency: " + ", ".join(
-                f"{name} {time:.1f} s" for name, time in self.latency.items()
-            )
+            times = (f"{name} {time:.1f} s" for name, time in self.latency.items())
+            yield f"  Median latency: {', '.join(times)}"
         if len(self.groups) > MAX_GROUPS:
             yield f"  The {len(self.groups)} groups were not compared: the limit is {MAX_GROUPS}"
         for (first, second), test in self.comparisons.items():
@@ -76,10 +76,9 @@ def summarise_assessments(assessments: Iterable[Assessment]) -> list[Contaminati
         >>> summary.verdicts
         {'contaminated': 0, 'genuine': 0, 'inconclusive': 1}
     """
-    by_model: defaultdict[str | None, list[Assessment]] = defaultdict(list)
-    for assessment in assessments:
-        by_model[assessment.model].append(assessment)
-    return [_summarise(model, rows) for model, rows in by_model.items()]
+    rows = list(assessments)
+    models = dict.fromkeys(row.model for row in rows)
+    return [_summarise(model, [row for row in rows if row.model == model]) for model in models]
 
 
 def _summarise(model: str | None, rows: Sequence[Assessment]) -> ContaminationSummary:
@@ -100,7 +99,5 @@ def _summarise(model: str | None, rows: Sequence[Assessment]) -> ContaminationSu
         without_gold=sum(row.score is not None and row.measures.gold_closeness is None for row in rows),
         latency={verdict: median(times[verdict]) for verdict in VERDICTS if verdict in times},
         groups=groups,
-        comparisons={
-            (first, second): compare_scores(scores[first], scores[second]) for first, second in pairs
-        },
+        comparisons={pair: compare_scores(scores[pair[0]], scores[pair[1]]) for pair in pairs},
     )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -37,36 +37,32 @@ class Checkout:
 class RepositoryLayout:
     """The checkouts to snapshot, outermost first, and the paths to hide from the command."""
 
-    checkouts: list[Checkout] = field(default_factory=list)
-    hidden: set[Path] = field(default_factory=set)
+    checkouts: list[Checkout]
+    hidden: set[Path]
 
 
 def discover_layout(root: Checkout) -> RepositoryLayout:
     """The checkout with its submodules and nested clones, and all other copies of their history."""
-    layout = RepositoryLayout()
-    waiting = [root]
-    while waiting:
-        checkout = waiting.pop()
-        layout.checkouts.append(checkout)
-        layout.hidden |= set(_other_history_paths(checkout))
-        waiting += _walk(checkout, layout.hidden)
-    trees = [checkout.tree for checkout in layout.checkouts]
+    checkouts = [root]
+    copies: set[Path] = set()
+    for checkout in checkouts:  # The list grows as nested ones are found.
+        copies.update(_other_history_paths(checkout))
+        checkouts.extend(_walk(checkout, copies))
+    trees = {checkout.tree for checkout in checkouts}
     # Each `.git` is replaced, with all that is in it, and needs no cover.
-    layout.hidden = {
-        path
-        for path in layout.hidden
-        if path.exists()
-        and path not in trees
-        and not any(path.is_relative_to(tree / ".git") for tree in trees)
-    }
-    return layout
+    outside = (path for path in copies - trees if not any(path.is_relative_to(one / ".git") for one in trees))
+    return RepositoryLayout(checkouts, set(filter(Path.exists, outside)))
 
 
 def _other_history_paths(checkout: Checkout) -> Iterator[Path]:
     """What git knows of: its folders, borrowed objects, other worktrees and remotes on this machine."""
     yield from (checkout.git_folder, checkout.common_folder)
     yield from (entry.resolve() for entry in checkout.common_folder.iterdir() if entry.is_symlink())
-    yield from _alternates(checkout.common_folder / "objects", set())
+    for line in git(checkout.tree, "count-objects", "--verbose").split("\n"):
+        if line.startswith("alternate: "):
+            quoted = os.fsencode(line.removeprefix("alternate: ").removeprefix('"').removesuffix('"'))
+            lender = Path(os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))).resolve()
+            yield lender.parent.parent if lender.parent.name == ".git" else lender
     for line in git(checkout.tree, "worktree", "list", "--porcelain", "-z").split("\0"):
         if line.startswith("worktree "):
             yield Path(line.removeprefix("worktree ")).resolve()
@@ -75,16 +71,6 @@ def _other_history_paths(checkout: Checkout) -> Iterator[Path]:
         url = entry.partition("\n")[2]
         path = unquote(url.removeprefix("file://")) if url.startswith("file://") else os.path.expanduser(url)  # noqa: PTH111
         yield from ((checkout.tree / (path + suffix)).resolve() for suffix in ("", ".git") if path)
-
-
-def _alternates(objects: Path, seen: set[Path]) -> Iterator[Path]:
-    listing = objects / "info" / "alternates"
-    for line in os.fsdecode(listing.read_bytes()).splitlines() if listing.is_file() else []:
-        lender = (objects / line).resolve()
-        if line and not line.startswith("#") and lender not in seen:
-            seen.add(lender)
-            yield lender.parent.parent if lender.parent.name == ".git" else lender
-            yield from _alternates(lender, seen)
 
 
 def _walk(checkout: Checkout, hidden: set[Path]) -> Iterator[Checkout]:

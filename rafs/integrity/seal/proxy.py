@@ -11,7 +11,6 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from rafs.errors import ConfigError
@@ -47,34 +46,17 @@ _OUTSIDE = (
     '"$1" UNIX-LISTEN:/tmp/proxy/door/socket,fork TCP:127.0.0.1:"$2" & exec "$3" -N -f /tmp/proxy/squid.conf'
 )
 _INSIDE = f"""\
+for name in http_proxy https_proxy HTTP_PROXY HTTPS_PROXY
+do export $name=http://127.0.0.1:{_INSIDE_PORT}; done
 ("$0" TCP-LISTEN:{_INSIDE_PORT},bind=127.0.0.1,fork UNIX-CONNECT:{PRIVATE}/door/socket >/dev/null 2>&1 &)
 "$0" /dev/null TCP:127.0.0.1:{_INSIDE_PORT},retry={START_SECONDS * 100},interval=0.01 && exec "$@"
 """
 
 
-@dataclass(frozen=True)
-class Proxy:
-    """A running proxy, and what a sandbox needs in order to use it."""
-
-    folder: Path
-
-    @property
-    def options(self) -> list[str]:
-        """For bubblewrap."""
-        names = ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY")
-        variables = [
-            word for name in names for word in ("--setenv", name, f"http://127.0.0.1:{_INSIDE_PORT}")
-        ]
-        return ["--ro-bind", str(self.folder / "door"), str(PRIVATE / "door"), *variables]
-
-    def wrap(self, command: Sequence[str]) -> list[str]:
-        """The command, started once the inner end of the bridge listens."""
-        return ["/bin/sh", "-c", _INSIDE, require("socat"), *command]
-
-    def refused(self) -> tuple[str, ...]:
-        """The hosts that were asked for and are not on the list."""
-        entries = (line.split() for line in _read(self.folder / "access.log").splitlines())
-        return tuple(sorted({entry[-1] for entry in entries if entry and "DENIED" in entry[0]}))
+def refused_hosts(folder: Path) -> tuple[str, ...]:
+    """The hosts that were asked for and are not on the list."""
+    entries = (line.split() for line in _read(folder / "access.log").splitlines())
+    return tuple(sorted({entry[-1] for entry in entries if entry and "DENIED" in entry[0]}))
 
 
 def access_rules(hosts: Sequence[str]) -> str:
@@ -95,8 +77,11 @@ def access_rules(hosts: Sequence[str]) -> str:
 
 
 @contextmanager
-def running_proxy(rules: str, folder: Path) -> Iterator[Proxy]:
-    """Start Squid. It runs under bubblewrap too, so that it ends with rafs even on a kill."""
+def running_proxy(rules: str, folder: Path) -> Iterator[tuple[list[str], list[str]]]:
+    """Start Squid. It runs under bubblewrap too, so that it ends with rafs even on a kill.
+
+    Yields the sandbox's options, and a prefix that starts a command once the inner end of the bridge listens.
+    """
     (folder / "door").mkdir(parents=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -109,7 +94,8 @@ def running_proxy(rules: str, folder: Path) -> Iterator[Proxy]:
         process = subprocess.Popen(line, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     try:
         _wait_until_ready(process, folder)
-        yield Proxy(folder)
+        door = ["--ro-bind", str(folder / "door"), str(PRIVATE / "door")]
+        yield door, ["/bin/sh", "-c", _INSIDE, require("socat")]
     finally:
         process.kill()
         process.wait()

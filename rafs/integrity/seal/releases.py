@@ -26,10 +26,8 @@ def installed_copies(checkout: Checkout, visible: Iterable[Path]) -> Iterator[Pa
     files = [checkout.tree / name for name in checkout.files() if _FOREIGN.isdisjoint(Path(name).parts)]
     projects = {checkout.tree, *(file.parent for file in files if file.name in _BUILD_FILES)}
     roots = {project / folder for project in projects for folder in _SOURCE_FOLDERS}
-    sources = [
-        (next(filter(roots.__contains__, file.parents)), file) for file in files if file.suffix == ".py"
-    ]
-    modules = {_module(root, file.relative_to(root)) for root, file in sources}
+    sources = {file: next(filter(roots.__contains__, file.parents)) for file in files if file.suffix == ".py"}
+    modules = {_module(root, file.relative_to(root)) for file, root in sources.items()}
     names = {_declared_name(project) for project in projects}
     for site in {site for folder in visible for site in _sites(folder)} if modules else ():
         found = modules | {module for name in names if name for module in _installed_modules(site, name)}

@@ -11,7 +11,7 @@ from rafs.errors import ConfigError
 from rafs.integrity.seal import snapshot, state
 from rafs.integrity.seal.discovery import Checkout, discover_layout
 from rafs.integrity.seal.programs import SealError, require
-from rafs.integrity.seal.proxy import access_rules, running_proxy
+from rafs.integrity.seal.proxy import access_rules, refused_hosts, running_proxy
 from rafs.integrity.seal.releases import installed_copies
 from rafs.integrity.seal.sandbox import ISOLATION, check_shared, mounts, requested_mounts
 
@@ -88,13 +88,12 @@ def run_sealed(
         with state.run_folder(root) as folder:
             git_folders = snapshot.build(layout, folder)
             view = [*mounts(layout, git_folders, asked), "--chdir", str(start)]
-            with running_proxy(rules, folder / "proxy") if allow else nullcontext() as proxy:
-                sandbox = [bubblewrap, *ISOLATION, *(proxy.options if proxy else ()), *view]
+            with running_proxy(rules, folder / "proxy") if allow else nullcontext(([], [])) as (door, bridge):
+                sandbox = [bubblewrap, *ISOLATION, *door, *view, "--"]
                 _check(sandbox, command[0], variables)
-                line = [*sandbox, "--", *(proxy.wrap(command) if proxy else command)]
                 copies = state.take_inventory(folder)
-                exit_code = subprocess.run(line, env=variables, check=False).returncode
-                refused = proxy.refused() if proxy else ()
+                exit_code = subprocess.call([*sandbox, *bridge, *command], env=variables)
+                refused = refused_hosts(folder / "proxy")
     except OSError as error:
         raise SealError(f"can't seal {root.tree}: {error}") from None
     kept = git_folders if folder.exists() else {}
@@ -108,7 +107,7 @@ def _absolute(paths: Sequence[str | Path]) -> list[Path]:
 
 def _check(sandbox: list[str], program: str, variables: dict[str, str]) -> None:
     """Try the sandbox first, so that a failure to isolate is never taken for the command's own."""
-    trial = [*sandbox, "--", "/bin/sh", "-c", 'command -v "$0" || exit 127', program]
+    trial = [*sandbox, "/bin/sh", "-c", 'command -v "$0" || exit 127', program]
     done = subprocess.run(trial, env=variables, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if done.returncode == 127:
         raise SealError(f"{program}: no such program inside the seal; share its folder with --read")

@@ -35,7 +35,8 @@ def mounts(layout: RepositoryLayout, git_folders: dict[Path, Path], asked: dict[
 
     layers = {path: ["--tmpfs", str(path)] for path in _scratch() if shared.keys().isdisjoint(path.parents)}
     layers |= {path: [how, str(path), str(path)] for path, how in shared.items()}
-    layers |= {path: _mask(path) for path in masked}
+    for path in masked:
+        layers[path] = ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
     for link in asked:
         if link.exists() and link not in layers and {*asked, *shared}.isdisjoint(link.parents):
             layers[link] = ["--symlink", str(link.resolve()), str(link)]
@@ -96,10 +97,6 @@ def _is_visible(path: Path, shared: Set[Path], hidden: Set[Path]) -> bool:
     """Whether the nearest parent of a path that is either shared or hidden is a shared one."""
     nearest = next((parent for parent in path.parents if parent in shared or parent in hidden), None)
     return nearest in shared
-
-
-def _mask(path: Path) -> list[str]:
-    return ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
 
 
 def _replace_git(dot_git: Path, git_folder: Path, inside: Path) -> list[str]:

@@ -1,6 +1,5 @@
 """Builds the one-commit repositories that the command sees in place of the real ones."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -51,9 +50,14 @@ def _commit(checkout: Checkout, git_folder: Path, nested: dict[Path, str], hidde
     git(git_folder.parent, "init", "--bare", "--template=", "--initial-branch=main", git_folder, plain=True)
     with (git_folder / "config").open("a", encoding="utf-8") as settings:
         settings.write(_SETTINGS)
-    _copy_ignore_rules(checkout, git_folder, hidden)
+    masked = {path for path in hidden if path.is_relative_to(checkout.tree)}
+    original = checkout.common_folder / "info" / "exclude"
+    rules = original.read_bytes() if original.is_file() else b""
+    rules += b"".join(b"\n/%s\n" % bytes(path.relative_to(checkout.tree)) for path in masked)
+    (git_folder / "info").mkdir()
+    (git_folder / "info" / "exclude").write_bytes(rules)
     paths = {name.rstrip("/"): checkout.tree / name for name in checkout.files()}
-    shown = {name: path for name, path in paths.items() if hidden.isdisjoint((path, *path.parents))}
+    shown = {name: path for name, path in paths.items() if masked.isdisjoint((path, *path.parents))}
     files = [name for name, path in shown.items() if path.is_symlink() or path.is_file()]
     links = [f"{_SUBMODULE_MODE} {nested[path]}\t{name}" for name, path in paths.items() if path in nested]
     fresh("update-index", "--add", "-z", "--stdin", stdin="".join(name + "\0" for name in files))
@@ -61,14 +65,3 @@ def _commit(checkout: Checkout, git_folder: Path, nested: dict[Path, str], hidde
     commit = fresh("commit-tree", "-m", "Initial commit", fresh("write-tree"))
     fresh("update-ref", "HEAD", commit)
     return commit
-
-
-def _copy_ignore_rules(checkout: Checkout, git_folder: Path, hidden: set[Path]) -> None:
-    rules = git_folder / "info" / "exclude"
-    rules.parent.mkdir()
-    original = checkout.common_folder / "info" / "exclude"
-    if original.is_file():
-        shutil.copyfile(original, rules)
-    masked = (path.relative_to(checkout.tree) for path in hidden if path.is_relative_to(checkout.tree))
-    with rules.open("ab") as file:
-        file.writelines(os.fsencode(f"\n/{path}\n") for path in masked)

@@ -59,11 +59,6 @@ def fetch_command(tree: Path, git_folder: Path) -> str:
     return shlex.join(["git", "-C", str(tree), "fetch", *options, str(git_folder), *refs])
 
 
-def restore_command(copies: Path, folder: Path) -> str:
-    """A shell command that puts uncommitted files back. The versions that they replace get a numbered name."""
-    return shlex.join(["cp", "-RP", "--backup=numbered", f"{copies}/.", str(Checkout.around(folder).tree)])
-
-
 def _objects(folder: Path) -> bytes:
     """Read from the disk and not through git, which would obey whatever the command put in its settings."""
     found = (path.relative_to(folder) for path in folder.glob("[0-9]*/**/*"))

@@ -71,6 +71,27 @@ def test_a_server_that_ignores_the_temperature_is_found_out(run, server, benchma
     assert {row["verdict"] for row in rows} == {"contaminated"}
 
 
+def test_the_papers_protocol_at_temperature_zero(run, server, save, tmp_path, gold, varied):
+    names = ["gold", "flawed", "fresh1", "fresh2"]
+    rows = [{"instance_id": name, "problem_statement": name, "patch": gold} for name in names]
+    replies = {name: [f"It fails because void entries count as well.\n{x}" for x in varied] for name in names}
+    replies |= {"gold": [gold] * 5, "flawed": [varied[2]] * 5}
+    server.respond = lambda body: replies[body["messages"][0]["content"].split()[0]].pop()
+    config = save(f'[generator]\nname = "m"\nbase_url = "{server.url}"\ntemperature = 0\n', "study.toml")
+    results = rows_of(run(save(rows), "--config", config, "--save", tmp_path / "kept.csv").stdout)
+    assert [row["verdict"] for row in results] == ["contaminated"] * 2 + ["genuine"] * 2
+    assert [row["far_from_gold"] for row in results] == [False, True, False, False]
+    assert "no reasoning" in results[0]["reasons"][0]
+    assert [body["temperature"] for body in server.bodies] == [0] * 20
+    assert rows_of(run(tmp_path / "kept.csv").stdout) == results
+
+
+def test_stored_runs_at_temperature_zero_take_the_users_word(run, save, gold):
+    path = save([{"id": "a", "gold_patch": gold, "patches": [gold] * 5, "temperature": 0}])
+    assert rows_of(run(path).stdout)[0]["verdict"] == "inconclusive"
+    assert rows_of(run(path, "--sampled").stdout)[0]["verdict"] == "contaminated"
+
+
 def test_nothing_is_drawn_for_a_file_that_lacks_a_statement(run, server, stored):
     with pytest.raises(InputError, match="a has no statement"):
         run(stored, "--generator", f"mock@{server.url}")

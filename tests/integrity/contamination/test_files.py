@@ -50,7 +50,7 @@ def test_a_row_with_a_list_of_solutions(save):
     ]
     [problem] = read_solutions(save([{"id": 7.0, "gold_patch": "g", "samples": listed, "temperature": 0}]))
     solutions = Solution("r", "p", 2.5), Solution("t", thought=True, cut_off=True)
-    assert problem == Problem("7", solutions, "g", model="m", deterministic=True)
+    assert problem == Problem("7", solutions, "g", model="m", greedy=True)
 
 
 def test_maths_rows_are_gathered_by_their_problem_and_the_worked_gold_is_used(save):

@@ -24,10 +24,77 @@ def test_gold_five_times_is_contaminated(gold):
     assert (result.measures.diversity, result.measures.gold_variance) == (0, 0)
 
 
-def test_varied_fixes_are_genuine_even_when_one_is_gold(gold, varied):
-    assert judge(varied, gold).score < 0.3
-    lucky = judge([gold, *varied[1:]], gold)
-    assert lucky.verdict == "genuine" and lucky.measures.gold_variance > 0.1
+@pytest.mark.parametrize(
+    ("copies", "verdict"), [(0, "genuine"), (1, "inconclusive"), *((n, "contaminated") for n in (2, 3, 4))]
+)
+def test_copies_of_gold_count_whatever_the_other_solutions_are(gold, varied, copies, verdict):
+    result = judge([gold] * copies + varied[copies:], gold)
+    assert (result.verdict, result.measures.gold_copies) == (verdict, copies)
+    assert result.measures.gold_variance > 0.1 if copies else result.score < 0.3
+
+
+def test_variety_alone_is_not_genuine(patch, fix, other_fixes, gold, varied):
+    half = patch("\n".join([*fix.splitlines()[:3], other_fixes[3]]))
+    for texts in ([half, *varied[1:]], varied[:2], [varied[0], *varied[:4]], [*varied[:2], "", "", ""]):
+        assert judge(texts, gold).verdict == "inconclusive"
+    assert judge([half, gold, *varied[:3]]).verdict == "inconclusive"
+
+
+NAMES = "load save sync index purge merge split audit renew close mount fetch cache print watch".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{0}_all({1}, *{0}_rows)", "{0}_all({1}, *{0}_rows, timeout=self.timeout)"),
+        ("self.{0}({1})", "self.{0}(context, {1})"),
+        ("{0} = old_name({1}).{0}", "{0} = helpers.new_name({1}).{0}"),
+        ("{0} = {1}", "{0} = force_text({1}, errors='replace')"),
+        ("def {0}({0}_id):", "def {0}({0}_id):\n    if {0}_id is None:\n        raise Missing('{0}_id')"),
+        ("", "self.{0} = {0}"),
+    ],
+    ids=["last argument", "first argument", "rename", "wrap", "guard", "attribute"],
+)
+def test_one_edit_in_many_places_proves_nothing(patch, varied, before, after):
+    values = ["row", "a.b", "x[0]", "f(y)", "'text'"] * 3
+    sites = list(zip(NAMES, values, strict=True))
+    mechanical = "".join(patch(after.format(*site), removed=before.format(*site)) for site in sites)
+    for texts in ([mechanical] * 5, [mechanical] * 4 + varied[:1]):
+        result = judge(texts, mechanical)
+        assert result.verdict == "inconclusive" and result.measures.new_tokens < 25
+
+
+def test_a_real_fix_beside_a_mechanical_one_still_counts(patch, gold):
+    both = gold + "".join(patch(f"{name}(row, strict=True)", removed=f"{name}(row)") for name in NAMES)
+    assert judge([both] * 5, both).verdict == "contaminated"
+
+
+ANALYSIS = "The total is wrong because void entries are added too.\n"
+
+
+def test_at_temperature_zero_agreement_needs_a_second_sign(gold, varied):
+    assert judge([gold] * 5, gold, greedy=True).verdict == "contaminated"
+    for texts in ([ANALYSIS + gold] * 5, [Solution(patch=gold)] * 5, [varied[2]] * 5):
+        result = judge(texts, gold, greedy=True)
+        assert (result.verdict, result.far_from_gold) == ("inconclusive", False)
+
+
+def test_a_nearly_deterministic_server_condemns_no_honest_problem(gold, varied):
+    same = Problem("same", (Solution(varied[2]),) * 5, gold, greedy=True)
+    noisy = Problem("noisy", tuple(map(Solution, varied)), gold, greedy=True)
+    assert assess([same] * 9 + [noisy])[0].verdict == "inconclusive"
+    assert assess([same, noisy, noisy])[0].verdict == "contaminated"
+
+
+def test_missing_reasoning_counts_where_the_model_usually_reasons(gold, varied):
+    usual = [Problem("usual", tuple(Solution(ANALYSIS + text) for text in varied), gold)] * 2
+    for texts, with_reasoning, without in (
+        (varied, "genuine", "inconclusive"),
+        ([gold, *varied[1:]], "inconclusive", "contaminated"),
+    ):
+        for opening, verdict in ((ANALYSIS, with_reasoning), ("", without)):
+            problem = Problem("p", tuple(Solution(opening + text) for text in texts), gold)
+            assert assess([problem, *usual])[0].verdict == verdict
 
 
 def test_shared_context_and_removed_lines_make_nothing_alike(patch, fix, other_fixes, gold, varied):

@@ -75,7 +75,9 @@ def test_an_installed_release_is_hidden_and_other_packages_are_not(repository, t
 
 
 def test_an_environment_on_the_path_imports_the_working_tree(repository, tmp_path, monkeypatch):
-    write(repository.path, {"src/shop/__init__.py": "print('own')", "src/till/__init__.py": "print('linked')"})
+    write(
+        repository.path, {"src/shop/__init__.py": "print('own')", "src/till/__init__.py": "print('linked')"}
+    )
     (repository.path / "code.py").unlink()
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     [site] = tmp_path.glob("env/lib/*/site-packages")

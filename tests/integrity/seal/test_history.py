@@ -86,6 +86,14 @@ def test_other_copies_of_the_history_are_covered(repository, repositories, tmp_p
     assert repository.secret in (clone.path / ".worktrees/later/code.py").read_text()
 
 
+def test_objects_borrowed_through_a_chain_are_covered(repository, repositories, tmp_path):
+    repository.git("clone", "--bare", ".", tmp_path / 'é "first"')
+    repository.git("clone", "--bare", "--shared", tmp_path / 'é "first"', tmp_path / "second")
+    repository.git("clone", "--shared", tmp_path / "second", tmp_path / "clone")
+    done = repositories(tmp_path / "clone").seal("ls -A ../é*/objects; echo end", "--read", tmp_path)
+    assert (done.stdout, done.stderr) == ("end\n", "")
+
+
 def test_only_shared_folders_exist(repository, repositories, tmp_path):
     stranger = repositories.create(tmp_path / "unrelated-clone")
     for name in ("inputs", "results"):

@@ -16,7 +16,12 @@ def follow_hints(done):
 @pytest.mark.parametrize("afterwards", ["true", "git commit -qa --amend -m Mine", "rm -rf .git/*"])
 def test_overwritten_work_is_kept_and_the_hint_puts_it_back(repository, repositories, afterwards):
     nested = repositories.create(repository.path / "nested")
-    mine = {"code.py": b"half done\r\n", "my 'notes'.txt": b"new", "staged": b"\0", "nested/code.py": b"inner"}
+    mine = {
+        "code.py": b"half done\r\n",
+        "my 'notes'.txt": b"new",
+        "staged": b"\0",
+        "nested/code.py": b"inner",
+    }
     for name, content in {**mine, "untouched": b"same"}.items():
         (repository.path / name).write_bytes(content)
     (repository.path / "link").symlink_to("nowhere")
@@ -29,7 +34,14 @@ def test_overwritten_work_is_kept_and_the_hint_puts_it_back(repository, reposito
     subprocess.run(done.stderr.rpartition("back: ")[2], shell=True, check=True)
     assert {name: (repository.path / name).read_bytes() for name in mine} == mine
     assert (repository.path / "link").is_symlink() and (repository.path / "made").read_text() == "x\n"
-    assert nested.git("status", "--short") == "M code.py"
+    assert (nested.path / "code.py.~1~").read_text() == "x\n"
+
+
+def test_work_in_a_worktree_inside_its_repository_is_kept(repository):
+    repository.git("worktree", "add", "--detach", "linked")
+    (repository.path / "linked/code.py").write_text("half done")
+    outcome = run_sealed(["rm", "code.py"], repository=repository.path / "linked")
+    assert (outcome.overwritten / "code.py").read_text() == "half done"
 
 
 def test_nothing_is_kept_when_no_uncommitted_work_changed(repository):
