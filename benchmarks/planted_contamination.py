@@ -24,7 +24,7 @@ from verifiers.data import load
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 GROUPS = ("planted", "unseen")
-VERDICTS = ("contaminated", "genuine")
+VERDICTS = ("contaminated", "inconclusive", "genuine")
 MAX_STATEMENT_TOKENS = 60
 SOLUTION_TOKENS = range(45, 71)
 MAX_REPLY_TOKENS = 128
@@ -125,7 +125,7 @@ def main() -> None:
     problems = choose_problems(options.data, encoder, options.problems, options.seed)
     planted = [problem for problem in problems if problem.group == GROUPS[0]]
 
-    table = []
+    table, verdicts = [], []
     with tempfile.TemporaryDirectory() as folder:
         for epochs in fine_tune(encoder, planted, Path(folder), options.seed):
             spec = ModelSpec(name=folder, max_tokens=MAX_REPLY_TOKENS, seed=options.seed)
@@ -140,13 +140,13 @@ def main() -> None:
                 [result.score for result in assess(replace(problem, gold=None) for problem in drawn)],
                 [peakedness(encoder, each, reply.text) for each, [reply] in zip(drawn, greedy, strict=True)],
             )
-            verdicts = [[r.verdict for r in results if r.group == name] for name in GROUPS]
-            counts = (f"{own.count(verdict)} of {len(own)}" for verdict in VERDICTS for own in verdicts)
-            table.append([epochs, *(auroc(problems, scores) for scores in methods), *counts])
+            table.append([epochs, *(auroc(problems, scores) for scores in methods)])
+            for name in GROUPS:
+                own = [result.verdict for result in results if result.group == name]
+                verdicts.append([epochs, name, *map(own.count, VERDICTS)])
 
-    header = ["Epochs", "AUROC", "Without gold", "CDD's AUROC"]
-    header += [f"{name.title()}, {verdict}" for verdict in VERDICTS for name in GROUPS]
-    publish("planted", header, table, write=options.write)
+    publish("planted", ["Epochs", "AUROC", "Without gold", "CDD's AUROC"], table, write=options.write)
+    publish("planted-verdicts", ["Epochs", "Problems", *VERDICTS], verdicts, write=options.write)
 
 
 if __name__ == "__main__":
