@@ -142,7 +142,7 @@ def main() -> None:
             )
             table.append([epochs, *(auroc(problems, scores) for scores in methods)])
             for name in GROUPS:
-                own = [result.verdict for result in results if result.group == name]
+                own: list[str] = [result.verdict for result in results if result.group == name]
                 verdicts.append([epochs, name, *map(own.count, VERDICTS)])
 
     publish("planted", ["Epochs", "AUROC", "Without gold", "CDD's AUROC"], table, write=options.write)

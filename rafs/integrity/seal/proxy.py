@@ -78,10 +78,13 @@ def access_rules(hosts: Sequence[str]) -> str:
 
 @contextmanager
 def running_proxy(rules: str, folder: Path) -> Iterator[tuple[list[str], list[str]]]:
-    """Start Squid. It runs under bubblewrap too, so that it ends with rafs even on a kill.
+    """Start Squid, if any host is allowed. It runs under bubblewrap, so that even a kill of rafs ends it.
 
     Yields the sandbox's options, and a prefix that starts a command once the inner end of the bridge listens.
     """
+    if not rules:
+        yield [], []
+        return
     (folder / "door").mkdir(parents=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

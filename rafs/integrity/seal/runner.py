@@ -3,7 +3,6 @@
 import os
 import subprocess
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +87,7 @@ def run_sealed(
         with state.run_folder(root) as folder:
             git_folders = snapshot.build(layout, folder)
             view = [*mounts(layout, git_folders, asked), "--chdir", str(start)]
-            with running_proxy(rules, folder / "proxy") if allow else nullcontext(([], [])) as (door, bridge):
+            with running_proxy(rules, folder / "proxy") as (door, bridge):
                 sandbox = [bubblewrap, *ISOLATION, *door, *view, "--"]
                 _check(sandbox, command[0], variables)
                 copies = state.take_inventory(folder)
