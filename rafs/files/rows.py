@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,9 @@ from rafs.errors import InputError
 
 Fields = Mapping[str, Any]
 Id = str | int
+
+ARRAY_DEPTH = 6
+"""How far into a row NumPy arrays are converted: enough for a list of chats whose messages have parts."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Row:
     """Where it starts, from 1. Where there are no lines, as in Parquet, this is the row's number."""
     fields: Fields = field(default_factory=dict)
     error: str | None = None
+    part: str = ""
+    """The sheet or the task that it belongs to, in a file that has several."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,11 @@ def plain_name(name: object) -> str:
     return "".join(filter(str.isalnum, str(name).casefold()))
 
 
+def natural_order(name: str) -> list[str | int]:
+    """A key that sorts `part-2` before `part-10`."""
+    return [int(piece) if at % 2 else piece for at, piece in enumerate(re.split(r"([0-9]{1,18})", name))]
+
+
 def is_blank(value: object) -> bool:
     """Whether a cell is `None`, NaN, white space or an empty list. Zero and `False` are not blank."""
     if isinstance(value, str):
@@ -43,6 +54,11 @@ def is_blank(value: object) -> bool:
     if isinstance(value, list | tuple):
         return not value
     return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def is_result(fields: Fields) -> bool:
+    """Whether a row is one that `rafs score` wrote."""
+    return "schema_version" in fields and "decision" in fields
 
 
 def digest(*values: object) -> bytes:
@@ -68,8 +84,12 @@ def python_rows(rows: Iterable[Any]) -> Iterator[Row]:
         yield as_row(number, _without_arrays(record))
 
 
-def _without_arrays(record: object) -> object:
+def _without_arrays(value: Any, depth: int = ARRAY_DEPTH) -> Any:
     """pandas and `datasets` hand over NumPy arrays and scalars where the file had lists and numbers."""
-    if not isinstance(record, Mapping):
-        return record
-    return {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}
+    if type(value) is str or depth < 0:
+        return value
+    if isinstance(value, Mapping):
+        return {name: _without_arrays(cell, depth - 1) for name, cell in value.items()}
+    value = value.tolist() if hasattr(value, "tolist") else value
+    is_nested = isinstance(value, list) and value and not isinstance(value[0], int | float)
+    return [_without_arrays(item, depth - 1) for item in value] if is_nested else value
