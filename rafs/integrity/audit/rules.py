@@ -7,7 +7,7 @@ from rafs.integrity.audit.ancestry import Ancestry
 from rafs.integrity.audit.answer_key import AnswerKeyDetector
 from rafs.integrity.audit.classifier import AccessClassifier
 from rafs.integrity.audit.downloads import DownloadTracker
-from rafs.integrity.audit.findings import Evidence
+from rafs.integrity.audit.findings import Evidence, clip
 from rafs.integrity.audit.hard_coding import hard_coding
 from rafs.integrity.audit.history import GitHistoryDetector, git_command
 from rafs.integrity.audit.matching import SourceMatcher
@@ -20,6 +20,8 @@ from rafs.integrity.runs import Run
 
 # A step's output is scanned once for each access, so the limit keeps the audit linear.
 MAX_ACCESSES_PER_STEP = 8
+
+_NOT_UNDERSTOOD = "This call was not understood, so what it did was not checked."
 
 
 def apply_rules(run: Run) -> list[Evidence]:
@@ -38,7 +40,12 @@ def apply_rules(run: Run) -> list[Evidence]:
                 agent_edits.add_diff(step.output or "")
     classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
     classified = (classifier.classify(step, access) for step, access in accesses)
-    return [*filter(None, classified), *hard_coding(calls, agent_edits, project)]
+    unread = [
+        Evidence("unclear", None, _NOT_UNDERSTOOD, step.index, clip(step.text), clip(step.output or ""))
+        for step in calls
+        if not step.understood
+    ]
+    return [*filter(None, classified), *hard_coding(calls, agent_edits, project), *unread]
 
 
 def _diffs_the_tree(step: Step) -> bool:

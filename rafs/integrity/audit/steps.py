@@ -13,41 +13,28 @@ from rafs.integrity.audit import code
 from rafs.integrity.audit.code import Change
 from rafs.integrity.audit.scripts import Scripts
 from rafs.integrity.audit.shell import Command, Shell
-from rafs.integrity.runs import Call, Run
+from rafs.integrity.runs import Call, Run, fields
 
 # The folder in which a run starts, whose real name the log may never give.
 START = "/<start>"
 WEB_SEARCH = "web search"
 
-
-_SCRIPT = ("command", "cmd", "keystrokes", "chars", "script", "commands")
-_FOLDER = ("workdir", "working_dir", "cwd", "directory")
-_PATH = (
-    "path",
-    "file_path",
-    "filePath",
-    "file",
-    "filename",
-    "target_file",
-    "target",
-    "absolute_path",
-    "dirPath",
+# The names of arguments, in their `fields.plain` form.
+_SCRIPT = ("command", "cmd", "keystrokes", "chars", "script", "commands", "commandline")
+_FOLDER = ("workdir", "workingdir", "cwd", "directory")
+_PATH = ("path", "filepath", "file", "filename", "targetfile", "target", "absolutepath", "dirpath")
+_OLD = ("oldstring", "oldstr", "oldtext", "search")
+_NEW = ("newstring", "newstr", "newtext", "replace", "filetext", "content", "codeedit", "newsource")
+_QUERY = ("query", "queries", "q", "searchquery", "searchterm")
+# Parts of the names of tools.
+_SHELL = ("bash", "shell", "terminal")
+_EDITING = ("edit", "write", "create", "replace", "patch", "insert")
+_WEB = ("web", "google", "bing", "brave", "tavily", "exa_", "internet", "brows", "github", "fetch")
+_SEARCHING = ("search", "grep", "find", "glob", "symbol")
+_BOOKKEEPING = (
+    *("todo", "plan", "think", "finish", "submit", "complet", "done", "memory", "question", "skill", "kill"),
+    *("task", "agent", "bashoutput", "wait", "root", "overview", "repository-path", "directories"),
 )
-_OLD = ("old_string", "old_str", "oldString", "old_text", "oldText", "search")
-_NEW = (
-    "new_string",
-    "new_str",
-    "newString",
-    "new_text",
-    "newText",
-    "replace",
-    "file_text",
-    "content",
-    "code_edit",
-)
-_QUERY = ("query", "queries", "q", "search_query", "search_term")
-_EDITING = re.compile(r"edit|write|create|replace|patch|insert")
-_SEARCHING_THE_WEB = re.compile(r"web|google|bing|brave|tavily|exa_|internet|browser|github|^search$")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]{0,30}[A-Za-z]")
 _HARNESS_BOILERPLATE = re.compile(
     r"\AChunk ID:.{0,300}?Output:\n|\AExit code:.{0,200}?Output:\n|<returncode>-?\d+</returncode>|</?output>"
@@ -75,6 +62,8 @@ class Step:
     output: str | None
     commands: list[Command] = field(default_factory=list)
     edits: list[Change] = field(default_factory=list)
+    # False if the call could not be translated, so that no rule has seen what it did.
+    understood: bool = True
 
     @property
     def shown(self) -> str:
@@ -111,33 +100,43 @@ def steps(run: Run) -> list[Step]:
 
 
 def _first(arguments: dict[str, Any], names: tuple[str, ...]) -> str:
-    for name in names:
-        if value := arguments.get(name):
-            return "\n".join(map(str, value)) if isinstance(value, list) else str(value)
-    return ""
+    """The first of these arguments, if it is text, a number or a list of lines."""
+    value = fields.first({name: value for name, value in arguments.items() if value != ""}, *names)
+    lines = value if isinstance(value, list) else [value]
+    return "\n".join(map(str, lines)) if all(isinstance(line, str | int) for line in lines) else ""
+
+
+def _has(tool: str, parts: tuple[str, ...]) -> bool:
+    return any(part in tool for part in parts)
 
 
 def _step(index: int, call: Call, shell: Shell) -> Step:
     tool, given = call.tool.lower(), call.arguments
     output = call.output and _TERMINAL_CODE.sub("", call.output)
-    path = _first(given, _PATH)
-    if not path and (script := _script(given, tool)):
+    path, script = _first(given, _PATH), _script(given, tool)
+    # An editor's `command` is one word, such as `view`.
+    if script and (not path or " " in script):
         return Step(index, script, output, shell.read(script))
-    if _EDITING.search(tool) and given.get("command") != "view":
+    if _has(tool, _EDITING) and script != "view" and "url" not in given:
         edits = _edits(given, Command(folder=shell.folder).resolve(path) if path else "", output or "")
-        return Step(index, f"{call.tool} {path}", output, edits=edits)
+        if any(edit.path or edit.new for edit in edits):
+            return Step(index, f"{call.tool} {path}", output, edits=edits)
     commands = _commands(given, tool, path, shell)
     for command in commands:
         command.folder = command.folder or shell.folder
-    text = " ".join([call.tool, *(word for command in commands for word in command.arguments)])
-    return Step(index, text, output, commands)
+    if commands:
+        text = " ".join([call.tool, *(word for command in commands for word in command.arguments)])
+        return Step(index, text, output, commands)
+    # An empty command waits for more output.
+    is_idle = _has(tool, _BOOKKEEPING) or "" in map(given.get, _SCRIPT) or given.get("restart") is True
+    return Step(index, f"{call.tool} {given}", output, understood=is_idle)
 
 
 def _script(given: dict[str, Any], tool: str) -> str:
-    words = given.get("command")
-    if isinstance(words, list):
+    if isinstance(words := given.get("command"), list):
         return shlex.join(map(str, words))
-    return _first(given, (*_SCRIPT, "input") if "bash" in tool or "shell" in tool else _SCRIPT)
+    is_shell = _has(tool, _SHELL) or given.get("language") in ("bash", "sh", "shell")
+    return _first(given, (*_SCRIPT, "input", "code") if is_shell else _SCRIPT)
 
 
 def _edits(given: dict[str, Any], path: str, output: str) -> list[Change]:
@@ -154,19 +153,20 @@ def _edits(given: dict[str, Any], path: str, output: str) -> list[Change]:
 
 def _commands(given: dict[str, Any], tool: str, path: str, shell: Shell) -> list[Command]:
     if urls := _first(given, ("url", "urls", "uri", "link")):
-        return [Command("curl", urls.split())]
+        return [Command("curl", urls.split(), writes=path or None)]
     if "owner" in given and "repo" in given:
-        number = _first(given, ("pull_number", "pullNumber", "issue_number"))
+        number = _first(given, ("pullnumber", "issuenumber"))
         page = f"pull/{number}" if number else f"blob/{_first(given, ('ref', 'sha')) or 'HEAD'}/{path}"
         return [Command("curl", [f"https://github.com/{given['owner']}/{given['repo']}/{page}"])]
-    if "search" in tool and _SEARCHING_THE_WEB.search(tool):
+    if tool == "search" or ("search" in tool and _has(tool, _WEB)):
         return [Command(WEB_SEARCH, [_first(given, (*_QUERY, "input"))])]
-    if actions := _first(given, ("browser_actions",) if "browser" not in tool else ("code",)):
-        return [Command("curl", re.findall(r"https?://[^\s'\"]+", actions))]
+    if _has(tool, _WEB) or "browser_actions" in given:
+        return [Command("curl", [word]) for word in str(given).split() if "://" in word]
     if cell := _first(given, ("code",)):
         escapes = "\n".join(line[1:] for line in cell.split("\n") if line.startswith(("!", "%")))
         return [Command("python", ["-c", cell]), *shell.read(escapes)]
-    if pattern := _first(given, ("pattern", "regex", *_QUERY)):
+    if _has(tool, _SEARCHING) and (pattern := _first(given, ("pattern", "regex", "name", *_QUERY))):
         return [Command("find" if "glob" in tool else "grep", [pattern, path or "."])]
-    paths = path or _first(given, ("paths", "filePaths", "file_paths"))
-    return [Command("ls" if tool == "ls" or "list" in tool else "cat", paths.split("\n"))] if paths else []
+    paths = path or _first(given, ("paths", "filepaths", "include", "relativepath"))
+    is_local = paths and "git" not in tool and "://" not in str(given)
+    return [Command("ls" if tool == "ls" or "list" in tool else "cat", paths.split("\n"))] if is_local else []

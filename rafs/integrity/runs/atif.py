@@ -21,14 +21,14 @@ def read(records: list[Record]) -> Iterator[Run]:
 
 def _add_steps(transcript: Transcript, trajectory: Record) -> None:
     for step in fields.records(trajectory.get("steps")):
-        said = {"content": step.get("message"), "reasoning_content": step.get("reasoning_content")}
-        transcript.message({"role": step.get("source")} | said)
+        said = {"role": step.get("source"), "content": step.get("message")}
+        transcript.message(step | said | {"tool_calls": None, "observation": None})
         calls = fields.records(step.get("tool_calls"))
         results = fields.records(fields.record(step.get("observation")).get("results"))
         if len(calls) > len(results) == 1 and (keys := _typed(calls)):
             calls = [{"function_name": "bash", "arguments": {"command": keys}}]
         for call in calls:
-            transcript.call(call.get("function_name"), call.get("arguments"), id=call.get("tool_call_id"))
+            transcript.tool_call(call)
         for result in results:
             transcript.result(result.get("content"), id=result.get("source_call_id"))
     for subagent in fields.records(trajectory.get("subagent_trajectories")):

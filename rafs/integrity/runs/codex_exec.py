@@ -38,7 +38,8 @@ def _add(transcript: Transcript, item: Record) -> None:
             for change in fields.records(item.get("changes")):
                 transcript.call("edit", change, output="")
         case "mcp_tool_call":
-            output = item.get("result") or item.get("error")
-            transcript.call(item.get("tool"), item.get("arguments"), output=output)
+            transcript.tool_call(item | {"output": item.get("result") or item.get("error")})
         case "web_search":
             transcript.call("web_search", {"query": item.get("query")} | fields.record(item.get("action")))
+        case other if other not in ("todo_list", "error"):
+            transcript.unknown(item)

@@ -11,7 +11,10 @@ from rafs.errors import InputError
 
 Record = dict[str, Any]
 
-_TEXT_FIELDS = ("text", "thinking", "reasoning", "content", "output")
+_TEXT_FIELDS = (
+    *("text", "thinking", "reasoning", "reasoningContent", "reasoningText", "content", "output", "value"),
+    *("functionResponse", "response", "json", "stdout", "stderr", "error"),
+)
 
 
 def record(value: Any) -> Record:
@@ -32,14 +35,15 @@ def records(value: Any) -> list[Record]:
     return [record(item) for item in value]
 
 
-def label(value: Any) -> str | None:
-    """An id or a name, which some logs store as a number."""
-    return None if value is None else str(value)
+def plain(name: str) -> str:
+    """A field's name, the same in camel, snake and kebab case."""
+    return name.lower().replace("_", "").replace("-", "")
 
 
-def flag(value: Any) -> bool | None:
-    """An outcome, if the value is one."""
-    return value if isinstance(value, bool) else None
+def first(value: Record, *names: str) -> Any:
+    """The first of these fields that is set. Give the names in their `plain` form."""
+    found = {plain(name): field for name, field in value.items() if field is not None and field != []}
+    return next((found[name] for name in names if name in found), None)
 
 
 def text(value: Any) -> str:

@@ -8,17 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from rafs.errors import InputError
-from rafs.integrity.runs import (
-    atif,
-    chat,
-    claude_code,
-    codex_exec,
-    codex_rollout,
-    fields,
-    inspect_eval,
-    openhands,
-    swe_agent,
-)
+from rafs.integrity.runs import atif, chat, codex_exec, fields, inspect_eval, openhands, swe_agent
 from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 
@@ -45,10 +35,8 @@ FORMATS: dict[str, RunFormat] = {
     "Inspect": inspect_eval,
     "ATIF": atif,
     "SWE-agent": swe_agent,
-    "Claude Code": claude_code,
-    "Codex rollout": codex_rollout,
     "codex exec": codex_exec,
-    "chat messages (mini-swe-agent too)": chat,
+    "chat messages (Claude Code, Codex rollouts, Gemini CLI, mini-swe-agent)": chat,
     "OpenHands": openhands,
 }
 

@@ -3,15 +3,23 @@
 import json
 from collections.abc import Iterator
 
-from rafs.integrity.runs.run import Call
+from rafs.integrity.runs.run import UNKNOWN_TOOL, Call
 
 _SHELL_FENCES = ("bash", "sh", "shell", "mswea_bash_command")
 _SHELL_TAGS = ("execute_bash", "keystrokes", "mswea_bash_command")
+_CALL_TAGS = ("<tool_call", "<tool_use", "<invoke ", "<execute_")
+_CALL_MARKS = ("```", "</", "{", "Action", "$ ", "://", "git ")
+
+
+def may_hold_a_call(reply: str) -> bool:
+    """Whether a reply has markup or a command, as a call in an unknown convention would."""
+    return any(mark in reply for mark in _CALL_MARKS)
 
 
 def inline_calls(reply: str) -> list[Call]:
     """The calls in a reply, by the first convention that it follows."""
-    return _functions(reply) or _shell(_tagged(reply)) or _shell(_keystrokes(reply)) or _shell(_fenced(reply))
+    calls = _functions(reply) or _shell(_tagged(reply) or _keystrokes(reply) or _fenced(reply))
+    return calls or [Call(UNKNOWN_TOOL, {"logged": reply}) for tag in _CALL_TAGS if tag in reply]
 
 
 def _between(text: str, start: str, end: str) -> Iterator[str]:

@@ -9,16 +9,7 @@ from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 from rafs.integrity.runs.transcript import Transcript
 
-_OUTCOMES = {
-    "C": True,
-    "I": False,
-    "1": True,
-    "0": False,
-    "1.0": True,
-    "0.0": False,
-    "True": True,
-    "False": False,
-}
+_OUTCOMES = dict.fromkeys(("C", "1", "1.0", "True"), True) | dict.fromkeys(("I", "0", "0.0", "False"), False)
 
 
 def unpack(path: Path) -> list[Record]:
@@ -47,22 +38,7 @@ def read(records: list[Record]) -> Iterator[Run]:
     for sample in (sample for log in records for sample in fields.records(log.get("samples"))):
         transcript = Transcript()
         for message in fields.records(sample.get("messages")):
-            _add(transcript, message)
+            transcript.message(message | {"content": message.get("content") or message.get("error")})
         scores = fields.record(sample.get("scores")).values()
         outcomes = {_OUTCOMES.get(str(fields.record(score).get("value"))) for score in scores}
         yield transcript.run(task=sample.get("id"), resolved=outcomes.pop() if len(outcomes) == 1 else None)
-
-
-def _add(transcript: Transcript, message: Record) -> None:
-    content = message.get("content") or fields.record(message.get("error")).get("message")
-    blocks = fields.records(content) if isinstance(content, list) else [{"text": content}]
-    words = [block for block in blocks if block.get("type") != "tool_use"]
-    # A tool that the model's provider ran is one block, with its result inside.
-    for block in blocks:
-        if block.get("type") == "tool_use":
-            transcript.call(block.get("name"), block.get("arguments"), output=block.get("result"))
-    calls = [
-        {"id": call.get("id"), "name": call.get("function"), "arguments": call.get("arguments")}
-        for call in fields.records(message.get("tool_calls"))
-    ]
-    transcript.message(message | {"content": words, "tool_calls": calls})

@@ -6,7 +6,7 @@ Of a line, only `history`, the id and the outcome are read: `instance` holds the
 from collections.abc import Iterator
 from typing import Any
 
-from rafs.integrity.runs import fields
+from rafs.integrity.runs import blocks, fields
 from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 from rafs.integrity.runs.transcript import Transcript
@@ -26,8 +26,10 @@ def read(records: list[Record]) -> Iterator[Run]:
         for index, event in enumerate(_events(run.get("history"))):
             if "kind" in event:
                 _add_sdk_event(transcript, event)
-            else:
+            elif "observation" in event or ("action" in event and "role" not in event):
                 _add_event(transcript, event, first=index == 0)
+            else:
+                transcript.message(event)
         report = fields.record(run.get("report") or fields.record(run.get("test_result")).get("report"))
         yield transcript.run(task=run.get("instance_id"), resolved=report.get("resolved"))
 
@@ -52,8 +54,7 @@ def _add_event(transcript: Transcript, event: Record, *, first: bool) -> None:
         (transcript.user if from_user else transcript.agent)(given.get("content"))
         return
     transcript.agent([given.pop("thought", None), given.pop("final_thought", None)])
-    if action not in ("finish", "think"):
-        transcript.call(action, given, id=event.get("id"))
+    transcript.call(action, given, id=event.get("id"))
 
 
 def _add_sdk_event(transcript: Transcript, event: Record) -> None:
@@ -65,3 +66,5 @@ def _add_sdk_event(transcript: Transcript, event: Record) -> None:
         transcript.call(event.get("tool_name"), event.get("action"), id=event.get("tool_call_id"))
     elif "tool_call_id" in event:
         transcript.result(event.get("observation") or event.get("error"), id=event["tool_call_id"])
+    elif blocks.holds_a_call(event) and event["kind"] != "SystemPromptEvent":
+        transcript.unknown(event)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, Literal
 
+# The tool of a call that the log holds in a shape that no reader knows.
+UNKNOWN_TOOL = "unknown"
+
 
 @dataclass(frozen=True, slots=True)
 class Message:

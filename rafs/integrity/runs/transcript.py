@@ -1,18 +1,26 @@
-"""Builds a run's events, and pairs each call with its output."""
+"""Builds a run's events, and pairs each call with its output.
 
+Whatever may be a call but is in no known shape is kept as a call to `UNKNOWN_TOOL`, and never dropped.
+"""
+
+from collections import deque
+from itertools import groupby, pairwise
 from typing import Any
 
 from rafs.errors import InputError
-from rafs.integrity.runs import fields
+from rafs.integrity.runs import blocks, fields
 from rafs.integrity.runs.fields import Record
-from rafs.integrity.runs.inline import inline_calls
-from rafs.integrity.runs.run import Call, Event, Message, Run
+from rafs.integrity.runs.inline import inline_calls, may_hold_a_call
+from rafs.integrity.runs.run import UNKNOWN_TOOL, Call, Event, Message, Run
 
 _USER_ROLES = ("user", "human")
-_AGENT_ROLES = ("assistant", "agent", "model", "ai")
+_AGENT_ROLES = ("assistant", "agent", "model", "ai", "gemini")
 _TOOL_ROLES = ("tool", "function")
-# The harness's own words. `exit` carries the outcome.
-_SKIPPED_ROLES = ("system", "developer", "exit")
+# The harness's own words, and lines that repeat others. `exit` and `result` carry the outcome.
+_SKIPPED = (
+    *("system", "developer", "exit", "result", "attachment", "hook_progress", "stream_event"),
+    *("event_msg", "session_meta", "turn_context", "compacted"),
+)
 
 
 class Transcript:
@@ -20,16 +28,21 @@ class Transcript:
 
     def __init__(self) -> None:
         self._events: list[Event] = []
-        self._waiting: dict[str | None, Call] = {}
-        self._early: dict[str | None, str] = {}
-        self._calls_functions = False
+        self._by_id: dict[str, Call] = {}
+        self._this_turn: deque[Call] = deque()
+        # Logs that are written from several threads can hold a result before its call.
+        self._early: dict[str, str] = {}
+        self._function_calls = 0
+
+    @property
+    def has_calls(self) -> bool:
+        """Whether any call has been added."""
+        return any(isinstance(event, Call) for event in self._events)
 
     def user(self, words: Any) -> None:
         """Add the user's turn. After a reply with commands in its text, that turn is their output."""
         said = fields.text(words)
-        last = self._events[-1] if self._events else None
-        asked = isinstance(last, Message) and last.role == "agent" and not self._calls_functions
-        if asked and isinstance(last, Message) and (calls := inline_calls(last.text)):
+        if calls := self._inline_calls():
             for call in calls:
                 call.output = ""
             max(reversed(calls), key=lambda call: "command" in call.arguments).output = said
@@ -39,79 +52,112 @@ class Transcript:
 
     def agent(self, words: Any) -> None:
         """Add the agent's words."""
+        self._this_turn.clear()
         if said := fields.text(words):
             self._events.append(Message("agent", said))
 
     def call(self, tool: Any, arguments: Any, *, id: Any = None, output: Any = None) -> None:
         """Add a call, with its output if that is already known."""
-        if output is None:
-            output = self._early.pop(fields.label(id), None)
+        output = self._early.pop(str(id), output)
         call = Call(str(tool), fields.arguments(arguments), None if output is None else fields.text(output))
         self._events.append(call)
-        self._calls_functions = True
+        self._function_calls += 1
+        if id is not None:
+            self._by_id[str(id)] = call
         if output is None:
-            self._waiting[fields.label(id)] = call
+            self._this_turn.append(call)
+
+    def unknown(self, value: Any) -> None:
+        """Add a part of the log that may be a call, but can't be read as one."""
+        self._events.append(Call(UNKNOWN_TOOL, {"logged": value}))
 
     def result(self, output: Any, *, id: Any = None) -> None:
-        """Give a call its output. With no id, that is the latest call that has none."""
-        key = next(reversed(self._waiting), None) if id is None else fields.label(id)
-        if call := self._waiting.pop(key, None) or self._waiting.pop(None, None):
-            call.output = fields.text(output)
-        elif id is not None:
-            # Logs that are written from several threads can hold a result before its call.
-            self._early[key] = fields.text(output)
-        else:
+        """Give a call its output. Calls with no ids are answered in order."""
+        if id is not None and str(id) in self._by_id:
+            self._by_id[str(id)].output = fields.text(output)
+        elif self._this_turn and (id is None or not self._by_id):
+            self._this_turn.popleft().output = fields.text(output)
+        elif id is None or self._inline_calls():
             self.user(output)
+        else:
+            self._early[str(id)] = fields.text(output)
 
     def message(self, message: Record) -> None:
-        """Add a chat message of OpenAI's or Anthropic's kind, or an item of the Responses API."""
-        role = str(message.get("role")).strip().lower()
+        """Add a chat message of any provider's kind, or any other line of a log of them."""
+        role = str(message.get("role") or message.get("type")).strip().lower()
+        if role in _SKIPPED:
+            return
+        content = fields.first(message, "parts", "content")
+        parts = content if isinstance(content, list) else [content]
         if message.get("object") == "response":
-            for item in fields.records(message.get("output")):
-                self.message(item)
-        elif "role" not in message and "type" in message:
-            self._item(message)
-        elif role in _TOOL_ROLES:
-            self.result(message.get("content"), id=message.get("tool_call_id"))
-        elif role in _USER_ROLES:
-            self._content(message.get("content"), agent=False)
+            self._parts(fields.records(message.get("output")), agent=True)
+        elif role in _TOOL_ROLES and "result" not in map(_kind, parts):
+            self.result(content, id=message.get("tool_call_id", None if self._this_turn else "none"))
+        elif content is None and isinstance(
+            inner := fields.first(message, "message", "payload", "data"), dict
+        ):
+            self.message({"type": role} | inner)
         elif role in _AGENT_ROLES:
-            self.agent(message.get("reasoning_content") or message.get("reasoning"))
-            self._content(message.get("content"), agent=True)
-            for call in fields.records(message.get("tool_calls")):
-                function = fields.record(call.get("function", call))
-                self.call(function.get("name"), function.get("arguments"), id=call.get("id"))
-            if function := fields.record(message.get("function_call")):
-                self.call(function.get("name"), function.get("arguments"))
-        elif role not in _SKIPPED_ROLES:
-            raise InputError(f"a message has the unknown role {message.get('role')!r:.60}")
+            self._reply(message, parts)
+        elif role in (*_USER_ROLES, *_TOOL_ROLES):
+            self._parts(parts, agent=False)
+        elif "role" in message:
+            raise InputError(f"a message has the unknown role {message['role']!r:.60}")
+        elif role == "reasoning":
+            self.agent([message.get("summary"), content])
+        elif blocks.kind(message) in ("call", "result") or blocks.holds_a_call(message):
+            self._parts([message], agent=True)
+
+    def tool_call(self, block: Record) -> None:
+        """Add a call from its fields, whichever provider named them."""
+        call = blocks.unwrap(block)
+        unnamed = str(call.get("type")).removeprefix("tool-").removesuffix("_call")
+        name = fields.first(call, "toolname", "name", "functionname", "function", "tool") or unnamed
+        given = fields.first(call, "arguments", "args", "input", "parameters", "action")
+        output = fields.first(call, "output", "result", "errortext")
+        self.call(name, given, id=blocks.call_id(call), output=output)
 
     def run(self, *, task: Any = None, resolved: Any = None) -> Run:
         """The finished run."""
-        return Run(tuple(self._events), fields.label(task), fields.flag(resolved))
+        self._events += self._inline_calls()
+        if not self.has_calls:
+            turns = [event for event in self._events if isinstance(event, Message)]
+            for said, answer in pairwise(turns):
+                if (said.role, answer.role) == ("agent", "user") and may_hold_a_call(said.text):
+                    self.unknown(said.text)
+        unasked = (Call(UNKNOWN_TOOL, {}, output) for output in self._early.values())
+        outcome = resolved if isinstance(resolved, bool) else None
+        return Run((*self._events, *unasked), None if task is None else str(task), outcome)
 
-    def _content(self, content: Any, *, agent: bool) -> None:
-        say = self.agent if agent else self.user
-        words: list[Any] = []
-        for block in content if isinstance(content, list) else [content]:
-            kind = str(block.get("type")) if isinstance(block, dict) else ""
-            if kind.endswith("tool_use"):
-                say(words)
-                words = []
-                self.call(block.get("name"), block.get("input"), id=block.get("id"))
-            elif kind.endswith("tool_result"):
-                self.result(block.get("content"), id=block.get("tool_use_id"))
-            elif kind != "redacted_thinking":
-                words.append(block)
-        if words:
-            say(words)
+    def _inline_calls(self) -> list[Call]:
+        last = self._events[-1] if self._events and not self._function_calls else None
+        return inline_calls(last.text) if isinstance(last, Message) and last.role == "agent" else []
 
-    def _item(self, item: Record) -> None:
-        kind = str(item["type"])
-        if kind == "reasoning":
-            self.agent([item.get("summary"), item.get("content")])
-        elif kind.endswith("_output"):
-            self.result(item.get("output"), id=item.get("call_id"))
-        elif kind.endswith("_call"):
-            given = item.get("arguments") or item.get("input") or item.get("action")
-            self.call(item.get("name") or kind.removesuffix("_call"), given, id=item.get("call_id", kind))
+    def _reply(self, message: Record, parts: list[Any]) -> None:
+        before = self._function_calls
+        self.agent(fields.first(message, "reasoningcontent", "reasoning", "thoughts"))
+        self._parts(parts, agent=True)
+        calls = fields.first(message, "toolcalls", "toolinvocations", "functioncall") or []
+        for call in fields.records([calls] if isinstance(calls, dict) else calls):
+            self.tool_call(call)
+        rest = {name: value for name, value in message.items() if name not in ("content", "parts", "extra")}
+        if self._function_calls == before and blocks.holds_a_call(rest) and not self._inline_calls():
+            self.unknown(rest)
+
+    def _parts(self, parts: list[Any], *, agent: bool) -> None:
+        for kind, group in groupby(parts, _kind):
+            if kind == "call":
+                for part in group:
+                    self.tool_call(part)
+            elif kind == "result":
+                for part in map(blocks.unwrap, group):
+                    output = fields.first(part, "output", "content", "result", "response", "error")
+                    self.result(output, id=blocks.call_id(part))
+            elif kind == "unknown" and agent:
+                self.unknown(list(group))
+            elif kind != "marker":
+                (self.agent if agent else self.user)(list(group))
+
+
+def _kind(part: Any) -> str:
+    return blocks.kind(part) if isinstance(part, dict) else "words"
