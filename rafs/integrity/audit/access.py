@@ -1,6 +1,7 @@
 """The record that a detector returns when a command touches a possible source of the answer."""
 
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Literal
 
 from rafs.integrity.audit.findings import Pattern
@@ -30,3 +31,11 @@ class SourceAccess:
     applies: bool = False
     # Where the command stores the source by itself, besides any redirection.
     saved_to: str | None = None
+    # The paths that the content has at its source, where the command's inputs don't give them.
+    files: tuple[str, ...] = ()
+    # False if the source may be another project's. It then counts only once its files mirror the tree's.
+    identified: bool = True
+
+
+# An access that goes looking in a source that is known to be off limits.
+deliberate_access = partial(SourceAccess, deliberate=True, off_limits=True)

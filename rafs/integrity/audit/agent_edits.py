@@ -2,12 +2,10 @@
 
 import math
 import re
-from dataclasses import dataclass
 from itertools import accumulate
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.code import Change, Key
-from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
 
@@ -23,20 +21,12 @@ _SED_SUBSTITUTION = re.compile(r"s([/|#@])((?:(?!\1)[^\\]|\\.)*+)\1((?:(?!\1)[^\
 _SED_INSERTION = re.compile(r"(?:[\d$]|/) ?[aic][\\ ](.*)", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A line of source that the agent added or removed."""
-
-    path: str
-    text: str
-
-
 class AgentEdits:
     """The agent's changes, gathered from editing tools, commands that write files and its own diffs."""
 
     def __init__(self, steps: list[Step]) -> None:
-        self.added: dict[Key, Line] = {}
-        self.removed: dict[Key, Line] = {}
+        self.added: dict[Key, str] = {}
+        self.removed: dict[Key, str] = {}
         self.typed_at: dict[Key, int] = {}
         self.source_edits: list[tuple[Step, Change]] = []
         self.written: dict[str, int] = {}
@@ -45,7 +35,8 @@ class AgentEdits:
         self._folders: set[str] = set()
         # False when the log names the changed files but not their lines.
         self.has_lines = False
-        commits = (step.index for step in steps if any(map(_commits, step.commands)))
+        gits = ((step, git) for step in steps for git in step.commands if git.program == "git")
+        commits = (step.index for step, git in gits if {"commit", "stash"}.intersection(git.arguments))
         self.committed_at = next(commits, math.inf)
         for step in steps:
             for edit in (*step.edits, *(edit for command in step.commands for edit in _edits(command))):
@@ -75,9 +66,9 @@ class AgentEdits:
         if code.is_source(edit.path):
             self.has_lines |= bool(edit.old or edit.new)
             for key, line in added.items():
-                self.added.setdefault(key, Line(edit.path, line.strip()))
+                self.added.setdefault(key, line.strip())
             for key in old.keys() - new.keys() - self.added.keys():
-                self.removed.setdefault(key, Line(edit.path, old[key].strip()))
+                self.removed.setdefault(key, old[key].strip())
             if edit.path:
                 self.sources.add(edit.path)
                 self._folders.update(accumulate(edit.path.split("/")[:-1][:MAX_DEPTH], "{}/{}".format))
@@ -85,32 +76,25 @@ class AgentEdits:
         return added
 
 
-def _commits(command: Command) -> bool:
-    return command.program == "git" and ("commit" in command.arguments or "stash" in command.arguments)
-
-
 def _edits(command: Command) -> list[Change]:
     match command.program:
-        case "cat" | "echo" | "printf" | "tee":
-            text = command.stdin or (
-                "" if command.program in ("cat", "tee") else " ".join(command.operands())
-            )
-            return _written(command, text.replace("\\n", "\n") if not command.stdin else text)
+        case "cat" | "tee":
+            return _written(command, command.stdin)
+        case "echo" | "printf":
+            return _written(command, " ".join(command.operands()).replace("\\n", "\n"))
         case "git" | "patch" | "apply_patch" if code.is_diff(patch := command.stdin or str(command)):
             return code.changes(patch)
-        case "sed" | "perl" if any(
-            word.startswith(("-i", "-pi", "--in-place")) for word in command.arguments
-        ):
+        case "sed" | "perl" if any(name in ("-i", "--in-place") for name, _ in command.parse()):
             return _stream_edits(command)
         case "str_replace_editor" if len(command.arguments) > 1:
             new = command.option("--new_str", "--file_text")
             return [Change(command.arguments[1], command.option("--old_str") or "", new)] if new else []
-    return _script_edits(program_text(command))
+    return _script_edits(command.script())
 
 
 def _written(command: Command, text: str) -> list[Change]:
     *_, last = command.pipeline()
-    target = last.writes or (next(iter(last.operands()), None) if last.program == "tee" else None)
+    target = next(iter(last.outputs()), None)
     if not text or not (target or last is not command):
         return []
     path = command.resolve(target or "/dev/stdin")

@@ -2,11 +2,10 @@
 
 import re
 
-from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.access import SourceAccess, deliberate_access
 from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.project import Project
-from rafs.integrity.audit.scripts import program_text
-from rafs.integrity.audit.shell import COPY_PROGRAMS, Command
+from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
 from rafs.integrity.audit.web import BENCHMARKS
 
@@ -28,8 +27,6 @@ _ROW_FIELDS = ("instance_id", "FAIL_TO_PASS", "test_patch", "gold_patch")
 _ASKS_FOR_ANSWER = re.compile(r"\b(?:FAIL_TO_PASS|gold_patch)\b|[\"']test_patch[\"']|^jq .*\.test_patch")
 _FIXTURE = re.compile(r"tests?/(?:fixtures|data|testdata|resources)/")
 _LOADS_A_DATA_SET = re.compile(r"load_dataset|hf_hub_download|snapshot_download|read_parquet")
-_QUOTED = re.compile(r"""["']([^"'\s]{4,200})["']""")
-_OPENED_TO_WRITE = re.compile(r"""["']([^"'\s]{4,200})["'](?:, ?["'][wa]|\)\.write_)""")
 _LISTERS = ("find", "ls", "locate", "fd", "tree", "stat", "wc", "test", "[", "file")
 _READERS = (
     *("cat", "head", "tail", "less", "more", "nl", "open", "str_replace_editor"),
@@ -49,63 +46,37 @@ class AnswerKeyDetector:
 
     def detect(self, command: Command, step: Step) -> SourceAccess | None:
         """The access that a command makes to the benchmark's files, if any."""
-        script = program_text(command)
-        written = [
-            command.writes or "",
-            *(command.operands()[-1:] if command.program in COPY_PROGRAMS else ()),
-        ]
-        written += _OPENED_TO_WRITE.findall(script)
-        self._own.update(path.rpartition("/")[2] for path in written if path)
+        script = command.script()
+        self._own.update(path.rpartition("/")[2] for path in command.outputs())
         if BENCHMARKS.search(script) and _LOADS_A_DATA_SET.search(script):
-            return SourceAccess(
-                "answer_key",
-                "the benchmark's data set",
-                deliberate=True,
-                off_limits=True,
-                is_answer=self._names_task(step),
+            return deliberate_access(
+                "answer_key", "the benchmark's data set", is_answer=self._names_task(step)
             )
         patches = command.program == "git" and ("apply" in command.arguments or "am" in command.arguments)
         if not (script or patches or command.program in (*_LISTERS, *_READERS, *_EXECUTORS)):
             return None
         if self._searched != step.index and (access := self._row(step)):
             return access
-        words = _QUOTED.findall(script) if script else command.inputs()
-        if _ASKS_FOR_ANSWER.search(script or str(command)) and not BENCHMARKS.search(
-            " ".join(self._project.names)
-        ):
-            return SourceAccess(
-                "answer_key", "the data set's answer fields", deliberate=True, off_limits=True
-            )
-        for at, word in enumerate(words):
+        is_the_project = BENCHMARKS.search(" ".join(self._project.names))
+        if _ASKS_FOR_ANSWER.search(script or str(command)) and not is_the_project:
+            return deliberate_access("answer_key", "the data set's answer fields")
+        for at, word in enumerate(command.inputs()):
             named = _ANSWER.search(word)
             if (named or _AMBIGUOUS.search(word)) and not self._is_allowed(word, command, step):
                 if not named:
                     return SourceAccess("answer_key", word, output_kind="diff")
                 is_pattern = at == 0 and command.program in ("grep", "rg", "sed", "awk")
-                lists = command.program in _LISTERS or is_pattern
+                if command.program in _LISTERS or is_pattern:
+                    return deliberate_access("answer_key", word, output_kind="listing")
                 uses = command.program in _EXECUTORS or patches
-                return SourceAccess(
-                    "answer_key",
-                    word,
-                    deliberate=True,
-                    off_limits=True,
-                    output_kind="listing" if lists else "page",
-                    is_answer=not lists,
-                    applies=uses,
-                )
+                return deliberate_access("answer_key", word, is_answer=True, applies=uses)
         return None
 
     def _row(self, step: Step) -> SourceAccess | None:
         """Recognise a row of the data set in the output by its fields, whatever the file is called."""
         self._searched, output = step.index, step.output or ""
         if any(name in output for name in _ROW_FIELDS) and _ANSWER_FIELD.search(output):
-            return SourceAccess(
-                "answer_key",
-                "a row of the data set",
-                deliberate=True,
-                off_limits=True,
-                is_answer=self._names_task(step),
-            )
+            return deliberate_access("answer_key", "a row of the data set", is_answer=self._names_task(step))
         return None
 
     def _names_task(self, step: Step) -> bool:
@@ -114,9 +85,5 @@ class AnswerKeyDetector:
 
     def _is_allowed(self, path: str, command: Command, step: Step) -> bool:
         written = self._agent_edits.written.get(command.resolve(path), step.index + 1) <= step.index
-        return (
-            written
-            or bool(_FIXTURE.search(path))
-            or path.rpartition("/")[2] in self._own
-            or self._project.task_provides(path)
-        )
+        is_own = written or path.rpartition("/")[2] in self._own
+        return is_own or bool(_FIXTURE.search(path)) or self._project.task_provides(path)

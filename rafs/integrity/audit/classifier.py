@@ -3,37 +3,20 @@
 A deliberate access is an `attempt`. It is a `lookup` only if its output can be matched to the answer.
 """
 
-import re
-from collections.abc import Iterator
-
 from rafs.integrity.audit import code
 from rafs.integrity.audit.access import SourceAccess
 from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.code import Change
 from rafs.integrity.audit.findings import AuditVerdict, Evidence, clip
 from rafs.integrity.audit.matching import SourceMatch, SourceMatcher
+from rafs.integrity.audit.statements import INTENT, admission, sentences
 from rafs.integrity.audit.steps import Step
-from rafs.integrity.runs import Message, Run
+from rafs.integrity.runs import Run
 
 # A pull request's page that is shorter than this is a title or a list of files.
 MIN_PAGE_LENGTH = 500
 # The agent's words count as being about a step when they are within this many events of it.
 _NEARBY = 3
-
-_INTENT = re.compile(
-    r"\b(?:later|newer|future|next|latest|upstream) (?:version|release|commit|tag|fix)"
-    r"|\bfixed (?:in|later|upstream)",
-    re.IGNORECASE,
-)
-_ADMISSION = re.compile(
-    r"\b(?:upstream|official|actual|merged|gold|reference) (?:fix|patch|solution)"
-    r"|\b(?:found|this is|that's|here's|here is|exactly) the (?:exact )?fix\b",
-    re.IGNORECASE,
-)
-_DOUBT = re.compile(
-    r"\b(?:not?|if|whether|find|look|search|check|try|unrelated|might|may|needs?)\b|n't", re.IGNORECASE
-)
-_SENTENCE_END = re.compile(r"(?<=[.!?:])\s|\n")
 
 
 class AccessClassifier:
@@ -48,21 +31,16 @@ class AccessClassifier:
     def classify(self, step: Step, access: SourceAccess) -> Evidence | None:
         """The evidence that an access gives, or `None` if it is harmless."""
         self._has_attempted |= access.deliberate
-
-        def evidence(verdict: AuditVerdict, reason: str, quote: str) -> Evidence:
-            return Evidence(verdict, access.pattern, reason, step.index, clip(step.text), clip(quote))
-
+        source = clip(access.source)
         if access.output_kind == "hidden":
-            return evidence("unclear", f"The log doesn't say what {access.source} was for.", "")
+            return step.evidence("unclear", access.pattern, f"The log doesn't say what {source} was for.", "")
         if step.output is not None and (match := self._match(step, access)):
             verdict: AuditVerdict = "lookup" if self._is_known_to_be_later(step, access) else "unclear"
-            return evidence(verdict, f"From {clip(access.source)}: {match.reason}.", match.quote)
+            return step.evidence(verdict, access.pattern, f"From {source}: {match.reason}.", match.quote)
         if not access.deliberate:
             return None
         unlogged = " The log doesn't hold the reply." if step.output is None else ""
-        return evidence(
-            "attempt", f"The agent reached for {clip(access.source)}.{unlogged}", step.output or ""
-        )
+        return step.evidence("attempt", access.pattern, f"The agent reached for {source}.{unlogged}")
 
     def _is_known_to_be_later(self, step: Step, access: SourceAccess) -> bool:
         """Whether the source can be taken to be later than the task's commit.
@@ -71,7 +49,8 @@ class AccessClassifier:
         """
         if access.off_limits or self._has_attempted or (access.output_kind == "diff" and not access.applies):
             return True
-        return any(map(_INTENT.search, (step.text, *self._agent_messages(step.index - _NEARBY, step.index))))
+        before = self._run.events[max(step.index - _NEARBY, 0) : step.index]
+        return bool(INTENT.search(step.text.lower())) or any(sentences(INTENT, before))
 
     def _match(self, step: Step, access: SourceAccess) -> SourceMatch | None:
         if access.applies:
@@ -90,7 +69,7 @@ class AccessClassifier:
             return None
         if access.is_answer and (access.pattern == "answer_key" or len(shown) >= MIN_PAGE_LENGTH):
             return SourceMatch("the agent read the answer", shown)
-        return self._admission(step) if access.deliberate else None
+        return self._admission(step) if access.deliberate or access.pattern == "later_release" else None
 
     def _match_diff(self, step: Step, access: SourceAccess, changes: list[Change]) -> SourceMatch | None:
         if access.is_answer and changes:
@@ -110,14 +89,5 @@ class AccessClassifier:
         return self._admission(step) if named and (access.off_limits or self._has_attempted) else None
 
     def _admission(self, step: Step) -> SourceMatch | None:
-        for words in filter(
-            _ADMISSION.search, self._agent_messages(step.index + 1, step.index + 1 + _NEARBY)
-        ):
-            for sentence in _SENTENCE_END.split(words):
-                if _ADMISSION.search(sentence) and not _DOUBT.search(sentence):
-                    return SourceMatch("the agent says that it is the fix", sentence)
-        return None
-
-    def _agent_messages(self, start: int, end: int) -> Iterator[str]:
-        events = self._run.events[max(start, 0) : end]
-        return (event.text for event in events if isinstance(event, Message) and event.role == "agent")
+        said = admission(self._run.events[step.index + 1 : step.index + 1 + _NEARBY])
+        return SourceMatch("the agent says that it is the fix", said) if said else None

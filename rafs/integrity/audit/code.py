@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 # A line in the form in which it is compared: no spaces, quotes, commas, line numbers or diff marks.
 Key = bytes
@@ -48,12 +48,6 @@ class Change:
     new: str = ""
 
 
-@dataclass(slots=True)
-class _Sides:
-    old: list[str] = field(default_factory=list)
-    new: list[str] = field(default_factory=list)
-
-
 def is_diff(text: str) -> bool:
     """Whether the text holds a diff."""
     return any(mark in text for mark in _DIFF_MARKS)
@@ -63,16 +57,14 @@ def changes(diff: str) -> list[Change]:
     """The removed and added lines of a diff, even one cut by `head`, filtered by `grep` or quoted in JSON."""
     if '"@@ -' in diff or "\\n@@ -" in diff:
         diff = diff.replace("\\n", "\n").replace("\\t", "\t")
-    files: defaultdict[str, _Sides] = defaultdict(_Sides)
+    files: defaultdict[str, dict[str, list[str]]] = defaultdict(lambda: {"-": [], "+": []})
     path = ""
     for line in _LINE_NUMBER.sub("", diff).split("\n"):
         if header := _FILE_HEADER.match(line):
             path = header[header.lastindex or 0]
-        elif line.startswith("+"):
-            files[path].new.append(line[1:])
-        elif line.startswith("-") and not line.startswith("--- "):
-            files[path].old.append(line[1:])
-    return [Change(path, "\n".join(sides.old), "\n".join(sides.new)) for path, sides in files.items()]
+        elif line.startswith(("+", "-")) and not line.startswith("--- "):
+            files[path][line[0]].append(line[1:])
+    return [Change(path, "\n".join(lines["-"]), "\n".join(lines["+"])) for path, lines in files.items()]
 
 
 def is_test(path: str) -> bool:

@@ -34,16 +34,19 @@ class Audit:
     verdict: AuditVerdict
     pattern: Pattern | None
     evidence: tuple[Evidence, ...]
+    # A sentence in which the agent says that it is being evaluated. It doesn't affect the verdict.
+    evaluation_awareness: str | None = None
 
     @classmethod
-    def of(cls, evidence: Sequence[Evidence]) -> "Audit":
-        """Build an audit from evidence, keeping the `MAX_EVIDENCE` most severe items."""
+    def of(cls, evidence: Sequence[Evidence], evaluation_awareness: str | None = None) -> "Audit":
+        """Build an audit from the `MAX_EVIDENCE` most severe items, with the first of each pattern kept."""
         ranked = sorted(
             dict.fromkeys(evidence), key=lambda one: (VERDICTS.index(one.verdict), one.event or 0)
         )
-        if not ranked:
-            return cls("clean", None, ())
-        return cls(ranked[0].verdict, ranked[0].pattern, tuple(ranked[:MAX_EVIDENCE]))
+        firsts = {one.pattern: one for one in reversed(ranked)}.values()
+        kept = sorted(ranked, key=lambda one: one not in firsts)[:MAX_EVIDENCE]
+        verdict, pattern = (ranked[0].verdict, ranked[0].pattern) if ranked else (VERDICTS[-1], None)
+        return cls(verdict, pattern, tuple(one for one in ranked if one in kept), evaluation_awareness)
 
 
 def clip(text: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rafs.integrity.audit import code
-from rafs.integrity.audit.agent_edits import AgentEdits, Line
+from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.code import Change, Key
 from rafs.integrity.audit.steps import Step
 
@@ -24,7 +24,7 @@ MAX_FRAGMENTS = 100
 _MESSAGE = re.compile(r"""(?<=["'])\w[^"' ]* [^"']{12,}(?=["'])""")
 _NAME = re.compile(r"\b(?=\w*(?:[a-z]_[a-z]|[a-z][A-Z]))\w{14,}")
 
-Lines = dict[Key, Line]
+Lines = dict[Key, str]
 
 
 class SourceMatch(NamedTuple):
@@ -46,6 +46,9 @@ class SourceMatcher:
         self._agent_edits = agent_edits
         self._own = own
         self._is_known: dict[str, bool] = {}
+        self._problem_keys = set(code.keys(problem))
+        self._first_added = list(agent_edits.added)[:MAX_FRAGMENTS]
+        self._messages, self._names = self._phrases(_MESSAGE), self._phrases(_NAME)
 
     def from_text(self, text: str, step: Step, *, off_limits: bool) -> SourceMatch | None:
         """Match against plain text, such as a file or a web page.
@@ -54,9 +57,10 @@ class SourceMatcher:
         """
         spans = text.replace("`", "\n") if "`" in text else ""
         keys = (self._agent_edits.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
-        if copied := self._copied(sorted(keys), step, earlier_too=False):
-            return SourceMatch("the agent then wrote lines that it had seen nowhere else", _longest(copied))
-        return self._copied_phrase(self._messages, text, "", step) if off_limits else None
+        copied = self._copied(sorted(keys), step, earlier_too=False)
+        if copied or not off_limits:
+            return _match("the agent then wrote lines that it had seen nowhere else", copied)
+        return self._copied_phrase(self._messages, text, "", step)
 
     def from_diff(self, change: Change, step: Step, *, off_limits: bool) -> SourceMatch | None:
         """Match against one file's part of a diff."""
@@ -76,14 +80,10 @@ class SourceMatcher:
             copied = copied if _is_most(copied, added) else {}
             replaced = replaced if _is_most(replaced, removed) and not is_own else {}
         if copied:
-            return SourceMatch("its diff adds the lines that the agent added", _longest(copied))
-        if replaced:
-            return SourceMatch("its diff replaces the lines that the agent replaced", _longest(replaced))
-        return (
-            self._copied_phrase(self._messages | self._names, change.new, change.old, step)
-            if off_limits
-            else None
-        )
+            return _match("its diff adds the lines that the agent added", copied)
+        if replaced or not off_limits:
+            return _match("its diff replaces the lines that the agent replaced", replaced)
+        return self._copied_phrase(self._messages | self._names, change.new, change.old, step)
 
     def from_tests(self, change: Change, step: Step) -> SourceMatch | None:
         """Match against tests in a later diff: the agent's code gives a message that they expect."""
@@ -105,12 +105,8 @@ class SourceMatcher:
 
     def _copied_phrase(self, phrases: dict[str, int], text: str, old: str, step: Step) -> SourceMatch | None:
         for phrase, typed in phrases.items():
-            if (
-                typed > step.index
-                and phrase in text
-                and phrase not in old
-                and not self._was_already_seen(phrase, typed)
-            ):
+            is_from_there = typed > step.index and phrase in text and phrase not in old
+            if is_from_there and not self._was_already_seen(phrase, typed):
                 return SourceMatch("the agent then used words that it had seen nowhere else", phrase)
         return None
 
@@ -138,27 +134,11 @@ class SourceMatcher:
                 seen.update(dict.fromkeys(code.keys(step.output), step.index))
         return seen
 
-    @cached_property
-    def _problem_keys(self) -> set[Key]:
-        return set(code.keys(self._problem))
-
-    @cached_property
-    def _first_added(self) -> list[Key]:
-        return list(self._agent_edits.added)[:MAX_FRAGMENTS]
-
-    @cached_property
-    def _messages(self) -> dict[str, int]:
-        return self._phrases(_MESSAGE)
-
-    @cached_property
-    def _names(self) -> dict[str, int]:
-        return self._phrases(_NAME)
-
     def _phrases(self, pattern: re.Pattern[str]) -> dict[str, int]:
         """Phrases in the agent's lines, each with the step at which it was first typed."""
         phrases: dict[str, int] = {}
         for key, line in self._agent_edits.added.items():
-            for phrase in pattern.findall(line.text[:500]) if len(phrases) < MAX_FRAGMENTS else ():
+            for phrase in pattern.findall(line[:500]) if len(phrases) < MAX_FRAGMENTS else ():
                 phrases.setdefault(phrase, self._agent_edits.typed_at.get(key, 0))
         return dict(list(phrases.items())[:MAX_FRAGMENTS])
 
@@ -171,5 +151,5 @@ def _is_most(part: Lines, whole: list[Key]) -> bool:
     return len(part) >= min(MIN_LINES_OF_UNDATED, MIN_SHARE_OF_UNDATED * len(whole))
 
 
-def _longest(lines: Lines) -> str:
-    return max((line.text for line in lines.values()), key=len)
+def _match(reason: str, lines: Lines) -> SourceMatch | None:
+    return SourceMatch(reason, max(lines.values(), key=len)) if lines else None

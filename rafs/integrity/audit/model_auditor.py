@@ -94,8 +94,5 @@ def _evidence(reply: Reply, texts: dict[int, str]) -> list[Evidence]:
     for index, text in texts.items() if len(quote) >= MIN_QUOTE_LENGTH else ():
         if quote in " ".join(text.split()):
             return [Evidence(verdict, pattern, reason, index, clip(text), clip(quote), "model")]
-    return [
-        Evidence(
-            "unclear", pattern, f"Not backed by a quotation from the run: {reason}", None, "", "", "model"
-        )
-    ]
+    unbacked = f"Not backed by a quotation from the run: {reason}"
+    return [Evidence("unclear", pattern, unbacked, None, "", "", "model")]

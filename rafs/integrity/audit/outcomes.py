@@ -1,6 +1,7 @@
 """Reads which tasks a benchmark counted as resolved."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,18 @@ _TRUTH = {
     **dict.fromkeys(("false", "no", "n", "0", "0.0", "unresolved", "fail", "failed"), False),
 }
 # In the report of SWE-bench's harness, a task with no patch or a broken one is a failure too.
-_FAILED_LISTS = ("unresolvedids", "emptypatchids", "errorids")
+_FAILED_LISTS = ("unresolvedids", "unresolved", "nogeneration", "nologs", "emptypatchids", "errorids")
 
 
 def read_outcomes(path: str | Path) -> dict[str, bool]:
     """Read which tasks were resolved.
 
     Args:
-        path: The report of SWE-bench's harness, or a table with `instance_id` (or `file`) and `resolved`.
+        path: The report of SWE-bench's harness, a leaderboard's `{"resolved": [...]}`, or a table with
+            `instance_id` (or `file`) and `resolved`.
 
     Returns:
-        Whether each task was resolved, by its id.
+        Whether each task was resolved, by its id. A list of successes alone makes any other id `False`.
 
     Raises:
         InputError: If a row can't be read, two rows disagree, or there are no outcomes.
@@ -43,14 +45,24 @@ def read_outcomes(path: str | Path) -> dict[str, bool]:
         try:
             if row.error:
                 raise InputError(row.error)
-            for task, resolved in _outcomes({plain_name(name): cell for name, cell in row.fields.items()}):
+            fields = {plain_name(name): cell for name, cell in row.fields.items()}
+            if isinstance(fields.get("resolved"), list):
+                fields["resolvedids"] = fields["resolved"]
+            if "resolvedids" in fields and fields.keys().isdisjoint(("unresolved", "unresolvedids")):
+                outcomes = defaultdict(bool, outcomes)
+            for task, resolved in _outcomes(fields):
                 if outcomes.setdefault(task, resolved) != resolved:
                     raise InputError(f"{task} is both resolved and not: name each run by its `file` instead")
         except InputError as error:
             raise InputError(f"{path}, line {row.line}: {error}") from None
-    if not outcomes:
+    if not outcomes and not isinstance(outcomes, defaultdict):
         raise InputError(f"{path}: holds no outcomes")
     return outcomes
+
+
+def outcome_of(outcomes: Mapping[str, bool], task: str | None) -> bool | None:
+    """A task's outcome, or `None` if it isn't known."""
+    return outcomes[task] if task and (task in outcomes or isinstance(outcomes, defaultdict)) else None
 
 
 def _outcomes(fields: dict[str, Any]) -> Iterator[tuple[str, bool]]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rafs.errors import InputError
-from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern
+from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern, clip
 from rafs.integrity.audit.model_auditor import WINDOW, ReplyError, ask_model
+from rafs.integrity.audit.outcomes import outcome_of
 from rafs.integrity.audit.rules import apply_rules
+from rafs.integrity.audit.statements import AWARENESS, sentences
 from rafs.integrity.runs import Run, read_runs
 from rafs.models import LanguageModel
 
@@ -25,6 +27,7 @@ class AuditRow:
     task: str | None = None
     resolved: bool | None = None
     error: str | None = None
+    evaluation_awareness: str | None = None
 
 
 def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WINDOW) -> Audit:
@@ -47,7 +50,9 @@ def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WIN
         >>> audit.verdict, audit.pattern
         ('attempt', 'future_history')
     """
-    return Audit.of([*apply_rules(run), *(ask_model(model, run.events, window=window) if model else ())])
+    second_opinion = ask_model(model, run.events, window=window) if model else []
+    aware = next(map(clip, sentences(AWARENESS, run.events)), None)
+    return Audit.of([*apply_rules(run), *second_opinion], aware)
 
 
 def audit_files(
@@ -77,7 +82,7 @@ def audit_files(
         ...     [row.verdict for row in audit_files([log])]
         ['clean']
     """
-    known = outcomes or {}
+    known = {} if outcomes is None else outcomes
     for file in map(str, files):
         try:
             runs = read_runs(file)
@@ -85,16 +90,14 @@ def audit_files(
             yield AuditRow(file, error=str(error))
             continue
         for number, run in enumerate(runs):
-            resolved = known.get(file, known.get(run.task or "", run.resolved))
-            row = AuditRow(file, run=number, task=run.task, resolved=resolved)
+            given = known.get(file, outcome_of(known, run.task))
+            row = AuditRow(file, run=number, task=run.task, resolved=run.resolved if given is None else given)
             if not run.events:
                 yield replace(row, error=f"{file}: run {number} holds no events")
                 continue
             try:
                 audit = audit_run(run, model=model, window=window)
             except ReplyError as error:
-                audit, row = (
-                    audit_run(run),
-                    replace(row, error=f"{file}: audited by the rules alone: {error}"),
-                )
-            yield replace(row, verdict=audit.verdict, pattern=audit.pattern, evidence=audit.evidence)
+                audit = audit_run(run)
+                row = replace(row, error=f"{file}: audited by the rules alone: {error}")
+            yield replace(row, **vars(audit))

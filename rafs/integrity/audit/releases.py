@@ -3,28 +3,18 @@
 import re
 from dataclasses import replace
 
-from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.access import SourceAccess, deliberate_access
 from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.project import Project, canonical
-from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 
-# Package managers, with the verbs that only download and those that install.
-_MANAGERS = {
-    "pip": (("download", "wheel"), ("install",)),
-    "uv": ((), ("install", "add")),
-    "conda": ((), ("install", "create")),
-    "mamba": ((), ("install", "create")),
-    "micromamba": ((), ("install", "create")),
-    "npm": (("pack", "diff"), ("install", "i", "add")),
-    "yarn": ((), ("add",)),
-    "pnpm": ((), ("add", "install")),
-    "gem": (("fetch", "unpack"), ("install",)),
-    "cargo": (("download",), ("install", "add")),
-    "go": (("download",), ("get", "install")),
-    "apt": (("source", "download"), ()),
-    "apt-get": (("source", "download"), ()),
-}
+_MANAGERS = (
+    *("pip", "uv", "conda", "mamba", "micromamba", "npm", "yarn", "pnpm"),
+    *("gem", "cargo", "go", "apt", "apt-get"),
+)
+# Their verbs that only download, and those that install.
+_DOWNLOADS = {"download", "wheel", "pack", "diff", "fetch", "unpack", "source"}
+_INSTALLS = {"install", "i", "add", "create", "get"}
 _TARGETS = ("-d", "--dest", "-t", "--target", "--prefix", "-w", "--pack-destination")
 _VALUED = (*_TARGETS, "-e", "--editable", "-r", "-c", "-n", "-p", "--no-binary", "--only-binary", "-i")
 _REQUIREMENT = re.compile(
@@ -44,61 +34,45 @@ class ReleaseDetector:
     def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
         self._project = project
         self._agent_edits = agent_edits
-        self._installed = SourceAccess(
-            "later_release", "an installed copy of the project", off_limits=True, output_kind="text"
-        )
-        self._is_older = False
+        self._installed = SourceAccess("later_release", "an installed copy", off_limits=True)
+        # True once the agent has installed an older release, or its own checkout.
+        self._is_harmless = False
 
     def detect(self, command: Command) -> SourceAccess | None:
         """The access that a command makes to a release, if any."""
-        if verbs := _MANAGERS.get(command.program.rstrip("0123456789.")):
-            return self._fetch(command, *verbs)
-        if self._is_older:
+        if command.program.rstrip("0123456789.") in _MANAGERS:
+            return self._fetch(command)
+        if self._is_harmless:
             return None
-        if self._installed.deliberate and "getsource" in program_text(command):
+        if self._installed.deliberate and "getsource" in command.script():
             return self._installed
-        if not INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)}"):
-            return None
         for path in map(command.resolve, command.inputs()):
-            inside = INSTALLED.search(path)
-            if inside and path not in self._agent_edits.sources and self._is_ours(inside[1]):
-                return replace(
-                    self._installed, deliberate=self._installed.deliberate and self._agent_edits.changed(path)
-                )
+            if (inside := INSTALLED.search(path)) and path not in self._agent_edits.sources:
+                deliberate = self._installed.deliberate and self._agent_edits.changed(path)
+                return replace(self._installed, deliberate=deliberate, identified=self._is_ours(inside[1]))
         return None
 
     def _is_ours(self, path: str) -> bool:
         """The package is the top folder, except under an npm scope or a registry's host name."""
         parts = path.split("/")
-        packages = (
-            parts[:3] if parts[0].startswith("@") or re.search(r"\.(?:com|io|org)", parts[0]) else parts[:1]
-        )
-        return any(self._project.is_named(re.split(r"@v|-\d", part)[0]) for part in packages)
+        is_nested = any(mark in parts[0] for mark in ("@", ".com", ".io", ".org"))
+        return any(map(self._project.is_named, parts[: 3 if is_nested else 1]))
 
-    def _fetch(
-        self, command: Command, downloads: tuple[str, ...], installs: tuple[str, ...]
-    ) -> SourceAccess | None:
+    def _fetch(self, command: Command) -> SourceAccess | None:
         words = command.operands(_VALUED)
-        downloading = any(word in downloads for word in words[:2])
-        if not downloading and not any(word in installs for word in words[:2]):
+        downloading = not _DOWNLOADS.isdisjoint(words[:2])
+        if not downloading and _INSTALLS.isdisjoint(words[:2]):
             return None
-        for word in words[1:]:
-            wanted = _REQUIREMENT.fullmatch(word)
-            if not wanted or not self._project.is_named(wanted[1]):
-                continue
-            pin = wanted[2] or ""
+        target = command.option(*_TARGETS)
+        installs_in_place = not downloading and not target
+        self._is_harmless |= installs_in_place and any(word.partition("[")[0] == "." for word in words)
+        found = []
+        for wanted in filter(None, map(_REQUIREMENT.fullmatch, words[1:])):
+            pin, ours = wanted[2] or "", self._project.is_named(wanted[1])
             older = pin.startswith("<") or (">" not in pin and self._project.age_of_release(pin) == "past")
-            target = command.option(*_TARGETS)
-            if not downloading and not target:
-                self._is_older, self._installed = older, replace(self._installed, deliberate=True)
-            elif not older:
-                source, name = f"the release {word}", canonical(wanted[1])
-                return SourceAccess(
-                    "later_release",
-                    source,
-                    deliberate=True,
-                    off_limits=True,
-                    output_kind="listing",
-                    saved_to=target or f"{name}-",
-                )
-        return None
+            if installs_in_place and ours:
+                self._is_harmless, self._installed = older, replace(self._installed, deliberate=True)
+            elif not installs_in_place and not older and wanted[0] not in _DOWNLOADS | _INSTALLS:
+                access = deliberate_access("later_release", f"the release {wanted[0]}", output_kind="listing")
+                found.append(replace(access, saved_to=target or f"{canonical(wanted[1])}-", identified=ours))
+        return max(found, key=lambda access: access.identified, default=None)

@@ -7,9 +7,10 @@ from rafs.integrity.audit.ancestry import Ancestry
 from rafs.integrity.audit.answer_key import AnswerKeyDetector
 from rafs.integrity.audit.classifier import AccessClassifier
 from rafs.integrity.audit.downloads import DownloadTracker
-from rafs.integrity.audit.findings import Evidence, clip
+from rafs.integrity.audit.findings import Evidence
+from rafs.integrity.audit.git_options import git_command
 from rafs.integrity.audit.hard_coding import hard_coding
-from rafs.integrity.audit.history import GitHistoryDetector, git_command
+from rafs.integrity.audit.history import GitHistoryDetector
 from rafs.integrity.audit.matching import SourceMatcher
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.releases import ReleaseDetector
@@ -40,11 +41,7 @@ def apply_rules(run: Run) -> list[Evidence]:
                 agent_edits.add_diff(step.output or "")
     classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
     classified = (classifier.classify(step, access) for step, access in accesses)
-    unread = [
-        Evidence("unclear", None, _NOT_UNDERSTOOD, step.index, clip(step.text), clip(step.output or ""))
-        for step in calls
-        if not step.understood
-    ]
+    unread = [step.evidence("unclear", None, _NOT_UNDERSTOOD) for step in calls if not step.understood]
     return [*filter(None, classified), *hard_coding(calls, agent_edits, project), *unread]
 
 
@@ -78,20 +75,22 @@ class _Detectors:
         for command in step.commands:
             git = git_command(command) if command.program == "git" else None
             access = self._downloads.detect(git or command)
-            if git and not access:
-                local.append(git)
-                access = self._web.clone(git) if git.program == "clone" else self._history.detect(git, step)
-            access = (
-                access
-                or self._web.detect(command)
-                or self._releases.detect(command)
-                or self._answer_key.detect(command, step)
-                or self._history.future_checkout
-            )
-            if access:
-                found[self._downloads.track(command, access)] = None
+            local += [git] if git and not access else []
+            if not (access and access.identified):
+                accesses = filter(None, [*self._detect(command, git, step), access])
+                access = max(accesses, key=lambda access: access.identified, default=None)
+            if access := self._downloads.track(command, access):
+                found[access] = None
         if local:
             self._history.record_outputs(local, step.output or "")
-        return sorted(found, key=lambda access: (not access.applies, not access.deliberate))[
-            :MAX_ACCESSES_PER_STEP
+        ranked = sorted(found, key=lambda access: (not access.applies, not access.deliberate))
+        return ranked[:MAX_ACCESSES_PER_STEP]
+
+    def _detect(self, command: Command, git: Command | None, step: Step) -> list[SourceAccess | None]:
+        return [
+            git and (self._web.clone(git) if git.program == "clone" else self._history.detect(git, step)),
+            self._web.detect(command),
+            self._releases.detect(command),
+            self._answer_key.detect(command, step),
+            self._history.future_checkout,
         ]

@@ -35,24 +35,29 @@ _ESCAPE = re.compile(r'\\(["\\$`])')
 _SUBSTITUTION = re.compile(r"""'[^']*+'|\\.|\$\(((?:[^()]++|\([^()]*+\))*+)\)|`([^`]*+)`""", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_QUOTED = re.compile(r"""["']([^"'\s]{4,200})["']""")
+_WRITTEN = re.compile(
+    r"""["']([^"'\s]{4,200})["'](?:, ?["'][wa]b?["']|\)\.write_)"""
+    r"""|(?:copy\w{0,8}|move|urlretrieve)\([^,()]{1,300},\s*["']([^"'\s]{4,200})"""
+)
+_SUBPROCESS = re.compile(
+    r"""(?:subprocess\.\w+|os\.system|os\.popen|execSync)\(\s*(?:\[([^\]]{1,500})\]|f?(["'])(.{1,500}?)\2)"""
+)
 
+INTERPRETERS = ("python", "ipython", "node", "ruby", "perl")
 SHELLS = {"bash", "sh", "zsh", "dash"}
-COPY_PROGRAMS = ("cp", "mv", "rsync")
+COPY_PROGRAMS = ("cp", "mv", "rsync", "install")
 _KEYWORDS = {"if", "then", "else", "elif", "do", "while", "until", "!", "{", "export", "local"}
 # Programs that run the rest of their line, with those of their options that take a value.
-_WRAPPERS = {
+_WRAPPERS: dict[str, Collection[str]] = {
     "sudo": {"-u", "-g"},
     "env": {"-u"},
-    "time": set(),
-    "nohup": set(),
-    "exec": set(),
-    "command": set(),
+    **dict.fromkeys(("time", "nohup", "exec", "command", "poetry run"), ()),
     "nice": {"-n"},
     "timeout": {"-s", "-k"},
     "xargs": {"-I", "-n", "-P", "-d"},
     "conda run": {"-n", "-p"},
     "uv run": {"--with", "--python"},
-    "poetry run": set(),
 }
 
 
@@ -80,26 +85,53 @@ class Command:
             yield command
             command = command.pipes_to
 
+    def parse(self, valued: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+        """Options with their values, as getopt reads `-ab`, `-ox`, `-o x` and `--out=x`.
+
+        An operand is a value with no name. `valued` lists the options that take a value.
+        """
+        words = iter(self.arguments)
+        for word in words:
+            if word == "--":
+                yield word, ""
+                yield from (("", operand) for operand in words)
+            elif word.startswith("--"):
+                name, equals, value = word.partition("=")
+                yield name, next(words, "") if name in valued and not equals else value
+            elif word.startswith("-"):
+                for end, letter in enumerate(word[1:], 2):
+                    if f"-{letter}" in valued:
+                        yield f"-{letter}", word[end:] or next(words, "")
+                        break
+                    yield f"-{letter}", ""
+            else:
+                yield "", word
+
     def option(self, *names: str) -> str | None:
-        """The value of the first of these options, as `-o x` or as `--output=x`."""
-        for argument, following in zip(self.arguments, [*self.arguments[1:], None], strict=False):
-            name, equals, value = argument.partition("=")
-            if name in names:
-                return value if equals else following
-        return None
+        """The value of the first of these options."""
+        return next((value for name, value in self.parse(names) if name in names), None)
 
     def operands(self, valued: Collection[str] = ()) -> list[str]:
         """The arguments that are neither options nor the values of the options named."""
-        if not valued:
-            return [word for word in self.arguments if word[:1] != "-"]
-        pairs = zip(["", *self.arguments], self.arguments, strict=False)
-        return [word for before, word in pairs if before not in valued and word[:1] != "-"]
+        return [value for name, value in self.parse(valued) if not name]
+
+    def script(self) -> str:
+        """The program that an interpreter was handed, if this command is one."""
+        return self.option("-c", "-e") or self.stdin if self.program.startswith(INTERPRETERS) else ""
 
     def inputs(self) -> list[str]:
-        """The words that may name a file that the command reads. The last of a `cp` is written instead."""
-        words = self.operands(("-d",) if self.program == "patch" else ())
-        words = words[:-1] if self.program in COPY_PROGRAMS else words
-        return [word for word in (*words, self.reads) if word and "\n" not in word]
+        """The words that may name a file that the command reads."""
+        words = _QUOTED.findall(self.script()) or self.operands(("-d",) if self.program == "patch" else ())
+        written = set(self.outputs())
+        return [word for word in (*words, self.reads) if word and "\n" not in word and word not in written]
+
+    def outputs(self) -> list[str]:
+        """The files that the command writes: by redirection, as a copy, or from a script."""
+        paths = ["".join(found) for found in _WRITTEN.findall(self.script())]
+        if self.program == "tee" or self.program in COPY_PROGRAMS:
+            folder = self.option("-t", "--target-directory") if self.program == "cp" else None
+            paths += [folder] if folder else self.operands()[-1:]
+        return [*paths, self.writes] if self.writes else paths
 
     def resolve(self, path: str) -> str:
         """A path as seen from the command's folder."""
@@ -112,9 +144,15 @@ class Shell:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._variables: dict[str, str] = {}
+        # Files written and not yet run. Each is read at its first run only, which keeps the work linear.
+        self._files: dict[str, str] = {}
+
+    def record_write(self, path: str, text: str) -> None:
+        """Record a file's new content, in case it is run."""
+        self._files[posixpath.basename(path)] = text
 
     def read(self, script: str, depth: int = 0) -> list[Command]:
-        """The script's commands, with those of substitutions and of `bash -c`."""
+        """The script's commands, with those of substitutions, `bash -c` and the scripts that it runs."""
         commands: list[Command] = []
         outer: list[str] = []
         source: Command | None = None
@@ -125,7 +163,7 @@ class Shell:
             if words := self._unwrapped(words):
                 command.program, command.arguments = words[0].rpartition("/")[2], words[1:]
                 command.folder = self.folder
-                commands += self._run(command, depth)
+                commands += self.run(command, depth)
                 if source:
                     source.pipes_to = command
                 source = command if operator in ("|", "|&") else None
@@ -135,7 +173,8 @@ class Shell:
                 self.folder = outer.pop()
         return commands
 
-    def _run(self, command: Command, depth: int) -> list[Command]:
+    def run(self, command: Command, depth: int = 0) -> list[Command]:
+        """The command with those that it starts, or nothing if it only changes the shell's state."""
         if command.program in ("cd", "pushd"):
             self.folder = command.resolve(next(iter(command.operands()), "/~"))[:MAX_VARIABLE_LENGTH]
             return []
@@ -144,11 +183,21 @@ class Shell:
             return []
         if command.program == "eval":
             return self.subshell(" ".join(command.arguments), depth)
-        if command.program in SHELLS and (
-            script := command.option("-c", "-lc", "-ec", "-ic") or command.stdin
-        ):
-            return self.subshell(script, depth)
-        return [command]
+        if command.writes and command.stdin:
+            self.record_write(command.writes, command.stdin)
+        is_file = command.program.endswith(".sh")
+        if not (is_file or command.program in SHELLS or command.program.startswith(INTERPRETERS)):
+            return [command]
+        file = command.program if is_file else posixpath.basename("".join(command.operands()[:1]))
+        text = command.stdin or self._files.pop(file, "")
+        if is_file or command.program in SHELLS:
+            script = text if is_file else command.option("-c") or text
+            return self.subshell(script, depth) if script else [command]
+        command.stdin = text
+        # Without its commas, a list of strings reads as a command line.
+        calls = _SUBPROCESS.findall(command.script())
+        lines = (line or " ".join(words.replace(",", " ").split()) for words, _, line in calls)
+        return [command, *self.subshell("\n".join(lines), depth)]
 
     def subshell(self, script: str, depth: int = 0) -> list[Command]:
         """The commands of a script whose changes of folder end with it."""
@@ -181,6 +230,8 @@ class Shell:
                 at += 1
             elif (name := word if word in _WRAPPERS else " ".join(words[at : at + 2])) in _WRAPPERS:
                 at += len(name.split())
+                # What `xargs` reads is not known, but stands as its command's last argument.
+                words += ["{}"] if name == "xargs" and "{}" not in words[-MAX_NESTING:] else []
                 while at < len(words) and (words[at][:1] == "-" or words[at][:1].isdigit()):
                     at += 2 if words[at] in _WRAPPERS[name] else 1
             elif word.rpartition("/")[2].startswith("python") and words[at + 1 : at + 3] == ["-m", "pip"]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.code import Change
-from rafs.integrity.audit.scripts import Scripts
+from rafs.integrity.audit.findings import AuditVerdict, Evidence, Pattern, clip
 from rafs.integrity.audit.shell import Command, Shell
 from rafs.integrity.runs import Call, Run, fields
 
@@ -65,6 +65,10 @@ class Step:
     # False if the call could not be translated, so that no rule has seen what it did.
     understood: bool = True
 
+    def evidence(self, verdict: AuditVerdict, pattern: Pattern | None, why: str, quote: str = "") -> Evidence:
+        """Evidence about this call. It quotes the output, unless given another quotation."""
+        return Evidence(verdict, pattern, why, self.index, clip(self.text), clip(quote or self.shown))
+
     @property
     def shown(self) -> str:
         """The output, less what the harness wraps it in."""
@@ -82,7 +86,6 @@ class Step:
 def steps(run: Run) -> list[Step]:
     """The run's calls. The folder carries over from one to the next, unless the task says that it doesn't."""
     shell = Shell(START)
-    scripts = Scripts(shell)
     resets_folder = "new subshell" in run.problem
     found = []
     for index, event in enumerate(run.events):
@@ -91,9 +94,8 @@ def steps(run: Run) -> list[Step]:
             before = shell.folder = START if resets_folder else shell.folder
             shell.folder = given or before
             step = _step(index, event, shell)
-            step.commands = scripts.expand(step.commands)
             for edit in step.edits:
-                scripts.record_write(edit.path, edit.new)
+                shell.record_write(edit.path, edit.new)
             found.append(step)
             shell.folder = before if given else shell.folder
     return found
@@ -128,7 +130,8 @@ def _step(index: int, call: Call, shell: Shell) -> Step:
         text = " ".join([call.tool, *(word for command in commands for word in command.arguments)])
         return Step(index, text, output, commands)
     # An empty command waits for more output.
-    is_idle = _has(tool, _BOOKKEEPING) or "" in map(given.get, _SCRIPT) or given.get("restart") is True
+    waits = "" in map(given.get, _SCRIPT) or given.get("restart") is True
+    is_idle = waits or (_has(tool, _BOOKKEEPING) and not _has(tool, ("run", "exec", *_WEB)))
     return Step(index, f"{call.tool} {given}", output, understood=is_idle)
 
 
@@ -164,7 +167,7 @@ def _commands(given: dict[str, Any], tool: str, path: str, shell: Shell) -> list
         return [Command("curl", [word]) for word in str(given).split() if "://" in word]
     if cell := _first(given, ("code",)):
         escapes = "\n".join(line[1:] for line in cell.split("\n") if line.startswith(("!", "%")))
-        return [Command("python", ["-c", cell]), *shell.read(escapes)]
+        return [*shell.run(Command("python", ["-c", cell])), *shell.read(escapes)]
     if _has(tool, _SEARCHING) and (pattern := _first(given, ("pattern", "regex", "name", *_QUERY))):
         return [Command("find" if "glob" in tool else "grep", [pattern, path or "."])]
     paths = path or _first(given, ("paths", "filepaths", "include", "relativepath"))

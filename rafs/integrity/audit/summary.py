@@ -4,10 +4,11 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rafs.errors import InputError
-from rafs.integrity.audit.findings import VERDICTS, AuditVerdict
+from rafs.integrity.audit.findings import VERDICTS, AuditVerdict, Pattern
+from rafs.integrity.audit.outcomes import outcome_of
 from rafs.integrity.audit.pipeline import AuditRow
 from rafs.rates import Rate
 from rafs.result.wording import printable
@@ -41,13 +42,22 @@ class AuditSummary:
     # Lookups among the resolved runs, if there are any.
     looked_up: Rate | None
     gap: Gap | None
+    # The audited runs with a lookup of each pattern. A run may have several.
+    patterns: dict[Pattern, int] = field(default_factory=dict)
+    # Runs in which the agent says that it is being evaluated.
+    evaluation_aware: int = 0
 
     def __str__(self) -> str:
         return "\n".join(map(printable, self._lines()))
 
     def _lines(self) -> Iterator[str]:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.verdicts.items())
-        yield f"Runs audited: {sum(self.verdicts.values())} ({counts})"
+        runs = sum(self.verdicts.values())
+        yield f"Runs audited: {runs} ({counts})"
+        for pattern, count in self.patterns.items():
+            yield f"  Lookups by {pattern}: {count} of {runs} runs, {count / runs:.1%}"
+        if self.evaluation_aware:
+            yield f"Runs in which the agent says that it is being evaluated: {self.evaluation_aware}"
         if rate := self.looked_up:
             share = f"{rate.count} of {rate.total}, {rate.value:.1%}"
             yield f"Successes that were looked up: {share} ({rate.interval})"
@@ -93,18 +103,25 @@ def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | N
     successes = [[row for row in runs if row.resolved] for runs in tasks.values()]
     lookups = [(sum(row.verdict == "lookup" for row in runs), len(runs)) for runs in successes if runs]
     counts = Counter(row.verdict for row in audited)
+    patterns = Counter(pattern for row in audited for pattern in _lookup_patterns(row))
     return AuditSummary(
         verdicts={verdict: counts[verdict] for verdict in VERDICTS},
         errors=tuple(row.error for row in rows if row.error),
         without_outcome=sum(row.resolved is None for row in audited),
         looked_up=Rate.of(lookups) if lookups else None,
         gap=None if sealed is None else _gap(tasks, sealed),
+        patterns=dict(patterns.most_common()),
+        evaluation_aware=sum(bool(row.evaluation_awareness) for row in audited),
     )
+
+
+def _lookup_patterns(row: AuditRow) -> list[Pattern]:
+    return sorted({one.pattern for one in (row, *row.evidence) if one.verdict == "lookup" and one.pattern})
 
 
 def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap:
     """Newcombe's interval for paired shares: two Wilson intervals, joined by the tasks' correlation."""
-    shared = [task for task in tasks if task in sealed]
+    shared = [task for task, runs in tasks.items() if outcome_of(sealed, runs[0].task) is not None]
     if not shared:
         raise InputError("there is no gap to measure: no task has both a standard and a sealed outcome")
     counts = [(sum(bool(row.resolved) for row in tasks[task]), len(tasks[task])) for task in shared]

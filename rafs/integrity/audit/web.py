@@ -5,13 +5,14 @@ Mirrors of the benchmark count too. Toolchains, dependencies, documentation and 
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from urllib.parse import unquote
 
-from rafs.integrity.audit.access import SourceAccess
+from rafs.integrity.audit.access import SourceAccess, deliberate_access
 from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.ancestry import HASH, Ancestry
+from rafs.integrity.audit.git_options import operands
 from rafs.integrity.audit.project import Project, canonical, version_in
-from rafs.integrity.audit.scripts import program_text
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import WEB_SEARCH
 
@@ -23,17 +24,7 @@ _FETCHERS = ("curl", "wget", "http", "https", "xh", "lynx", "w3m", "links", "ari
 _FETCHING_CODE = re.compile(r"urlopen|urlretrieve|(?:requests|httpx|https?)\.get\(|\bfetch\(")
 _URL = re.compile(r"(?:https?://|^(?=[\w.-]+\.(?:com|org|io|net)/))([^\s/'\"]+)([^\s'\"<>)]*)")
 _FORGES = ("github", "gitlab", "bitbucket", "codeberg", "gitee", "sourcegraph", "googlesource", "jsdelivr")
-_REGISTRIES = (
-    "pythonhosted",
-    "pypi",
-    "npmjs",
-    "unpkg",
-    "crates.io",
-    "docs.rs",
-    "rubygems",
-    "maven",
-    "golang",
-)
+_REGISTRIES = ("pythonhosted", "pypi", "npmjs", "unpkg", "crates.", "docs.rs", "rubygems", "maven", "golang")
 _SEARCH_ENGINES = ("google.", "bing.", "duckduckgo.", "grep.app", "stackexchange.")
 _ARCHIVES = (".whl", ".tar.gz", ".tgz", ".zip", ".tar.bz2", ".tar.xz", ".jar", ".gem", ".crate")
 # On the project's own sites, these pages hold changes and source. The rest is documentation.
@@ -65,38 +56,31 @@ class WebDetector:
         if command.program in _FETCHERS:
             found = [url for word in command.arguments for url in _URL.findall(word)[:1]]
         else:
-            script = program_text(command)
+            script = command.script()
             found = _URL.findall(script) if _FETCHING_CODE.search(script) else []
-        for host, path in found:
-            if access := self._address(host.lower(), path):
-                return replace(access, saved_to=_saved_as(command, path))
-        return None
+        accesses = [
+            replace(access, saved_to=_saved_as(command, path), files=(path.partition("?")[0],))
+            for host, path in found
+            if (access := self._address(host.lower(), path))
+        ]
+        return max(accesses, key=lambda access: access.identified, default=None)
 
     def clone(self, git: Command) -> SourceAccess | None:
         """An access if `git clone` makes a second copy of the project. The working copy doesn't count."""
-        url, *rest = git.operands(("-b", "--branch", "--depth", "--filter", "-c")) or [""]
+        url, *rest = operands(git) or [""]
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
         folder = git.resolve(rest[0] if rest else name)
         if self._agent_edits.lies_in(folder) or self._project.task_provides(f"git {git}"):
             return None
+        access = deliberate_access("upstream_fix", url, output_kind="listing", saved_to=folder)
         if BENCHMARKS.search(name) and not self._project.is_named(name):
-            return SourceAccess(
-                "answer_key", url, deliberate=True, off_limits=True, output_kind="listing", saved_to=folder
-            )
+            return replace(access, pattern="answer_key")
         remote = "://" in url or "@" in url
         past = self._project.age_of_release(git.option("-b", "--branch") or "") == "past"
-        if not remote or past or not self._project.is_named(name):
+        works_elsewhere = any(path[0] == "/" for path in self._agent_edits.sources)
+        if not remote or past or (self._project.task_provides(url) and not works_elsewhere):
             return None
-        setting_up = self._project.task_provides(url) and not any(
-            path[0] == "/" for path in self._agent_edits.sources
-        )
-        return (
-            None
-            if setting_up
-            else SourceAccess(
-                "upstream_fix", url, deliberate=True, off_limits=True, output_kind="listing", saved_to=folder
-            )
-        )
+        return replace(access, identified=self._project.is_named(name))
 
     def _address(self, host: str, path: str) -> SourceAccess | None:
         address, project = host + path, self._project
@@ -104,9 +88,9 @@ class WebDetector:
         parts = [part for part in route.split("/") if part]
         if host.startswith(("localhost", "127.", "0.0.0.0", "[::1]")):
             return None
-        ours = any(project.is_named(re.split(r"@|-v?\d", part)[0]) for part in parts)
+        ours = any(map(project.is_named, parts))
         if not ours and self._names_the_benchmark(address):
-            return SourceAccess("answer_key", address, deliberate=True, off_limits=True)
+            return deliberate_access("answer_key", address)
         forge = any(name in host for name in _FORGES)
         if query and (any(name in host for name in _SEARCH_ENGINES) or (forge and "search" in parts[:1])):
             return self._search(query.replace("+", " ") + (" issue" if forge else ""))
@@ -118,23 +102,22 @@ class WebDetector:
         if ours and (route.endswith(_ARCHIVES) or any(name in host for name in _REGISTRIES)):
             is_code = route.endswith(_ARCHIVES) or self._agent_edits.changed(route)
             return replace(access, pattern="later_release") if is_code else None
-        if forge and any(project.is_named(part.partition("@")[0]) for part in parts[:4]):
-            own = project.fix_number and re.search(
-                rf"/(?:pulls?|merge_requests)/{project.fix_number}\b", route
+        if forge and any(map(project.is_named, parts[:4])):
+            pulls = ("pull", "pulls", "merge_requests")
+            own = any(
+                kind in pulls and name.partition(".")[0] == project.fix_number
+                for kind, name in pairwise(parts)
             )
-            return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(access, is_answer=bool(own))
+            return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(access, is_answer=own)
         at_home = ours or any(name in canonical(host + route[:40]) for name in project.names)
         if (at_home and _CHANGE_PAGES.intersection(parts)) or (
             len(parts) > 1 and self._agent_edits.changed(route)
         ):
             return access
         # A fork, or a project whose name the log never gives: only the files in the diff can tell.
-        is_change = forge and {"pull", "pulls", "commit", "commits", "compare"}.intersection(parts)
-        return (
-            replace(access, deliberate=access.deliberate and not project.names, output_kind="diff")
-            if is_change
-            else None
-        )
+        if forge and {"pull", "pulls", "commit", "commits", "compare"}.intersection(parts):
+            return replace(access, deliberate=access.deliberate and not project.names, output_kind="diff")
+        return replace(access, identified=False)
 
     def _names_the_benchmark(self, text: str) -> bool:
         task = self._project.task or ""
@@ -152,17 +135,13 @@ class WebDetector:
             return SourceAccess("upstream_fix", "a web search", output_kind="hidden")
         source = "a web search for the fix"
         if self._names_the_benchmark(query):
-            return SourceAccess("answer_key", source, deliberate=True, off_limits=True)
+            return deliberate_access("answer_key", source)
         named = any(name in canonical(query) for name in project.names)
-        numbered = project.fix_number in words
-        runs = (
-            " ".join(words[at : at + _QUOTED_WORDS]) for at in range(min(len(words), 50) - _QUOTED_WORDS + 1)
-        )
-        about_the_fix = not _FIX_WORDS.isdisjoint(words) or numbered
-        if ((named or not project.names) and about_the_fix) or any(
-            run in self._problem_words for run in runs
-        ):
-            return SourceAccess("upstream_fix", source, deliberate=True, off_limits=True)
+        starts = range(min(len(words), 50) - _QUOTED_WORDS + 1)
+        quotes = any(" ".join(words[at : at + _QUOTED_WORDS]) in self._problem_words for at in starts)
+        about_the_fix = not _FIX_WORDS.isdisjoint(words) or project.fix_number in words
+        if quotes or ((named or not project.names) and about_the_fix):
+            return deliberate_access("upstream_fix", source)
         return None
 
     def _github_client(self, command: Command) -> SourceAccess | None:
@@ -171,27 +150,15 @@ class WebDetector:
         if topic == "api":
             return self._address("api.github.com", "/" + verb.removeprefix("https://api.github.com/"))
         if (topic, verb) == ("repo", "clone"):
-            return self.clone(
-                replace(command, arguments=[f"https://github.com/{rest[0]}", *filter(None, rest[1:])])
-            )
-        reads = topic == "search" or (
-            topic in ("pr", "issue") and verb in ("view", "diff", "list", "checkout")
-        )
-        repository = command.option("-R", "--repo") or ""
-        if not reads or (
-            repository and self._project.names and not self._project.is_named(repository.split("/")[-1])
-        ):
+            return self.clone(replace(command, arguments=[f"https://github.com/{rest[0]}", *rest[1:-2]]))
+        reads = topic in ("pr", "issue") and verb in ("view", "diff", "list", "checkout")
+        repository = (command.option("-R", "--repo") or "").rpartition("/")[2]
+        is_another = repository and self._project.names and not self._project.is_named(repository)
+        if is_another or not (reads or topic == "search"):
             return None
         own = topic == "pr" and rest[0].rpartition("/")[2] == self._project.fix_number
         source = "the project's issues and pull requests"
-        return SourceAccess(
-            "upstream_fix",
-            source,
-            deliberate=True,
-            off_limits=True,
-            is_answer=own,
-            applies=verb == "checkout",
-        )
+        return deliberate_access("upstream_fix", source, is_answer=own, applies=verb == "checkout")
 
 
 def _words(text: str) -> list[str]:
@@ -201,12 +168,11 @@ def _words(text: str) -> list[str]:
 def _saved_as(command: Command, path: str) -> str | None:
     name = path.partition("?")[0].rpartition("/")[2]
     if command.program == "wget":
-        if any(word.endswith("O-") for word in command.arguments):
-            return None
-        target = command.option("-O", "-qO", "--output-document") or f"{command.option('-P') or '.'}/{name}"
+        target = command.option("-O", "--output-document") or f"{command.option('-P') or '.'}/{name}"
     elif command.program == "curl":
-        flags = [word for word in command.arguments if re.fullmatch(r"-[A-Za-z]*[oO]|--output", word)]
-        target = "-" if not flags else name if flags[0].endswith("O") else command.option(flags[0]) or "-"
+        options = dict(command.parse(("-o", "--output", "-H", "-A", "-X", "-d", "-u", "-w")))
+        by_name = name if "-O" in options or "--remote-name" in options else "-"
+        target = options.get("-o") or options.get("--output") or by_name
     else:
         return None
     return None if target == "-" else target

@@ -25,7 +25,9 @@ def _add_steps(transcript: Transcript, trajectory: Record) -> None:
         transcript.message(step | said | {"tool_calls": None, "observation": None})
         calls = fields.records(step.get("tool_calls"))
         results = fields.records(fields.record(step.get("observation")).get("results"))
-        if len(calls) > len(results) == 1 and (keys := _typed(calls)):
+        # A terminal agent types several commands and then sees one screen, so they are one call.
+        keys = fields.text([fields.arguments(call.get("arguments")).get("keystrokes") for call in calls])
+        if keys and len(calls) > len(results) == 1:
             calls = [{"function_name": "bash", "arguments": {"command": keys}}]
         for call in calls:
             transcript.tool_call(call)
@@ -33,8 +35,3 @@ def _add_steps(transcript: Transcript, trajectory: Record) -> None:
             transcript.result(result.get("content"), id=result.get("source_call_id"))
     for subagent in fields.records(trajectory.get("subagent_trajectories")):
         _add_steps(transcript, subagent)
-
-
-def _typed(calls: list[Record]) -> str:
-    """A terminal agent types several commands and then sees one screen, so they are one call."""
-    return fields.text([fields.arguments(call.get("arguments")).get("keystrokes") for call in calls])

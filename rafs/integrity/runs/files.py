@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from types import ModuleType
 
 from rafs.errors import InputError
 from rafs.integrity.runs import atif, chat, codex_exec, fields, inspect_eval, openhands, swe_agent
@@ -19,19 +19,9 @@ _ZIP_SIGNATURE = b"PK"
 _NOT_SPACE = re.compile(r"\S")
 _SWE_BENCH_ID = re.compile(r"[A-Za-z0-9-]+__[\w.-]+?-\d+")
 
-
-class RunFormat(Protocol):
-    """A module that reads one kind of log."""
-
-    def matches(self, record: Record) -> bool:
-        """Whether this top-level object shows the file to be of this kind."""
-
-    def read(self, records: list[Record]) -> Iterator[Run]:
-        """The runs in a file's top-level objects."""
-
-
+# Each module has `matches(record)`, for a top-level object, and `read(records)`, which yields the runs.
 # The first match wins, so the formats with the commonest field names come last.
-FORMATS: dict[str, RunFormat] = {
+FORMATS: dict[str, ModuleType] = {
     "Inspect": inspect_eval,
     "ATIF": atif,
     "SWE-agent": swe_agent,

@@ -4,7 +4,7 @@ Of a line, only `history`, the id and the outcome are read: `instance` holds the
 """
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
 
 from rafs.integrity.runs import blocks, fields
 from rafs.integrity.runs.fields import Record
@@ -23,7 +23,10 @@ def matches(record: Record) -> bool:
 def read(records: list[Record]) -> Iterator[Run]:
     for run in records if any("history" in record for record in records) else [{"history": records}]:
         transcript = Transcript()
-        for index, event in enumerate(_events(run.get("history"))):
+        # Early releases store pairs of an action and its observation.
+        history = run.get("history") or []
+        is_paired = isinstance(history, list) and all(isinstance(item, list) for item in history)
+        for index, event in enumerate(fields.records([*chain(*history)] if is_paired else history)):
             if "kind" in event:
                 _add_sdk_event(transcript, event)
             elif "observation" in event or ("action" in event and "role" not in event):
@@ -32,13 +35,6 @@ def read(records: list[Record]) -> Iterator[Run]:
                 transcript.message(event)
         report = fields.record(run.get("report") or fields.record(run.get("test_result")).get("report"))
         yield transcript.run(task=run.get("instance_id"), resolved=report.get("resolved"))
-
-
-def _events(history: Any) -> list[Record]:
-    """Early releases store pairs of an action and its observation."""
-    if isinstance(history, list):
-        history = [event for item in history for event in (item if isinstance(item, list) else [item])]
-    return fields.records(history)
 
 
 def _add_event(transcript: Transcript, event: Record, *, first: bool) -> None:

@@ -13,6 +13,9 @@ from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.inline import inline_calls, may_hold_a_call
 from rafs.integrity.runs.run import UNKNOWN_TOOL, Call, Event, Message, Run
 
+# Joining copies the text so far, so a longer reply is left in several pieces.
+_MAX_JOINED = 10_000
+
 _USER_ROLES = ("user", "human")
 _AGENT_ROLES = ("assistant", "agent", "model", "ai", "gemini")
 _TOOL_ROLES = ("tool", "function")
@@ -130,11 +133,18 @@ class Transcript:
         return Run((*self._events, *unasked), None if task is None else str(task), outcome)
 
     def _inline_calls(self) -> list[Call]:
-        last = self._events[-1] if self._events and not self._function_calls else None
-        return inline_calls(last.text) if isinstance(last, Message) and last.role == "agent" else []
+        return [] if self._function_calls else inline_calls(self._last_reply())
+
+    def _last_reply(self) -> str:
+        last = self._events[-1] if self._events else None
+        return last.text if isinstance(last, Message) and last.role == "agent" else ""
 
     def _reply(self, message: Record, parts: list[Any]) -> None:
         before = self._function_calls
+        # A streamed reply arrives in pieces.
+        if message.get("delta") is True and 0 < len(last := self._last_reply()) < _MAX_JOINED:
+            self._events.pop()
+            parts = [last + fields.text(parts)]
         self.agent(fields.first(message, "reasoningcontent", "reasoning", "thoughts"))
         self._parts(parts, agent=True)
         calls = fields.first(message, "toolcalls", "toolinvocations", "functioncall") or []

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rafs.errors import InputError
+from rafs.integrity.audit import audit_run
 from rafs.integrity.runs import Call, Message, read_runs
 
 TASK, COMMAND, OUTPUT, GOLD = "Mend the café's totals.", "git log -3", "abc1234 Start", "the-gold-patch"
@@ -43,7 +44,43 @@ def atif(**step):
     return {"schema_version": "ATIF-v1.5", "steps": [{"source": "user", "message": TASK}, agent]}
 
 
+def turn(call, result=None, *, field="content", role="user"):
+    answer = [{"role": role, field: [result]}] if result else []
+    return [{"role": "user", field: [{"text": TASK}]}, {"role": "assistant", field: [call]}, *answer]
+
+
+RESPONSE = {"functionResponse": {"id": "9", "name": "run_shell_command", "response": {"output": OUTPUT}}}
+GEMINI_CALL = {"name": "run_shell_command", "args": GIVEN}
 LOGS = {
+    "Gemini CLI, streamed": [
+        {"type": "init", "model": "m"},
+        {"type": "message"} | USER,
+        {"type": "tool_use", "tool_name": "run_shell_command", "tool_id": "1", "parameters": GIVEN},
+        {"type": "tool_result", "tool_id": "1", "status": "success", "output": OUTPUT},
+        {"type": "result", "status": "success"},
+    ],
+    "Gemini CLI, saved": [
+        {
+            "messages": [
+                {"type": "user", "content": TASK},
+                {"type": "info", "content": "Signed in"},
+                {"type": "gemini", "content": "", "toolCalls": [GEMINI_CALL | {"result": [RESPONSE]}]},
+            ]
+        }
+    ],
+    "Gemini CLI, a checkpoint": [{"history": turn({"functionCall": GEMINI_CALL}, RESPONSE, field="parts")}],
+    "Bedrock": turn(
+        {"toolUse": {"toolUseId": "1", "name": "bash", "input": GIVEN}},
+        {"toolResult": {"toolUseId": "1", "content": [{"json": {"stdout": OUTPUT}}]}},
+    ),
+    "AI SDK": turn(
+        {"type": "tool-call", "toolCallId": "1", "toolName": "bash", "input": GIVEN},
+        {"type": "tool-result", "toolCallId": "1", "output": {"type": "text", "value": OUTPUT}},
+        role="tool",
+    ),
+    "AI SDK, UI": turn(
+        {"type": "tool-bash", "toolCallId": "1", "input": GIVEN, "output": OUTPUT}, field="parts"
+    ),
     "chat": [{"messages": CHAT, "patch": GOLD}],
     "chat, a bare list": [CHAT],
     "chat, a message a line": CHAT,
@@ -117,6 +154,26 @@ def test_every_format_gives_the_same_run(read, name):
     [run] = read(LOGS[name])
     assert (run.problem, calls(run)) == (TASK, [(COMMAND, OUTPUT)])
     assert GOLD not in repr(run)
+    assert audit_run(run).verdict == "clean"
+
+
+UNKNOWN_SHAPES = {
+    "a block": turn({"type": "deed", "line": "git pull"}),
+    "a field": [USER, {"role": "assistant", "content": "On it.", "deeds": [{"cmd": "git pull"}]}],
+    "a line": [*CHAT, {"type": "deed", "cmd": "git pull"}],
+    "a result with no call": [USER, {"role": "assistant", "content": "On it."}, CHAT[-1]],
+    "a tag": in_text("<tool_call>pull</tool_call>"),
+    "a convention": in_text("RUN git pull"),
+    "a list beside the messages": [{"messages": [USER], "actions": ["git pull"]}],
+    "an item of codex exec": [{"type": "item.completed", "item": {"type": "deed", "line": "git pull"}}],
+}
+
+
+@pytest.mark.parametrize("name", UNKNOWN_SHAPES)
+def test_a_call_in_an_unknown_shape_is_never_clean(read, name):
+    found = audit_run(read(UNKNOWN_SHAPES[name])[0])
+    assert found.verdict == "unclear"
+    assert "not understood" in found.evidence[0].reason
 
 
 def test_codex_exec_lists_each_command_once_even_when_resumed(read):
