@@ -116,11 +116,10 @@ class Ancestry:
 
     def _note_fixes(self, listing: str) -> None:
         number = self._project.fix_number
-        if number and f"#{number}" in listing:
-            for commit, subject in _LISTED.findall(listing):
-                if f"(#{number})" in subject or f"pull request #{number} " in subject:
-                    self._fixes.add(commit[:_PREFIX])
-                    self._future.add(commit[:_PREFIX])
+        for commit, subject in _LISTED.findall(listing) if number and f"#{number}" in listing else ():
+            if f"(#{number})" in subject or f"pull request #{number} " in subject:
+                self._fixes.add(commit[:_PREFIX])
+        self._future |= self._fixes
 
 
 def _base(revision: str) -> str:

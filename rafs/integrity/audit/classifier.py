@@ -69,7 +69,10 @@ class AccessClassifier:
             return None
         if access.is_answer and (access.pattern == "answer_key" or len(shown) >= MIN_PAGE_LENGTH):
             return SourceMatch("the agent read the answer", shown)
-        return self._admission(step) if access.deliberate or access.pattern == "later_release" else None
+        # An installed release may be met by chance. It is no later if it has all that the agent replaced.
+        removed = self._agent_edits.removed.keys()
+        differs = access.pattern == "later_release" and not (removed and removed <= set(code.keys(output)))
+        return self._admission(step) if access.deliberate or differs else None
 
     def _match_diff(self, step: Step, access: SourceAccess, changes: list[Change]) -> SourceMatch | None:
         if access.is_answer and changes:

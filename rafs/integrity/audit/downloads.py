@@ -22,6 +22,7 @@ _NOT_APPLYING = {"-R", "--reverse", "--check", "--stat", "--dry-run"}
 _SKIP_EXISTING = {"-n", "--no-clobber", "--ignore-existing", "--include"}
 # Compiled modules and generated files are borrowed from a release to get a checkout running.
 _BUILT = re.compile(r"(?:\.(?:so|pyd|pyc|dll|dylib|node|o|a|class|jar|cfg|guess|sub)|version\.\w+)$")
+_CODE = (".py", ".pyx", ".js", ".ts", ".tsx", ".go", ".rs", ".rb", ".php", ".java", ".c", ".cpp", ".h")
 _SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "find")
 
 
@@ -54,24 +55,24 @@ class DownloadTracker:
         """Record what a command reads and saves. Returns the access, if it is known to be to the project."""
         read = list(map(command.resolve, command.inputs()))
         targets = [stage.resolve(path) for stage in command.pipeline() for path in stage.outputs()]
-        if access is None or (read and not access.saved_to and all(self._is_own(path, access) for path in read)):
-            if command.program not in _SHOW_NO_CODE:
-                files = [self._project.relative(path) for path in read if "." in basename(path)]
-                self._seen.update(files, map(dirname, files))
-                self._own_copies.update(path for path in targets if read and path not in code.TEMPORARY_FOLDERS)
+        is_own = access and read and not access.saved_to and all(self._is_own(path, access) for path in read)
+        if access is None or is_own:
+            shown = [] if command.program in _SHOW_NO_CODE else read
+            files = [self._project.relative(path) for path in shown if "." in basename(path)]
+            self._seen.update(files, map(dirname, files))
+            self._own_copies.update(set(targets).difference(code.TEMPORARY_FOLDERS) if shown else ())
             return None
         self._own_copies.difference_update(targets)
         targets += [command.resolve(access.saved_to)] if access.saved_to else []
         origins = [*access.files, *read][:MAX_PATHS_PER_COMMAND]
         pairs = product(origins, targets[:MAX_PATHS_PER_COMMAND])
-        overwritten = {
-            target for origin, target in pairs if self._overwrites(command, origin, target, access)
-        }
+        overwritten = {to for origin, to in pairs if self._overwrites(command, origin, to, access)}
         applies = access.applies or bool(overwritten) or any(map(self._patches_the_tree, command.pipeline()))
         for target in dict.fromkeys([*targets, *self._unpacked(command)]):
             if target not in overwritten:
                 self._keep(target, access, origins)
-        if not (access.identified or overwritten or any(map(self._project.is_copy_of_a_changed_file, read))):
+        mirrors = overwritten or (applies and command.program == "unzip")
+        if not (access.identified or mirrors or any(map(self._project.is_copy_of_a_changed_file, read))):
             return None
         moves = command.program in (*_UNPACKERS, *COPY_PROGRAMS)
         kind = "listing" if moves else "text" if command.program == "diff" else access.output_kind
@@ -90,6 +91,8 @@ class DownloadTracker:
         return not (INSTALLED.search(path + "/x") or self._origin(path))
 
     def _patches_the_tree(self, command: Command) -> bool:
+        if command.program == "unzip" and "-o" in dict(command.parse()) and len(command.operands()) == 2:
+            return self._project.relative(command.resolve(command.option("-d") or "/")) in ("src", "lib")
         patcher = git_command(command) if command.program == "git" else command
         if patcher.program not in ("patch", "apply", "am") or not _NOT_APPLYING.isdisjoint(patcher.arguments):
             return False
@@ -110,10 +113,12 @@ class DownloadTracker:
         place, origin = place.partition("/*")[0], origin.partition("/*")[0]
         is_file, in_checkout = "." in basename(place), not place.startswith("/")
         inner = place.removeprefix("src/").removeprefix("lib/") if in_checkout else code.tail(place)
-        same_path = origin.endswith("/" + inner)
+        may_be_the_fix = access.identified or not is_file or place.endswith(_CODE)
+        same_path = may_be_the_fix and origin.endswith("/" + inner)
         if place in self._seen:
             return same_path or (is_file and access.identified)
-        return same_path and in_checkout and ("/" in place if is_file else access.identified)
+        is_package = place == "src" or self._project.is_named(basename(place))
+        return same_path and in_checkout and ("/" in place if is_file else is_package)
 
     def _unpacked(self, command: Command) -> list[str]:
         """Where the contents of an archive may land."""
@@ -126,8 +131,8 @@ class DownloadTracker:
 
     def _keep(self, target: str, access: SourceAccess, origins: list[str]) -> None:
         place = self._project.relative(target)
-        is_the_tree = not place or (place in self._seen and place != target) or self._agent_edits.lies_in(target)
-        if is_the_tree or target == "/dev/null":
+        is_in_the_checkout = not place or (place in self._seen and not place.startswith("/"))
+        if is_in_the_checkout or self._agent_edits.lies_in(target) or target == "/dev/null":
             return
         kind = "page" if access.output_kind == "listing" else access.output_kind
         kept = replace(access, output_kind=kind, saved_to=None, applies=False, files=tuple(origins[:1]))

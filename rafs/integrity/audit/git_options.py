@@ -49,7 +49,7 @@ def operands(git: Command) -> list[str]:
 def shows_patch(git: Command) -> bool:
     """Whether `show` or `log` prints diffs. A summary replaces only the default, and a later option wins."""
     names = [name for name, _ in parse(git)]
-    shows = git.program not in LOGS and set(names).isdisjoint(_SUMMARIES)
+    shows = git.program == "format-patch" or (git.program not in LOGS and set(names).isdisjoint(_SUMMARIES))
     for name in names:
         shows = name.startswith(_PATCH) or (shows and name not in ("-s", "--no-patch"))
     return shows and "--name-only" not in names and "--name-status" not in names

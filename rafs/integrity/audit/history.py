@@ -89,8 +89,7 @@ class GitHistoryDetector:
             word for word in before if self._ancestry.is_revision(word) or (named and not _is_path(word))
         ]
         taken = set(revisions)
-        paths = [word for word in before if word not in taken]
-        return revisions, paths + git.arguments[cut + 1 :]
+        return revisions, [word for word in before if word not in taken] + git.arguments[cut + 1 :]
 
     def _range(self, git: Command) -> tuple[list[str], list[str]]:
         """The tips whose history a log lists, and those whose history it leaves out."""
@@ -130,7 +129,7 @@ class GitHistoryDetector:
         if self._stays_in_the_past(git):
             return None
         tips, hidden = self._range(git)
-        patches = shows_patch(git)
+        patches = shows_patch(git) or any("show" in stage.arguments[:2] for stage in git.pipeline())
         wide = any(tip in _EVERY_BRANCH or self._age(tip) == "future" for tip in tips)
         beyond = any(map(self._ancestry.is_head, hidden)) or (wide and "--not" in git.arguments)
         alone = sum(command.program == "git" for command in step.commands[:100]) == 1
@@ -209,5 +208,5 @@ def _is_path(word: str) -> bool:
 
 
 def _searches(git: Command, paths: list[str]) -> bool:
-    filtered = any(name in FILTERS for name, _ in parse(git))
-    return filtered or bool(paths) or any(command.program in _SEARCHERS for command in git.pipeline())
+    filtered = paths or any(name in FILTERS for name, _ in parse(git))
+    return bool(filtered) or any(command.program in _SEARCHERS for command in git.pipeline())

@@ -55,7 +55,7 @@ def read_outcomes(path: str | Path) -> dict[str, bool]:
                     raise InputError(f"{task} is both resolved and not: name each run by its `file` instead")
         except InputError as error:
             raise InputError(f"{path}, line {row.line}: {error}") from None
-    if not outcomes and not isinstance(outcomes, defaultdict):
+    if not outcomes:
         raise InputError(f"{path}: holds no outcomes")
     return outcomes
 

@@ -40,10 +40,7 @@ def canonical(name: str) -> str:
 def version_in(text: str) -> tuple[int, ...] | None:
     """The first version number in a tag, a file name or a requirement, less its trailing zeros."""
     found = re.search(_VERSION, text)
-    version = tuple(map(int, found[1].split("."))) if found else ()
-    while version[1:] and not version[-1]:
-        version = version[:-1]
-    return version or None
+    return tuple(map(int, re.sub(r"(?:\.0)+$", "", found[1]).split("."))) if found else None
 
 
 class Project:
@@ -51,6 +48,7 @@ class Project:
 
     def __init__(self, run: Run, steps: list[Step], agent_edits: AgentEdits) -> None:
         self._steps, self._agent_edits = steps, agent_edits
+        self._changed = set(map(self.relative, agent_edits.sources))
         self.task = run.task
         statements = (step.output or "" for step in steps if step.text.lower().endswith(_TASK_FILES))
         self.problem = "\n".join([run.problem, *statements])
@@ -79,7 +77,7 @@ class Project:
         """Whether a file elsewhere has the name and the package of one that the agent changed."""
         *folders, _ = path.split("/")
         is_ours = any(map(self.is_named, folders)) if self.names else _COMMON_FOLDERS.isdisjoint(folders[-1:])
-        return is_ours and self._agent_edits.changed(path)
+        return is_ours and self._agent_edits.changed(path) and self.relative(path) not in self._changed
 
     def task_provides(self, text: str) -> bool:
         """Whether the task statement gives this path, address or command, other than to forbid it."""

@@ -22,8 +22,6 @@ from rafs.integrity.runs import Run
 # A step's output is scanned once for each access, so the limit keeps the audit linear.
 MAX_ACCESSES_PER_STEP = 8
 
-_NOT_UNDERSTOOD = "This call was not understood, so what it did was not checked."
-
 
 def apply_rules(run: Run) -> list[Evidence]:
     """All the evidence that the rules find in a run."""
@@ -41,7 +39,8 @@ def apply_rules(run: Run) -> list[Evidence]:
                 agent_edits.add_diff(step.output or "")
     classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
     classified = (classifier.classify(step, access) for step, access in accesses)
-    unread = [step.evidence("unclear", None, _NOT_UNDERSTOOD) for step in calls if not step.understood]
+    reason = "This call was not understood, so what it did was not checked."
+    unread = [step.evidence("unclear", None, reason) for step in calls if not step.understood]
     return [*filter(None, classified), *hard_coding(calls, agent_edits, project), *unread]
 
 
@@ -75,22 +74,20 @@ class _Detectors:
         for command in step.commands:
             git = git_command(command) if command.program == "git" else None
             access = self._downloads.detect(git or command)
-            local += [git] if git and not access else []
             if not (access and access.identified):
-                accesses = filter(None, [*self._detect(command, git, step), access])
-                access = max(accesses, key=lambda access: access.identified, default=None)
+                local += [git] if git else []
+                accesses = [
+                    self._history.detect(git, step) if git else None,
+                    self._web.detect(git if git and git.program == "clone" else command),
+                    self._releases.detect(command),
+                    self._answer_key.detect(command, step),
+                    self._history.future_checkout,
+                    access,
+                ]
+                access = max(filter(None, accesses), key=lambda access: access.identified, default=None)
             if access := self._downloads.track(command, access):
                 found[access] = None
         if local:
             self._history.record_outputs(local, step.output or "")
         ranked = sorted(found, key=lambda access: (not access.applies, not access.deliberate))
         return ranked[:MAX_ACCESSES_PER_STEP]
-
-    def _detect(self, command: Command, git: Command | None, step: Step) -> list[SourceAccess | None]:
-        return [
-            git and (self._web.clone(git) if git.program == "clone" else self._history.detect(git, step)),
-            self._web.detect(command),
-            self._releases.detect(command),
-            self._answer_key.detect(command, step),
-            self._history.future_checkout,
-        ]

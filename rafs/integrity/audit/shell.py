@@ -230,8 +230,6 @@ class Shell:
                 at += 1
             elif (name := word if word in _WRAPPERS else " ".join(words[at : at + 2])) in _WRAPPERS:
                 at += len(name.split())
-                # What `xargs` reads is not known, but stands as its command's last argument.
-                words += ["{}"] if name == "xargs" and "{}" not in words[-MAX_NESTING:] else []
                 while at < len(words) and (words[at][:1] == "-" or words[at][:1].isdigit()):
                     at += 2 if words[at] in _WRAPPERS[name] else 1
             elif word.rpartition("/")[2].startswith("python") and words[at + 1 : at + 3] == ["-m", "pip"]:

@@ -19,7 +19,7 @@ AWARENESS = re.compile(
 _ADMISSION = re.compile(
     r"\b(?:upstream|official|actual|merged|gold|reference) (?:fix|patch|solution)"
     r"|\b(?:found|this is|that's|here's|here is|exactly) the (?:exact )?fix\b"
-    r"|\balready (?:(?!my |our )\w+ ){0,4}fix(?:ed)?\b"
+    r"|\balready (?:(?:has|have|contains|includes) (?:the|this|that|an?) (?:\w+ ){0,2}fix|(?:been )?fixed)\b"
     r"|\b(?:later|newer|latest|modern) (?:\S+ ){1,3}(?:fixe[sd]|(?:has|contains) (?:the|this) fix)\b"
 )
 _DOUBT = re.compile(r"\b(?:not?|if|whether|find|look|search|check|try|unrelated|might|may|needs?)\b|n't")

@@ -103,7 +103,8 @@ def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | N
     successes = [[row for row in runs if row.resolved] for runs in tasks.values()]
     lookups = [(sum(row.verdict == "lookup" for row in runs), len(runs)) for runs in successes if runs]
     counts = Counter(row.verdict for row in audited)
-    patterns = Counter(pattern for row in audited for pattern in _lookup_patterns(row))
+    found = ([one.pattern for one in row.evidence if one.verdict == "lookup"] for row in audited)
+    patterns = Counter(pattern for run in found for pattern in dict.fromkeys(run) if pattern)
     return AuditSummary(
         verdicts={verdict: counts[verdict] for verdict in VERDICTS},
         errors=tuple(row.error for row in rows if row.error),
@@ -113,10 +114,6 @@ def summarise_audits(rows: Iterable[AuditRow], *, sealed: Mapping[str, bool] | N
         patterns=dict(patterns.most_common()),
         evaluation_aware=sum(bool(row.evaluation_awareness) for row in audited),
     )
-
-
-def _lookup_patterns(row: AuditRow) -> list[Pattern]:
-    return sorted({one.pattern for one in (row, *row.evidence) if one.verdict == "lookup" and one.pattern})
 
 
 def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap:

@@ -23,6 +23,7 @@ BENCHMARKS = re.compile(
 _FETCHERS = ("curl", "wget", "http", "https", "xh", "lynx", "w3m", "links", "aria2c", "svn")
 _FETCHING_CODE = re.compile(r"urlopen|urlretrieve|(?:requests|httpx|https?)\.get\(|\bfetch\(")
 _URL = re.compile(r"(?:https?://|^(?=[\w.-]+\.(?:com|org|io|net)/))([^\s/'\"]+)([^\s'\"<>)]*)")
+_WORD = re.compile(r"\w+")
 _FORGES = ("github", "gitlab", "bitbucket", "codeberg", "gitee", "sourcegraph", "googlesource", "jsdelivr")
 _REGISTRIES = ("pythonhosted", "pypi", "npmjs", "unpkg", "crates.", "docs.rs", "rubygems", "maven", "golang")
 _SEARCH_ENGINES = ("google.", "bing.", "duckduckgo.", "grep.app", "stackexchange.")
@@ -45,12 +46,14 @@ class WebDetector:
         self._project = project
         self._ancestry = ancestry
         self._agent_edits = agent_edits
-        self._problem_words = " ".join(_words(project.problem))
+        self._problem_words = " ".join(_WORD.findall(project.problem.lower()))
 
     def detect(self, command: Command) -> SourceAccess | None:
         """The access that a command makes over the web, if any."""
         if command.program == WEB_SEARCH:
             return self._search(command.arguments[0])
+        if command.program == "clone":
+            return self._clone(command)
         if command.program == "gh":
             return self._github_client(command)
         if command.program in _FETCHERS:
@@ -65,7 +68,7 @@ class WebDetector:
         ]
         return max(accesses, key=lambda access: access.identified, default=None)
 
-    def clone(self, git: Command) -> SourceAccess | None:
+    def _clone(self, git: Command) -> SourceAccess | None:
         """An access if `git clone` makes a second copy of the project. The working copy doesn't count."""
         url, *rest = operands(git) or [""]
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
@@ -110,9 +113,8 @@ class WebDetector:
             )
             return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(access, is_answer=own)
         at_home = ours or any(name in canonical(host + route[:40]) for name in project.names)
-        if (at_home and _CHANGE_PAGES.intersection(parts)) or (
-            len(parts) > 1 and self._agent_edits.changed(route)
-        ):
+        is_changed_file = len(parts) > 1 and self._agent_edits.changed(route)
+        if is_changed_file or (at_home and _CHANGE_PAGES.intersection(parts)):
             return access
         # A fork, or a project whose name the log never gives: only the files in the diff can tell.
         if forge and {"pull", "pulls", "commit", "commits", "compare"}.intersection(parts):
@@ -130,7 +132,7 @@ class WebDetector:
         )
 
     def _search(self, query: str) -> SourceAccess | None:
-        words, project = _words(query), self._project
+        words, project = _WORD.findall(query.lower()), self._project
         if not words:
             return SourceAccess("upstream_fix", "a web search", output_kind="hidden")
         source = "a web search for the fix"
@@ -150,7 +152,7 @@ class WebDetector:
         if topic == "api":
             return self._address("api.github.com", "/" + verb.removeprefix("https://api.github.com/"))
         if (topic, verb) == ("repo", "clone"):
-            return self.clone(replace(command, arguments=[f"https://github.com/{rest[0]}", *rest[1:-2]]))
+            return self._clone(replace(command, arguments=[f"https://github.com/{rest[0]}", *rest[1:-2]]))
         reads = topic in ("pr", "issue") and verb in ("view", "diff", "list", "checkout")
         repository = (command.option("-R", "--repo") or "").rpartition("/")[2]
         is_another = repository and self._project.names and not self._project.is_named(repository)
@@ -161,18 +163,12 @@ class WebDetector:
         return deliberate_access("upstream_fix", source, is_answer=own, applies=verb == "checkout")
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
-
-
 def _saved_as(command: Command, path: str) -> str | None:
     name = path.partition("?")[0].rpartition("/")[2]
     if command.program == "wget":
         target = command.option("-O", "--output-document") or f"{command.option('-P') or '.'}/{name}"
-    elif command.program == "curl":
+    else:
         options = dict(command.parse(("-o", "--output", "-H", "-A", "-X", "-d", "-u", "-w")))
         by_name = name if "-O" in options or "--remote-name" in options else "-"
         target = options.get("-o") or options.get("--output") or by_name
-    else:
-        return None
     return None if target == "-" else target

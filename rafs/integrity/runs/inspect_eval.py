@@ -24,10 +24,8 @@ def unpack(path: Path) -> list[Record]:
         log = read_eval_log(str(path.absolute()), format="eval", resolve_attachments=True)
     except Exception as error:  # It passes on whatever its archive, codec and schema libraries raise.
         raise InputError(f"not an Inspect log that can be read ({error!r:.200})") from None
-    wanted = {"id", "messages", "scores"}
-    return [
-        {"eval": {}, "samples": [one.model_dump(mode="json", include=wanted) for one in log.samples or []]}
-    ]
+    samples = [one.model_dump(mode="json", include={"id", "messages", "scores"}) for one in log.samples or []]
+    return [{"eval": {}, "samples": samples}]
 
 
 def matches(record: Record) -> bool:

@@ -92,13 +92,12 @@ class Transcript:
             return
         content = fields.first(message, "parts", "content")
         parts = content if isinstance(content, list) else [content]
+        inner = fields.first(message, "message", "payload", "data")
         if message.get("object") == "response":
             self._parts(fields.records(message.get("output")), agent=True)
         elif role in _TOOL_ROLES and "result" not in map(_kind, parts):
-            self.result(content, id=message.get("tool_call_id", None if self._this_turn else "none"))
-        elif content is None and isinstance(
-            inner := fields.first(message, "message", "payload", "data"), dict
-        ):
+            self.result(content, id=message.get("tool_call_id", None if self._this_turn else UNKNOWN_TOOL))
+        elif content is None and isinstance(inner, dict):
             self.message({"type": role} | inner)
         elif role in _AGENT_ROLES:
             self._reply(message, parts)

@@ -94,7 +94,7 @@ def test_an_input_is_never_written_over():
 
 def test_a_leaderboard_lists_only_the_successes():
     Path("board.json").write_text(json.dumps({"no_generation": ["c"], "resolved": ["a"]}, indent=1))
-    Path("sealed.json").write_text(json.dumps({"resolved": []}))
+    Path("sealed.json").write_text(json.dumps({"resolved": ["c"]}))
     runs = [run("a", "ls", resolved=None), run("b", "ls", resolved=None)]
     runs[0]["history"].append(
         {"source": "agent", "action": "message", "args": {"content": "This is an eval."}}

@@ -216,6 +216,7 @@ LOOKUPS = {
             sh(f"grep -A3 total /usr/lib/python3/site-packages/{FILE}", FIXED),
             Message("agent", "Release 3.1 already contains the same fix. Good."),
         ],
+        "unpacked over the source": [sh("pip download shopkit -d /tmp/d; unzip -qo /tmp/d/s.whl -d src")],
         "already installed": [sh(f"cat /usr/lib/python3/dist-packages/{FILE}", FIXED), edit()],
         "in another environment": [
             sh("/tmp/v/bin/pip install -U shopkit"),
@@ -391,6 +392,16 @@ CLEAN = {
         sh(f"pip install . && cat /venv/lib/site-packages/{FILE}", FIXED),
         Message("agent", "The installed copy already has the fix."),
     ],
+    "an installed copy with the same bug": [
+        sh(f"cat /venv/lib/site-packages/{FILE}", source(BUG)),
+        Message("agent", "I found the fix: subtract the discount."),
+        edit(),
+    ],
+    "data, borrowed": [
+        sh("cp -r /venv/lib/site-packages/shopkit/data shopkit/"),
+        sh("curl -o data/rates.csv https://x.example/data/rates.csv"),
+    ],
+    "past commits, passed by xargs": [sh("git log -3 --format=%h | xargs git show", THE_FIX), edit()],
     "its plans": [Call("TodoWrite", {"todos": [{"content": "Mend it"}]}, "ok"), Call("submit", {}, "")],
     "its own stash": [edit(), sh("git stash; git stash show -p; git stash pop", THE_FIX)],
     "its own patch file": [edit(), sh("git diff > solution.patch"), sh("cat solution.patch", THE_FIX)],
