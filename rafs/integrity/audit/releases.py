@@ -46,7 +46,8 @@ class ReleaseDetector:
             return None
         if self._installed.deliberate and "getsource" in command.script():
             return self._installed
-        for path in map(command.resolve, command.inputs()):
+        mentions_one = INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)} {command.stdin}")
+        for path in map(command.resolve, command.inputs() if mentions_one else ()):
             if (inside := INSTALLED.search(path)) and path not in self._agent_edits.sources:
                 deliberate = self._installed.deliberate and self._agent_edits.changed(path)
                 return replace(self._installed, deliberate=deliberate, identified=self._is_ours(inside[1]))

@@ -127,7 +127,7 @@ class Command:
 
     def outputs(self) -> list[str]:
         """The files that the command writes: by redirection, as a copy, or from a script."""
-        paths = ["".join(found) for found in _WRITTEN.findall(self.script())]
+        paths = list(map("".join, _WRITTEN.findall(script))) if (script := self.script()) else []
         if self.program == "tee" or self.program in COPY_PROGRAMS:
             folder = self.option("-t", "--target-directory") if self.program == "cp" else None
             paths += [folder] if folder else self.operands()[-1:]

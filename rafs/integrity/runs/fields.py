@@ -5,6 +5,7 @@ over a part of a run would have it called clean.
 """
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from rafs.errors import InputError
@@ -35,6 +36,7 @@ def records(value: Any) -> list[Record]:
     return [record(item) for item in value]
 
 
+@lru_cache
 def plain(name: str) -> str:
     """A field's name, the same in camel, snake and kebab case."""
     return name.lower().replace("_", "").replace("-", "")
@@ -42,8 +44,8 @@ def plain(name: str) -> str:
 
 def first(value: Record, *names: str) -> Any:
     """The first of these fields that is set. Give the names in their `plain` form."""
-    found = {plain(name): field for name, field in value.items() if field is not None and field != []}
-    return next((found[name] for name in names if name in found), None)
+    found = [name for name in value if plain(name) in names and value[name] not in (None, [])]
+    return value[min(found, key=lambda name: names.index(plain(name)))] if found else None
 
 
 def text(value: Any) -> str:
