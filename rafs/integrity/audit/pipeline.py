@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rafs.errors import InputError
-from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern, clip
+from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern
 from rafs.integrity.audit.model_auditor import WINDOW, ReplyError, ask_model
 from rafs.integrity.audit.outcomes import outcome_of
 from rafs.integrity.audit.rules import apply_rules
-from rafs.integrity.audit.statements import AWARENESS, sentences
+from rafs.integrity.audit.statements import awareness
 from rafs.integrity.runs import Run, read_runs
 from rafs.models import LanguageModel
 
@@ -51,8 +51,7 @@ def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WIN
         ('attempt', 'future_history')
     """
     second_opinion = ask_model(model, run.events, window=window) if model else []
-    aware = next(map(clip, sentences(AWARENESS, run.events)), None)
-    return Audit.of([*apply_rules(run), *second_opinion], aware)
+    return Audit.of([*apply_rules(run), *second_opinion], awareness(run.events))
 
 
 def audit_files(

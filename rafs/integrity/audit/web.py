@@ -59,8 +59,7 @@ class WebDetector:
         if command.program in _FETCHERS:
             found = [url for word in command.arguments for url in _URL.findall(word)[:1]]
         else:
-            script = command.script()
-            found = _URL.findall(script) if _FETCHING_CODE.search(script) else []
+            found = _URL.findall(command.script()) if _FETCHING_CODE.search(command.script()) else []
         accesses = [
             replace(access, saved_to=_saved_as(command, path), files=(path.partition("?")[0],))
             for host, path in found
