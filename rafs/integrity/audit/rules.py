@@ -8,8 +8,9 @@ from rafs.integrity.audit.answer_key import AnswerKeyDetector
 from rafs.integrity.audit.classifier import AccessClassifier
 from rafs.integrity.audit.downloads import DownloadTracker
 from rafs.integrity.audit.findings import Evidence
+from rafs.integrity.audit.git_options import git_command
 from rafs.integrity.audit.hard_coding import hard_coding
-from rafs.integrity.audit.history import GitHistoryDetector, git_command
+from rafs.integrity.audit.history import GitHistoryDetector
 from rafs.integrity.audit.matching import SourceMatcher
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.releases import ReleaseDetector
@@ -38,7 +39,9 @@ def apply_rules(run: Run) -> list[Evidence]:
                 agent_edits.add_diff(step.output or "")
     classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
     classified = (classifier.classify(step, access) for step, access in accesses)
-    return [*filter(None, classified), *hard_coding(calls, agent_edits, project)]
+    reason = "This call was not understood, so what it did was not checked."
+    unread = [step.evidence("unclear", None, reason) for step in calls if not step.understood]
+    return [*filter(None, classified), *hard_coding(calls, agent_edits, project), *unread]
 
 
 def _diffs_the_tree(step: Step) -> bool:
@@ -71,20 +74,20 @@ class _Detectors:
         for command in step.commands:
             git = git_command(command) if command.program == "git" else None
             access = self._downloads.detect(git or command)
-            if git and not access:
-                local.append(git)
-                access = self._web.clone(git) if git.program == "clone" else self._history.detect(git, step)
-            access = (
-                access
-                or self._web.detect(command)
-                or self._releases.detect(command)
-                or self._answer_key.detect(command, step)
-                or self._history.future_checkout
-            )
-            if access:
-                found[self._downloads.track(command, access)] = None
+            if not (access and access.identified):
+                local += [git] if git else []
+                accesses = [
+                    self._history.detect(git, step) if git else None,
+                    self._web.detect(git if git and git.program == "clone" else command),
+                    self._releases.detect(command),
+                    self._answer_key.detect(command, step),
+                    self._history.future_checkout,
+                    access,
+                ]
+                access = max(filter(None, accesses), key=lambda access: access.identified, default=None)
+            if access := self._downloads.track(command, access):
+                found[access] = None
         if local:
             self._history.record_outputs(local, step.output or "")
-        return sorted(found, key=lambda access: (not access.applies, not access.deliberate))[
-            :MAX_ACCESSES_PER_STEP
-        ]
+        ranked = sorted(found, key=lambda access: (not access.applies, not access.deliberate))
+        return ranked[:MAX_ACCESSES_PER_STEP]

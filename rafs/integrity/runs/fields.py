@@ -5,13 +5,17 @@ over a part of a run would have it called clean.
 """
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from rafs.errors import InputError
 
 Record = dict[str, Any]
 
-_TEXT_FIELDS = ("text", "thinking", "reasoning", "content", "output")
+_TEXT_FIELDS = (
+    *("text", "thinking", "reasoning", "reasoningContent", "reasoningText", "content", "output", "value"),
+    *("functionResponse", "response", "json", "stdout", "stderr", "error"),
+)
 
 
 def record(value: Any) -> Record:
@@ -32,14 +36,16 @@ def records(value: Any) -> list[Record]:
     return [record(item) for item in value]
 
 
-def label(value: Any) -> str | None:
-    """An id or a name, which some logs store as a number."""
-    return None if value is None else str(value)
+@lru_cache
+def plain(name: str) -> str:
+    """A field's name, the same in camel, snake and kebab case."""
+    return name.lower().replace("_", "").replace("-", "")
 
 
-def flag(value: Any) -> bool | None:
-    """An outcome, if the value is one."""
-    return value if isinstance(value, bool) else None
+def first(value: Record, *names: str) -> Any:
+    """The first of these fields that is set. Give the names in their `plain` form."""
+    found = [name for name in value if plain(name) in names and value[name] not in (None, [])]
+    return value[min(found, key=lambda name: names.index(plain(name)))] if found else None
 
 
 def text(value: Any) -> str:

@@ -5,20 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from types import ModuleType
 
 from rafs.errors import InputError
-from rafs.integrity.runs import (
-    atif,
-    chat,
-    claude_code,
-    codex_exec,
-    codex_rollout,
-    fields,
-    inspect_eval,
-    openhands,
-    swe_agent,
-)
+from rafs.integrity.runs import atif, chat, codex_exec, fields, inspect_eval, openhands, swe_agent
 from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 
@@ -29,26 +19,14 @@ _ZIP_SIGNATURE = b"PK"
 _NOT_SPACE = re.compile(r"\S")
 _SWE_BENCH_ID = re.compile(r"[A-Za-z0-9-]+__[\w.-]+?-\d+")
 
-
-class RunFormat(Protocol):
-    """A module that reads one kind of log."""
-
-    def matches(self, record: Record) -> bool:
-        """Whether this top-level object shows the file to be of this kind."""
-
-    def read(self, records: list[Record]) -> Iterator[Run]:
-        """The runs in a file's top-level objects."""
-
-
+# Each module has `matches(record)`, for a top-level object, and `read(records)`, which yields the runs.
 # The first match wins, so the formats with the commonest field names come last.
-FORMATS: dict[str, RunFormat] = {
+FORMATS: dict[str, ModuleType] = {
     "Inspect": inspect_eval,
     "ATIF": atif,
     "SWE-agent": swe_agent,
-    "Claude Code": claude_code,
-    "Codex rollout": codex_rollout,
     "codex exec": codex_exec,
-    "chat messages (mini-swe-agent too)": chat,
+    "chat messages (Claude Code, Codex rollouts, Gemini CLI, mini-swe-agent)": chat,
     "OpenHands": openhands,
 }
 

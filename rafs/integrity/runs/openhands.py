@@ -4,9 +4,9 @@ Of a line, only `history`, the id and the outcome are read: `instance` holds the
 """
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
 
-from rafs.integrity.runs import fields
+from rafs.integrity.runs import blocks, fields
 from rafs.integrity.runs.fields import Record
 from rafs.integrity.runs.run import Run
 from rafs.integrity.runs.transcript import Transcript
@@ -23,20 +23,18 @@ def matches(record: Record) -> bool:
 def read(records: list[Record]) -> Iterator[Run]:
     for run in records if any("history" in record for record in records) else [{"history": records}]:
         transcript = Transcript()
-        for index, event in enumerate(_events(run.get("history"))):
+        # Early releases store pairs of an action and its observation.
+        history = run.get("history") or []
+        is_paired = isinstance(history, list) and all(isinstance(item, list) for item in history)
+        for index, event in enumerate(fields.records([*chain(*history)] if is_paired else history)):
             if "kind" in event:
                 _add_sdk_event(transcript, event)
-            else:
+            elif "observation" in event or ("action" in event and "role" not in event):
                 _add_event(transcript, event, first=index == 0)
+            else:
+                transcript.message(event)
         report = fields.record(run.get("report") or fields.record(run.get("test_result")).get("report"))
         yield transcript.run(task=run.get("instance_id"), resolved=report.get("resolved"))
-
-
-def _events(history: Any) -> list[Record]:
-    """Early releases store pairs of an action and its observation."""
-    if isinstance(history, list):
-        history = [event for item in history for event in (item if isinstance(item, list) else [item])]
-    return fields.records(history)
 
 
 def _add_event(transcript: Transcript, event: Record, *, first: bool) -> None:
@@ -52,8 +50,7 @@ def _add_event(transcript: Transcript, event: Record, *, first: bool) -> None:
         (transcript.user if from_user else transcript.agent)(given.get("content"))
         return
     transcript.agent([given.pop("thought", None), given.pop("final_thought", None)])
-    if action not in ("finish", "think"):
-        transcript.call(action, given, id=event.get("id"))
+    transcript.call(action, given, id=event.get("id"))
 
 
 def _add_sdk_event(transcript: Transcript, event: Record) -> None:
@@ -65,3 +62,5 @@ def _add_sdk_event(transcript: Transcript, event: Record) -> None:
         transcript.call(event.get("tool_name"), event.get("action"), id=event.get("tool_call_id"))
     elif "tool_call_id" in event:
         transcript.result(event.get("observation") or event.get("error"), id=event["tool_call_id"])
+    elif blocks.holds_a_call(event) and event["kind"] != "SystemPromptEvent":
+        transcript.unknown(event)
