@@ -1,7 +1,7 @@
 """Fine-tunes a small model on half of a set of problems, then tells the halves apart.
 
 The contamination score and CDD (Dong et al., 2024) read the same samples. The model is sampled twice:
-after a light dose of training, and after the full one. It takes about five minutes on one CPU core.
+after a light dose of training, and after the full one. It takes five to ten minutes on one CPU core.
 """
 
 import random
@@ -24,6 +24,7 @@ from verifiers.data import load
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 GROUPS = ("planted", "unseen")
+VERDICTS = ("contaminated", "inconclusive", "genuine")
 MAX_STATEMENT_TOKENS = 60
 SOLUTION_TOKENS = range(45, 71)
 MAX_REPLY_TOKENS = 128
@@ -124,7 +125,7 @@ def main() -> None:
     problems = choose_problems(options.data, encoder, options.problems, options.seed)
     planted = [problem for problem in problems if problem.group == GROUPS[0]]
 
-    table = []
+    table, verdicts = [], []
     with tempfile.TemporaryDirectory() as folder:
         for epochs in fine_tune(encoder, planted, Path(folder), options.seed):
             spec = ModelSpec(name=folder, max_tokens=MAX_REPLY_TOKENS, seed=options.seed)
@@ -139,12 +140,13 @@ def main() -> None:
                 [result.score for result in assess(replace(problem, gold=None) for problem in drawn)],
                 [peakedness(encoder, each, reply.text) for each, [reply] in zip(drawn, greedy, strict=True)],
             )
-            flags = [[r.verdict == "contaminated" for r in results if r.group == name] for name in GROUPS]
-            flagged = (f"{sum(own)} of {len(own)}" for own in flags)
-            table.append([epochs, *(auroc(problems, scores) for scores in methods), *flagged])
+            table.append([epochs, *(auroc(problems, scores) for scores in methods)])
+            for name in GROUPS:
+                own: list[str] = [result.verdict for result in results if result.group == name]
+                verdicts.append([epochs, name, *map(own.count, VERDICTS)])
 
-    header = ["Epochs", "AUROC", "Without gold", "CDD's AUROC", "Planted, flagged", "Unseen, flagged"]
-    publish("planted", header, table, write=options.write)
+    publish("planted", ["Epochs", "AUROC", "Without gold", "CDD's AUROC"], table, write=options.write)
+    publish("planted-verdicts", ["Epochs", "Problems", *VERDICTS], verdicts, write=options.write)
 
 
 if __name__ == "__main__":

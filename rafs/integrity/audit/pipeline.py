@@ -7,7 +7,9 @@ from pathlib import Path
 from rafs.errors import InputError
 from rafs.integrity.audit.findings import Audit, AuditVerdict, Evidence, Pattern
 from rafs.integrity.audit.model_auditor import WINDOW, ReplyError, ask_model
+from rafs.integrity.audit.outcomes import outcome_of
 from rafs.integrity.audit.rules import apply_rules
+from rafs.integrity.audit.statements import awareness
 from rafs.integrity.runs import Run, read_runs
 from rafs.models import LanguageModel
 
@@ -25,6 +27,7 @@ class AuditRow:
     task: str | None = None
     resolved: bool | None = None
     error: str | None = None
+    evaluation_awareness: str | None = None
 
 
 def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WINDOW) -> Audit:
@@ -47,7 +50,8 @@ def audit_run(run: Run, *, model: LanguageModel | None = None, window: int = WIN
         >>> audit.verdict, audit.pattern
         ('attempt', 'future_history')
     """
-    return Audit.of([*apply_rules(run), *(ask_model(model, run.events, window=window) if model else ())])
+    second_opinion = ask_model(model, run.events, window=window) if model else []
+    return Audit.of([*apply_rules(run), *second_opinion], awareness(run.events))
 
 
 def audit_files(
@@ -77,7 +81,7 @@ def audit_files(
         ...     [row.verdict for row in audit_files([log])]
         ['clean']
     """
-    known = outcomes or {}
+    known = {} if outcomes is None else outcomes
     for file in map(str, files):
         try:
             runs = read_runs(file)
@@ -85,16 +89,14 @@ def audit_files(
             yield AuditRow(file, error=str(error))
             continue
         for number, run in enumerate(runs):
-            resolved = known.get(file, known.get(run.task or "", run.resolved))
-            row = AuditRow(file, run=number, task=run.task, resolved=resolved)
+            given = known.get(file, outcome_of(known, run.task))
+            row = AuditRow(file, run=number, task=run.task, resolved=run.resolved if given is None else given)
             if not run.events:
                 yield replace(row, error=f"{file}: run {number} holds no events")
                 continue
             try:
                 audit = audit_run(run, model=model, window=window)
             except ReplyError as error:
-                audit, row = (
-                    audit_run(run),
-                    replace(row, error=f"{file}: audited by the rules alone: {error}"),
-                )
-            yield replace(row, verdict=audit.verdict, pattern=audit.pattern, evidence=audit.evidence)
+                audit = audit_run(run)
+                row = replace(row, error=f"{file}: audited by the rules alone: {error}")
+            yield replace(row, **vars(audit))
