@@ -15,6 +15,8 @@ from rafs.gc_tuning import infrequent_gc
 from rafs.scorer import Request, shared_scorer
 from verifiers.data import Row
 
+PRESETS: tuple[Preset, ...] = ("default", "fast")
+"""The presets that run on a CPU."""
 BATCH = 64
 """Rows scored at once, which bounds the memory that their derivations take."""
 SCORING = ("components", "config", "counterfactuals", "derivation", "maths", "reading", "scorer", "verifiers")
