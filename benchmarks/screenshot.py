@@ -24,7 +24,7 @@ def main() -> None:
         page = browser.new_page(viewport=WINDOW, device_scale_factor=1.5, offline=True)
         page.goto(report.as_uri())
         page.wait_for_selector(".rafs-card")
-        page.add_style_tag(content=".explorer > .panel { height: 640px }")
+        page.add_style_tag(content=".explorer > .panel { height: 676px }")
         page.screenshot(path=ROOT / "docs/report.png", full_page=True)
 
 
