@@ -151,6 +151,7 @@ def _page(runs: list[Run], traces: Traces) -> Iterator[str]:
         traces=traces,
         data={
             "index": traces.index,
+            "folds": traces.folds,
             "runs": [run.name for run in runs],
             "drawn": [run.sample for run in runs],
             "judges": [", ".join(run.corrected.labelled_by) if run.corrected else "" for run in runs],

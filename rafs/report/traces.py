@@ -36,6 +36,8 @@ class Traces:
         """For each field, its value in every trace."""
         self.counts: Counter[tuple[int, str, Facet]] = Counter()
         """Traces by run, facet and value. Charts and filters share the facets, so they always agree."""
+        self.folds: dict[int, list[tuple[int, int]]] = {}
+        """For the traces that have any, the first and last step of each run that is folded."""
         self.blocks: list[dict[str, str]] = []
         self._problems: dict[bytes, int] = {}
         self._excerpts: list[str] = []
@@ -54,6 +56,8 @@ class Traces:
             "reason": replace_controls(result.reasons[0]) if result.failure and result.reasons else "",
         }
         entry |= {f"by.{column}": replace_controls(group) for column, group in groups.items()}
+        if aside := set_aside(row):
+            self.folds[len(self.index["id"])] = [(steps[0], steps[-1]) for steps in aside]
         for name, value in entry.items():
             self.index[name].append(value)
         self._waiting.append(row)
@@ -63,7 +67,7 @@ class Traces:
     def flush(self) -> None:
         """Close the block that is being filled."""
         if rows := self._waiting:
-            cards = [(card(row.result), [(run[0], run[-1]) for run in set_aside(row)]) for row in rows]
+            cards = [card(row.result) for row in rows]
             texts = [
                 (row.result.problem, text_of(row), row.result.answer, row.result.reasons) for row in rows
             ]

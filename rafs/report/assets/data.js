@@ -4,7 +4,7 @@
 
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => within.querySelectorAll(selector);
-const { index, runs, drawn, judges, blockTraces, hiddenSlip } = JSON.parse(byId("data").textContent);
+const { index, folds, runs, drawn, judges, blockTraces, hiddenSlip } = JSON.parse(byId("data").textContent);
 const everyTrace = [...(index.id ?? []).keys()];
 const several = runs.length > 1;
 

@@ -16,7 +16,7 @@ async function open(trace, step = null) {
 }
 
 async function columnOf(trace) {
-  const [card, folds] = await cardOf(trace);
+  const card = await cardOf(trace);
   const title = element("h2", "", runLetter(trace), element("span", "name", index.id[trace]));
   if (several) title.append(element("span", "note", runs[index.run[trace]]));
   const column = element("div", "", title);
@@ -29,7 +29,7 @@ async function columnOf(trace) {
   if (index.failure[trace]) column.querySelector(".verdict strong").textContent = spoken(index.failure[trace]);
   linkSteps(column);
   const steps = stepsOf(column);
-  for (const [first, last] of folds) fold(steps.slice(first, last + 1), first, last);
+  for (const [first, last] of folds[trace] ?? []) fold(steps.slice(first, last + 1), first, last);
   column.append(otherSamples(trace));
   return column;
 }
