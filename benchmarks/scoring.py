@@ -51,12 +51,12 @@ def score_once(groups: Sequence[Sequence[Request]], cache: Path) -> list[list[Re
     files = sorted(
         path for name in SCORING for path in (package / name).rglob("*.*") if path.suffix != ".pyc"
     )
-    version = joblib.hash([path.read_bytes() for path in files])
-    saved = joblib.Memory(cache, verbose=0).cache(_score_groups)(groups, version)
+    key = joblib.hash([repr(groups), *(path.read_bytes() for path in files)])
+    saved = joblib.Memory(cache, verbose=0).cache(_score_groups, ignore=["groups"])(groups, key)
     return [list(map(Result.model_validate_json, group)) for group in saved]
 
 
 @infrequent_gc()
-def _score_groups(groups: Sequence[Sequence[Request]], version: str) -> list[list[str]]:
+def _score_groups(groups: Sequence[Sequence[Request]], key: str) -> list[list[str]]:
     scorer = shared_scorer("fast")
     return [[result.model_dump_json() for result in scorer.score_groups([group])[0]] for group in groups]

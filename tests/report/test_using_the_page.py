@@ -125,7 +125,7 @@ def test_listed_rows_are_saved_as_text(visit, saved, scored):
 
 
 def test_a_chart_is_saved_as_a_drawing(visit, saved, run):
-    page = visit(run)
+    visit(run)
     drawing = ElementTree.parse(saved("[data-chart=accuracy]")).getroot()
     texts = [shape.text for shape in drawing if shape.tag.endswith("text")]
     assert texts[texts.index("proved silent failure") + 1] == "3"
