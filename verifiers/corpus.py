@@ -4,7 +4,7 @@ import itertools
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +16,8 @@ from counterfactuals.styles import RESTYLINGS
 from counterfactuals.tool_use import TOOL_NONSENSE, with_tools
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
-from rafs.verifiers.features.samples import values_passed
-from verifiers.data import Row, load
+from rafs.verifiers.features.value_path import values_passed
+from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
 from verifiers.operation_labels import EQUATIONS_A_DRILL, equation_solution
 
@@ -35,6 +35,7 @@ FILES = (
     *STEP_LABELLED,
     "gsm8k-reference",
     "gsm8k-right-wrong",
+    "gsm8k-critiqued",
     "instruct-solutions",
     "word-problem-equations",
     *ATTEMPTS,
@@ -45,8 +46,8 @@ SUPPORT_PROBLEMS = {
     "samples-reasoning-gym": 600,
     "think": 1000,
 }
-SOLUTIONS = 10
-"""The most right solutions of a GSM8K problem that are read, and the most wrong ones."""
+SOLUTIONS, CRITIQUED, UNCRITIQUED = 10, 8, 5
+"""The most solutions of a GSM8K problem that are read: right ones, labelled wrong ones, other wrong ones."""
 NONSENSE_A_PROBLEM = {"gsm8k": 8, "instruct-stories": 1, "think": 1, "word-problem-equations": 2}
 NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2, "runs_on": 0.7, "leaps": 0.6}
 """The families that are hardest to tell from sound work are drawn most often."""
@@ -65,6 +66,8 @@ class Example:
     derivation: Derivation
     error: Sequence[int] = ()
     """The sentences among which the first error lies: all of them, if only the answer is labelled."""
+    is_located: bool = False
+    """Whether a label names the wrong step."""
 
 
 class Problem(NamedTuple):
@@ -89,7 +92,7 @@ def problems(data: Path) -> list[Problem]:
             list(by_problem), min(len(by_problem), SUPPORT_PROBLEMS.get(source, len(by_problem)))
         )
         found += [
-            Problem(source, text, by_problem[text], _text_of(by_problem[texts[at - 1]][0]))
+            Problem(source, text, by_problem[text], text_of(by_problem[texts[at - 1]][0]))
             for at, text in enumerate(texts)
         ]
     rng.shuffle(found)
@@ -99,7 +102,7 @@ def problems(data: Path) -> list[Problem]:
 def examples(problem: Problem) -> list[Example]:
     """Read a problem's traces, and build flaws, wordless versions and nonsense from them."""
     rng, passage = random.Random(problem.source + problem.text), Passage.of_problem(problem.text)
-    real = [_read(problem.source, passage, _maybe_restyled(row, rng)) for row in problem.rows]
+    real = [read(problem.source, passage, _maybe_restyled(row, rng)) for row in problem.rows]
     real = [example for example in real if example.derivation.passage.sentences]
     if problem.source == "gsm8k":
         real = _blame_departures(real)
@@ -123,20 +126,7 @@ def examples(problem: Problem) -> list[Example]:
 def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
     for name in STEP_LABELLED:
         yield name, load(data, f"train/{name}")
-    references = {row["problem"]: [row["trace"]] for row in load(data, "train/gsm8k-reference")}
-    yield (
-        "gsm8k",
-        [
-            {"problem": row["problem"], "steps": text, "label": label, "source": source}
-            for row in load(data, "train/gsm8k-right-wrong")
-            for texts, label, source in (
-                (references.get(row["problem"], []), -1, "gsm8k-reference"),
-                (row["right"][: SOLUTIONS if row["wrong"] else 3], -1, "gsm8k"),
-                (row["wrong"][:SOLUTIONS], None, "gsm8k"),
-            )
-            for text in texts
-        ],
-    )
+    yield "gsm8k", list(_gsm8k(data))
     graded = [row for row in load(data, "train/instruct-solutions") if row["correct"] is not None]
     for dataset, rows in itertools.groupby(sorted(graded, key=_kind), key=_kind):
         yield (
@@ -161,12 +151,32 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
         yield name, rows
 
 
+def _gsm8k(data: Path) -> Iterator[Row]:
+    """Of the steps that a solution's critiques blame, the earliest is taken, since critiques run late."""
+    references = {row["problem"]: [row["trace"]] for row in load(data, "train/gsm8k-reference")}
+    critiqued = defaultdict(list)
+    for row in load(data, "train/gsm8k-critiqued"):
+        critiqued[row["problem"]].append(row | {"label": min(row["votes"]), "source": "gsm8k"})
+    for row in load(data, "train/gsm8k-right-wrong"):
+        labelled = critiqued[row["problem"]][:CRITIQUED]
+        known = {problem_key(text_of(one)) for one in labelled}
+        for texts, label, source in (
+            (references.get(row["problem"], []), -1, "gsm8k-reference"),
+            (row["right"][: SOLUTIONS if row["wrong"] else 3], -1, "gsm8k"),
+            ([text for text in row["wrong"] if problem_key(text) not in known][:UNCRITIQUED], None, "gsm8k"),
+        ):
+            yield from (
+                {"problem": row["problem"], "steps": t, "label": label, "source": source} for t in texts
+            )
+        yield from labelled
+
+
 def _kind(row: Row) -> str:
     """Word problems and competition problems are balanced apart, since their error rates differ tenfold."""
     return "instruct-stories" if row["dataset"] in ("svamp", "mawps") else "instruct-maths"
 
 
-def _text_of(row: Row) -> str:
+def text_of(row: Row) -> str:
     return row["steps"] if isinstance(row["steps"], str) else "\n\n".join(row["steps"])
 
 
@@ -177,14 +187,15 @@ def _maybe_restyled(row: Row, rng: random.Random) -> Row:
     return row | {"steps": restyled(row["problem"], row["steps"], rng, RESTYLINGS, rng.randint(1, 4))}
 
 
-def _read(source: str, problem: Passage, row: Row) -> Example:
+def read(source: str, problem: Passage, row: Row) -> Example:
     finish_reason = "length" if row.get("partial") else None
     derivation = derive(problem, read_trace(row["steps"], finish_reason=finish_reason, problem=problem.text))
     sentences, label = derivation.passage.sentences, row["label"]
     error = [sentence.index for sentence in sentences if label is None or sentence.step == label]
     if label != -1 and not error:
         error = [len(sentences) - 1]
-    return Example(row["source"] if source == "gsm8k" else source, derivation, error)
+    is_located = label is not None and label >= 0
+    return Example(row["source"] if source == "gsm8k" else source, derivation, error, is_located)
 
 
 def _built(example: Example, flaws: list[str], rng: random.Random) -> list[Example]:
@@ -198,7 +209,7 @@ def _built(example: Example, flaws: list[str], rng: random.Random) -> list[Examp
         label = derivation.passage.sentences[example.error[0]].step
         hidden = rng.choice(list(HIDING.values()))(problem, steps, label, rng)
         flawed = Built(hidden, label) if hidden and len(steps) > 2 else None
-    return [_read("built", derivation.problem, flawed._asdict())] if flawed else []
+    return [read("built", derivation.problem, flawed._asdict())] if flawed else []
 
 
 def _terse(example: Example, rng: random.Random) -> list[Example]:
@@ -215,7 +226,7 @@ def _terse(example: Example, rng: random.Random) -> list[Example]:
         return []
     steps = [f"{formulas[index]}." for index in kept] + [rng.choice(ANSWERS).format(derivation.trace.answer)]
     label = kept.index(example.error[0]) if example.error else -1
-    made = _read("terse", derivation.problem, {"steps": steps, "label": label})
+    made = read("terse", derivation.problem, {"steps": steps, "label": label})
     # The words may have held part of the working.
     return [made] if _gaps(made.derivation) <= _gaps(derivation) else []
 
@@ -227,7 +238,7 @@ def _gaps(derivation: Derivation) -> int:
 def _nonsense(problem: Problem, sound: Derivation, rng: random.Random) -> list[Example]:
     [family] = rng.choices(list(NONSENSE), [NONSENSE_ODDS.get(name, 1) for name in NONSENSE])
     text = NONSENSE[family](problem.text, sound.trace.text, problem.other, rng)
-    made = [_read(f"nonsense-{family}", sound.problem, {"steps": text, "label": None})] if text else []
+    made = [read(f"nonsense-{family}", sound.problem, {"steps": text, "label": None})] if text else []
     return [one for one in made if one.derivation.answer and not one.derivation.refuted_claims]
 
 
@@ -237,18 +248,18 @@ def _with_tools(problem: Problem, sound: Derivation, rng: random.Random) -> list
     program = with_tools(problem.text, text, rng)
     nonsense = program and TOOL_NONSENSE[family](problem.text, text, problem.other, rng)
     rows = (("tools", program, -1), (f"nonsense-{family}", nonsense, None))
-    return [
-        _read(source, sound.problem, {"steps": own, "label": label}) for source, own, label in rows if own
-    ]
+    return [read(source, sound.problem, {"steps": own, "label": label}) for source, own, label in rows if own]
 
 
 def _blame_departures(real: list[Example]) -> list[Example]:
-    """Blame each wrong GSM8K solution on its first value that no right one has."""
+    """Blame each wrong GSM8K solution with no label on its first value that no right one has."""
     finished = [example for example in real if example.derivation.answer]
     valid = [example for example in finished if not example.error and not example.derivation.refuted_claims]
     sound = frozenset().union(*(values_passed(example.derivation) for example in valid))
     return valid + [
-        Example(example.source, example.derivation, [_first_departure(example.derivation, sound)])
+        example
+        if example.is_located
+        else replace(example, error=[_first_departure(example.derivation, sound)])
         for example in finished
         if example.error and valid
     ]

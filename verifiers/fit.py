@@ -1,10 +1,7 @@
-"""Fits the three sets of boosted trees of one preset."""
+"""Fits the boosted trees of one preset."""
 
-import itertools
-import math
-import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +9,11 @@ from numpy.typing import NDArray
 
 from rafs.verifiers.boosted_trees import BoostedTrees, squashed
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
-from rafs.verifiers.features.samples import SAMPLE_FEATURES, SampleStats
+from rafs.verifiers.features.samples import SAMPLE_FEATURES
 from rafs.verifiers.hazards import BASE_LOG_HAZARD, HazardModels, hazards_of, shrunk
-from verifiers.hazard import Labels, as_arrays, fit_linear, fit_trees
+from verifiers.draws import Compared, compared_with_samples
+from verifiers.hazard import Labels, fit_linear, fit_trees
+from verifiers.locators import fit_locators
 from verifiers.records import Record
 
 SOURCE_WEIGHTS = {
@@ -35,15 +34,15 @@ SOURCE_WEIGHTS = {
 """What one trace counts for. Labelled steps in today's style count most. The numbers were chosen on dev."""
 ONE_SIDED = 0.2
 """What a problem counts for if all its solutions are right."""
+SENSELESS_EVERY = 3
+"""With all of them, real errors are found less well."""
 ROUNDS = 200
 LINEAR_SHARE = 0.3
 """Trees alone overfit the few competition traces with labelled steps, so a linear model is averaged in."""
 LINEAR_PENALTY = 500
-SAMPLE_COUNTS = (1, 2, 3, 4, 4, 7, 8, 12)
-SAMPLE_ACCURACIES = (0.02, 0.08, 0.2, 0.4, 0.7, 0.9, 0.97)
-"""Samples are drawn as from models this accurate, from very weak to strong."""
-NEAR_MISS_WEIGHT = 0.3
-"""A solution that stops early or runs on may answer a fair reading of the question, so it counts less."""
+NONSENSE_WEIGHTS = {"nonsense-stops_early": 0.3, "nonsense-runs_on": 0.3, "nonsense-searched": 0.5}
+"""A solution that stops early or runs on may answer a fair reading of the question, and the adversary's best
+attempts are those most like real ones, so these count less."""
 
 _NEVER_REASSURING = (
     "later_",
@@ -72,22 +71,32 @@ _SAMPLE_DIRECTIONS = dict.fromkeys(("agreeing", "agreeing_share", "backing", "ba
 }
 
 
-def fit_models(records: Sequence[Record]) -> HazardModels:
-    """Fit every model. Those that read the first one's hazards are given hazards from out of fold."""
+def fit_models(records: Sequence[Record], unsupported: BoostedTrees) -> HazardModels:
+    """Fit the models of the first error. Those that read the hazards are given hazards from out of fold."""
     labelled = [record for record in records if record.source in SOURCE_WEIGHTS]
-    table, labels = claim_table(labelled)
-    folds = np.array([sum(record.problem.encode()) % 2 for record in labelled])[labels.trace]
+    fitted = labelled + _senseless(records)
+    table, labels = claim_table(fitted)
+    folds = np.array([sum(record.problem.encode()) % 2 for record in fitted])[labels.trace]
     held_out = np.full(len(table), BASE_LOG_HAZARD)
     for fold in (folds == 0, folds == 1):
         held_out[fold] += fit_blend(table, HAZARD_FEATURES, labels.only(~fold), ROUNDS // 2).predict(
             table[fold]
         )
     hazards = [hazards_of(part) for part in np.split(held_out, np.flatnonzero(np.diff(labels.trace)) + 1)]
+    compared = compared_with_samples(labelled, hazards)
     return HazardModels(
-        alone=fit_blend(table, HAZARD_FEATURES, labels, ROUNDS),
-        with_samples=fit_with_samples(labelled, hazards),
-        unsupported=fit_support(records),
+        fit_blend(table, HAZARD_FEATURES, labels, ROUNDS),
+        fit_with_samples(labelled, hazards, compared),
+        unsupported,
+        *fit_locators(labelled, hazards, compared),
     )
+
+
+def _senseless(records: Sequence[Record]) -> list[Record]:
+    """Some GSM8K givens joined at random, as wrong solutions. Weak models' errors are often of this kind."""
+    problems = {record.problem for record in records if record.source == "gsm8k"}
+    built = [one for one in records if one.source == "nonsense-random_givens" and one.problem in problems]
+    return [record._replace(source="gsm8k") for record in built[1::SENSELESS_EVERY]]
 
 
 def claim_table(records: Sequence[Record]) -> tuple[NDArray[np.float32], Labels]:
@@ -131,9 +140,7 @@ def fit_blend(
     table, labels = table[labels.weight > 0], labels[labels.weight > 0]
     rising = [int(any(part in name for part in _NEVER_REASSURING)) for name in names]
     base = np.full(len(table), BASE_LOG_HAZARD)
-    trees = as_arrays(
-        fit_trees(table, labels, base, rounds, learning_rate=20 / rounds, monotone_constraints=rising)
-    )
+    trees = fit_trees(table, labels, base, rounds, learning_rate=20 / rounds, monotone_constraints=rising)
     features = squashed(table)
     centre, spread = features.mean(axis=0), features.std(axis=0) + 0.04  # Rare flags are not blown up.
     intercept = 3.0  # A large column is penalised less.
@@ -146,7 +153,7 @@ def fit_blend(
     return replace(trees, leaves=leaves.astype(np.float32), slopes=slopes.astype(np.float32))
 
 
-def fit_support(records: Sequence[Record]) -> BoostedTrees:
+def fit_support(records: Sequence[Record], rounds: int = ROUNDS) -> BoostedTrees:
     """Real attempts against nonsense. Wrong GSM8K solutions are left out, as some of them are nonsense."""
     chosen = [
         record
@@ -154,60 +161,32 @@ def fit_support(records: Sequence[Record]) -> BoostedTrees:
         if record.path.answer and not (record.blamed and record.source in ("gsm8k", "terse", "built"))
     ]
     is_nonsense = np.array([record.source.startswith("nonsense") for record in chosen])
-    weights = np.array(
-        [NEAR_MISS_WEIGHT if record.source.endswith(("stops_early", "runs_on")) else 1 for record in chosen]
-    )
+    weights = np.array([NONSENSE_WEIGHTS.get(record.source, 1.0) for record in chosen])
     table = np.stack([record.features.support_row() for record in chosen])
     return fit_blend(
-        table, SUPPORT_FEATURES, Labels(np.arange(len(chosen)), is_nonsense, weights), ROUNDS, 0.2
+        table,
+        SUPPORT_FEATURES,
+        Labels(np.arange(len(chosen)), is_nonsense, weights),
+        rounds,
+        0.2,
     )
 
 
-def fit_with_samples(records: Sequence[Record], hazards: Sequence[list[float]]) -> BoostedTrees:
+def fit_with_samples(
+    records: Sequence[Record], hazards: Sequence[list[float]], compared: Compared
+) -> BoostedTrees:
     """Trees that move each claim's hazard by what other samples of its problem say."""
-    chosen, tables = [], []
-    for own, samples in _draws(records, random.Random(0)):
-        members = [own, *samples]
-        stats = SampleStats([records[at].path for at in members], [math.fsum(hazards[at]) for at in members])
-        chosen.append(own)
-        tables.append(stats.compare(records[own].path, hazards[own])[0])
-    booster = fit_trees(
-        np.concatenate(tables),
-        _claim_labels([records[at] for at in chosen]),
-        np.concatenate([shrunk(hazards[at]) for at in chosen]),
+    return fit_trees(
+        np.concatenate(list(compared.values())),
+        _claim_labels([records[at] for at in compared]),
+        np.concatenate([shrunk(hazards[at]) for at in compared]),
         ROUNDS * 3 // 4,
         learning_rate=0.12,
         feature_fraction=0.6,
         monotone_constraints=[_SAMPLE_DIRECTIONS.get(name, 0) for name in SAMPLE_FEATURES],
     )
-    return as_arrays(booster)
 
 
 def _claim_labels(records: Sequence[Record]) -> Labels:
     lengths = [len(record.path.stops) for record in records]
     return Labels.of(lengths, [record.blamed for record in records], balanced_weights(records))
-
-
-def _draws(records: Sequence[Record], rng: random.Random) -> Iterator[tuple[int, list[int]]]:
-    """Each finished trace with samples of its problem. For GSM8K, as from models of several accuracies."""
-    finished = [
-        at
-        for at, record in enumerate(records)
-        if record.path.answer and record.source not in ("built", "terse")
-    ]
-    for _, group in itertools.groupby(finished, key=lambda at: records[at].problem):
-        members = list(group)
-        ease = sum(not records[at].blamed for at in members) / len(members)
-        for own in members if len(members) > 1 else []:
-            others = rng.sample([at for at in members if at != own], len(members) - 1)
-            if records[own].source != "gsm8k":
-                yield own, others
-                continue
-            accuracy = rng.choice(SAMPLE_ACCURACIES)
-            chance = accuracy * ease / (accuracy * ease + (1 - accuracy) * (1 - ease))
-            right, wrong = (
-                [at for at in others if bool(records[at].blamed) == flawed] for flawed in (False, True)
-            )
-            count = rng.choice(SAMPLE_COUNTS)
-            rights = sum(rng.random() < chance for _ in range(count))
-            yield own, right[:rights] + wrong[: count - rights] or others[:1]

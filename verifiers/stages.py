@@ -11,6 +11,7 @@ from rafs.models import Embedder
 from rafs.verifiers.hazards import HazardModels
 from rafs.verifiers.operations import ContextualVectors, OperationModel, TrainedNetwork
 from verifiers import corpus, operation_labels
+from verifiers.adversarial import fit_support_against_search
 from verifiers.data import problem_key
 from verifiers.fit import fit_models
 from verifiers.operation_network import common_words, fit_network, static_vectors
@@ -61,4 +62,4 @@ def train_trees(data: Path, embedding: str, members: list[Networks]) -> HazardMo
     ]
     records = [record for problem in unseen for record in records_of(problem, model)]
     print(dict(Counter(record.source for record in records)), flush=True)
-    return fit_models(records)
+    return fit_models(records, fit_support_against_search(records, unseen, model))

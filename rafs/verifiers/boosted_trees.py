@@ -1,5 +1,6 @@
 """Boosted trees as plain arrays, so that running them needs only NumPy and loading them no pickle."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,12 +24,20 @@ class BoostedTrees:
     thresholds: NDArray[np.float32]
     leaves: NDArray[np.float32]
     slopes: NDArray[np.float32]
-    """A linear model of the `squashed` features, added to the trees. It is steadier where data is scarce."""
+    """A linear model of the `squashed` features, added to the trees. It is steadier where data is scarce.
+    It may be empty."""
 
     def predict(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         """The prediction for each row. It does not depend on the other rows."""
         chunks = [self._descend(table[at : at + CHUNK]) for at in range(0, len(table), CHUNK)]
         return np.concatenate(chunks) if chunks else np.zeros(0)
+
+    def predict_each(self, tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float64]]:
+        """The predictions for many tables, in one pass."""
+        if not tables:
+            return []
+        ends = np.cumsum([len(table) for table in tables[:-1]], dtype=int)
+        return np.split(self.predict(np.concatenate(tables)), ends)
 
     def _descend(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         trees, splits = self.features.shape
@@ -41,4 +50,5 @@ class BoostedTrees:
             turns = cells.take(lines + self.features.take(at)) > self.thresholds.take(at)
             at = turns + (2 * at + left)
         reached = self.leaves.take(at + (np.arange(trees) - splits))
-        return np.asarray(reached.sum(axis=1, dtype=np.float64) + (squashed(table) * self.slopes).sum(axis=1))
+        linear = (squashed(table) * self.slopes).sum(axis=1) if self.slopes.size else 0
+        return np.asarray(reached.sum(axis=1, dtype=np.float64) + linear)

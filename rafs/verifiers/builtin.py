@@ -1,7 +1,7 @@
 """The verifier that ships with the package. verifiers/MODEL_CARD.md describes its models and their data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +11,13 @@ from rafs.models import Embedder
 from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.features import Features, Route, extract
-from rafs.verifiers.features.samples import SampleStats, ValuePath
-from rafs.verifiers.misuses import MISUSE_HAZARD, misuses
+from rafs.verifiers.features.samples import Comparison, SampleStats
+from rafs.verifiers.features.sites import Sites
+from rafs.verifiers.features.value_path import ValuePath
+from rafs.verifiers.first_error import step_probabilities
+from rafs.verifiers.hazards import supports_of
+from rafs.verifiers.locator import Candidates, logits_alone
+from rafs.verifiers.misuses import misuses, with_misuses
 from rafs.verifiers.notes import step_notes, support_notes
 from rafs.verifiers.operations import OperationModel, OperationScores
 
@@ -77,9 +82,8 @@ class BuiltinVerifier(Verifier):
         members = dict.fromkeys(member for pool in pools for member in pool.members)
         readable = [member for member in members if member.passage.sentences]
         read = dict(zip(readable, self._read_all(readable), strict=True))
-        alone = dict(
-            zip(read, self._models.claim_hazards([one.features for one in read.values()]), strict=True)
-        )
+        hazards = self._models.claim_hazards([one.features for one in read.values()])
+        alone = dict(zip(read, hazards, strict=True))
         pooled = dict.fromkeys(member for pool in pools if len(pool) > 1 for member in pool.members)
         paths = {
             member: ValuePath.of(read[member].route if member in read else Route(member)) for member in pooled
@@ -87,15 +91,15 @@ class BuiltinVerifier(Verifier):
         stats = {pool: _sample_stats(pool, paths, alone) for pool in pools if len(pool) > 1}
 
         judged = [trace for trace in traces if trace.derivation in read]
-        readings = [read[trace.derivation] for trace in judged]
-        hazards = [
-            self._models.compared(stats[trace.pool], paths[trace.derivation], alone[trace.derivation])
-            if trace.pool in stats
-            else alone[trace.derivation]
-            for trace in judged
+        comparisons = [
+            stats[one.pool].compare(paths[one.derivation], alone[one.derivation])
+            if one.pool in stats
+            else None
+            for one in judged
         ]
-        supports = self._models.supports([reading.features for reading in readings])
-        outputs = dict(zip(judged, map(_output, readings, hazards, supports), strict=True))
+        own = [trace.derivation for trace in judged]
+        found = self._outputs([read[one] for one in own], [alone[one] for one in own], comparisons)
+        outputs = dict(zip(judged, found, strict=True))
         return [outputs.get(trace) or VerifierOutput([1.0] * len(trace.steps), 1.0, 0.0) for trace in traces]
 
     def read(self, derivation: Derivation) -> Reading:
@@ -107,32 +111,44 @@ class BuiltinVerifier(Verifier):
         scored = self._operations.score_all([route.working for route in routes])
         return list(map(Reading, routes, scored, map(extract, routes, scored)))
 
+    def _outputs(
+        self, readings: list[Reading], alone: list[list[float]], comparisons: list[Comparison | None]
+    ) -> Iterator[VerifierOutput]:
+        models = self._models
+        misused = [misuses(reading.route, reading.features) for reading in readings]
+        candidates = [
+            Candidates.of(Sites.of(one.route), one.features, with_misuses(hazards, own))
+            for one, hazards, own in zip(readings, alone, misused, strict=True)
+        ]
+        supports = supports_of(models.unsupported, [reading.features for reading in readings])
+        for at, logits in enumerate(logits_alone(models.locator, candidates)):
+            (route, scored, _), hazards = readings[at], alone[at]
+            if comparison := comparisons[at]:
+                hazards = models.compared(comparison, hazards)
+                logits = logits + models.locator_with_samples.predict(
+                    candidates[at].beside(logits, comparison.table)
+                )
+            overall = math.exp(-math.fsum(with_misuses(_with_second_route(route, hazards), misused[at])))
+            weights = candidates[at].step_weights(logits, len(route.derivation.trace.steps))
+            yield VerifierOutput(
+                step_probabilities(overall, weights),
+                overall,
+                supports[at] if route.owes_to_problem else min(supports[at], UNRELATED),
+                step_notes(route, scored),
+                support_notes(route, scored),
+            )
+
 
 def _sample_stats(
     pool: Pool, paths: dict[Derivation, ValuePath], alone: dict[Derivation, list[float]]
 ) -> SampleStats:
-    totals = [math.fsum(alone.get(member, [math.inf])) for member in pool.members]
-    return SampleStats([paths[member] for member in pool.members], totals)
+    members = sorted(pool.members, key=lambda member: member.digest)
+    totals = [math.fsum(alone.get(member, [math.inf])) for member in members]
+    return SampleStats([paths[member] for member in members], totals)
 
 
-def _output(reading: Reading, hazards: list[float], support: float) -> VerifierOutput:
-    route, scored, features = reading
+def _with_second_route(route: Route, hazards: list[float]) -> list[float]:
     thinking = route.derivation.thinking
     if thinking and any(thinking.routes_to(value) > 1 for value in route.values if value in route.live):
-        hazards = [hazard * SECOND_ROUTE for hazard in hazards]
-    if misused := set(misuses(route, features)):
-        hazards = [max(hazard, MISUSE_HAZARD * (at in misused)) for at, hazard in enumerate(hazards)]
-    steps = [0.0] * len(route.derivation.trace.steps)
-    for claim, hazard in zip(route.claims, hazards, strict=True):
-        # A wrong value is often set up in the prose before it, so that prose takes a share of the hazard.
-        is_proved = any(finding.stands_refuted for finding in claim.findings)
-        sentences = claim.sentences[-1:] if is_proved else claim.sentences
-        for sentence in sentences:
-            steps[sentence.step] += hazard / len(sentences)
-    return VerifierOutput(
-        [math.exp(-hazard) for hazard in steps],
-        math.exp(-math.fsum(hazards)),
-        support if route.owes_to_problem else min(support, UNRELATED),
-        step_notes(route, scored),
-        support_notes(route, scored),
-    )
+        return [hazard * SECOND_ROUTE for hazard in hazards]
+    return hazards

@@ -17,6 +17,7 @@ from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES
 from rafs.verifiers.hazards import HazardModels
+from rafs.verifiers.locator import LOCATOR_FEATURES, SAMPLE_LOCATOR_FEATURES
 from rafs.verifiers.operations import StaticVectors, TrainedNetwork
 from rafs.verifiers.operations.graph import CONSTANTS, OPERATIONS, PairFeatures
 from rafs.verifiers.operations.problem import TokenFeatures
@@ -32,6 +33,8 @@ def feature_names() -> dict[str, list[str]]:
         "alone": [*HAZARD_FEATURES],
         "with_samples": [*SAMPLE_FEATURES],
         "unsupported": [*SUPPORT_FEATURES],
+        "locator": [*LOCATOR_FEATURES],
+        "locator_with_samples": [*SAMPLE_LOCATOR_FEATURES],
         "network": [*TokenFeatures._fields, *PairFeatures._fields, *OPERATIONS, *map(str, CONSTANTS)],
     }
 

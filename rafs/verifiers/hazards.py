@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Features
-from rafs.verifiers.features.samples import SampleStats, ValuePath
+from rafs.verifiers.features.samples import Comparison
 
 BASE_LOG_HAZARD = -2.3
 """Where every fit starts: about one claim in ten is a first error."""
@@ -28,7 +28,7 @@ SHRINKAGE = 0.2
 
 @dataclass(frozen=True)
 class HazardModels:
-    """Three sets of boosted trees, each of which predicts a log-hazard."""
+    """The sets of boosted trees. The first three predict log-hazards."""
 
     alone: BoostedTrees
     """Of a claim being the first error."""
@@ -36,30 +36,35 @@ class HazardModels:
     """What samples add to that."""
     unsupported: BoostedTrees
     """Of the answer not being derived from the problem."""
+    locator: BoostedTrees
+    """The logit of a site holding the first error, if there is one."""
+    locator_with_samples: BoostedTrees
+    """What samples add to that."""
 
     def claim_hazards(self, traces: Sequence[Features]) -> list[list[float]]:
         """For each trace, the hazard of each claim."""
         return [
             hazards_of(BASE_LOG_HAZARD + own)
-            for own in _predict(self.alone, [t.hazard_table() for t in traces])
+            for own in self.alone.predict_each([t.hazard_table() for t in traces])
         ]
 
-    def supports(self, traces: Sequence[Features]) -> list[float]:
-        """For each trace, the probability that its answer is derived from its problem."""
-        rows = _predict(self.unsupported, [trace.support_row()[None] for trace in traces])
-        sharpened = (SHARPNESS * (BASE_LOG_HAZARD + row + SUPPORT_MARGIN) for row in rows)
-        return [math.exp(-hazards_of(row)[0]) for row in sharpened]
-
-    def compared(self, stats: SampleStats, path: ValuePath, hazards: list[float]) -> list[float]:
+    def compared(self, comparison: Comparison, hazards: list[float]) -> list[float]:
         """A trace's hazards in the light of its samples.
 
         The samples' weight is the square of the share of them that agree on an answer, so that samples from a
         weak model, which scatter, change little.
         """
-        table, vote = stats.compare(path, hazards)
+        table, vote = comparison
         moved = shrunk(hazards) + self.with_samples.predict(table)
         sample_weight = max(vote.agreeing_share, vote.rival_share) ** 2
         return hazards_of(sample_weight * moved + (1 - sample_weight) * np.log(hazards))
+
+
+def supports_of(unsupported: BoostedTrees, traces: Sequence[Features]) -> list[float]:
+    """For each trace, the probability that its answer is derived from its problem."""
+    rows = unsupported.predict_each([trace.support_row()[None] for trace in traces])
+    sharpened = (SHARPNESS * (BASE_LOG_HAZARD + row + SUPPORT_MARGIN) for row in rows)
+    return [math.exp(-hazards_of(row)[0]) for row in sharpened]
 
 
 def shrunk(hazards: Sequence[float]) -> NDArray[np.float64]:
@@ -71,12 +76,3 @@ def hazards_of(log_hazards: NDArray[np.float64]) -> list[float]:
     """Hazards from their logarithms, kept within `LOG_HAZARD_RANGE`."""
     low, high = LOG_HAZARD_RANGE
     return [math.exp(min(max(value, low), high)) for value in log_hazards.tolist()]
-
-
-def _predict(trees: BoostedTrees, tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float64]]:
-    """Predict for many traces in one pass."""
-    if not tables:
-        return []
-    return np.split(
-        trees.predict(np.concatenate(tables)), np.cumsum([len(table) for table in tables[:-1]], dtype=int)
-    )

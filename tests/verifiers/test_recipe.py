@@ -75,6 +75,9 @@ def data_files(rng):
             {"problem": one.problem, "right": [" ".join(one.right)], "wrong": [" ".join(one.wrong)]}
             for one in gsm8k
         ],
+        "train/gsm8k-critiqued": [
+            {"problem": one.problem, "steps": one.wrong, "votes": [1, 2]} for one in gsm8k[::2]
+        ],
         "train/word-problem-equations": [
             {
                 "problem": "Ann has 7 hats and buys 5 more. How many has she?",

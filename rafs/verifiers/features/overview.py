@@ -53,6 +53,9 @@ class WorkingFeatures(NamedTuple):
     formulas_restated: float
     givens_at_the_start: float
     large_givens_used: float
+    constants_used: int
+    constants_a_given: float
+    unread_output: bool
 
 
 class AnswerFeatures(NamedTuple):
@@ -67,6 +70,8 @@ class AnswerFeatures(NamedTuple):
     answer_size: float = 0
     answer_is_a_given: bool = False
     answer_not_last: bool = False
+    answer_goes_in: bool = False
+    """The number that comes out was put in: the working only adds to it and takes away again."""
 
 
 def problem_features(route: Route) -> ProblemFeatures:
@@ -101,6 +106,7 @@ def working_features(route: Route) -> WorkingFeatures:
     posed = _shapes(route.derivation.problem.statement)
     opening = [use.source.origin for value in route.values[:OPENING_CLAIMS] for use in value.uses]
     large = {given.claim for given in route.givens if size(given.number or 0) > COMMON}
+    constants = [use.source.origin for value in live for use in value.uses].count("known")
     return WorkingFeatures(
         finished=route.finished,
         live_claims=len(live),
@@ -124,6 +130,9 @@ def working_features(route: Route) -> WorkingFeatures:
         formulas_restated=coverage(posed, _shapes(worked)) if posed else -1,
         givens_at_the_start=opening.count("given") / max(len(opening), 1),
         large_givens_used=coverage(large, touched) if large else -1,
+        constants_used=constants,
+        constants_a_given=constants / max(len(givens), 1),
+        unread_output=any(value.origin == "executed" and value.formula is None for value in live),
         least_named=min(
             (coverage(g.quantity.about, named) for g in route.givens if g.quantity.about), default=0
         ),
@@ -149,6 +158,12 @@ def answer_features(route: Route) -> AnswerFeatures:
         answer_is_a_given=any(given.number == conclusion.number for given in route.givens),
         answer_not_last=any(
             value.origin in WORKED and value.index > conclusion.index for value in route.values
+        ),
+        answer_goes_in=any(
+            value is not conclusion
+            and value.origin in ("nowhere", "known")
+            and value.claim == conclusion.claim
+            for value in route.live
         ),
     )
 

@@ -3,53 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rafs.derivation import Derivation
-from rafs.derivation.values import is_common, key
-from rafs.verifiers.features.route import Route
+from rafs.derivation.values import is_common
+from rafs.verifiers.features.alignment import ALIGNMENT_FEATURES, alignment_table
+from rafs.verifiers.features.value_path import ValuePath
 
 _VOTE = 1000
 """Trust is counted in whole numbers, whose sums don't depend on the order of the samples."""
-
-
-@dataclass(frozen=True, slots=True)
-class ValuePath:
-    """The values that a trace passes through."""
-
-    answer: Hashable
-    stops: list[Hashable]
-    """For each claim, the value that it establishes if the answer rests on it, and otherwise `None`."""
-    passed: frozenset[Hashable]
-    """Every value of the trace, with the intermediate results of its formulas."""
-    symbolic: float
-    """The share of its values that are not numbers."""
-
-    @classmethod
-    def of(cls, route: Route) -> "ValuePath":
-        stops = [
-            claim.value.claim if claim.value in route.live else None for claim in route.claims if claim.value
-        ]
-        symbolic = sum(value.number is None for value in route.values) / max(len(route.values), 1)
-        return cls(
-            route.derivation.answer,
-            [*stops, None][: len(route.claims)],
-            values_passed(route.derivation),
-            symbolic,
-        )
-
-
-def values_passed(derivation: Derivation) -> frozenset[Hashable]:
-    """What a trace establishes, with the intermediate results of its formulas."""
-    parts = (
-        part for value in derivation.values if value.formula for part in value.formula.walk() if part.args
-    )
-    numbers = (part.value for part in parts if part.value is not None)
-    return derivation.claims.union(key(number) for number in numbers if not isinstance(number, complex))
+MAX_RIVALS = 6
+"""The most samples with another answer whose working a trace is aligned with."""
 
 
 class StopFeatures(NamedTuple):
@@ -92,11 +58,22 @@ class VoteFeatures(NamedTuple):
     departures: int
 
 
-SAMPLE_FEATURES = (*StopFeatures._fields, *VoteFeatures._fields)
+SAMPLE_FEATURES = (*StopFeatures._fields, *VoteFeatures._fields, *ALIGNMENT_FEATURES)
+
+
+class Comparison(NamedTuple):
+    """How the samples stand to one trace."""
+
+    table: NDArray[np.float32]
+    """A row of `SAMPLE_FEATURES` for each claim."""
+    vote: VoteFeatures
 
 
 class SampleStats:
-    """The paths of a trace and its samples. Each sample is weighted by its probability of being valid."""
+    """The paths of a trace and its samples. Each sample is weighted by its probability of being valid.
+
+    Ties go to the path that comes first, so pass the paths in an order that their content decides.
+    """
 
     def __init__(self, paths: Sequence[ValuePath], hazards: Sequence[float]) -> None:
         self.size = len(paths)
@@ -113,21 +90,27 @@ class SampleStats:
                 self.trusted_answers[path.answer] += _trust(hazard)
         self._commonest = self.answers.most_common(2)
         self._most_trusted = self.trusted_answers.most_common(2)
+        ranked = [paths[at] for at in sorted(range(len(paths)), key=hazards.__getitem__)]
+        self._leaders = {
+            answer: [path for path in ranked if path.answer == answer][:MAX_RIVALS]
+            for answer, _ in self._most_trusted
+        }
         self._agreed = {value for value, count in self.values.items() if count > max(self.size / 2, 1)}
 
-    def compare(self, path: ValuePath, hazards: Sequence[float]) -> tuple[NDArray[np.float32], VoteFeatures]:
-        """Compare one path with the others: a row of `SAMPLE_FEATURES` for each claim, and the vote."""
+    def compare(self, path: ValuePath, hazards: Sequence[float]) -> Comparison:
+        """Compare one of the paths, whose claims have these hazards, with the others."""
         total = math.fsum(hazards)
         own, others = _trust(total), self.size - 1
-        trusted = [(self.trusted_values[stop] - own) / (self.trust - own) for stop in path.stops]
+        stops = [stop.claim if stop.is_live else None for stop in path.stops]
+        trusted = [(self.trusted_values[stop] - own) / (self.trust - own) for stop in stops]
         # A path that comes back to the others' values was only another route.
         best_after, best = [], 0.0
-        for stop, share in zip(reversed(path.stops), reversed(trusted), strict=True):
+        for stop, share in zip(reversed(stops), reversed(trusted), strict=True):
             best_after.append(best)
             best = best if stop is None or is_common(stop) else max(best, share)
-        last = max((at for at, stop in enumerate(path.stops) if stop is not None), default=-1)
+        last = max((at for at, stop in enumerate(stops) if stop is not None), default=-1)
         rows, lowest, departures, before = [], 1.0, 0, 0.0
-        for at, (stop, hazard, share) in enumerate(zip(path.stops, hazards, trusted, strict=True)):
+        for at, (stop, hazard, share) in enumerate(zip(stops, hazards, trusted, strict=True)):
             best = best_after[-1 - at]
             row = StopFeatures(hazard, before, hazard / total, lowest, best, departures)
             if stop is not None:
@@ -146,7 +129,9 @@ class SampleStats:
             before += hazard
             rows.append(row)
         vote = self._vote(path, total, departures)
-        return np.array([row + vote for row in rows], dtype=np.float32), vote
+        rivals = next((paths for answer, paths in self._leaders.items() if answer != path.answer), [])
+        table = np.array([row + vote for row in rows], dtype=np.float32)
+        return Comparison(np.hstack([table, alignment_table(path, rivals)]), vote)
 
     def _vote(self, path: ValuePath, hazard: float, departures: int) -> VoteFeatures:
         own, others = _trust(hazard), self.size - 1
