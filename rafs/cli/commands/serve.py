@@ -16,6 +16,12 @@ def command(
     preset: Annotated[PresetName | None, typer.Option(help=PRESET_HELP, show_default="fast")] = None,
     config: ConfigFile = None,
     gold: Annotated[bool, typer.Option(help="Use OpenRLHF's labels in the reward.")] = True,
+    proofs_only: Annotated[
+        bool, typer.Option("--proofs-only", help="Reward answer match and the exact checks alone.")
+    ] = False,
+    thinking: Annotated[
+        bool, typer.Option("--thinking", help="Every completion begins inside a think block.")
+    ] = False,
     max_bytes: Annotated[
         int | None, typer.Option(min=1, help="The largest request.", show_default="4 MiB")
     ] = None,
@@ -32,6 +38,6 @@ def command(
     from rafs.serve.guard import MAX_BYTES
     from rafs.serve.running import TOKEN_VARIABLE, serve
 
-    rewarder = Rewarder(preset, config=config, use_gold=gold)
+    rewarder = Rewarder(preset, config=config, use_gold=gold, proofs_only=proofs_only, thinking=thinking)
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     serve(rewarder, host=host, port=port, token=token, max_bytes=max_bytes or MAX_BYTES, workers=workers)
