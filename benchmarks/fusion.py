@@ -1,93 +1,97 @@
-"""Telling right answers from wrong: stored PRM scores alone, rafs alone, and the two fused.
+"""What rafs adds to real process reward models, from their stored step scores and with no calibration.
 
-The fusion is fitted as `rafs calibrate` fits it, and every trace is scored by a fit on other problems.
-Intervals come from resampling problems.
+Intervals come from resampling traces.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
-from benchmarks.metrics import DRAWS
+from benchmarks.detection import first, first_refuted_step
+from benchmarks.metrics import auroc, f1, interval
+from benchmarks.scoring import score, score_with, suspect_steps
 from benchmarks.tables import benchmark_arguments, publish
-from rafs import Config, Scorer
-from rafs.calibration import Label
-from rafs.calibration.examples import Example, problem_key
-from rafs.calibration.fusion import cross_fitted
-from rafs.scorer import Request
+from rafs import Config, Result, Scorer
 from verifiers.data import Row, load
-
-PRM, FUSED = "The PRM's worst step", "Fused"
 
 
 class StoredScores:
-    """A verifier that gives the step scores which the file holds."""
+    """A verifier that gives each row's `scores`, and counts the traces that it is asked about."""
 
     name = "prm"
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._scores = {
-            (row["problem"], *sample.split("\n\n")): scores
-            for row in rows
-            for sample, scores in zip(row["samples"], row["prm_step_scores"], strict=True)
-        }
+        self._scores = {_key(row["problem"], row["steps"]): row["scores"] for row in rows}
+        self.calls = 0
 
     def verify(self, problem: str, steps: Sequence[str]) -> list[float]:
-        return self._scores[problem, *steps]
+        self.calls += 1
+        return self._scores[_key(problem, steps)]
 
 
-def scores(
-    rows: Sequence[Row], config: Config, *, grouped: bool
-) -> tuple[list[Example], dict[str, list[float]]]:
-    """The traces, labelled by their answers, and each method's score for each."""
-    groups = [
-        [Request(row["problem"], sample.split("\n\n"), gold=row["gold"]) for sample in row["samples"]]
-        for row in rows
-    ]
-    requests = [request for group in groups for request in group]
-    groups = groups if grouped else [[request] for request in requests]
-    alone = [result for result, _ in Scorer(config).examine(groups)]
-    together = list(Scorer(config, verifiers=[StoredScores(rows)]).examine(groups))
-    examples = [
-        Example(Label(not result.answer_correct), problem_key(request), outputs, result.components, True)
-        for request, (result, outputs) in zip(requests, together, strict=True)
-    ]
-    stored = [steps for row in rows for steps in row["prm_step_scores"]]
-    fused = cross_fitted(examples, config.weights)
-    return examples, {
-        PRM: [min(steps) for steps in stored],
-        "rafs": [result.score for result in alone],
-        FUSED: [one.score for one in fused],
+def _key(problem: str, steps: Sequence[str]) -> tuple[str, ...]:
+    return tuple(text.strip() for text in (problem, *steps))
+
+
+def fused(rows: Sequence[Row], *, cascade: bool = False) -> tuple[list[Result], float]:
+    """The results with the stored scores plugged in, and the share of the calls that was saved."""
+    stored = StoredScores(rows)
+    results = score_with(Scorer(Config(preset="fast", cascade=cascade), verifiers=[stored]), rows)
+    return results, 1 - stored.calls / len(rows)
+
+
+def first_error_table(data: Path) -> list[list[str]]:
+    """For each model, its F1 on MR-GSM8K alone and joined with rafs in three ways."""
+    labelled = load(data, "dev/mr-gsm8k-prm-scores")
+    label = np.array([row["label"] for row in labelled])
+    refuted = list(map(first_refuted_step, score(labelled, "fast")))
+    table = []
+    for model in labelled[0]["prm_step_scores"]:
+        rows = [row | {"scores": row["prm_step_scores"][model]} for row in labelled]
+        own = [first([step < 0.5 for step in row["scores"]]) for row in rows]
+        earlier = [min({*pair} - {-1}, default=-1) for pair in zip(own, refuted, strict=True)]
+        cascaded, saved = fused(rows, cascade=True)
+        steps = (own, earlier, suspect_steps(fused(rows)[0]), suspect_steps(cascaded))
+        table.append(
+            [model, *(interval(f1, label, np.array(one), digits=1) for one in steps), f"{saved:.0%}"]
+        )
+    return table
+
+
+def ranking_table(data: Path) -> list[list[str]]:
+    """For each model, the AUROC of wrong answers against right ones on competition problems."""
+    files = {
+        "Qwen2.5-Math-PRM-7B": [
+            row | {"scores": row["prm_step_scores"]} for row in load(data, "dev/qwen-prm-scores")
+        ],
+        "An unnamed model": [
+            {"problem": row["problem"], "gold": row["gold"], "steps": text.split("\n\n"), "scores": scores}
+            for row in load(data, "dev/samples-math-prm-k4")
+            for text, scores in zip(row["samples"], row["prm_step_scores"], strict=True)
+        ],
     }
-
-
-def cells(examples: Sequence[Example], methods: dict[str, list[float]]) -> list[str]:
-    """Each method's AUROC, then how far the fused score is ahead of the PRM on the same resamples."""
-    right = [not one.label.flawed for one in examples]
-    problems, owner = np.unique([one.problem.hex() for one in examples], return_inverse=True)
-    even = np.ones(len(problems))
-    draws = np.random.default_rng(0).multinomial(len(problems), even / len(problems), DRAWS)
-    areas = {
-        name: np.array([roc_auc_score(right, values, sample_weight=draw[owner]) for draw in (even, *draws)])
-        for name, values in methods.items()
-    }
-
-    def show(figures: np.ndarray) -> str:
-        low, high = np.percentile(figures[1:], [2.5, 97.5])
-        return f"{figures[0]:.3f} ({low:.3f} to {high:.3f})"
-
-    return [*map(show, areas.values()), show(areas[FUSED] - areas[PRM])]
+    table = []
+    for model, rows in files.items():
+        alone, (together, _), (cascaded, saved) = score(rows, "fast"), fused(rows), fused(rows, cascade=True)
+        right = np.array(
+            [row.get("correct", one.answer_correct) for row, one in zip(rows, alone, strict=True)]
+        )
+        rankings = [[min(row["scores"]) for row in rows]]
+        rankings += [[one.components.validity or 0 for one in own] for own in (alone, together, cascaded)]
+        table.append(
+            [model, *(interval(auroc, right, np.array(one), digits=3) for one in rankings), f"{saved:.0%}"]
+        )
+    return table
 
 
 def main() -> None:
     options = benchmark_arguments(__doc__).parse_args()
-    rows = load(options.data, "dev/samples-math-prm-k4")
-    table = [
-        [title, *cells(*scores(rows, Config(preset="fast"), grouped=grouped))]
-        for title, grouped in (("No samples", False), ("With samples", True))
-    ]
-    publish("fusion", ["AUROC", PRM, "rafs", FUSED, "Its lead over the PRM"], table, write=options.write)
+    joined = ["Fused", "With `cascade`", "Calls saved"]
+    header = ["F1, MR-GSM8K", "The PRM", "The earlier of it and a refutation", *joined]
+    publish("fusion", header, first_error_table(options.data), write=options.write)
+    header = ["AUROC, answers", "Its worst step", "rafs's validity", *joined]
+    publish("fusion-ranking", header, ranking_table(options.data), write=options.write)
 
 
 if __name__ == "__main__":

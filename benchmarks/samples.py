@@ -1,6 +1,7 @@
 """What other samples add: to finding the first wrong step, and to choosing an answer by vote."""
 
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +13,29 @@ from rafs import Result
 from rafs.maths.answers import canonical
 from rafs.scorer import Request, shared_scorer
 from verifiers.data import Row, load, problem_key
+from verifiers.samples import shuffled
 
 GSM8K, MATH = ("processbench-gsm8k", "mr-gsm8k"), ("processbench-math",)
 JOINS = {
+    "ProcessBench GSM8K, 8 from many models": (GSM8K[:1], "many-models"),
+    "MR-GSM8K, 8 from many models": (GSM8K[1:], "many-models"),
     "GSM8K, 4 from GPT-3": (GSM8K, "gsm8k-gpt3-k4"),
     "GSM8K, 8 from Qwen2.5": (GSM8K, "gsm8k-qwen25-k8"),
     "MATH, 4 from an unnamed model": (MATH, "math-prm-k4"),
     "MATH, 8 from Qwen2.5": (MATH, "math-qwen25-k8"),
 }
 """The labelled files that each file of samples is joined to."""
+SAMPLES = 8
+"""Where a file has more for a problem, this many are drawn."""
+
+
+def drawn(row: Row) -> list[str]:
+    return shuffled(row["samples"], row["problem"])[:SAMPLES]
 
 
 def joined(data: Path, labelled: tuple[str, ...], samples: str) -> list[Row]:
     """The labelled rows whose problem has samples, with those samples."""
-    known = {problem_key(row["problem"]): row["samples"] for row in load(data, f"dev/samples-{samples}")}
+    known = {problem_key(row["problem"]): drawn(row) for row in load(data, f"dev/samples-{samples}")}
     rows = [row for name in labelled for row in load(data, f"dev/{name}")]
     return [row | {"samples": known[key]} for row in rows if (key := problem_key(row["problem"])) in known]
 
@@ -55,13 +65,14 @@ def vote(results: list[Result], weights: list[float]) -> float:
     return sum(winners) / max(len(winners), 1)
 
 
+@cache
 def vote_gain(data: Path, samples: str) -> str:
     """The points of accuracy that a score-weighted vote gains over a majority vote, on all problems."""
     scorer = shared_scorer("fast")
     votes = []
     for row in load(data, f"dev/samples-{samples}"):
         (results,) = scorer.score_groups(
-            [[Request(row["problem"], text, gold=row["gold"]) for text in row["samples"]]]
+            [[Request(row["problem"], text, gold=row["gold"]) for text in drawn(row)]]
         )
         votes.append([vote(results, [1] * len(results)), vote(results, [result.score for result in results])])
     majority, weighted = 100 * np.array(votes).T

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rafs import Result
 from rafs.config import Preset
-from rafs.scorer import Request, shared_scorer
+from rafs.scorer import Request, Scorer, shared_scorer
 from verifiers.data import Row
 
 PRESETS: tuple[Preset, ...] = ("default", "fast")
@@ -18,7 +18,11 @@ BATCH = 64
 
 def score(rows: Sequence[Row], preset: Preset) -> list[Result]:
     """Score each row's `steps` on their own, with any `samples` and `gold` that the row has."""
-    scorer = shared_scorer(preset)
+    return score_with(shared_scorer(preset), rows)
+
+
+def score_with(scorer: Scorer, rows: Sequence[Row]) -> list[Result]:
+    """`score`, with any scorer."""
     groups = [
         [Request(row["problem"], row["steps"], row.get("samples", ()), row.get("gold"))] for row in rows
     ]

@@ -8,11 +8,12 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from rafs.calibration.examples import Example, Judged
+from rafs.components.fusion import parts
 from rafs.config import Fusion, Weights
 
 FOLDS = 10
 SHRINKAGE = 1.0
-"""The pull towards equal weights and no bias, which keeps a fit on few labels finite."""
+"""The pull towards the default weights and no bias, which keeps a fit on few labels finite."""
 DECIMALS = 4
 
 Vector = NDArray[np.float64]
@@ -27,10 +28,10 @@ def fit_fusion(examples: Sequence[Example]) -> Fusion:
     names = sorted({name for example in examples for name in example.outputs.by_name})
     if len(names) < 2:
         return Fusion()
-    equal = Fusion().weights_for(names)
+    default = Fusion().weights_for(names)
     open_cases = [one for one in examples if len(one.outputs.by_name) > 1 and not one.outputs.refuted]
-    rows = [[1, *(odds.get(name, 0) for name in equal)] for odds in (one.outputs.odds for one in open_cases)]
-    start = np.array([0, *equal.values()])
+    rows = [[1, *(odds.get(name, 0) for name in default)] for odds in map(_shared_odds, open_cases)]
+    start = np.array([0, *default.values()])
     inputs = np.array(rows).reshape(-1, len(start))
     valid = np.array([not one.label.flawed for one in open_cases])
 
@@ -39,9 +40,14 @@ def fit_fusion(examples: Sequence[Example]) -> Fusion:
         value = np.sum(np.logaddexp(0, odds) - valid * odds) + SHRINKAGE * shift @ shift / 2
         return float(value), inputs.T @ (expit(odds) - valid) + SHRINKAGE * shift
 
-    bounds = [(None, None), *[(0, None)] * len(equal)]
+    bounds = [(None, None), *[(0, None)] * len(default)]
     bias, *weights = minimize(loss, start, jac=True, bounds=bounds).x.round(DECIMALS).tolist()
-    return Fusion(weights=dict(zip(equal, weights, strict=True)), bias=bias)
+    return Fusion(weights=dict(zip(default, weights, strict=True)), bias=bias)
+
+
+def _shared_odds(example: Example) -> dict[str, float]:
+    """The log-odds of the part of the trace that the most verifiers judged."""
+    return max((part.odds for part in parts(example.outputs.by_name)), key=len, default={})
 
 
 def cross_fitted(examples: Sequence[Example], weights: Weights) -> list[Judged]:

@@ -20,6 +20,9 @@ Verifier = Annotated[list[str] | None, _option("A process reward model. Can be r
 Judge = Annotated[str | None, _option("A chat model that finds the first wrong step, and says why.")]
 Generator = Annotated[str | None, _option("A chat model that draws samples and continues edited traces.")]
 Samples = Annotated[int | None, _option("Traces to compare, the scored one included (5).", metavar="K")]
+Cascade = Annotated[
+    bool, _option("Ask verifiers and the judge only about unsettled traces.", "--cascade", metavar=None)
+]
 AllowSharedFamily = Annotated[
     bool, _option("Let related models check each other.", "--allow-shared-family", metavar=None)
 ]
@@ -32,6 +35,7 @@ def with_models(
     judge: str | None,
     generator: str | None,
     samples: int | None,
+    cascade: bool,
     allow_shared_family: bool,
 ) -> "Config":
     """The settings, with each option that was given in place of what they say."""
@@ -46,4 +50,5 @@ def with_models(
     models = config.models.replace(**given)
     if samples is not None and models.generator is None:
         raise typer.BadParameter("only a generator can draw samples: name one", param_hint="--samples")
+    config = config.replace(cascade=True) if cascade else config
     return config.replace(models=models) if given else config

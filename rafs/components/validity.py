@@ -4,16 +4,14 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rafs.components.fusion import fuse
 from rafs.config import Fusion
 from rafs.derivation import Derivation
 from rafs.verifiers import VerifierOutput
+from rafs.verifiers.first_error import first_error_chances
 
 REFUTED = 0.01
 """What a standing refutation multiplies a probability by. About one in a hundred sound traces has one."""
-MINIMUM_SHARE = 0.5
-"""The weight of a verifier's worst step against the geometric mean of its steps. The paper gives none."""
-_FLOOR = 1e-4
-"""Probabilities are kept this far from 0 and 1, so that no one verifier has an infinite say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,28 +25,8 @@ class Validity:
     @property
     def first_error(self) -> int | None:
         """The step that is likeliest to be the first wrong one."""
-        surviving, chances = 1.0, []
-        for probability in self.steps:
-            chances.append(surviving * (1 - probability))
-            surviving *= probability
+        chances = first_error_chances(self.steps)
         return chances.index(max(chances)) if chances else None
-
-
-def log_odds(probability: float) -> float:
-    """The logit of a probability, kept finite."""
-    probability = min(max(probability, _FLOOR), 1 - _FLOOR)
-    return math.log(probability / (1 - probability))
-
-
-def trace_probability(output: VerifierOutput) -> float | None:
-    """A verifier's probability that the whole trace is valid, or `None` if it has no opinion.
-
-    Unless the verifier states one, it is the paper's mix of the steps' geometric mean and minimum.
-    """
-    if output.overall is not None:
-        return output.overall
-    logs = [math.log(max(probability, _FLOOR)) for probability in output.steps if probability is not None]
-    return math.exp(MINIMUM_SHARE * min(logs) + (1 - MINIMUM_SHARE) * sum(logs) / len(logs)) if logs else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +37,14 @@ class VerifierOutputs:
     """A verifier with no opinion, such as a judge whose replies can't be read, is left out."""
     refuted: frozenset[int]
     """The steps that hold a standing refutation."""
+    silent: tuple[str, ...] = ()
+    """The verifiers that were asked and left out."""
 
     @classmethod
     def of(cls, derivation: Derivation, outputs: Mapping[str, VerifierOutput]) -> "VerifierOutputs":
-        by_name = {name: output for name, output in outputs.items() if trace_probability(output) is not None}
-        return cls(by_name, frozenset(finding.sentence.step for finding in derivation.refuted_claims))
+        by_name = {name: output for name, output in outputs.items() if output.has_opinion}
+        refuted = frozenset(finding.sentence.step for finding in derivation.refuted_claims)
+        return cls(by_name, refuted, tuple(name for name in outputs if name not in by_name))
 
     @property
     def support(self) -> float:
@@ -79,38 +60,9 @@ class VerifierOutputs:
     def support_notes(self) -> list[str]:
         return [note for one in self.by_name.values() for note in one.support_notes]
 
-    @property
-    def odds(self) -> dict[str, float]:
-        """Each verifier's log-odds that the whole trace is valid."""
-        return {name: log_odds(trace_probability(output) or 0) for name, output in self.by_name.items()}
-
 
 def validity(outputs: VerifierOutputs, fusion: Fusion) -> Validity:
     """Join the verifiers' outputs, then lower the steps that the exact checks refute."""
-    if len(outputs.by_name) > 1:
-        steps, overall = _fuse(outputs, fusion)
-    else:
-        [only] = outputs.by_name.values()
-        steps, overall = [1 if step is None else step for step in only.steps], trace_probability(only) or 0
-    steps = [step * (REFUTED if at in outputs.refuted else 1) for at, step in enumerate(steps)]
-    return Validity(steps, overall * (REFUTED if outputs.refuted else 1))
-
-
-def _fuse(outputs: VerifierOutputs, fusion: Fusion) -> tuple[list[float], float]:
-    """Weigh the verifiers' log-odds for the whole trace, then share the doubt among the steps as they do.
-
-    The doubt is shared as a hazard, minus the logarithm of a probability, because hazards add up.
-    """
-    weights = fusion.weights_for(outputs.by_name)
-    odds = fusion.bias + sum(weights[name] * one for name, one in outputs.odds.items())
-    total = max(-odds, 0) + math.log1p(math.exp(-abs(odds)))
-    weighted = [
-        [
-            0 if step is None else -max(weights[name], _FLOOR) * math.log(max(step, _FLOOR))
-            for step in one.steps
-        ]
-        for name, one in outputs.by_name.items()
-    ]
-    blame = [_FLOOR**2 + sum(hazards) for hazards in zip(*weighted, strict=True)]
-    whole = sum(blame)
-    return [math.exp(-total * share / whole) for share in blame], math.exp(-total)
+    fused = fuse(outputs.by_name, fusion)
+    steps = [step * (REFUTED if at in outputs.refuted else 1) for at, step in enumerate(fused)]
+    return Validity(steps, math.prod(fused) * (REFUTED if outputs.refuted else 1))

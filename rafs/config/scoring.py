@@ -38,6 +38,8 @@ class Fusion(Settings):
     """How verifiers are joined: a weighted sum of their log-odds. `rafs calibrate` fits it."""
 
     BUILTIN: ClassVar[str] = "builtin"
+    BUILTIN_WEIGHT: ClassVar[float] = 0.5
+    """Chosen on the stored scores of five reward models. From 0.3 to 0.8 the results hardly differ."""
 
     weights: dict[str, float] = Field(default_factory=dict)
     """By verifier's name. The built-in verifier is `builtin`, or `shipped`."""
@@ -51,8 +53,16 @@ class Fusion(Settings):
         return {cls.BUILTIN if name == "shipped" else name: weight for name, weight in weights.items()}
 
     def weights_for(self, names: Collection[str]) -> dict[str, float]:
-        """A weight for each of these verifiers. Unless they were fitted, all are equal."""
-        return {name: self.weights.get(name, 1 / len(names)) for name in names}
+        """A weight for each of these verifiers.
+
+        Unless they were fitted, the plugged-in ones share a weight of 1. So a single one keeps its own scale,
+        and the built-in one only tilts it.
+        """
+        shared = 1 / max(sum(name != self.BUILTIN for name in names), 1)
+        return {
+            name: self.weights.get(name, self.BUILTIN_WEIGHT if name == self.BUILTIN else shared)
+            for name in names
+        }
 
 
 class Config(Settings):
@@ -63,6 +73,8 @@ class Config(Settings):
     thresholds: Thresholds = Field(default_factory=Thresholds)
     models: Models = Field(default_factory=Models)
     fusion: Fusion = Field(default_factory=Fusion)
+    cascade: bool = False
+    """Whether to ask the plugged-in verifiers only about the traces that rafs can't settle alone."""
     base_rate: float = Field(default=0.1, gt=0, lt=1)
     """The share of right answers whose reasoning is flawed: the prior for the quadrant `silent_failure`."""
     calibrated_for: tuple[str, ...] = ()

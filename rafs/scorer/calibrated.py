@@ -29,6 +29,7 @@ def calibration_digest(config: Config, plugged_in: Sequence[str], builtin: str) 
     """A hash of the thresholds and all that they depend on. `builtin` is the built-in verifier's digest."""
     settings = config.model_dump(mode="json", include={"preset", "weights", "thresholds", "fusion"})
     models = config.models.model_dump(mode="json", exclude=_NO_EFFECT_ON_SCORES) if plugged_in else None
+    settings["cascade"] = config.cascade and bool(plugged_in)
     # A default of 0 is read back from a file as 0.0.
     record = json.loads(json.dumps([settings, models, sorted(plugged_in), builtin]), parse_int=float)
     return hashlib.blake2b(json.dumps(record, sort_keys=True).encode(), digest_size=16).hexdigest()

@@ -87,10 +87,13 @@ def no_fault(validity: float) -> str:
     return f"No fault was found, but the chance that every step is valid is estimated at {validity:.0%}."
 
 
-def caveats(case: Case, silent: list[str], *, calibrated: bool) -> list[str]:
-    """Reasons to trust a verdict less: unread words, silent verifiers, and uncalibrated thresholds."""
+def caveats(case: Case, silent: Sequence[str], unasked: Sequence[str], *, calibrated: bool) -> list[str]:
+    """Reasons to trust a verdict less: unread words, verifiers left out, and uncalibrated thresholds."""
     reasons = [] if case.derivation.is_english else [UNREAD]
     reasons += [f"The verifier '{name}' had no opinion of this trace, and was left out." for name in silent]
+    reasons += [
+        f"The verifier '{name}' was not asked, as the cascade settled this trace." for name in unasked
+    ]
     if not calibrated:
         reasons.append(
             "The thresholds are not calibrated for these settings and models: run `rafs calibrate`."

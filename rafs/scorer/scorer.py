@@ -14,6 +14,7 @@ from rafs.errors import ConfigError
 from rafs.reading import Gold, TraceInput
 from rafs.result import Components, Counterfactual, Result
 from rafs.scorer.calibrated import is_calibrated
+from rafs.scorer.cascade import is_settled
 from rafs.scorer.cases import Case, read_group
 from rafs.scorer.grading import grade
 from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
@@ -127,12 +128,14 @@ class Scorer:
 
     def _verify(self, cases: list[Case]) -> list[VerifierOutputs]:
         traces = [ParsedTrace(case.request.problem, case.derivation, case.pool) for case in cases]
-        verifiers = (self._builtin, *self._plugins.verifiers)
-        outputs = {verifier.name: run_verifier(verifier, traces) for verifier in verifiers}
-        return [
-            VerifierOutputs.of(case.derivation, {name: own[at] for name, own in outputs.items()})
-            for at, case in enumerate(cases)
-        ]
+        builtin = dict(zip(traces, run_verifier(self._builtin, traces), strict=True))
+        outputs = {trace: {self._builtin.name: output} for trace, output in builtin.items()}
+        if self.config.cascade:
+            traces = [trace for trace in traces if not is_settled(trace.derivation, builtin[trace])]
+        for verifier in self._plugins.verifiers if traces else ():
+            for trace, output in zip(traces, run_verifier(verifier, traces), strict=True):
+                outputs[trace][verifier.name] = output
+        return [VerifierOutputs.of(trace.derivation, own) for trace, own in outputs.items()]
 
     def _derived(self, cases: list[Case], verified: list[VerifierOutputs]) -> list[float]:
         """The probability that each answer is derived from its problem. With `default`, prose counts too."""
@@ -174,7 +177,7 @@ class Scorer:
         interventions: int,
         outputs: VerifierOutputs,
     ) -> Result:
-        silent = [name for name in self.verifier_names if name not in outputs.by_name]
+        unasked = [name for name in self.verifier_names if name not in (*outputs.by_name, *outputs.silent)]
         verdict = decide(
             case,
             valid,
@@ -190,7 +193,7 @@ class Scorer:
             decision=verdict.decision,
             basis=verdict.basis,
             reasons=verdict.reasons
-            + caveats(case, silent if valid.steps else [], calibrated=self._calibrated),
+            + caveats(case, outputs.silent if valid.steps else (), unasked, calibrated=self._calibrated),
             failure=verdict.failure,
             suspect_step=verdict.suspect_step,
             problem=case.request.problem,

@@ -40,8 +40,7 @@ class VerifierOutput:
 
     Attributes:
         steps: For each step, the probability that it is valid, or `None` for no opinion.
-        overall: The probability that no step is wrong. If it is `None`, the steps are pooled by the mean
-            of their geometric mean and their minimum, in logarithms.
+        overall: The probability that no step is wrong. If it is `None`, that of the worst step is taken.
         support: The probability that the answer is derived from this problem, if the verifier can tell.
         notes: By step, what looks wrong there. The suspect step's note joins the result's reasons.
         support_notes: What speaks against support. They join the reasons of an unsupported answer.
@@ -52,6 +51,11 @@ class VerifierOutput:
     support: float | None = None
     notes: Mapping[int, str] = field(default_factory=dict)
     support_notes: Sequence[str] = ()
+
+    @property
+    def has_opinion(self) -> bool:
+        """Whether it says anything of the trace's validity."""
+        return self.overall is not None or any(step is not None for step in self.steps)
 
 
 class Verifier:

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from rafs import Config, Scorer, score_traces
+from rafs import Config, Scorer, Verifier, VerifierOutput, score_traces
 from rafs.errors import ConfigError, ModelError
 
 PROBLEM = "A baker has 7 trays of 12 rolls. She sells 30 rolls. How many rolls are left?"
 STEPS = ["She has 7 * 12 = 84 rolls.", "Then 84 - 30 = 54 rolls are left.", "The answer is 54."]
+ADDED = [STEPS[0], "Then 84 + 30 = 114 rolls are left.", "The answer is 114."]
 ALONE = {"weights": {"shipped": 0, "own": 1}}
 
 
@@ -46,19 +47,57 @@ def test_a_refutation_overrides_every_verifier():
     assert result.suspect_step == 1 and max(result.steps[1].probability, result.components.validity) <= 0.01
 
 
-def test_validity_mixes_the_geometric_mean_with_the_minimum():
-    probabilities = 0.9, 0.4, 0.8
-    mixed = np.sqrt(np.prod(probabilities) ** (1 / 3) * min(probabilities))
-    result = score(Own(*probabilities), fusion=ALONE)
-    assert result.components.validity == pytest.approx(mixed, abs=1e-5)
-    assert np.prod([step.probability for step in result.steps]) == pytest.approx(mixed, abs=1e-5)
+def test_a_verifier_is_as_sure_of_a_trace_as_of_its_worst_step():
+    result = score(Own(0.9, 0.4, 0.8), fusion=ALONE)
+    assert result.components.validity == pytest.approx(0.4, abs=1e-5)
+    assert np.prod([step.probability for step in result.steps]) == pytest.approx(0.4, abs=1e-5)
 
 
 def test_weights_and_bias_add_in_log_odds():
     fusion = {"weights": {"shipped": 0, "own": 2, "other": 1}, "bias": np.log(3)}
-    result = score(Own(0.8, 0.8, 0.8), Own(0.2, None, None, name="other"), fusion=fusion)
+    result = score(Own(0.8, 0.8, 0.8), Own(0.2, 0.9, 0.9, name="other"), fusion=fusion)
     odds = 3 * 4**2 / 4
     assert result.components.validity == pytest.approx(odds / (1 + odds), abs=1e-5)
+
+
+def test_a_verifier_does_not_vouch_for_the_steps_that_it_skipped():
+    result, without = score(Own(0.999, None, None), steps=ADDED), score(steps=ADDED)
+    assert result.steps[1:] == without.steps[1:]
+    assert (result.decision, result.suspect_step) == ("review", 1)
+
+
+@pytest.mark.parametrize("wrong", range(3))
+def test_unfitted_a_verifier_that_is_sure_of_a_step_has_its_way(wrong):
+    assert score(Own(*[0.02 if at == wrong else 0.97 for at in range(3)])).suspect_step == wrong
+    assert score(Own(*[0.95] * wrong, 0.05, *[None] * (2 - wrong))).suspect_step == wrong
+
+
+def test_unfitted_the_builtin_verifier_settles_what_another_leaves_open():
+    unsure = Own(0.55, 0.55, 0.55)
+    assert (score(unsure).suspect_step, score(unsure, steps=ADDED).suspect_step) == (None, 1)
+
+
+def test_a_verifier_may_judge_only_the_whole_trace():
+    class Outcome(Verifier):
+        name = "own"
+
+        def verify_parsed(self, traces):
+            return [VerifierOutput([None] * len(trace.steps), overall=0.3) for trace in traces]
+
+    assert score(Outcome(), fusion=ALONE).components.validity == pytest.approx(0.3, abs=1e-5)
+
+
+def test_a_cascade_asks_only_about_traces_that_are_not_settled():
+    refuted = [STEPS[0], "Then 84 - 30 = 44.", "The answer is 44."]
+    problem = "In how many ways can 3 of 7 people sit in a row, if two of them refuse to sit together?"
+    prose = ["There are 7 * 6 * 5 = 210 rows.", "By symmetry, 210 - 20 = 190 are fine.", "The answer is 190."]
+    own = Own(0.9, 0.9, 0.9)
+    scorer = Scorer(Config(preset="fast", cascade=True), verifiers=[own])
+    settled, asked = scorer.score(PROBLEM, refuted), scorer.score(problem, prose)
+    assert own.seen == [(problem, prose)]
+    assert asked.steps == Scorer(Config(preset="fast"), verifiers=[own]).score(problem, prose).steps
+    assert settled.steps == score(steps=refuted).steps
+    assert any("'own' was not asked" in reason for reason in settled.reasons)
 
 
 def test_unfitted_a_verifier_moves_the_score_its_own_way():

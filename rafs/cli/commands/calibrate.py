@@ -6,7 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
+from rafs.cli.model_options import (
+    AllowSharedFamily,
+    Cascade,
+    Generator,
+    Judge,
+    Samples,
+    Verifier,
+    with_models,
+)
 from rafs.cli.options import ConfigFile, Encoding, Preset, column, load_config
 
 
@@ -31,6 +39,7 @@ def command(
     judge: Judge = None,
     generator: Generator = None,
     samples: Samples = None,
+    cascade: Cascade = False,
     allow_shared_family: AllowSharedFamily = False,
     label_column: Annotated[str | None, column("the first wrong step, from 0, or -1 for none")] = None,
     valid_column: Annotated[str | None, column("whether the reasoning is valid")] = None,
@@ -55,6 +64,7 @@ def command(
         judge=judge,
         generator=generator,
         samples=samples,
+        cascade=cascade,
         allow_shared_family=allow_shared_family,
     )
     inputs = [file, config] if config else [file]

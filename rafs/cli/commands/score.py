@@ -6,7 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from rafs.cli.model_options import AllowSharedFamily, Generator, Judge, Samples, Verifier, with_models
+from rafs.cli.model_options import (
+    AllowSharedFamily,
+    Cascade,
+    Generator,
+    Judge,
+    Samples,
+    Verifier,
+    with_models,
+)
 from rafs.cli.options import (
     EXIT_SOME_FAILED,
     ConfigFile,
@@ -51,6 +59,7 @@ def command(
     judge: Judge = None,
     generator: Generator = None,
     samples: Samples = None,
+    cascade: Cascade = False,
     allow_shared_family: AllowSharedFamily = False,
     problem_column: Annotated[str | None, column("the problem")] = None,
     trace_column: Annotated[str | None, column("the trace")] = None,
@@ -78,6 +87,7 @@ def command(
         judge=judge,
         generator=generator,
         samples=samples,
+        cascade=cascade,
         allow_shared_family=allow_shared_family,
     )
     columns: dict[Role, str | None] = {
