@@ -7,7 +7,7 @@ from rafs.errors import InputError
 from rafs.files import Scored
 from rafs.labelling.labels import UNSURE
 from rafs.labelling.population import Population
-from rafs.rows import set_aside, text_of
+from rafs.rows import text_of
 
 if TYPE_CHECKING:
     from rafs.config import ModelSpec
@@ -18,7 +18,7 @@ def draw_sample(
     rows: Iterable[Scored], size: int, seed: int, judge: "Judge | ModelSpec | str | None"
 ) -> list[dict[str, Any]]:
     """The rows of the sheet. They show nothing of the verdicts, which would sway whoever labels them."""
-    population, arguments = Population(), []
+    population, steps = Population(), []
     sheet: list[dict[str, Any]] = []
     for row in rows:
         key = population.add(row).key
@@ -26,8 +26,7 @@ def draw_sample(
             {"key": key, "id": row.id, "flawed": None, "problem": row.result.problem, "trace": text_of(row)}
         )
         if judge is not None:
-            aside = {at for run in set_aside(row) for at in run}
-            arguments.append([step.text for at, step in enumerate(row.result.steps) if at not in aside])
+            steps.append([step.text for step in row.result.steps])
     drawn = [member.position for member in population.draw(size, seed)]
     if not drawn:
         raise InputError(f"there are no {'right answers' if population.has_gold else 'results'} to draw from")
@@ -37,10 +36,10 @@ def draw_sample(
     from rafs.verifiers.judge import Judge
 
     judge = judge if isinstance(judge, Judge) else Judge(judge)
-    verdicts = judge.verify_batch([(sheet[at]["problem"], arguments[at]) for at in drawn])
+    verdicts = judge.verify_batch([(sheet[at]["problem"], steps[at]) for at in drawn])
     return [
-        sheet[at] | {"flawed": _label(steps), "labelled_by": judge.name}
-        for at, steps in zip(drawn, verdicts, strict=True)
+        sheet[at] | {"flawed": _label(verdict), "labelled_by": judge.name}
+        for at, verdict in zip(drawn, verdicts, strict=True)
     ]
 
 

@@ -154,7 +154,8 @@ def test_labels_fit_the_same_results_in_any_format(results_file, tmp_path, suffi
 def test_a_judge_labels_the_sample_and_is_named(results_file, server, tmp_path):
     def respond(body):
         asked = body["messages"][-1]["content"]
-        return "No." if "106" in asked or "153" in asked else "Perhaps." if "6 + 9" in asked else "Yes."
+        step = "0" if "= 106 chairs" in asked else "hard to say" if "6 + 9 = 15" in asked else "none"
+        return f"Reason: I checked each sum.\nFirst wrong step: {step}"
 
     server.respond = respond
     sheet = Results.load(results_file).sample(judge=server.spec("judge-7b"))
