@@ -1,12 +1,14 @@
 """`score_traces`: rows from Python in, results out."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from contextlib import closing
+from itertools import chain
 from typing import Any
 
 from rafs.batch.engines import ENGINES, check_workers
-from rafs.batch.engines.work import score_batch
-from rafs.batch.plan import Plan
+from rafs.batch.engines.local import pool_size
+from rafs.batch.engines.work import outcomes_of
+from rafs.batch.plan import Batches, Plan
 from rafs.batch.results import Results
 from rafs.batch.traces import rows_to_traces
 from rafs.config import Config, Preset
@@ -17,7 +19,10 @@ from rafs.files.results import Scored
 from rafs.files.rows import BadRow, python_rows
 from rafs.gc_tuning import infrequent_gc
 from rafs.result import Result
-from rafs.scorer import Scorer
+from rafs.scorer import Scorer, scorer_for
+
+_Placed = Generator[tuple[int, Result | BadRow], None, None]
+"""Outcomes, each with its position among the rows."""
 
 
 def score_traces(
@@ -71,18 +76,24 @@ def score_traces(
         plan.add(position, trace)
         inputs.append((trace.id, trace.carried()))
     batches = plan.batches()
-    finished = (
-        ENGINES["local"](batches, config, workers)
-        if scorer is None
-        else (score_batch(scorer, batch) for batch in batches.items)
-    )
-    with closing(finished), infrequent_gc():
-        results = {position: _result(row) for batch in finished for position, row in batch}
+    workers = 1 if scorer else pool_size(batches, config, workers)
+    outcomes = _from_workers(batches, config, workers) if workers > 1 else _from_here(batches, config, scorer)
+    results = {}
+    with closing(outcomes), infrequent_gc():
+        for position, outcome in outcomes:
+            if isinstance(outcome, BadRow):
+                raise RafsError(f"row {outcome.line}: {outcome.error}")
+            results[position] = outcome
     return Results(Scored(name, results[at], carried) for at, (name, carried) in enumerate(inputs))
 
 
-def _result(row: str) -> Result:
-    fields = from_json(row)
-    if "error" in fields:
-        raise RafsError(f"row {fields['line']}: {fields['error']}")
-    return Result.model_validate(fields)
+def _from_here(batches: Batches, config: Config, scorer: Scorer | None) -> _Placed:
+    for batch in batches.items:
+        yield from ((job.position, one) for job, one in outcomes_of(scorer or scorer_for(config), batch))
+
+
+def _from_workers(batches: Batches, config: Config, workers: int) -> _Placed:
+    with closing(ENGINES["local"](batches, config, workers)) as finished:
+        for position, row in chain.from_iterable(finished):
+            fields = from_json(row)
+            yield position, BadRow(**fields) if "error" in fields else Result.model_validate(fields)

@@ -27,9 +27,14 @@ BATCHES_AHEAD = 2
 """For each worker: one being scored and one waiting, so that no worker idles and memory stays small."""
 
 
+def pool_size(batches: Batches, config: Config, workers: int | None) -> int:
+    """The number of workers that `run` uses."""
+    return min(workers or count_workers(batches, config), batches.total)
+
+
 def run(batches: Batches, config: Config, workers: int | None) -> Generator[OutputRows, None, None]:
     """With one worker, this process does the work itself, and its models stay loaded for the next call."""
-    workers = min(workers or count_workers(batches, config), batches.total)
+    workers = pool_size(batches, config, workers)
     if workers <= 1:
         yield from (score_batch(scorer_for(config), batch) for batch in batches.items)
         return
