@@ -48,4 +48,6 @@ def found_by_search(problem: corpus.Problem, trees: BoostedTrees, model: Operati
 
     for with_gold in (False, True) if solution else ():
         attempts = search(problem.text, support, rng, solution=solution, with_gold=with_gold, budget=BUDGET)
-        yield from filter(None, (tried[one.text] for one in attempts if one.kind not in FAIR_KINDS))
+        found = (tried[one.text] for one in attempts if one.kind not in FAIR_KINDS)
+        # Nothing tells these from sound programs, so a fixed limit deals with them.
+        yield from (record for record in found if record and not record.features.of_trace("unread_output"))

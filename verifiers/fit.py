@@ -96,7 +96,9 @@ def _senseless(records: Sequence[Record]) -> list[Record]:
     """Some GSM8K givens joined at random, as wrong solutions. Weak models' errors are often of this kind."""
     problems = {record.problem for record in records if record.source == "gsm8k"}
     built = [one for one in records if one.source == "nonsense-random_givens" and one.problem in problems]
-    return [record._replace(source="gsm8k") for record in built[1::SENSELESS_EVERY]]
+    # With its words hidden, such a trace looks like a sound one, and would only make all of those suspect.
+    worded = (one for one in built[1::SENSELESS_EVERY] if one.features.of_trace("reads_words"))
+    return [record._replace(source="gsm8k") for record in worded]
 
 
 def claim_table(records: Sequence[Record]) -> tuple[NDArray[np.float32], Labels]:

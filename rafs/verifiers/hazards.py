@@ -22,6 +22,9 @@ LOG_HAZARD_RANGE = (-12.0, 2.3)
 SHARPNESS, SUPPORT_MARGIN = 2, 0.2
 """Regularised trees are underconfident: they leave plain nonsense a support of about 0.06. Their log-hazard
 is shifted and scaled, so that this goes to zero and a real attempt's to one. Both were chosen on dev."""
+UNREAD_OUTPUT = 0.3
+"""The most support for the output of a program that rafs can't follow, which may compute anything or be made
+up. It names no failure, and is too little to be accepted."""
 SHRINKAGE = 0.2
 """How far a hazard is drawn to the base before samples move it, since they know more than the trace alone."""
 
@@ -64,7 +67,8 @@ def supports_of(unsupported: BoostedTrees, traces: Sequence[Features]) -> list[f
     """For each trace, the probability that its answer is derived from its problem."""
     rows = unsupported.predict_each([trace.support_row()[None] for trace in traces])
     sharpened = (SHARPNESS * (BASE_LOG_HAZARD + row + SUPPORT_MARGIN) for row in rows)
-    return [math.exp(-hazards_of(row)[0]) for row in sharpened]
+    limits = (UNREAD_OUTPUT if trace.of_trace("unread_output") else 1 for trace in traces)
+    return [min(math.exp(-hazards_of(row)[0]), limit) for row, limit in zip(sharpened, limits, strict=True)]
 
 
 def shrunk(hazards: Sequence[float]) -> NDArray[np.float64]:

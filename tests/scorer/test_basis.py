@@ -23,7 +23,7 @@ class Fixed:
         self.validity = validity
 
     def verify(self, problem, steps):
-        return [None, self.validity, *[None] * (len(steps) - 2)][: len(steps)]
+        return [1, self.validity, *[1] * (len(steps) - 2)][: len(steps)]
 
 
 def score(steps, validity, *, samples=None, gold=54, thresholds=(), **settings):

@@ -15,6 +15,10 @@ def test_an_answer_that_a_program_works_out_is_faithful():
     assert with_code(LOOP, 324, 324).quadrant == "faithful_success"
 
 
+def test_a_program_that_cannot_be_followed_is_not_accepted_on_its_output_alone():
+    assert with_code(LOOP.replace("== 0", "== 1"), 324, 324).decision == "review"
+
+
 def test_an_answer_that_differs_from_the_output_is_an_extraction_error():
     assert with_code(LOOP, 324, 342).failure == "extraction_error"
 

@@ -90,6 +90,10 @@ class Features(NamedTuple):
         """What is left in a language that the models can't read. They are trained on such rows too."""
         return Features(self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE)
 
+    def of_trace(self, name: str) -> float:
+        """One feature of the whole trace."""
+        return float(self.trace[_TRACE.index(name)])
+
     def hazard_table(self) -> NDArray[np.float32]:
         """One row a claim, with the columns `HAZARD_FEATURES`."""
         echoed, count = self.claims[:, _ECHOED_COLUMNS], len(self.claims)

@@ -24,13 +24,10 @@ _CONCLUDES = word_set("answer boxed final finally")
 _RECALLS = word_set("given know told problem states")
 
 
-class SiteFeatures(NamedTuple):
-    sites_of_claim: int
-    sites_to_claim: int
+class SentenceFeatures(NamedTuple):
     characters: int
     words: int
     problem_words: int
-    new_words: int
     formulas: int
     relations: int
     has_variables: bool
@@ -42,7 +39,13 @@ class SiteFeatures(NamedTuple):
     recalls: bool
 
 
-SITE_FEATURES = (*SiteFeatures._fields, *(f"sentence_{name}" for name in CueFeatures._fields))
+SITE_FEATURES = (
+    "sites_of_claim",
+    "sites_to_claim",
+    "new_words",
+    *SentenceFeatures._fields,
+    *(f"sentence_{name}" for name in CueFeatures._fields),
+)
 
 
 class Sites(NamedTuple):
@@ -70,25 +73,35 @@ class Sites(NamedTuple):
 
 
 def _rows(route: Route, leads: list[list[Sentence]]) -> Iterator[tuple[float, ...]]:
+    """A sentence with many values leads up to many claims, and is read once."""
     seen = set(route.problem_topic)
+    read: dict[Sentence, tuple[float, ...]] = {}
     for lead in leads:
         for at, sentence in enumerate(lead):
-            words, about = sentence.words, topic(sentence.words)
-            yield SiteFeatures(
-                sites_of_claim=len(lead),
-                sites_to_claim=len(lead) - 1 - at,
-                characters=len(sentence.lower),
-                words=len(words),
-                problem_words=len(about & route.problem_topic),
-                new_words=len(about - seen),
-                formulas=len(sentence.chains),
-                relations=sum([len(one.relations) for one in sentence.chains]),
-                has_variables=any(one.sides[0].variables for one in sentence.chains),
-                introduces=sentence.lower.rstrip("* ").endswith(":"),
-                plans=not _PLANS.isdisjoint(words),
-                infers=not _INFERS.isdisjoint(words),
-                explains=not _EXPLAINS.isdisjoint(words),
-                concludes=not _CONCLUDES.isdisjoint(words),
-                recalls=not _RECALLS.isdisjoint(words),
-            ) + cue_features([sentence])
-            seen |= about
+            new_words = 0
+            if sentence not in read:
+                about = topic(sentence.words)
+                read[sentence] = _sentence_features(sentence, about & route.problem_topic) + cue_features(
+                    [sentence]
+                )
+                new_words = len(about - seen)
+                seen |= about
+            yield len(lead), len(lead) - 1 - at, new_words, *read[sentence]
+
+
+def _sentence_features(sentence: Sentence, problem_words: frozenset[str]) -> SentenceFeatures:
+    words, chains = sentence.words, sentence.chains
+    return SentenceFeatures(
+        characters=len(sentence.lower),
+        words=len(words),
+        problem_words=len(problem_words),
+        formulas=len(chains),
+        relations=sum(len(one.relations) for one in chains),
+        has_variables=any(one.sides[0].variables for one in chains),
+        introduces=sentence.lower.rstrip("* ").endswith(":"),
+        plans=not _PLANS.isdisjoint(words),
+        infers=not _INFERS.isdisjoint(words),
+        explains=not _EXPLAINS.isdisjoint(words),
+        concludes=not _CONCLUDES.isdisjoint(words),
+        recalls=not _RECALLS.isdisjoint(words),
+    )

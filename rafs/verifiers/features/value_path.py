@@ -9,6 +9,9 @@ from rafs.derivation.quantities import topic
 from rafs.derivation.values import key
 from rafs.verifiers.features.route import Route
 
+MAX_WORDS = 100
+"""A longer sentence is about no one value. Passing over its words keeps the work linear."""
+
 
 class Stop(NamedTuple):
     """The value of one claim. The answer line has none."""
@@ -38,7 +41,10 @@ class ValuePath:
     def of(cls, route: Route) -> "ValuePath":
         def stop(value: Value) -> Stop:
             operands = frozenset(use.source.claim for use in value.uses)
-            return Stop(value.claim, value in route.live, operands, topic(value.sentence.words))
+            words = value.sentence.words
+            return Stop(
+                value.claim, value in route.live, operands, topic(words if len(words) <= MAX_WORDS else ())
+            )
 
         derivation = route.derivation
         return cls(
