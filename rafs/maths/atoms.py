@@ -218,14 +218,14 @@ class AtomReader(ABC):
             return self.letter(name, token.start, token.end)
         if self.take("_"):
             first = self.at
-            if self.take("{"):
+            if self.take("{") or self.take("("):
                 while self.tokens[self.at].kind not in ("close", "delimiter") and self.tokens[self.at].text:
                     self.at += 1
-                if not self.take("}"):
+                if not self.take("}" if self.tokens[first].text == "{" else ")"):
                     raise Unreadable
             elif self.tokens[self.at].kind in ("number", "letter", "words"):
                 self.at += 1
-            name += "_" + "".join(part.text for part in self.tokens[first : self.at]).strip("{}")
+            name += "_" + "".join(part.text for part in self.tokens[first : self.at]).strip("{}()")
         while self.tokens[self.at].text == "'" and self.touches():
             self.at += 1
             name += "'"

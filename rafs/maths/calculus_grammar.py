@@ -67,7 +67,8 @@ class _CalculusScanner(Scanner):
             bounds = self._bounds()
             args = (self.expression(), *bounds)
             word, _, name = self.tokens[self.at].text.partition(" ")
-            if word != "differential":
+            # A bound that holds the variable itself shows that the differentials are in another order.
+            if word != "differential" or any(name in bound.variables for bound in bounds):
                 raise Unreadable
             self.at += 1
         elif op == "limit":

@@ -91,3 +91,22 @@ def test_a_slip_that_is_dressed_as_a_trial_stands_if_the_answer_rests_on_it(prob
 def test_a_retraction_that_mends_nothing_leaves_an_idle_slip_standing():
     trace = "6 + 9 = 16. Oops. Anyway 6 * 9 = 54 and 54 - 4 = 50. The answer is 50."
     assert [slip.expected for slip in read(PENS, trace).refuted_claims] == ["15"]
+
+
+@pytest.mark.parametrize("pause", ["Wait.", "Hmm, okay.", "But wait, let me double-check that.", "Actually,"])
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "We have 3x + 5 = 20. {} So x = 6. The answer is 6.",
+        "3x + 5 = 20\n{}\n3x = 18\nx = 6\nThe answer is 6.",
+        "<think>3x + 5 = 20\n3x = 15\n{}\nx = 6\n</think>The answer is 6.",
+        "We have 2x + 4 < 20. {} Subtracting 4 gives 2x < 24. So x < 12.",
+        "Total = 14 + 9 + 20\n{}\nTotal = 53\nThe answer is 53.",
+    ],
+)
+def test_a_pause_before_a_slip_does_not_hide_it(trace, pause):
+    assert read(EQUATION, trace.format(pause)).refuted_claims
+
+
+def test_the_equation_of_the_problem_cannot_be_taken_back():
+    assert read("Solve 3x + 5 = 20.", "3x + 5 = 20. Wait, no. So x = 6. The answer is 6.").refuted_claims

@@ -97,10 +97,20 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
         yield value_in(claim.worked, {"constant": lambda _: 180}), claim.claimed  # `π - 60° = 120°`
     if claim.worked.op in ("floor", "ceil") and not isinstance(claim.claimed, int):  # `⌊5/2⌋ = 2.5 → 2`
         yield from [(claim.worked.args[0].value, claim.claimed)] if _goes_on_to_value(claim) else []
+    if _is_quotient_and_remainder(claim):
+        yield claim.claimed, claim.claimed
     if claim.worked is link.left and (signed := context.signed(link)):  # The line `- 5 + 3 = -2`
         yield signed.left.value, claim.claimed
     if claim.worked is link.left and follows_heading(claim):  # `Day 1 - 5 + 3 = 8`
         yield value_of(re.sub(r"^\d+ ?[-–]", "", sources[0])), claim.claimed
+
+
+def _is_quotient_and_remainder(claim: NumericClaim) -> bool:
+    """`200 / 60 = 3 hours + 20 minutes` counts what is left over in the smaller unit."""
+    if claim.worked.op != "/" or claim.stated.op != "+" or not claim.stated.args[0].unit:
+        return False
+    total, divisor, whole, rest = (part.value for part in (*claim.worked.args, *claim.stated.args))
+    return isinstance(total, int) and isinstance(divisor, int) and divmod(total, divisor) == (whole, rest)
 
 
 def _goes_on_to_value(claim: NumericClaim) -> bool:

@@ -5,7 +5,7 @@ The tables list the words that are allowed, not those that are not. One word fro
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rafs.maths.words import word_set
 
@@ -51,6 +51,15 @@ _OBJECT = re.compile(
     r"\b(?:(?:solve|simplify|factor|expand|solving)(?: the \w+)?|where|such that|set|setting)[\s$\\(]*$"
 )
 """In `solve the equation 2x = 6`, the formula is what is to be worked on, not what comes of the work."""
+_PAUSES = word_set("wait hold hang hm hmm hmmm um uh oh ah ok okay alright well right actually let no oops")
+_PAUSE = re.compile(
+    r"(?:^|(?<=[.,!?\n]))[ *]{0,3}(?:(?:but|and|oh|no) )?"
+    r"(?:wait(?: a (?:second|minute|moment))?|(?:hold|hang) on|hm{1,3}|u[mh]|[oa]h|ok|okay|alright|well|right"
+    r"|actually|no|oops|let(?: me| us|['’]s) (?:think|see|(?:double.|re)?check|verify)(?: that| this| it)?"
+    r"(?: again)?)\**(?:[.,!?:…—]+|(?=\n))",
+    re.IGNORECASE,
+)
+"""An interjection that fills a clause. It could be put anywhere, so it does not say what follows."""
 _BREAK = re.compile(r"\n|\\\\|\\\]|\$\$")
 _WORD = re.compile(r"[a-z]{2,}")
 _RELATION = re.compile(r"[=<>≤≥≡]|\\(?:[lg]eq?|equiv|neq?|approx)\b")
@@ -112,6 +121,18 @@ class Connective:
         """It names a transformation, among words that we don't know."""
         is_named = not self.words.isdisjoint(VERBS)
         return is_named and self.words.isdisjoint(_BRINGS_IN) and not _OBJECT.search(self.plain)
+
+    @property
+    def dismisses(self) -> bool:
+        """It may take back what was just written."""
+        return not self.words.isdisjoint(("no", "oops"))
+
+    def without_pauses(self) -> "Connective":
+        """The same with no `Wait.`, `Hmm,` or the like; itself if it has none."""
+        if self.words.isdisjoint(_PAUSES) or (text := _PAUSE.sub(" ", self.text)) == self.text:
+            return self
+        plain, words = plain_words(text)
+        return replace(self, text=text, plain=plain, words=words)
 
     @property
     def _is_only_words(self) -> bool:

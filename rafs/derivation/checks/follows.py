@@ -113,13 +113,30 @@ def predecessor(equation: Equation, context: Context) -> tuple[Equation, Connect
     if between is None:
         return None
     if not _is_solution(before, equation):
-        return None if _are_cases(before, equation, context) else (before, between)
+        if _are_cases(before, equation, context):
+            return None
+        unpaused = between.without_pauses()
+        is_idle = unpaused is not between and not _may_correct(before, equation, between, context)
+        return before, unpaused if is_idle else between
     # In `x = 2 or x = 5`, the second solution has the same source as the first.
     source = context.premises.get(before)
     if not (source and before.name == equation.name and between.words and between.words <= _JOINS):
         return None
     between = read_connective(context.trace.text, source.link.chain.end, before.link.chain.start)
     return (source, between) if between and source.point.keys() == equation.point.keys() else None
+
+
+def _may_correct(before: Equation, equation: Equation, between: Connective, context: Context) -> bool:
+    """Whether an equation after a pause, such as `Wait.`, may replace the one before and not work on it."""
+    if any(before is given or context.premises.get(before) is given for given in context.givens):
+        return False  # The problem's own equation needs no correcting.
+    rest = between.without_pauses()
+    if between.dismisses or (len(equation.parts) >= len(before.parts) and not rest.transforms):
+        return True
+    # A step changes both sides, where a new set-up mostly keeps one.
+    return (
+        rest.is_bare and before not in context.confirmed and any(map(close, before.values, equation.values))
+    )
 
 
 def _is_solution(before: Equation, equation: Equation) -> bool:

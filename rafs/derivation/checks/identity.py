@@ -82,8 +82,15 @@ def check(link: Link, context: Context) -> Finding | None:
         and context.is_unambiguous(equation)
         and not is_decimal
         and not context.is_modular(link.sentence)
+        and not _holds_with_dash_as_minus(link, context)
     )
     return false(link, "identity", None, proved=proved and not may_hold_in_part(equation, context))
+
+
+def _holds_with_dash_as_minus(link: Link, context: Context) -> bool:
+    """Whether it is true if the dash that opens its line is a sign, as in `- 5x + 3x = -2x`."""
+    signed = context.signed(link)
+    return signed is not None and (reread := Equation(signed)).is_evaluable and reread.is_identity
 
 
 def _spells_out_latest(link: Link, context: Context) -> bool:

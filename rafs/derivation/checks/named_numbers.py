@@ -21,6 +21,8 @@ _RATES = word_set("each per every")
 _SPANS = word_set("range ranges from between inclusive through ages pages numbers digits")
 _DIMENSIONS = re.compile(r"\d+(?: ?[x×] ?\d+)+")
 _RANGE = re.compile(r"[\d,.]+( ?)[-–] ?[\d,.]+")
+_DATE = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
+_PER_UNKNOWN = re.compile(r"/ ?[a-z] ([a-z]+)")
 _GREEK = word_set("alpha beta gamma delta epsilon theta lambda mu sigma phi omega")
 _COUNTS = word_set("number ways count probability")
 _TOUCHING = re.compile(r"\d([a-z]{3,})")
@@ -75,6 +77,8 @@ def _is_name(claim: NumericClaim) -> bool:
         is_condition = link.position == 1 and link.chain.sides[0].op == "variable" and left.literal
         return is_condition and not right.literal and claim.says(_COUNTS)
     source = claim.source(left)
+    if _DATE.fullmatch(source):  # `from 2031-04-20 to 2031-05-02 = 12 days`
+        return True
     if _is_share(left, right) or "#" in source:  # `#4 - #8` counts the fours and the eights.
         return True
     if (found := _DIMENSIONS.match(source)) and all(p.start < left.start + found.end() for p in left.walk()):
@@ -130,7 +134,9 @@ def _is_share(left: Node, right: Node) -> bool:
 
 
 def _has_letter(claim: NumericClaim) -> bool:
-    """In `5 m + 3 = 13`, the `m` may be an unknown and no unit."""
+    """In `5 m + 3 = 13` and `$6 / n cups * 4 cups`, the letter may be an unknown and no unit."""
+    if not {part.unit for part in claim.parts}.isdisjoint(_PER_UNKNOWN.findall(claim.source(claim.worked))):
+        return True
     firsts = (part.unit.partition(" ")[0] for part in claim.parts)
     letters = {word for word in firsts if (len(word) == 1 and word.isalpha()) or word in _GREEK}
     return bool(letters) and not (claim.stated.unit[:1] in letters and len(letters) == 1)

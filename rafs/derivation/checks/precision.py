@@ -113,8 +113,11 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
     if is_put_in and gap <= TABLE_ERROR * size(value):  # An earlier result brings the roundings behind it.
         return True
     # A number with one decimal, such as 1.5, is seldom a rounded one.
-    sides, places = [worked] if place else [worked, stated], 1 if is_estimate else 2
-    return gap <= sum(_slack(side, places, givens) for side in sides)
+    places = 1 if is_estimate else 2
+    slack = _slack(worked, places, givens)
+    if not place:  # Unless it was worked out from long ones, as in `37 * 0.8126 + 4 = 30.0 + 4`.
+        slack += _slack(stated, 1 if any(part.places > 2 for part in parts) else places, givens)
+    return gap <= slack
 
 
 def is_rough(worked: Node, stated: Node) -> bool:

@@ -31,6 +31,8 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     between = read_connective(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
     if between is None:
         return None
+    if chain.sides[0].literal and not between.dismisses:  # A new formula after `Wait.` may be a correction.
+        between = between.without_pauses()
     is_offered = between.simplifies and between.gives_result
     if is_named:
         is_offered = between.is_bare or between.leads_on or between.mostly_transforms
