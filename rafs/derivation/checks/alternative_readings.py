@@ -13,7 +13,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.conventions import integers_in, names_a_base
 from rafs.derivation.checks.named_numbers import follows_heading, has_named_numbers
 from rafs.derivation.checks.notations import NOTATIONS, SYSTEMS, numerals, value_in, value_of
-from rafs.derivation.checks.precision import is_next_to, is_rough, may_be_rounded
+from rafs.derivation.checks.precision import LATE_DIGITS, is_next_to, is_rough, may_be_rounded
 from rafs.derivation.checks.running_totals import is_running_total
 from rafs.derivation.checks.scales import CARRIES, moduli, scales
 from rafs.derivation.passage import Link
@@ -106,8 +106,8 @@ def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | Non
 
 
 def _is_quotient_and_remainder(claim: NumericClaim) -> bool:
-    """`200 / 60 = 3 hours + 20 minutes` counts what is left over in the smaller unit."""
-    if claim.worked.op != "/" or claim.stated.op != "+" or not claim.stated.args[0].unit:
+    """`200 / 60 = 3 hours + 20 minutes` and `17 / 5 = 3 + 2` add on what is left over."""
+    if claim.worked.op != "/" or claim.stated.op != "+":
         return False
     total, divisor, whole, rest = (part.value for part in (*claim.worked.args, *claim.stated.args))
     return isinstance(total, int) and isinstance(divisor, int) and divmod(total, divisor) == (whole, rest)
@@ -138,6 +138,7 @@ def _holds(claim: NumericClaim, value: Number | None, claimed: Number | None) ->
         return not close(value, claimed)
     is_near = claimed == claim.claimed and size(value - claimed) < SCALE_ERROR * size(value)
     is_short = value == -claim.value and any(part.places > 1 for part in claim.worked.walk())
+    is_short = is_short or (claim.link.relation == "≈" and size(value - claimed) < LATE_DIGITS * size(value))
     return close(value, claimed) or (is_near and (is_short or is_next_to(value, claim.stated)))
 
 

@@ -21,9 +21,12 @@ _OPERATOR = re.compile(r"[a-zA-Z)] ?(?:\*|\\ast|\\times) ?[a-zA-Z(][^$]{0,12}=")
 _REDEFINED = re.compile(
     r"([-+*×/÷])(?: ?[a-z])?['\"’”$ ]{1,3}(?:means?|stands for|denotes?|represents?|is defined)\b"
 )
+_UNIT_GROUP = r"\b(?:in|group) [$\\( ]{0,3}u[_(]"
+"""`U(8)` and `U_8` are the units modulo 8."""
 _FINITE_RING = re.compile(
     r"(?:\\mathbb ?\{?[zf]\}?|ℤ|𝔽) ?[_/] ?\{?[\dnp]|\bz ?/ ?\d+ ?z"
     r"|\b(?:in|over|ring|field|group) [$\\( ]{0,3}[zf](?:_?\{?\d|[₂-₉])"
+    rf"|{_UNIT_GROUP}\{{?\d"
     r"|\bgf ?\(|(?:finite|galois) field|characteristic \d"
 )
 _RING_OR_UNKNOWN = re.compile(r"\bz(?:_\{?\d|[₂-₉])")
@@ -31,7 +34,10 @@ _ASKS_FOR_I = re.compile(
     r"\b(?:[Ss]olve for|[Ff]ind|value of) [$\\( ]{0,3}i[$\\) ]{0,3}(?:[:.,?]|in\b|that\b|if\b|$)"
 )
 _INTEGER = re.compile(r"\d{1,9}")
-_STATED_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|\bgf|\bz\}?[_/]|characteristic)[\s${}\\(]{0,6}(\d{1,9})")
+_STATED_MODULUS = re.compile(
+    rf"(?:{_UNIT_GROUP}|"
+    r"mod(?:ulo|ulus)?|\bgf|\bz\}?[_/]|characteristic)[\s${}\\(]{0,6}(\d{1,9})"
+)
 _MODULUS = re.compile(r"(?:mod(?:ulo)?|divided by)[\s${}\\(]{0,6}(\d{1,9})")
 MAX_MODULI = 20
 """Numbers that are tried as a base or a modulus. Each one more costs work, and may explain an error away."""

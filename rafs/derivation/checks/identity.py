@@ -209,7 +209,7 @@ def may_hold_in_part(equation: Equation, context: Context) -> bool:
         return True
     if any(part.name == "pi" for part in equation.parts) and _differs_by_turns(equation):
         return True
-    if not equation.variables.isdisjoint("Cc") and _absorbs_a_constant(equation, context):
+    if not equation.variables.isdisjoint("Cc") and absorbs_a_constant(equation, context):
         return True
     powers = (part.args for part in equation.parts if part.op == "^")
     if any(base.op == "neg" and exponent.variables for base, exponent in powers):
@@ -225,7 +225,7 @@ def _differs_by_turns(equation: Equation) -> bool:
     return other is not None and close(gap, other) and close(gap / cmath.pi, round(gap.real / cmath.pi))
 
 
-def _absorbs_a_constant(equation: Equation, context: Context) -> bool:
+def absorbs_a_constant(equation: Equation, context: Context) -> bool:
     """Whether it holds but for a constant of integration, as `3(x^2 + C) = 3x^2 + C` does."""
     if _INTEGRATES.isdisjoint(context.problem.words) and "∫" not in context.problem.text:
         return False

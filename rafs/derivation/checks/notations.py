@@ -40,7 +40,7 @@ NOTATIONS = (
     _notation(r"\b(\d+)-(\d+/\d+)\b", r"(\1 + \2)"),
     _notation(r"(?<=\d)\.(?=\d{3}\b)", ""),
     _notation(r"(?<=\.)(\d*)\((\d+)\)", r"\1\\overline{\2}"),
-    _notation(r"(?<![\d,.])# ?(?:[*x×]|\\times|\\cdot) ?10(?:\^\S+|[⁻⁰¹²³⁴-⁹]+)", r"(\g<0>)"),
+    _notation(r"(?<![\d,.])# ?(?:[*x×]|\\times|\\cdot) ?10(?:\^[{(]?[-−+]?\d+[})]?|[⁻⁰¹²³⁴-⁹]+)", r"(\g<0>)"),
     _notation(r"(?<=[x×*]) ?10(-?\d\d?)\b", r" 10^(\1)"),
     # Lost brackets: under a fraction bar or a root, and as typed on a calculator, 10 + 20 / 2 or 80 + 10%.
     _notation(r"^([^/]+)/([^/]+)$", r"(\1) / (\2)"),

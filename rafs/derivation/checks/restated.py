@@ -4,7 +4,9 @@ import re
 
 from rafs.derivation.checks.connectives import VERBS, Connective, read_connective
 from rafs.derivation.checks.context import Context
+from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
+from rafs.derivation.checks.identity import absorbs_a_constant
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Chain, Node, at_point, close, size
@@ -54,6 +56,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     is_offered &= not (chain.continues and between.words and _ends_a_list(context))
     is_offered &= bool(chain.label) or not _starts_anew(chain, between, context)
     is_offered &= all(part.op != "call" for part in old.walk())  # Its value may be known from elsewhere.
+    is_offered &= not (old.variables and absorbs_a_constant(Equation(link), context))
     proved = is_offered and verdict.verdict == "refuted" and (is_named or not _resumes(new, context))
     return finding.fail(verdict.value, proved=proved)
 
