@@ -82,8 +82,15 @@ def check(link: Link, context: Context) -> Finding | None:
         and context.is_unambiguous(equation)
         and not is_decimal
         and not context.is_modular(link.sentence)
+        and not _holds_with_dash_as_minus(link, context)
     )
     return false(link, "identity", None, proved=proved and not may_hold_in_part(equation, context))
+
+
+def _holds_with_dash_as_minus(link: Link, context: Context) -> bool:
+    """Whether it is true if the dash that opens its line is a sign, as in `- 5x + 3x = -2x`."""
+    signed = context.signed(link)
+    return signed is not None and (reread := Equation(signed)).is_evaluable and reread.is_identity
 
 
 def _spells_out_latest(link: Link, context: Context) -> bool:
@@ -202,7 +209,7 @@ def may_hold_in_part(equation: Equation, context: Context) -> bool:
         return True
     if any(part.name == "pi" for part in equation.parts) and _differs_by_turns(equation):
         return True
-    if not equation.variables.isdisjoint("Cc") and _absorbs_a_constant(equation, context):
+    if not equation.variables.isdisjoint("Cc") and absorbs_a_constant(equation, context):
         return True
     powers = (part.args for part in equation.parts if part.op == "^")
     if any(base.op == "neg" and exponent.variables for base, exponent in powers):
@@ -218,7 +225,7 @@ def _differs_by_turns(equation: Equation) -> bool:
     return other is not None and close(gap, other) and close(gap / cmath.pi, round(gap.real / cmath.pi))
 
 
-def _absorbs_a_constant(equation: Equation, context: Context) -> bool:
+def absorbs_a_constant(equation: Equation, context: Context) -> bool:
     """Whether it holds but for a constant of integration, as `3(x^2 + C) = 3x^2 + C` does."""
     if _INTEGRATES.isdisjoint(context.problem.words) and "∫" not in context.problem.text:
         return False
