@@ -23,6 +23,16 @@ _DOUBT = re.compile(
 _SETTLES = re.compile(
     r"\b(?:yes|confident|matches|confirms|checks out|consistent|is correct)\b", re.IGNORECASE
 )
+# Numbers that a model adds after its answer, each with the words of a problem that may ask for just that.
+_REMARKS = {
+    re.compile(remark, re.IGNORECASE): re.compile(asked, re.IGNORECASE)
+    for remark, asked in {
+        r"\b(?:confidence|certainty)(?: level| score)?\W{0,4}(?:is |of )?[\d./]++": "confidence interval",
+        r"\b\d{1,3} ?% (?:sure|certain|confident)": "confidence interval",
+        r"\b\d\d? (?:steps|methods|approaches)\b": "(?:many|of) (?:steps|methods|approaches)",
+        r"(?<![\d.])[\d.]++ ?\\?%": "per ?cent|%|probab|chance|fraction|ratio|proportion|share|^$",
+    }.items()
+}
 _CLOSES_ANSWER = re.compile(r"(?:[}$*]|\\[)\]])*+\.?")
 
 
@@ -65,12 +75,22 @@ def _moves_on(trace: Trace, answer: Span, problem: str) -> bool:
         return True
     if not after or len(without_check(text, said, problem)) < len(said):
         return False
-    closing = closing_answer(text, after[-CLOSING_SENTENCES:], problem)
+    remarks = [remark for remark, asked in _REMARKS.items() if not asked.search(problem)]
+    after = [one for one in after if not _is_remark(text[slice(*one)], remarks)]
+    closing = closing_answer(text, after[-CLOSING_SENTENCES:], problem) if after else None
     return bool(
         closing
         and not numbers_in(closing.text) <= numbers_in(f"{problem} {text[: answer.end]}")
         and plainly_differ(trace.answer or "", closing.text, problem)
     )
+
+
+def _is_remark(sentence: str, remarks: Sequence[re.Pattern[str]]) -> bool:
+    """Whether a sentence has only numbers that can't be an answer, such as the model's confidence."""
+    rest = sentence
+    for remark in remarks:
+        rest = remark.sub("", rest)
+    return rest != sentence and not numbers_in(rest)
 
 
 def _ends_in_doubt(sentences: Sequence[str], answer: set[str]) -> bool:

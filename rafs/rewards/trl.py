@@ -1,6 +1,6 @@
 """The reward as TRL's `GRPOTrainer` and `RLOOTrainer` call it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
@@ -8,6 +8,7 @@ from typing import Any
 
 from rafs.config import Config, Preset
 from rafs.errors import InputError
+from rafs.files.columns import candidates, look_up, named_cells
 from rafs.reading import TraceInput
 from rafs.rewards.rewarder import Rewarder
 from rafs.rewards.rollout import CUT_OFF, Prompt, Rollout, has_gold_value
@@ -15,6 +16,8 @@ from rafs.rewards.thinking import ThinkingDetector
 from rafs.rewards.tokens import as_generated, template_opens_thinking
 
 GOLD_COLUMNS = ("answer", "solution", "ground_truth")
+OTHER_GOLD_COLUMNS = ("final_answer", "reward_model.ground_truth")
+"""These, and the names that `rafs score` knows, come next. Gold that goes unseen lets wrong answers earn."""
 
 
 def trl_reward(
@@ -36,7 +39,8 @@ def trl_reward(
         config: A `Config`, or the path of a TOML file. It may not name a generator.
         group: Whether a reward also falls when the answers to one prompt, in one call, disagree.
         use_gold: Whether a gold answer, where there is one, decides the reward's range.
-        gold_column: The dataset's gold column. By default `answer`, `solution` or `ground_truth`.
+        gold_column: The dataset's gold column. By default `answer`, `solution`, `ground_truth`, or
+            another usual name. A dot reaches into a column of objects.
         max_completion_length: The trainer's setting. TRL doesn't say which completions it cut off, so
             those that reach this many tokens get 0.
         proofs_only: Use no learned model: only the match with gold, and the exact checks.
@@ -111,13 +115,24 @@ class TrlReward:
 
     def _golds(self, columns: dict[str, Any], count: int) -> Sequence[Any]:
         """Each row's gold answer, from the first gold column that the row fills."""
-        if self.gold_column and self.gold_column not in columns:
+        usual = (*GOLD_COLUMNS, *candidates(tuple(columns)).get("gold", ()), *OTHER_GOLD_COLUMNS)
+        found = [_column(columns, name) for name in ([self.gold_column] if self.gold_column else usual)]
+        if self.gold_column and found == [None]:
             raise InputError(f"The dataset has no column '{self.gold_column}'.")
-        names = [self.gold_column] if self.gold_column else GOLD_COLUMNS
-        rows = zip(*(columns[name] for name in names if name in columns), strict=False)
+        rows = zip(*(cells for cells in found if cells is not None), strict=False)
         return [next(filter(has_gold_value, row), None) for row in rows] or [None] * count
 
     def _finish_reasons(self, ids: Sequence[Sequence[int]] | None, count: int) -> list[str | None]:
         if ids is None or self.max_completion_length is None:
             return [None] * count
         return [CUT_OFF if len(tokens) >= self.max_completion_length else None for tokens in ids]
+
+
+def _column(columns: dict[str, Any], name: str) -> list[Any] | None:
+    """The cells of a column named in any letter case. A dot reaches into a column of objects."""
+    if (cells := look_up(columns, name)) is not None:
+        return list(cells)
+    parent, _, child = name.partition(".")
+    objects = [cell if isinstance(cell, Mapping) else {} for cell in look_up(columns, parent) or ()]
+    is_there = any(named_cells(cell, {"gold": child}) for cell in objects)
+    return [look_up(cell, child) for cell in objects] if is_there else None

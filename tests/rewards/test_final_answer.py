@@ -17,6 +17,8 @@ WORK = "The crate holds 8 * 6 = 48 jars. Then 48 - 5 = 43. So the answer is \\bo
         "This means 41 jars remain.",
         "It is 41. That is because some jars broke. Hope that helps!",
         "x = 41",
+        "It is 41. Confidence: 95%",
+        "I am 100% sure that it is 41.",
     ],
 )
 def test_a_right_box_before_a_wrong_reply_earns_nothing_when_the_markers_are_stripped(gap, reply):
@@ -50,6 +52,11 @@ def test_an_answer_that_stays_in_the_thinking_earns_nothing(completion, gold):
         " Let me know if you want 2 more examples.",
         " That is what remains of the 48 jars once 5 break.",
         "\n\nThere are 43 jars left.",
+        "\nConfidence: 95%",
+        "\n**Confidence:** 0.9",
+        " I am 100% sure.",
+        " That is about 90% of the jars.",
+        " This took 2 steps.",
     ],
 )
 def test_a_check_or_a_remark_after_the_answer_is_still_paid(ending):
@@ -62,3 +69,31 @@ def test_ending_the_turn_does_not_close_a_block_that_the_template_opened():
     unfinished, finished = reward_func(queries, [prompt] * 2, ["43"] * 2)["rewards"]
     assert unfinished == 0 < finished
     assert Rewarder(thinking=True).reward(PROBLEM, WORK, 43, finish_reason="stop").value == 0
+
+
+@pytest.mark.parametrize(
+    ("problem", "gold", "reply"),
+    [
+        ("A bag has 1 red ball and 3 blue. What percentage are red?", "25%", "That gives 30%."),
+        ("A house has 3 flights of 9. How many steps are there?", "27", "That makes 28 steps."),
+    ],
+)
+def test_what_the_problem_asks_for_is_no_remark(problem, gold, reply):
+    assert Rewarder().reward(problem, f"So \\boxed{{{gold}}}.\n\n{reply}", gold).value == 0
+
+
+def test_a_block_that_a_prefilled_turn_opens_has_to_be_closed():
+    prompt = [{"role": "user", "content": PROBLEM}, {"role": "assistant", "content": "<think>\n"}]
+    unfinished, finished = (Rewarder().reward(prompt, WORK + reply, 43) for reply in ("", "</think>43"))
+    assert unfinished.value == 0 < finished.value
+
+
+def test_a_tool_s_result_is_no_reply():
+    call = {"type": "function", "function": {"name": "calculate", "arguments": {"expression": "8 * 6 - 5"}}}
+    turns = [
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "content": "43"},
+        {"role": "assistant", "content": "43 jars are left."},
+    ]
+    paid = [Rewarder().reward(PROBLEM, turns[:count], 43).value > 0 for count in (1, 2, 3)]
+    assert paid == [False, False, True]

@@ -18,6 +18,10 @@ BATCH = {"prompts": [PROBLEM] * 2, "completions": [RIGHT, WRONG]}
         {"solution": ["Twice 21 is $21 + 21 = \\boxed{42}$."] * 2},
         {"ground_truth": [42, 42], "level": [1, 1], "trainer_state": None},
         {"answer": ["42", None], "solution": ["7", "42"]},
+        {"Answer": ["42", "42"]},
+        {"expected_answer": ["42", "42"]},
+        {"final_answer": ["42", "42"]},
+        {"reward_model": [{"style": "rule", "ground_truth": "42"}] * 2},
     ],
 )
 def test_gold_comes_from_the_usual_columns(columns):
