@@ -44,9 +44,9 @@ def check_keys(specs: Iterable[ModelSpec | None]) -> None:
 
 
 def check_unclaimed(spec: ModelSpec) -> None:
-    """Refuse to send the default key if another host has accepted it, as for models that were built apart."""
+    """Refuse to send the default key if another server has accepted it, as for models built apart."""
     owner = _accepted.get(digest(_value(spec)), spec)
-    if _has_default_key(spec) and _host(owner) != _host(spec):
+    if _has_default_key(spec) and _origin(owner) != _origin(spec):
         raise _two_servers(spec, owner)
 
 

@@ -8,7 +8,10 @@ from typing import Any
 from rafs.models.runtime import encodable
 
 # The shapes of the tokens with which chat templates open and close a turn.
-_CONTROL_TOKENS = re.compile(r"<[|｜][\w▁]{2,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]")
+_CONTROL_TOKENS = re.compile(
+    r"<[|｜][\w▁]{2,40}[|｜]>|<\|turn>|<turn\|>|</?(?:s|system|user|assistant)>|<(?:seed:)?[be]os>"
+    r"|<(?:start|end)_of_(?:turn|utterance)>|\[/?(?:INST|SYSTEM_PROMPT)\]"
+)
 THINK_TAGS = re.compile("</?think>")
 
 

@@ -17,6 +17,8 @@ SMALLEST_WINDOW = 2 * PIECE
 
 # What a step's label costs, in characters of the window.
 _LABEL = 24
+# The hex digits of the hash in a step's label: too many for a trace to guess, and few enough to read.
+_MARK = 6
 
 _TASK = """\
 Find the first wrong step of the solution above. Each step begins with a line such as [{mark} step {first}].
@@ -32,11 +34,15 @@ _PART = (
 )
 _DECORATION = r"[ \t*_`#>$-]{0,8}"
 _REASON = re.compile(rf"{_DECORATION}reason{_DECORATION}:[ *_]*(.+)", re.IGNORECASE)
+_VERDICT_LABEL = rf"(?:\A|[.!,;] ){_DECORATION}first wrong step{_DECORATION}:"
+_LABEL_ALONE = re.compile(rf"{_VERDICT_LABEL}{_DECORATION}\Z", re.IGNORECASE)
+# The number may come with the markup of maths, with the step's whole label, or with a remark in brackets.
 _VERDICT = re.compile(
-    rf"(?:\A{_DECORATION}|[.!] {_DECORATION})first wrong step{_DECORATION}:"
-    r"(?:[ *_`$<\[({]|\\boxed|\\text|\\\(|step){0,12}(none|-1|\d{1,7})[ *_`$>\])}\\.]{0,12}\Z",
+    rf"{_VERDICT_LABEL}(?:[ *_`$<\[({{]|\\boxed|\\text|\\\(|(?:[0-9a-f]{{{_MARK}}} )?step){{0,12}}"
+    r"(none|-1|\d{1,7})[ *_`$>\])}\\.]{0,12}(?:\([^\d()]{1,80}\)\.?)?\Z",
     re.IGNORECASE,
 )
+_IMITATION = re.compile(r"(first[\W_]{0,8})wrong(?=[\W_]{0,8}step)", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -89,7 +95,7 @@ def critique_prompt(problem: str, pieces: Sequence[Piece], start: int, window: i
     after = end + _count(pieces, range(end, total), aside)
     ending = total - _count(pieces, range(total - 1, after - 1, -1), aside)
 
-    mark = digest([problem, pieces[before:after], pieces[ending:]])[:6]
+    mark = digest([problem, pieces[before:after], pieces[ending:]])[:_MARK]
     numbered = (f"[{mark} step {step}]\n{text}" for step, text in _steps(pieces[start:end]))
     material = {
         "problem": problem,
@@ -99,7 +105,9 @@ def critique_prompt(problem: str, pieces: Sequence[Piece], start: int, window: i
         "ending": _plain(pieces[ending:]),
     }
     task = _TASK.format(mark=mark, first=pieces[start].step, part=_PART * (end - start < total))
-    return fenced({name: text for name, text in material.items() if text}, task), end
+    # A judge that quotes the trace must not thereby write a verdict.
+    shown = {name: _IMITATION.sub(r"\1faulty", text) for name, text in material.items() if text}
+    return fenced(shown, task), end
 
 
 def read_critique(reply: Reply) -> Critique | None:
@@ -118,6 +126,8 @@ def read_critique(reply: Reply) -> Critique | None:
         Critique(step=0, reason='2 + 2 is 4.')
     """
     lines = [line.strip() for line in final_text(reply).splitlines() if line.strip(" \t`")]
+    if len(lines) > 1 and _LABEL_ALONE.search(lines[-2]):
+        lines[-2:] = [" ".join(lines[-2:])]
     if len(lines) > 1 and _REASON.match(lines[-1]) and not _VERDICT.search(lines[-1]):
         lines[-2:] = lines[-1], lines[-2]
     if reply.finish_reason == "length" or not lines or not (verdict := _VERDICT.search(lines[-1])):

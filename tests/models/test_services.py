@@ -50,8 +50,9 @@ def test_the_default_key_is_refused_for_two_servers(server, two_hosts):
 
 def test_models_that_are_built_apart_do_not_share_the_default_key(server, two_hosts):
     ask(two_hosts[0])
-    with pytest.raises(ConfigError, match="two servers"):
-        ask(two_hosts[1])
+    for other in (two_hosts[1], two_hosts[0].replace(base_url=server.url.replace("http:", "https:"))):
+        with pytest.raises(ConfigError, match="two servers"):
+            ask(other)
     assert len(server.bodies) == 1
 
 
