@@ -13,6 +13,7 @@ from rafs.files.nesting import unnest
 from rafs.files.paths import InputFile, Paths, list_files
 from rafs.files.reader import describe, read_records, read_rows
 from rafs.files.rows import BadRow, Row
+from rafs.files.totals import is_total
 from rafs.result.wording import printable
 
 LOG = logging.getLogger("rafs")
@@ -79,7 +80,8 @@ def read_files(
         name, run = describe(file.path), file.run
         rows = _with_run(read_records(file.path, names=columns.values(), encoding=encoding), file.path, tell)
         try:
-            for trace in reader.read(unnest(rows, columns), run=run, file=name if len(files) > 1 else None):
+            rows = _without_totals(unnest(rows, columns), name, tell)
+            for trace in reader.read(rows, run=run, file=name if len(files) > 1 else None):
                 if isinstance(trace, BadRow):
                     yield replace(trace, error=f"{name}: {trace.error}") if len(files) > 1 else trace
                     continue
@@ -97,6 +99,14 @@ def read_files(
     if group and len(unnamed_runs) > 1:
         tell("The rows name no model, so each file, sheet or task is taken for a run with its own samples.")
     yield from batch.unanswered()
+
+
+def _without_totals(rows: Iterable[Row], name: str, notify: Notify) -> Iterator[Row]:
+    for row in rows:
+        if is_total(row.fields):
+            notify(f"Passed over line {row.line} of {name}, which holds totals.")
+        else:
+            yield row
 
 
 def _with_run(rows: Iterable[Row], path: Path, notify: Notify) -> Iterator[Row]:

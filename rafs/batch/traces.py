@@ -92,6 +92,8 @@ class TraceReader:
         if early:
             _check_columns(early, self._columns, shown)
         roles = RoleReader(early, self._columns, shown=shown)
+        if self._notify and roles.first_index is not None:
+            self._notify(f"Gold is read as the index of an option, counted from {roles.first_index}.")
         for each in chain(first, unpacked):
             self._count += 1
             if each.error:

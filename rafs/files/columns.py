@@ -49,6 +49,7 @@ _RANKS: dict[Role, tuple[str, ...]] = {
     "gold": (
         "gold gold_answer ground_truth reference_answer expected_answer correct_answer",
         "gt",
+        "gts",
         "answer",
         "target reference",
         "solution reference_solution",

@@ -1,12 +1,14 @@
 """Joins a question to the passage and the options that data sets keep in other columns."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
 from rafs.files.cells import as_list
+from rafs.files.rows import is_blank
 
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LETTERED = re.compile(r"\(?([A-Za-z])\s?[.):]")
 
 
@@ -43,3 +45,30 @@ def option_lines(cell: Any) -> list[tuple[str, str]]:
     if all(mark and mark[1].upper() == letter for letter, mark in marks):
         return [(letter, _LETTERED.sub("", text, count=1).strip()) for letter, text in options]
     return options
+
+
+def first_option_index(rows: Sequence[tuple[Any, Any]]) -> int | None:
+    """Tell from the options and the gold of some rows whether gold is an option's index, as in MMLU.
+
+    Returns:
+        The first option's index: 0, unless the rows show 1. `None` if gold is a letter or a value.
+    """
+    listed = [(option_lines(options), str(gold).strip()) for options, gold in rows if not is_blank(gold)]
+    listed = [(options, gold) for options, gold in listed if len(options) > 1]
+    indices = [(_index(gold), len(options)) for options, gold in listed]
+    is_value = [any(gold in _NUMBER.findall(text) for _, text in options) for options, gold in listed]
+    if all(is_value):
+        return None
+    fits = (first for first in (0, 1) if all(first <= index < first + count for index, count in indices))
+    return next(fits, None)
+
+
+def option_letter(options: Any, gold: Any, first: int) -> Any:
+    """The letter of the option whose index is `gold`. Any other gold stays as it is."""
+    lettered, at = option_lines(options), _index(str(gold).strip()) - first
+    return lettered[at][0] if len(lettered) > 1 and 0 <= at < len(lettered) else gold
+
+
+def _index(gold: str) -> int:
+    """-1 for text that can't number one of 26 options."""
+    return int(gold) if gold.isdecimal() and len(gold) <= 2 else -1

@@ -25,13 +25,16 @@ _ANSWER = re.compile(
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _ARITHMETIC = re.compile(r"\d\s?(?:[-+*/x×÷·]|\\times|\\cdot|\\div)\s?\$?\d")
 _REPLY_WORDS = word_set(
-    """response generation generated gen completion output reply replies prediction pred attempt rollout
-    model llm assistant content"""
+    """response generation generated gen completion output reply replies prediction predict pred attempt
+    rollout model llm assistant content"""
 )
 _OTHER_WORDS = word_set(
     """gt gold truth reference ref target expected correct original human prompt question problem system
     instruction template shot fewshot example hint judge grader critique feedback"""
 )
+_PREDICTION_WORDS = word_set("prediction predicted predict pred generation generated gen model llm")
+_THINKING_WORDS = word_set("thinking think thought reasoning")
+_GRADING_WORDS = word_set("judge judgment judgement grader grade grading verdict evaluator")
 _MESSAGE_KEYS = ("role", "type", "parts")
 
 
@@ -49,6 +52,21 @@ def is_reply_name(name: str) -> bool:
 def is_other_name(name: str) -> bool:
     """Whether a name such as `gt_cot` or `full_prompt` says that the column is no reply."""
     return not _OTHER_WORDS.isdisjoint(name_words(name))
+
+
+def is_prediction_name(name: str) -> bool:
+    """Whether a name such as `llm_response` says that the column is the model's, and not the data set's."""
+    return not _PREDICTION_WORDS.isdisjoint(name_words(name)) and not is_other_name(name)
+
+
+def is_thinking_name(name: str) -> bool:
+    """Whether a name such as `r1_reasoning` may be that of a model's thinking."""
+    return not _THINKING_WORDS.isdisjoint(name_words(name)) and not is_other_name(name)
+
+
+def is_grading_name(name: str) -> bool:
+    """Whether a name such as `verdict` says that a judge wrote the column."""
+    return not _GRADING_WORDS.isdisjoint(name_words(name))
 
 
 def shows_working(text: str) -> bool:
@@ -70,11 +88,17 @@ def is_chat(cell: Any) -> bool:
 def unwrapped(cell: Any) -> Any:
     """A cell as text, chat messages or a list. An API's whole response gives the replies in it."""
     cell = as_messages(as_list(cell))
+    if isinstance(cell, list) and cell and all(map(_is_content_block, cell)):
+        return {"role": "assistant", "content": cell}
     if not isinstance(cell, Mapping) or is_chat(cell):
         return cell
     if isinstance(cell.get("choices"), list):
         return cell["choices"]
     return [cell] if reply_key(cell) else cell
+
+
+def _is_content_block(item: Any) -> bool:
+    return isinstance(item, Mapping) and item.get("type") in ("text", "thinking", "redacted_thinking")
 
 
 def reply_key(item: Any) -> str | None:

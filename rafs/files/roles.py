@@ -15,12 +15,15 @@ from rafs.files.columns import (
     names_by_role,
     option,
 )
-from rafs.files.problems import option_lines
+from rafs.files.problems import first_option_index, option_letter, option_lines
 from rafs.files.replies import (
     ListKind,
     is_chat,
+    is_grading_name,
     is_other_name,
+    is_prediction_name,
     is_reply_name,
+    is_thinking_name,
     list_kind,
     reply_key,
     reply_of,
@@ -43,6 +46,8 @@ _STEP_NAMES = frozenset(
 _UNSURE_NAMES = (_STEP_NAMES - {"trace"}) | {"prediction"}
 """Data sets also use these for the reference, the thinking or the bare answer."""
 _CHAT_NAMES = ("messages", "conversation", "conversations")
+_TARGET_NAMES = ("output", "response", "completion", *_CHAT_NAMES)
+"""Sets for fine-tuning keep the reference under these, and an evaluation adds the model's reply beside it."""
 _SOLUTION = "solution"
 
 
@@ -85,7 +90,11 @@ class RoleReader:
             self._named = {"passage": "", "options": "", **self._named}
         self._unusual: str | None = None
         if early and self._named.keys().isdisjoint(("trace", "samples")):
+            if "thinking" not in named and (thinking := self._thinking_column()):
+                self._named["thinking"] = thinking
             self._choose_trace_column()
+        self.first_index = first_option_index(list(self._options_and_golds()))
+        """The first option's number, in a file whose gold is the index of an option."""
 
     def read(self, fields: Fields) -> Reading:
         """The traces of a row. Raises `ColumnError` if a role's column is ambiguous."""
@@ -94,6 +103,8 @@ class RoleReader:
             named = {**named, "trace": self._unusual}
         names = names_by_role(fields, named)
         cells = {role: look_up(fields, name) for role, name in names.items()}
+        if self.first_index is not None and "gold" in cells:
+            cells["gold"] = option_letter(cells.get("options"), cells["gold"], self.first_index)
         for role in cells.keys() & {"trace", "samples"}:
             cells[role] = unwrapped(cells[role])
         if "trace" in names and "trace" not in named and _yields_to_samples(names, cells):
@@ -114,10 +125,62 @@ class RoleReader:
             cells["trace"] = list(map(reply_of, cells["trace"]))
         return Reading([cells], names, kind)
 
+    def _options_and_golds(self) -> Iterator[tuple[Any, Any]]:
+        for row in self._early:
+            found = {role: names[0] for role, names in candidates(tuple(row)).items()} | self._named
+            if found.get("options") and found.get("gold"):
+                yield look_up(row, found["options"]), look_up(row, found["gold"])
+
+    def _free_columns(self) -> list[str]:
+        taken = set(map(plain_name, self._named.values()))
+        names = (name for row in self._early for name in row if plain_name(name) not in taken)
+        return list(dict.fromkeys(names))
+
+    def _thinking_column(self) -> str | None:
+        """The one column such as `reasoning` that stands beside a reply. A judge's reasoning is none."""
+        names = self._free_columns()
+        if "thinking" in candidates(tuple(names)) or any(map(is_grading_name, names)):
+            return None
+        found = [
+            name
+            for name in filter(is_thinking_name, names)
+            if candidates((name,)) or self._shows_working(name)
+        ]
+        if len(found) != 1:
+            return None
+        replies = [
+            name
+            for name in names
+            if name != found[0] and is_reply_name(name) and not is_other_name(name)
+            if _is_sure_trace_name(name) or (not candidates((name,)) and self._shows_working(name))
+        ]
+        # In a file that was joined from two runs, some rows have only the one column and the rest the other.
+        rows = [row for row in self._early if not is_blank(row.get(found[0]))]
+        is_beside = not rows or any(not is_blank(row.get(name)) for row in rows for name in replies)
+        return found[0] if replies and is_beside else None
+
+    def _predictions_beside(self, usual: str) -> list[str]:
+        """The columns that name a model's reply, and hold other working than the `usual` column does."""
+
+        def differs(row: Fields, name: str) -> bool:
+            own, other = ("".join(texts_of(row.get(column))[-1:]).strip() for column in (usual, name))
+            return shows_working(other) and bool(own) and other not in own and own not in other
+
+        return [
+            name
+            for name in self._free_columns()
+            if is_prediction_name(name) and not is_thinking_name(name) and not is_grading_name(name)
+            if plain_name(name) == "prediction" or not candidates((name,))
+            if sum(differs(row, name) for row in self._early) > WORKED_SHARE * len(self._early)
+        ]
+
     def _choose_trace_column(self) -> None:
         """Unless a column has a sure name for a reply, look for one by its content."""
         usual = sorted({name for row in self._early for name in _usual_trace_columns(row, self._named)})
         if any(plain_name(name) not in _UNSURE_NAMES for name in usual):
+            is_target = len(usual) == 1 and plain_name(usual[0]) in _TARGET_NAMES
+            if is_target and (predictions := self._predictions_beside(usual[0])):
+                raise self._ambiguous([*usual, *predictions])
             return
         likely = self._likely_replies()
         evident = [name for name in likely if self._is_evident(name)]
@@ -140,15 +203,18 @@ class RoleReader:
 
     def _likely_replies(self) -> list[str]:
         """The columns with no other role that look like a model's replies, by content or else by name."""
-        taken = set(map(plain_name, self._named.values()))
-        names = dict.fromkeys(name for row in self._early for name in row if plain_name(name) not in taken)
-        free = [name for name in names if self._may_hold_replies(name)]
+        free = [name for name in self._free_columns() if self._may_hold_replies(name)]
         return [name for name in free if self._shows_working(name)] or [
             name
             for name in free
-            if is_reply_name(name) and not is_other_name(name) and not candidates((name,))
-            if any(" " in text.strip() for text in self._texts(name))
+            if not is_other_name(name) and not candidates((name,)) and self._holds_short_replies(name)
         ]
+
+    def _holds_short_replies(self, name: str) -> bool:
+        """A model that was told to give only the answer shows no working."""
+        if name not in _PER_REPLY_LISTS and _has_per_reply_list(self._early, name):
+            return any(text.strip() for text in self._texts(name))
+        return is_reply_name(name) and any(" " in text.strip() for text in self._texts(name))
 
     def _may_hold_replies(self, name: str) -> bool:
         """Some tools keep whole replies under `model_answer` or `choices`."""
@@ -242,6 +308,10 @@ class RoleReader:
 
     def _columns(self) -> str:
         return list_columns(self._shown)
+
+
+def _is_sure_trace_name(name: str) -> bool:
+    return "trace" in candidates((name,)) and plain_name(name) not in _UNSURE_NAMES
 
 
 def _is_used(role: Role, cell: Any) -> bool:

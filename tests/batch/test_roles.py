@@ -10,6 +10,7 @@ P, T, WRONG = "What is 6 times 7?", "6 * 7 = 42. The answer is 42.", "6 * 7 = 41
 REFERENCE = "Six sevens make 7 * 6 = 42, so \\boxed{42}."
 STEPS = ["We multiply.", "6 * 7 = 42.", "The answer is 42."]
 CHAT = [{"role": "user", "content": P}, {"role": "assistant", "content": T}]
+BLOCKS = [{"type": "thinking", "thinking": "7 * 6"}, {"type": "text", "text": T}]
 MATH = {"problem": P, "solution": REFERENCE, "level": "Level 1", "type": "Counting & Probability"}
 
 
@@ -29,6 +30,9 @@ def traces(path, **columns):
         ({"messages": CHAT[:1], "gen": T}, [T]),
         ({"gt_cot": REFERENCE, "gt": "42", "code": [T, WRONG], "pred": ["42", "41"]}, [T, WRONG]),
         ({"code": ["print(6 * 7)  # = 42"], "pred": ["42"]}, ["print(6 * 7)  # = 42"]),
+        ({"code": ["42"], "pred": ["42"], "report": [None], "score": [True]}, ["42"]),
+        ({"response": T, "prediction": "42", "model_reply": f"{T} Bye."}, [T]),
+        ({"response": BLOCKS}, [{"role": "assistant", "content": BLOCKS}]),
         ({"response": [T, WRONG]}, [T, WRONG]),
         ({"response": [T]}, [T]),
         ({"response": STEPS}, [STEPS]),
@@ -60,6 +64,9 @@ def test_the_replies_are_found(save, extra, expected):
         ({"few_shot_response": T}, "'few_shot_response'", {"trace": "few_shot_response"}, [T]),
         ({"answer": WRONG}, "'solution' or 'answer'", {"trace": "answer"}, [WRONG]),
         ({"rationale": REFERENCE, "llm_text": T}, "'rationale' or 'llm_text'", {"trace": "llm_text"}, [T]),
+        ({"output": REFERENCE, "prediction": T}, "'output' or 'prediction'", {"trace": "prediction"}, [T]),
+        ({"messages": CHAT, "predict": WRONG}, "'messages' or 'predict'", {"trace": "predict"}, [WRONG]),
+        ({"response": T, "reasoning": "It matches.", "verdict": 1}, "--thinking", {"trace": "response"}, [T]),
         ({"thinking": T}, "--trace-column", {"trace": "thinking"}, [T]),
         ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"steps": "output"}, [STEPS[:2]]),
         ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"samples": "output"}, STEPS[:2]),
@@ -86,6 +93,12 @@ def test_a_list_is_read_the_same_way_in_every_row(save):
         ({"thinking": "7 * 6", "response": f"<think>7 * 6</think>{T}"}, {}, [f"<think>7 * 6</think>{T}"]),
         ({"thinking": ["7 * 6", None], "response": [T, T]}, {}, [f"<think>\n7 * 6\n</think>\n\n{T}", T]),
         ({"reasoning": "7 * 6"}, {"thinking": "reasoning"}, [f"<think>\n7 * 6\n</think>\n\n{T}"]),
+        ({"reasoning": "7 * 6"}, {}, [f"<think>\n7 * 6\n</think>\n\n{T}"]),
+        ({"r1_thinking_trajectory": ["7 * 6 = 42"]}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"reasoning": "high"}, {}, [T]),
+        ({"reasoning": WRONG, "response": None}, {}, [WRONG]),
+        ({"reference_reasoning": REFERENCE}, {}, [T]),
+        ({"reasoning": "7 * 6"}, {"trace": "response"}, [T]),
         ({"thinking": "7 * 6"}, {"thinking": ""}, [T]),
         ({"thinking": True}, {}, [T]),
         ({"thinking": "high"}, {}, [T]),
@@ -120,3 +133,27 @@ def test_a_run_names_its_columns_as_text(save, run_score):
     refused = run_score(save([{"\x1b]0;title\x07": P}]))
     assert "The columns are:  ]0;title" in refused.stderr
     assert "\x1b" not in done.stderr + refused.stderr
+
+
+@pytest.mark.parametrize(
+    "last", ["Total,,,60", "Accuracy: 1/2,,,", ",Average,,20.5", "TOTAL:,2,,=SUM(D2:D3)"]
+)
+def test_a_row_of_totals_is_passed_over_and_an_empty_reply_is_not(save, caplog, last):
+    path = save(f"question,response,answer,tokens\n{P},{T},42,60\nTotal of 3 and 4?,,7,0\n{last}\n", "in.csv")
+    with caplog.at_level("INFO", "rafs"):
+        assert traces(path) == [T, ""]
+    assert "Passed over line 4" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "golds", "expected"),
+    [
+        (["41", "42", "2"], [1, 0, 2], ["B", "A", "C"]),
+        (["41", "42", "43"], ["2", "3", None], ["B", "C", None]),
+        (["3 cm", "2 cm", "1 cm"], [1, 2], [1, 2]),
+        (["41", "42"], ["B", "1"], ["B", "1"]),
+    ],
+)
+def test_gold_that_numbers_an_option_is_its_letter(save, options, golds, expected):
+    path = save([{"question": P, "choices": options, "answer": gold, "response": T} for gold in golds])
+    assert [row.request.gold for row in read_traces(path)] == expected
