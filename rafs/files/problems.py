@@ -53,7 +53,7 @@ def first_option_index(rows: Sequence[tuple[Any, Any]]) -> int | None:
     Returns:
         The first option's index: 0, unless the rows show 1. `None` if gold is a letter or a value.
     """
-    listed = [(option_lines(options), str(gold).strip()) for options, gold in rows if not is_blank(gold)]
+    listed = [(option_lines(options), _as_text(gold)) for options, gold in rows if not is_blank(gold)]
     listed = [(options, gold) for options, gold in listed if len(options) > 1]
     indices = [(_index(gold), len(options)) for options, gold in listed]
     is_value = [any(gold in _NUMBER.findall(text) for _, text in options) for options, gold in listed]
@@ -65,8 +65,13 @@ def first_option_index(rows: Sequence[tuple[Any, Any]]) -> int | None:
 
 def option_letter(options: Any, gold: Any, first: int) -> Any:
     """The letter of the option whose index is `gold`. Any other gold stays as it is."""
-    lettered, at = option_lines(options), _index(str(gold).strip()) - first
+    lettered, at = option_lines(options), _index(_as_text(gold)) - first
     return lettered[at][0] if len(lettered) > 1 and 0 <= at < len(lettered) else gold
+
+
+def _as_text(gold: Any) -> str:
+    """pandas saves the integers of a column that has a gap as floats."""
+    return str(gold).strip().removesuffix(".0")
 
 
 def _index(gold: str) -> int:

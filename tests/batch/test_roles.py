@@ -149,7 +149,7 @@ def test_a_row_of_totals_is_passed_over_and_an_empty_reply_is_not(save, caplog, 
     ("options", "golds", "expected"),
     [
         (["41", "42", "2"], [1, 0, 2], ["B", "A", "C"]),
-        (["41", "42", "43"], ["2", "3", None], ["B", "C", None]),
+        (["41", "42", "43"], ["2", 3.0, None], ["B", "C", None]),
         (["3 cm", "2 cm", "1 cm"], [1, 2], [1, 2]),
         (["41", "42"], ["B", "1"], ["B", "1"]),
     ],
