@@ -12,6 +12,7 @@ from rafs.reading.phrases import MAX_ASKED, content_words, prose_words
 from rafs.reading.spans import Span
 from rafs.reading.values import numbers_in, unwrapped, with_unit
 from rafs.reading.words import RETRACTING
+from rafs.similarity import coverage
 
 _GLOSS = re.compile(
     r"^\W*+(?:this|that|which|or|in other|for|equivalently|where|when|here|since|because)\b|≈|\\approx",
@@ -22,6 +23,7 @@ _QUALIFYING = word_set(
 )
 """Words that show a sentence to be about something beside the answer, unless the question has them too."""
 _NEW_SENTENCE = re.compile(r"\}?(?:[\s$*.]|\\[)\]])*+(?=[A-Z][a-z])")
+_SENTENCE_END = re.compile(r"(?<=[.,]) ")
 _WORD = re.compile(r"[a-z]{2,}")
 
 
@@ -48,6 +50,9 @@ def revised_answer(
     is_set_off = closing.span == unwrapped(text, last) or text.endswith("**", 0, closing.span.start)
     if not (is_taken_back or _answers_anew(written, closing.text, problem, is_set_off=is_set_off)):
         return None
+    is_old = numbers_in(closing.text) <= numbers_in(text[: marked.span.start])
+    if is_old and not (is_taken_back or is_set_off or _echoes_question(written, problem)):
+        return None  # It looks back at the working.
     if units_differ(with_unit(text, marked.span), with_unit(text, closing.span)):
         return None
     return closing if plainly_differ(marked.text, closing.text, problem) else None
@@ -62,6 +67,13 @@ def _last_sentence(text: str, sentences: Sequence[Span], start: int) -> Span | N
         return None if text[last.start].islower() else last
     rest = _NEW_SENTENCE.match(text, start, last.end)
     return Span(rest.end(), last.end) if rest else None
+
+
+def _echoes_question(sentence: str, problem: str) -> bool:
+    """Whether a sentence calls its value the answer, or has most of the words of the problem's question."""
+    question = _SENTENCE_END.split(problem[-MAX_ASKED:].strip())[-1]
+    said = content_words(sentence)
+    return not problem or "answer" in said or coverage(content_words(question), said) > 0.5
 
 
 def _answers_anew(sentence: str, value: str, problem: str, *, is_set_off: bool) -> bool:

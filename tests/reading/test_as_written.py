@@ -147,6 +147,20 @@ def test_an_early_box_yields_to_another_answer_at_the_end(after, final):
     assert answer(f"{WORK} So \\boxed{{43}}{after}") == final
 
 
+@pytest.mark.parametrize(
+    ("after", "final"),
+    [
+        ("She had 24 pens at first.", "19"),
+        ("She starts with 4 * 6 = 24 and gives away 5.", "19"),
+        ("So 24 pens are left.", "24"),
+    ],
+)
+def test_looking_back_at_the_working_gives_no_new_answer(after, final):
+    problem = "Ann has 4 boxes of 6 pens and gives away 5. How many pens are left?"
+    trace = f"4 * 6 = 24 pens. 24 - 5 = 19.\n\\boxed{{19}}\n\n{after}"
+    assert read_trace(trace, problem=problem).answer == final
+
+
 def test_a_box_that_never_closes_yields_to_a_later_one():
     assert answer("I will use \\boxed{\\}:\n\\boxed{43}") == "43"
 
