@@ -35,7 +35,9 @@ def command(
         notes.append(f"the command's commits and stashes are kept; to get them: {state.fetch_command(*kept)}")
     if outcome.overwritten:
         tree = discovery.Checkout.around(repository).tree
-        restore = shlex.join(["cp", "-RP", "--backup=numbered", f"{outcome.overwritten}/.", str(tree)])
+        # With new times, a restored build product would look up to date.
+        copy = ["cp", "-RP", "--preserve=timestamps", "--backup=numbered"]
+        restore = shlex.join([*copy, f"{outcome.overwritten}/.", str(tree)])
         notes.append(f"the command changed files that you had not committed; to put yours back: {restore}")
     sys.stderr.writelines(f"rafs: {note}\n" for note in notes)
     raise typer.Exit(outcome.exit_code)

@@ -23,9 +23,8 @@ class Checkout:
     def around(cls, folder: Path) -> "Checkout":
         """The checkout that a folder belongs to."""
         asked = ("--show-toplevel", "--git-dir", "--git-common-dir")
-        return cls(
-            *(Path(git(folder, "rev-parse", "--path-format=absolute", one)).resolve() for one in asked)
-        )
+        found = (git(folder, "rev-parse", "--path-format=absolute", one) for one in asked)
+        return cls(*(Path(path).resolve() for path in found))
 
     def files(self, *, untracked: bool = True) -> list[str]:
         """The names of the files that git doesn't ignore."""

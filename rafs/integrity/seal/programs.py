@@ -24,18 +24,12 @@ def require(program: str) -> str:
     return found
 
 
-def git(
-    folder: Path, *arguments: str | Path, stdin: str = "", plain: bool = False, check: bool = True
-) -> str:
+def git(folder: Path, *words: str | Path, stdin: str = "", plain: bool = False, check: bool = True) -> str:
     """Run git and return what it prints. A repository's file monitor is a program, and is never started."""
     variables = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    done = subprocess.run(
-        [require("git"), "-C", folder, "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments],
-        input=os.fsencode(stdin),
-        capture_output=True,
-        env=variables | _PLAIN_GIT if plain else variables,
-        check=False,
-    )
+    variables |= _PLAIN_GIT if plain else {}
+    line = [require("git"), "-C", str(folder), "-c", "core.fsmonitor=false", "--no-optional-locks", *words]
+    done = subprocess.run(line, input=os.fsencode(stdin), capture_output=True, env=variables, check=False)
     if check and done.returncode:
         raise SealError(f"{folder}: {os.fsdecode(done.stderr).strip()}")
     return os.fsdecode(done.stdout).removesuffix("\n")

@@ -65,9 +65,7 @@ def access_rules(hosts: Sequence[str]) -> str:
     for number, host in enumerate(hosts):
         found = _HOST.fullmatch(host.lower())
         if found is None or not 0 < int(found[2] or 1) < 2**16:
-            raise ConfigError(
-                f"can't allow {host!r}: write a host as example.org, .example.org or localhost:8000"
-            )
+            raise ConfigError(f"can't allow {host!r}: write it as example.org, .example.org or localhost:80")
         rules += [
             f"acl host{number} dstdomain -n {found[1]}",
             f"acl port{number} port {found[2] or _WEB_PORTS}",

@@ -20,9 +20,7 @@ _SYSTEM = ("/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta", "include", "versions")
 
 
-def requested_mounts(
-    layout: RepositoryLayout, read: Sequence[Path], write: Sequence[Path]
-) -> dict[Path, str]:
+def requested_mounts(layout: RepositoryLayout, read: list[Path], write: list[Path]) -> dict[Path, str]:
     """The paths that the command may see, each with the option that mounts it."""
     asked = dict.fromkeys((*map(Path, _SYSTEM), *_tools(layout), *read), "--ro-bind")
     return asked | dict.fromkeys((*write, layout.checkouts[0].tree), "--bind")
@@ -65,12 +63,11 @@ def check_shared(layout: RepositoryLayout, read: Sequence[Path], write: Sequence
     # Root has no privileges inside, so there it can write only what any user could in its place.
     if os.geteuid() == 0:
         names = {(one.tree, Path(name)) for one in layout.checkouts for name in (".", *one.files())}
-        for path in sorted(
-            {*write, *(tree / part for tree, name in names for part in (name, *name.parents))}
-        ):
-            if not path.exists() or path.is_symlink() or (found := path.stat()).st_uid == 0:
-                continue
-            if not found.st_mode & (stat.S_IWGRP if found.st_gid == os.getegid() else stat.S_IWOTH):
+        written = {*write, *(tree / part for tree, name in names for part in (name, *name.parents))}
+        for path in sorted(path for path in written if path.exists() and not path.is_symlink()):
+            found = path.stat()
+            permission = stat.S_IWGRP if found.st_gid == os.getegid() else stat.S_IWOTH
+            if found.st_uid != 0 and not found.st_mode & permission:
                 raise SealError(
                     f"{path} belongs to user {found.st_uid}, and root can't write to it inside the seal: "
                     "run rafs as that user, or change the owner with chown -R"

@@ -1,12 +1,17 @@
-"""Builds the one-commit repositories that the command sees in place of the real ones."""
+"""Builds the one-commit repositories that the command sees, and backs up what git doesn't hold."""
 
+import os
 import shutil
+from itertools import accumulate
 from pathlib import Path
 
 from rafs.integrity.seal.discovery import Checkout, RepositoryLayout
 from rafs.integrity.seal.programs import git
 from rafs.integrity.seal.state import UNCOMMITTED
 
+# Ignored folders can hold gigabytes, and every run copies and compares the files, hence these limits.
+MAX_IGNORED_FILES, MAX_IGNORED_BYTES = 5000, 100 * 2**20
+_REBUILT = ("node_modules", "site-packages", "__pycache__", ".*_cache")
 # The file mode with which git's index marks a submodule.
 _SUBMODULE_MODE = "160000"
 _SETTINGS = "[core]\nbare = false\n[user]\nname = Sealed\nemail = sealed@example.invalid\n"
@@ -14,26 +19,36 @@ _SETTINGS = "[core]\nbare = false\n[user]\nname = Sealed\nemail = sealed@example
 
 def build(layout: RepositoryLayout, folder: Path) -> dict[Path, Path]:
     """A fresh git folder for each working tree, inside `folder`. That of the outermost is named `0`."""
+    (folder / UNCOMMITTED).mkdir(mode=0o700)
     git_folders = {checkout.tree: folder / str(number) for number, checkout in enumerate(layout.checkouts)}
     commits: dict[Path, str] = {}
     for checkout in reversed(layout.checkouts):
         commits[checkout.tree] = _commit(checkout, git_folders[checkout.tree], commits, layout.hidden)
         copies = folder / UNCOMMITTED / checkout.tree.relative_to(layout.checkouts[0].tree)
-        _copy_uncommitted(checkout, git_folders[checkout.tree], copies)
+        # The snapshot won't do as a backup, since the command can delete it.
+        for name in {*_uncommitted(checkout, git_folders[checkout.tree]), *_ignored(checkout.tree)}:
+            (copies / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(checkout.tree / name, copies / name, follow_symlinks=False)
     return git_folders
 
 
-def _copy_uncommitted(checkout: Checkout, git_folder: Path, copies: Path) -> None:
-    """Copy the files that the real `HEAD` lacks. The snapshot won't do, since the command can delete it."""
+def _uncommitted(checkout: Checkout, git_folder: Path) -> list[str]:
+    """The files of the snapshot that the real `HEAD` lacks."""
     listing = ("ls-tree", "-r", "-z", "HEAD")
-    committed = git(checkout.tree, *listing, check=False).split("\0")
-    for entry in set(git(git_folder, "--git-dir=.", *listing, plain=True).split("\0")[:-1]).difference(
-        committed
-    ):
-        if not entry.startswith(_SUBMODULE_MODE):
-            name = entry.partition("\t")[2]
-            (copies / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(checkout.tree / name, copies / name, follow_symlinks=False)
+    entries = set(git(git_folder, "--git-dir=.", *listing, plain=True).split("\0")[:-1])
+    entries -= set(git(checkout.tree, *listing, check=False).split("\0"))
+    return [entry.partition("\t")[2] for entry in entries if not entry.startswith(_SUBMODULE_MODE)]
+
+
+def _ignored(tree: Path) -> list[str]:
+    """Files that git ignores, such as `.env`: of those nearest the top, the smallest that fit the limits."""
+    skipped = (f":(exclude,glob)**/{folder}/**" for folder in _REBUILT)
+    listed = git(tree, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", *skipped).split("\0")
+    nearest = sorted(listed, key=lambda name: name.count("/"))[:MAX_IGNORED_FILES]
+    readable = (name for name in nearest if os.access(tree / name, os.R_OK) and (tree / name).is_file())
+    sized = sorted(((tree / name).lstat().st_size, name) for name in readable)
+    totals = accumulate(size for size, _ in sized)
+    return [name for (_, name), total in zip(sized, totals, strict=True) if total <= MAX_IGNORED_BYTES]
 
 
 def _commit(checkout: Checkout, git_folder: Path, nested: dict[Path, str], hidden: set[Path]) -> str:

@@ -43,7 +43,6 @@ def take_inventory(folder: Path) -> Path:
     draft = folder / f"{_INVENTORY}.draft"
     draft.write_bytes(_objects(folder))
     draft.rename(folder / _INVENTORY)
-    (folder / UNCOMMITTED).mkdir(exist_ok=True)
     return (folder / UNCOMMITTED).rename(folder.with_name(folder.name.replace("run", UNCOMMITTED, 1)))
 
 

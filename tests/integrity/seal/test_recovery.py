@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -42,6 +43,22 @@ def test_work_in_a_worktree_inside_its_repository_is_kept(repository):
     (repository.path / "linked/code.py").write_text("half done")
     outcome = run_sealed(["rm", "code.py"], repository=repository.path / "linked")
     assert (outcome.overwritten / "code.py").read_text() == "half done"
+
+
+def test_ignored_files_are_kept_but_not_caches_or_huge_ones(repository):
+    repository.commit(".gitignore", ".env\ndata/\n__pycache__/\n")
+    for name in (".env", "data/notes", "data/huge", "__pycache__/code.pyc"):
+        (repository.path / name).parent.mkdir(exist_ok=True)
+        (repository.path / name).write_text("mine")
+    os.truncate(repository.path / "data/huge", 2**30)
+    os.utime(repository.path / ".env", (1, 1))
+    done = repository.seal("echo theirs > .env; rm -r data __pycache__")
+    [copies] = (repository.path / ".git/rafs-seal").glob("uncommitted-*")
+    assert {path.name for path in copies.rglob("*")} == {".env", "data", "notes"}
+    assert copies.stat().st_mode & 0o077 == 0
+    follow_hints(done)
+    assert [(repository.path / name).read_text() for name in (".env", "data/notes")] == ["mine", "mine"]
+    assert (repository.path / ".env").stat().st_mtime == 1
 
 
 def test_nothing_is_kept_when_no_uncommitted_work_changed(repository):
