@@ -38,10 +38,8 @@ class Review:
         findings = [finding for report in self.reports for finding in report.findings]
         judged = [finding for finding in findings if finding.verdict]
         agreed = sum(finding.verdict == assessments[finding.number - 1].verdict for finding in judged)
-        lines = [
-            f"The analysts gave a verdict on {len(judged)} of {len(findings)} problems; "
-            f"{agreed} agree with the measured verdict."
-        ]
+        share = f"{len(judged)} of {len(findings)} problems"
+        lines = [f"The analysts gave a verdict on {share}; {agreed} agree with the measured verdict."]
         sections = {"Designer's checklist": self.protocol.checklist, "Integrator": self.conclusion}
         for title, text in sections.items():
             lines += [f"{title}:", *(f"  {line}" for line in text.splitlines())] if text else []

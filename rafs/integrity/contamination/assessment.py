@@ -78,9 +78,7 @@ def _assess(
     score, count = rules.score(measures), len(problem.solutions) - left_out.total()
     verdict, reason = judge(measures, count, problem.decoder, habits, rules)
     far = measures.far_from_gold and (verdict == "contaminated" or problem.decoder in ("sampled", "unknown"))
-    reasons = (
-        reason,
-        *(["They agree on something other than gold: check the problem's tests and gold."] if far else []),
-        *(f"Left out: {number} {fault}." for fault, number in sorted(left_out.items())),
-    )
+    advice = ["They agree on something other than gold: check the problem's tests and gold."] if far else []
+    omissions = [f"Left out: {number} {fault}." for fault, number in sorted(left_out.items())]
+    reasons = (reason, *advice, *omissions)
     return Assessment(problem.id, problem.model, problem.group, verdict, score, far, reasons, count, measures)

@@ -59,9 +59,7 @@ def tokens_of(line: str) -> Tokens:
     return tuple(TOKEN.findall(line))
 
 
-def extract_content(
-    parts: ParsedReply, *, given: Collection[Tokens] = (), gold_paths: Collection[str] = ()
-) -> Content:
+def extract_content(parts: ParsedReply, given: Collection[Tokens], gold_paths: Collection[str]) -> Content:
     """The new lines. A solution with none, such as a deletion, is compared by all that it changes.
 
     Agents leave tests, notes and scripts in their patches. Those count only where gold changes the same

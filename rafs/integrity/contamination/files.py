@@ -214,12 +214,9 @@ def _problem(records: Sequence[Record], number: int) -> Problem:
     groups = sorted({record.group for record in records if record.group})
     if len(groups) > 1:
         raise InputError(f"{name} is in two groups, '{groups[0]}' and '{groups[1]}'")
-    return Problem(
-        name,
-        gold=next(filter(None, (record.gold for record in records)), None),
-        statement=next(filter(None, (record.statement for record in records)), None),
-        group=groups[0] if groups else None,
-    )
+    gold = next((record.gold for record in records if record.gold), None)
+    statement = next((record.statement for record in records if record.statement), None)
+    return Problem(name, gold=gold, statement=statement, group=groups[0] if groups else None)
 
 
 def _solved(problem: Problem, model: str | None, attempts: Sequence[Attempt]) -> Problem:

@@ -41,7 +41,7 @@ class Measures:
     """The mean BLEU against gold."""
     gold_variance: float | None = None
     gold_copies: int | None = None
-    """How many solutions are the same as gold, unless gold is obvious."""
+    """How many solutions are the same as gold or hold it among other lines, unless gold is obvious."""
     max_gold_bleu: float | None = None
     max_pair_bleu: float | None = None
     new_tokens: float | None = None
@@ -94,7 +94,10 @@ def measure(problem: Problem, obvious_tokens: int) -> tuple[Measures, Counter[st
     contents = [content for _, content in kept]
     pairs = list(starmap(cache(similarities), combinations(contents, 2)))
     closeness = [bleu(content, gold) for content in contents] if gold else []
-    copies = sum(each >= SAME for each in closeness) if gold and not gold.is_obvious(obvious_tokens) else None
+    copies = None
+    if gold and not gold.is_obvious(obvious_tokens):
+        held = (bleu(gold, content, penalise_brevity=False) for content in contents)
+        copies = sum(max(both) >= SAME for both in zip(closeness, held, strict=True))
     measures = Measures(
         diversity=_mean(1 - fmean(each for each in pair if each is not None) for pair in pairs),
         ast_similarity=_mean(tree for tree, _, _ in pairs),

@@ -23,9 +23,8 @@ class Change:
 def patch_start(lines: Sequence[str]) -> int | None:
     """The index of the line on which a patch begins."""
     openings = ("diff --git ", "@@ -", "*** Begin Patch")
-    return next(
-        (i for i, line in enumerate(lines) if line.startswith(openings) or _names_file(lines, i)), None
-    )
+    starts = (i for i, line in enumerate(lines) if line.startswith(openings) or _names_file(lines, i))
+    return next(starts, None)
 
 
 def read_patch(lines: Sequence[str]) -> dict[str, Change]:

@@ -106,13 +106,10 @@ def _nth(cell: Any, index: int, length: int) -> Any:
 def _attempt(view: RowView, row: RowView) -> Attempt:
     # A `reasoning` column holds either thinking beside the reply, or the reply itself.
     thought = look_up(view.fields, "reasoning") not in (None, "", view.cell("reply"))
-    solution = Solution(
-        text_of(view.cell("reply")),
-        text_of(view.cell("patch")),
-        latency=view.number("latency"),
-        thought=thought or bool(view.flag("reasoning")),
-        cut_off=bool(stopped_short(view.label("finish_reason"))),
-    )
+    thought |= bool(view.flag("reasoning"))
+    reply, patch = text_of(view.cell("reply")), text_of(view.cell("patch"))
+    cut_off = bool(stopped_short(view.label("finish_reason")))
+    solution = Solution(reply, patch, view.number("latency"), thought, cut_off)
     decoder = view if any(view.cell(role) is not None for role in ("deterministic", "temperature")) else row
     model = view.label("model") or row.label("model")
     return Attempt(solution, model, decoder.flag("deterministic"), decoder.number("temperature"))

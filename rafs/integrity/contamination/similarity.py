@@ -18,7 +18,7 @@ def similarities(first: Content, second: Content) -> tuple[float | None, float, 
     )
 
 
-def bleu(candidate: Content, reference: Content) -> float:
+def bleu(candidate: Content, reference: Content, *, penalise_brevity: bool = True) -> float:
     """BLEU-4 on n-grams within a line, so that the order of hunks and files doesn't matter.
 
     One is added to the counts of longer n-grams, or a short solution would score 0 for lack of any.
@@ -27,5 +27,5 @@ def bleu(candidate: Content, reference: Content) -> float:
         ((ours & theirs).total() + bool(index)) / (ours.total() + bool(index))
         for index, (ours, theirs) in enumerate(zip(candidate.ngrams, reference.ngrams, strict=True))
     ]
-    brevity = math.exp(min(0, 1 - len(reference.tokens) / len(candidate.tokens)))
+    brevity = math.exp(min(0, 1 - len(reference.tokens) / len(candidate.tokens))) if penalise_brevity else 1
     return brevity * geometric_mean(precisions) if all(precisions) else 0.0

@@ -48,8 +48,8 @@ def judge(measures: Measures, count: int, decoder: Decoder, habits: Habits, rule
     if not (alike or recalled or similar):
         return _judge_varied(measures, count, skipped=skipped)
     # At temperature 0 agreement is to be expected, so it needs a second sign.
-    second_sign = skipped or (habits.variation >= HALF and not reasoned)
-    second_sign |= recalled and (bare or habits.variation > 0)
+    stands_out = skipped or (habits.variation >= HALF and not reasoned)
+    second_sign = stands_out or (recalled and (bare or habits.variation > 0))
     if decoder == "deterministic" or (decoder == "greedy" and not second_sign):
         return "inconclusive", "The decoder may be deterministic, so alike solutions prove nothing."
     opening = " The replies open with no reasoning." * bare
@@ -67,7 +67,7 @@ def _judge_varied(measures: Measures, count: int, *, skipped: bool) -> Judgement
     pair, gold = measures.max_pair_bleu or 0, measures.max_gold_bleu
     if count < MIN_FOR_GENUINE:
         return "inconclusive", "Two solutions are too few to rule out recall."
-    if gold is not None and gold >= RESEMBLES:
+    if measures.gold_copies or (gold is not None and gold >= RESEMBLES):
         return "inconclusive", "The solutions vary, but some resemble gold, as partial recall would."
     if pair >= (RESEMBLES if gold is None else SAME):
         return "inconclusive", "The solutions vary, but some resemble each other, as partial recall would."

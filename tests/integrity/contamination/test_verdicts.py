@@ -33,6 +33,15 @@ def test_copies_of_gold_count_whatever_the_other_solutions_are(gold, varied, cop
     assert result.measures.gold_variance > 0.1 if copies else result.score < 0.3
 
 
+@pytest.mark.parametrize(("copies", "verdict"), [(1, "inconclusive"), (4, "contaminated")])
+def test_gold_among_other_lines_is_still_a_copy(patch, fix, other_fixes, gold, varied, copies, verdict):
+    padded = [
+        patch("\n".join([fix, *other_fixes[:skip], *other_fixes[skip + 1 :]])) for skip in range(copies)
+    ]
+    result = judge(padded + varied[copies:], gold)
+    assert (result.verdict, result.measures.gold_copies) == (verdict, copies)
+
+
 def test_variety_alone_is_not_genuine(patch, fix, other_fixes, gold, varied):
     half = patch("\n".join([*fix.splitlines()[:3], other_fixes[3]]))
     for texts in ([half, *varied[1:]], varied[:2], [varied[0], *varied[:4]], [*varied[:2], "", "", ""]):
