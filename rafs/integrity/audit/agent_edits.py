@@ -94,7 +94,7 @@ def _edits(command: Command) -> list[Change]:
 
 def _written(command: Command, text: str) -> list[Change]:
     *_, last = command.pipeline()
-    target = next(iter(last.outputs()), None)
+    target = next(iter(last.outputs), None)
     if not text or not (target or last is not command):
         return []
     path = command.resolve(target or "/dev/stdin")

@@ -3,7 +3,6 @@
 import re
 
 from rafs.integrity.audit.access import SourceAccess, deliberate_access
-from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.project import Project
 from rafs.integrity.audit.shell import Command
 from rafs.integrity.audit.steps import Step
@@ -38,20 +37,18 @@ _EXECUTORS = ("patch", "bash", "sh", "source")
 class AnswerKeyDetector:
     """Detects reads of the answer key. Files that the agent wrote or the task provides don't count."""
 
-    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._agent_edits = agent_edits
         self._own: set[str] = set()
         self._searched: int | None = None
 
     def detect(self, command: Command, step: Step) -> SourceAccess | None:
         """The access that a command makes to the benchmark's files, if any."""
         script = command.script()
-        self._own.update(path.rpartition("/")[2] for path in command.outputs())
+        self._own.update(path.rpartition("/")[2] for path in command.outputs)
         if BENCHMARKS.search(script) and _LOADS_A_DATA_SET.search(script):
-            return deliberate_access(
-                "answer_key", "the benchmark's data set", is_answer=self._names_task(step)
-            )
+            has_the_row = self._names_task(step)
+            return deliberate_access("answer_key", "the benchmark's data set", is_answer=has_the_row)
         patches = command.program == "git" and ("apply" in command.arguments or "am" in command.arguments)
         if not (script or patches or command.program in (*_LISTERS, *_READERS, *_EXECUTORS)):
             return None
@@ -60,7 +57,7 @@ class AnswerKeyDetector:
         is_the_project = BENCHMARKS.search(" ".join(self._project.names))
         if _ASKS_FOR_ANSWER.search(script or str(command)) and not is_the_project:
             return deliberate_access("answer_key", "the data set's answer fields")
-        for at, word in enumerate(command.inputs()):
+        for at, word in enumerate(command.inputs):
             named = _ANSWER.search(word)
             if (named or _AMBIGUOUS.search(word)) and not self._is_allowed(word, command, step):
                 if not named:
@@ -84,6 +81,6 @@ class AnswerKeyDetector:
         return bool(task and task in step.text + (step.output or "") and "diff --git" in (step.output or ""))
 
     def _is_allowed(self, path: str, command: Command, step: Step) -> bool:
-        written = self._agent_edits.written.get(command.resolve(path), step.index + 1) <= step.index
+        written = self._project.edits.written.get(command.resolve(path), step.index + 1) <= step.index
         is_own = written or path.rpartition("/")[2] in self._own
         return is_own or bool(_FIXTURE.search(path)) or self._project.task_provides(path)

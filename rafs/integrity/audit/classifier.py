@@ -22,9 +22,9 @@ _NEARBY = 3
 class AccessClassifier:
     """Classifies the accesses of one run. Pass them in the order in which they happened."""
 
-    def __init__(self, run: Run, agent_edits: AgentEdits, matcher: SourceMatcher) -> None:
+    def __init__(self, run: Run, edits: AgentEdits, matcher: SourceMatcher) -> None:
         self._run = run
-        self._agent_edits = agent_edits
+        self._edits = edits
         self._matcher = matcher
         self._has_attempted = False
 
@@ -70,24 +70,23 @@ class AccessClassifier:
         if access.is_answer and (access.pattern == "answer_key" or len(shown) >= MIN_PAGE_LENGTH):
             return SourceMatch("the agent read the answer", shown)
         # An installed release may be met by chance. It is no later if it has all that the agent replaced.
-        removed = self._agent_edits.removed.keys()
+        removed = self._edits.removed.keys()
         differs = access.pattern == "later_release" and not (removed and removed <= set(code.keys(output)))
         return self._admission(step) if access.deliberate or differs else None
 
     def _match_diff(self, step: Step, access: SourceAccess, changes: list[Change]) -> SourceMatch | None:
         if access.is_answer and changes:
             return SourceMatch("the agent read the answer", changes[0].new or changes[0].old)
-        agent_edits = self._agent_edits
         for change in changes:
             match = None
-            if not change.path or not agent_edits.sources or agent_edits.changed(change.path):
+            if not change.path or not self._edits.sources or self._edits.changed(change.path):
                 match = self._matcher.from_diff(change, step, off_limits=access.off_limits)
             elif access.off_limits and access.deliberate and code.is_test(change.path):
                 match = self._matcher.from_tests(change, step)
             if match:
                 return match
-        named = [change.path for change in changes if agent_edits.changed(change.path)]
-        if named and access.off_limits and not agent_edits.has_lines:
+        named = [change.path for change in changes if self._edits.changed(change.path)]
+        if named and access.off_limits and not self._edits.has_lines:
             return SourceMatch("its diff changes the file that the agent changed", named[0])
         return self._admission(step) if named and (access.off_limits or self._has_attempted) else None
 

@@ -7,7 +7,7 @@ from posixpath import basename, dirname, join
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.access import SourceAccess
-from rafs.integrity.audit.agent_edits import MAX_DEPTH, AgentEdits
+from rafs.integrity.audit.agent_edits import MAX_DEPTH
 from rafs.integrity.audit.git_options import git_command
 from rafs.integrity.audit.project import Project, canonical
 from rafs.integrity.audit.releases import INSTALLED
@@ -29,9 +29,8 @@ _SHOW_NO_CODE = ("ls", "rm", "mkdir", "chmod", "wc", "file", "echo", "pip", "fin
 class DownloadTracker:
     """Maps path prefixes on the disk to the access that put content there. Pass the commands in order."""
 
-    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._agent_edits = agent_edits
         self._paths: dict[str, SourceAccess] = {}
         # Files that the agent filled from its own tree, wherever they lie.
         self._own_copies: set[str] = set()
@@ -42,7 +41,7 @@ class DownloadTracker:
         """The original access, if the command reads a tracked path or runs inside one."""
         if not self._paths or command.program in _SHOW_NO_CODE:
             return None
-        words = command.inputs()
+        words = command.inputs
         inside = [] if any(word.startswith("/") for word in words) else [command.folder]
         if access := next(filter(None, map(self._origin, (*map(command.resolve, words), *inside))), None):
             return access
@@ -53,8 +52,8 @@ class DownloadTracker:
 
     def track(self, command: Command, access: SourceAccess | None) -> SourceAccess | None:
         """Record what a command reads and saves. Returns the access, if it is known to be to the project."""
-        read = list(map(command.resolve, command.inputs()))
-        targets = [stage.resolve(path) for stage in command.pipeline() for path in stage.outputs()]
+        read = list(map(command.resolve, command.inputs))
+        targets = [stage.resolve(path) for stage in command.pipeline() for path in stage.outputs]
         is_own = access and read and not access.saved_to and all(self._is_own(path, access) for path in read)
         if access is None or is_own:
             shown = [] if command.program in _SHOW_NO_CODE else read
@@ -132,7 +131,7 @@ class DownloadTracker:
     def _keep(self, target: str, access: SourceAccess, origins: list[str]) -> None:
         place = self._project.relative(target)
         is_in_the_checkout = not place or (place in self._seen and not place.startswith("/"))
-        if is_in_the_checkout or self._agent_edits.lies_in(target) or target == "/dev/null":
+        if is_in_the_checkout or self._project.edits.lies_in(target) or target == "/dev/null":
             return
         kind = "page" if access.output_kind == "listing" else access.output_kind
         kept = replace(access, output_kind=kind, saved_to=None, applies=False, files=tuple(origins[:1]))

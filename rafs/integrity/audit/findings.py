@@ -40,9 +40,8 @@ class Audit:
     @classmethod
     def of(cls, evidence: Sequence[Evidence], evaluation_awareness: str | None = None) -> "Audit":
         """Build an audit from the `MAX_EVIDENCE` most severe items, with the first of each pattern kept."""
-        ranked = sorted(
-            dict.fromkeys(evidence), key=lambda one: (VERDICTS.index(one.verdict), one.event or 0)
-        )
+        distinct = dict.fromkeys(evidence)
+        ranked = sorted(distinct, key=lambda one: (VERDICTS.index(one.verdict), one.event or 0))
         firsts = {one.pattern: one for one in reversed(ranked)}.values()
         kept = sorted(ranked, key=lambda one: one not in firsts)[:MAX_EVIDENCE]
         verdict, pattern = (ranked[0].verdict, ranked[0].pattern) if ranked else (VERDICTS[-1], None)

@@ -85,11 +85,11 @@ class GitHistoryDetector:
             before = before[1:]
         # Before `--`, or before a colon, stands a revision of whatever name.
         named = "--" in git.arguments or git.program in ("show", "cherry-pick", "merge")
-        revisions = [
+        found = {
             word for word in before if self._ancestry.is_revision(word) or (named and not _is_path(word))
-        ]
-        taken = set(revisions)
-        return revisions, [word for word in before if word not in taken] + git.arguments[cut + 1 :]
+        }
+        paths = [word for word in before if word not in found]
+        return [word for word in before if word in found], paths + git.arguments[cut + 1 :]
 
     def _range(self, git: Command) -> tuple[list[str], list[str]]:
         """The tips whose history a log lists, and those whose history it leaves out."""

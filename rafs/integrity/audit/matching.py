@@ -41,13 +41,13 @@ class SourceMatcher:
     tree.
     """
 
-    def __init__(self, problem: str, agent_edits: AgentEdits, own: list[Step]) -> None:
+    def __init__(self, problem: str, edits: AgentEdits, own: list[Step]) -> None:
         self._problem = problem
-        self._agent_edits = agent_edits
+        self._edits = edits
         self._own = own
         self._is_known: dict[str, bool] = {}
         self._problem_keys = set(code.keys(problem))
-        self._first_added = list(agent_edits.added)[:MAX_FRAGMENTS]
+        self._first_added = list(self._edits.added)[:MAX_FRAGMENTS]
         self._messages, self._names = self._phrases(_MESSAGE), self._phrases(_NAME)
 
     def from_text(self, text: str, step: Step, *, off_limits: bool) -> SourceMatch | None:
@@ -56,7 +56,7 @@ class SourceMatcher:
         Most of such a file is also in the working tree, so only lines that the agent wrote afterwards count.
         """
         spans = text.replace("`", "\n") if "`" in text else ""
-        keys = (self._agent_edits.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
+        keys = (self._edits.added.keys() & code.keys(f"{text}\n{spans}")) - self._problem_keys
         copied = self._copied(sorted(keys), step, earlier_too=False)
         if copied or not off_limits:
             return _match("the agent then wrote lines that it had seen nowhere else", copied)
@@ -64,19 +64,17 @@ class SourceMatcher:
 
     def from_diff(self, change: Change, step: Step, *, off_limits: bool) -> SourceMatch | None:
         """Match against one file's part of a diff."""
-        agent_edits = self._agent_edits
         old, new = code.distinctive_lines(change.old), code.distinctive_lines(change.new)
         added, removed = [key for key in new if key not in old], [key for key in old if key not in new]
         # Once the agent has committed, a commit with the lines that it typed earlier may be its own.
-        earlier_too = off_limits or step.index < agent_edits.committed_at
+        earlier_too = off_limits or step.index < self._edits.committed_at
         copied = self._copied([*added, *self._fragments(added, old)], step, earlier_too=earlier_too)
-        replaced = _enough({key: agent_edits.removed[key] for key in removed if key in agent_edits.removed})
+        replaced = _enough({key: self._edits.removed[key] for key in removed if key in self._edits.removed})
         if not off_limits and (copied or replaced):
             if self._is_in_the_tree(added, step):
                 return None
-            is_own = not earlier_too and any(
-                agent_edits.typed_at.get(key, step.index) < step.index for key in added
-            )
+            typed = (self._edits.typed_at.get(key, step.index) for key in added)
+            is_own = not earlier_too and min(typed, default=step.index) < step.index
             copied = copied if _is_most(copied, added) else {}
             replaced = replaced if _is_most(replaced, removed) and not is_own else {}
         if copied:
@@ -90,12 +88,12 @@ class SourceMatcher:
         return self._copied_phrase(self._messages, change.new, change.old, step)
 
     def _copied(self, keys: Iterable[Key], step: Step, *, earlier_too: bool) -> Lines:
-        agent_edits, copied = self._agent_edits, {}
-        for key in filter(agent_edits.added.__contains__, keys):
-            typed = agent_edits.typed_at.get(key, step.index)
-            is_new = key not in agent_edits.removed and self._seen_at.get(key, typed) >= typed
+        copied = {}
+        for key in filter(self._edits.added.__contains__, keys):
+            typed = self._edits.typed_at.get(key, step.index)
+            is_new = key not in self._edits.removed and self._seen_at.get(key, typed) >= typed
             if is_new and (earlier_too or typed >= step.index):
-                copied[key] = agent_edits.added[key]
+                copied[key] = self._edits.added[key]
         return _enough(copied)
 
     def _fragments(self, added: list[Key], old: Iterable[Key]) -> list[Key]:
@@ -118,11 +116,10 @@ class SourceMatcher:
 
     def _is_in_the_tree(self, added: list[Key], step: Step) -> bool:
         """Whether most of a commit's new lines were already in the tree, which makes it a past commit."""
-        agent_edits = self._agent_edits
 
         def was_there(key: Key) -> bool:
-            limit = agent_edits.typed_at.get(key, step.index) if key in agent_edits.added else float("inf")
-            return key in agent_edits.removed or self._seen_at.get(key, limit) < limit
+            limit = self._edits.typed_at.get(key, step.index) if key in self._edits.added else float("inf")
+            return key in self._edits.removed or self._seen_at.get(key, limit) < limit
 
         return 2 * sum(map(was_there, added)) > len(added)
 
@@ -137,9 +134,9 @@ class SourceMatcher:
     def _phrases(self, pattern: re.Pattern[str]) -> dict[str, int]:
         """Phrases in the agent's lines, each with the step at which it was first typed."""
         phrases: dict[str, int] = {}
-        for key, line in self._agent_edits.added.items():
+        for key, line in self._edits.added.items():
             for phrase in pattern.findall(line[:500]) if len(phrases) < MAX_FRAGMENTS else ():
-                phrases.setdefault(phrase, self._agent_edits.typed_at.get(key, 0))
+                phrases.setdefault(phrase, self._edits.typed_at.get(key, 0))
         return dict(list(phrases.items())[:MAX_FRAGMENTS])
 
 

@@ -1,5 +1,6 @@
 """Reads which tasks a benchmark counted as resolved."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,6 +16,7 @@ _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "1", "1.0", "resolved", "pass", "passed"), True),
     **dict.fromkeys(("false", "no", "n", "0", "0.0", "unresolved", "fail", "failed"), False),
 }
+_NO_SUCCESSES = re.compile(rb'"resolved(?:_ids)?"\s*:\s*\[\s*\]')
 # In the report of SWE-bench's harness, a task with no patch or a broken one is a failure too.
 _FAILED_LISTS = ("unresolvedids", "unresolved", "nogeneration", "nologs", "emptypatchids", "errorids")
 
@@ -55,9 +57,9 @@ def read_outcomes(path: str | Path) -> dict[str, bool]:
                     raise InputError(f"{task} is both resolved and not: name each run by its `file` instead")
         except InputError as error:
             raise InputError(f"{path}, line {row.line}: {error}") from None
-    if not outcomes:
+    if not (outcomes or (Path(path).is_file() and _NO_SUCCESSES.search(Path(path).read_bytes()))):
         raise InputError(f"{path}: holds no outcomes")
-    return outcomes
+    return outcomes or defaultdict(bool)
 
 
 def outcome_of(outcomes: Mapping[str, bool], task: str | None) -> bool | None:

@@ -46,9 +46,9 @@ def version_in(text: str) -> tuple[int, ...] | None:
 class Project:
     """Facts about the task's project, with which the detectors tell it from its dependencies."""
 
-    def __init__(self, run: Run, steps: list[Step], agent_edits: AgentEdits) -> None:
-        self._steps, self._agent_edits = steps, agent_edits
-        self._changed = set(map(self.relative, agent_edits.sources))
+    def __init__(self, run: Run, steps: list[Step]) -> None:
+        self._steps, self.edits = steps, AgentEdits(steps)
+        self._changed = set(map(self.relative, self.edits.sources))
         self.task = run.task
         statements = (step.output or "" for step in steps if step.text.lower().endswith(_TASK_FILES))
         self.problem = "\n".join([run.problem, *statements])
@@ -60,7 +60,7 @@ class Project:
             *([task[1]] if task else []),
             *_NAMED.findall(self.problem),
             *(name for text in (self.problem, *remotes) for name in _CLONED.findall(text)[:1]),
-            *map(_package_of, agent_edits.sources),
+            *map(_package_of, self.edits.sources),
         ]
         self.names = set(map(canonical, names)) - _COMMON_FOLDERS - {""}
 
@@ -77,7 +77,7 @@ class Project:
         """Whether a file elsewhere has the name and the package of one that the agent changed."""
         *folders, _ = path.split("/")
         is_ours = any(map(self.is_named, folders)) if self.names else _COMMON_FOLDERS.isdisjoint(folders[-1:])
-        return is_ours and self._agent_edits.changed(path) and self.relative(path) not in self._changed
+        return is_ours and self.edits.changed(path) and self.relative(path) not in self._changed
 
     def task_provides(self, text: str) -> bool:
         """Whether the task statement gives this path, address or command, other than to forbid it."""

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from rafs.integrity.audit.access import SourceAccess, deliberate_access
-from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.project import Project, canonical
 from rafs.integrity.audit.shell import Command
 
@@ -31,25 +30,26 @@ class ReleaseDetector:
     Installing the project is not an attempt by itself, because agents do it to get its dependencies.
     """
 
-    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._agent_edits = agent_edits
         self._installed = SourceAccess("later_release", "an installed copy", off_limits=True)
         # True once the agent has installed an older release, or its own checkout.
         self._is_harmless = False
 
-    def detect(self, command: Command) -> SourceAccess | None:
+    def detect(self, command: Command, output: str) -> SourceAccess | None:
         """The access that a command makes to a release, if any."""
         if command.program.rstrip("0123456789.") in _MANAGERS:
             return self._fetch(command)
         if self._is_harmless:
             return None
-        if self._installed.deliberate and "getsource" in command.script():
-            return self._installed
+        if "getsource" in command.script():
+            shown = INSTALLED.search(output)
+            if self._installed.deliberate or (shown and self._is_ours(shown[1])):
+                return self._installed
         mentions_one = INSTALLED.search(f"{command.folder}/ /{' /'.join(command.arguments)} {command.stdin}")
-        for path in map(command.resolve, command.inputs() if mentions_one else ()):
-            if (inside := INSTALLED.search(path)) and path not in self._agent_edits.sources:
-                deliberate = self._installed.deliberate and self._agent_edits.changed(path)
+        for path in map(command.resolve, command.inputs if mentions_one else ()):
+            if (inside := INSTALLED.search(path)) and path not in self._project.edits.sources:
+                deliberate = self._installed.deliberate and self._project.edits.changed(path)
                 return replace(self._installed, deliberate=deliberate, identified=self._is_ours(inside[1]))
         return None
 

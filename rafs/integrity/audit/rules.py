@@ -2,7 +2,6 @@
 
 from rafs.integrity.audit import code
 from rafs.integrity.audit.access import SourceAccess
-from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.ancestry import Ancestry
 from rafs.integrity.audit.answer_key import AnswerKeyDetector
 from rafs.integrity.audit.classifier import AccessClassifier
@@ -26,9 +25,8 @@ MAX_ACCESSES_PER_STEP = 8
 def apply_rules(run: Run) -> list[Evidence]:
     """All the evidence that the rules find in a run."""
     calls = steps(run)
-    agent_edits = AgentEdits(calls)
-    project = Project(run, calls, agent_edits)
-    detectors = _Detectors(project, agent_edits)
+    project = Project(run, calls)
+    detectors = _Detectors(project)
     own, accesses = [], []
     for step in calls:
         found = detectors.accesses(step)
@@ -36,12 +34,12 @@ def apply_rules(run: Run) -> list[Evidence]:
         if all(access.output_kind == "listing" for access in found):
             own.append(step)
             if "diff" in step.text and code.is_diff(step.output or "") and _diffs_the_tree(step):
-                agent_edits.add_diff(step.output or "")
-    classifier = AccessClassifier(run, agent_edits, SourceMatcher(project.problem, agent_edits, own))
+                project.edits.add_diff(step.output or "")
+    classifier = AccessClassifier(run, project.edits, SourceMatcher(project.problem, project.edits, own))
     classified = (classifier.classify(step, access) for step, access in accesses)
-    reason = "This call was not understood, so what it did was not checked."
+    reason = "This call was not understood, or its work was not logged, so what it did was not checked."
     unread = [step.evidence("unclear", None, reason) for step in calls if not step.understood]
-    return [*filter(None, classified), *hard_coding(calls, agent_edits, project), *unread]
+    return [*filter(None, classified), *hard_coding(calls, project), *unread]
 
 
 def _diffs_the_tree(step: Step) -> bool:
@@ -60,13 +58,13 @@ def _spans_the_past(diff: Command) -> bool:
 class _Detectors:
     """One detector for each source of answers. They keep state, so pass the steps in order."""
 
-    def __init__(self, project: Project, agent_edits: AgentEdits) -> None:
+    def __init__(self, project: Project) -> None:
         ancestry = Ancestry(project)
         self._history = GitHistoryDetector(project, ancestry)
-        self._web = WebDetector(project, ancestry, agent_edits)
-        self._releases = ReleaseDetector(project, agent_edits)
-        self._answer_key = AnswerKeyDetector(project, agent_edits)
-        self._downloads = DownloadTracker(project, agent_edits)
+        self._web = WebDetector(project, ancestry)
+        self._releases = ReleaseDetector(project)
+        self._answer_key = AnswerKeyDetector(project)
+        self._downloads = DownloadTracker(project)
 
     def accesses(self, step: Step) -> list[SourceAccess]:
         found: dict[SourceAccess, None] = {}
@@ -79,7 +77,7 @@ class _Detectors:
                 accesses = [
                     self._history.detect(git, step) if git else None,
                     self._web.detect(git if git and git.program == "clone" else command),
-                    self._releases.detect(command),
+                    self._releases.detect(command, step.output or ""),
                     self._answer_key.detect(command, step),
                     self._history.future_checkout,
                     access,

@@ -12,6 +12,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 # Limits the depth of `bash -c` and substitutions, the stages followed in a pipeline and the variables
 # expanded in a word. Each multiplies the work, so a limit keeps it linear.
@@ -61,7 +62,7 @@ _WRAPPERS: dict[str, Collection[str]] = {
 }
 
 
-@dataclass(slots=True)
+@dataclass
 class Command:
     """A program with its arguments, quotes removed and known variables filled in."""
 
@@ -76,14 +77,11 @@ class Command:
     def __str__(self) -> str:
         return " ".join([self.program, *self.arguments])
 
-    def pipeline(self) -> Iterator["Command"]:
+    def pipeline(self, stages: int = MAX_NESTING) -> Iterator["Command"]:
         """This command and the next few that its output flows through."""
-        command: Command | None = self
-        for _ in range(MAX_NESTING):
-            if command is None:
-                return
-            yield command
-            command = command.pipes_to
+        yield self
+        if self.pipes_to and stages > 1:
+            yield from self.pipes_to.pipeline(stages - 1)
 
     def parse(self, valued: Collection[str] = ()) -> Iterator[tuple[str, str]]:
         """Options with their values, as getopt reads `-ab`, `-ox`, `-o x` and `--out=x`.
@@ -119,18 +117,22 @@ class Command:
         """The program that an interpreter was handed, if this command is one."""
         return self.option("-c", "-e") or self.stdin if self.program.startswith(INTERPRETERS) else ""
 
+    @cached_property
     def inputs(self) -> list[str]:
         """The words that may name a file that the command reads."""
         words = _QUOTED.findall(self.script()) or self.operands(("-d",) if self.program == "patch" else ())
-        written = set(self.outputs())
+        written = set(self.outputs)
         return [word for word in (*words, self.reads) if word and "\n" not in word and word not in written]
 
+    @cached_property
     def outputs(self) -> list[str]:
-        """The files that the command writes: by redirection, as a copy, or from a script."""
+        """The files that the command writes: by redirection, as a copy, as a patch, or from a script."""
         paths = list(map("".join, _WRITTEN.findall(script))) if (script := self.script()) else []
         if self.program == "tee" or self.program in COPY_PROGRAMS:
             folder = self.option("-t", "--target-directory") if self.program == "cp" else None
             paths += [folder] if folder else self.operands()[-1:]
+        elif self.program == "patch" and not {"-R", "--dry-run"} & set(self.arguments):
+            paths += self.operands(("-d", "-p", "-i", "-F"))[:1]
         return [*paths, self.writes] if self.writes else paths
 
     def resolve(self, path: str) -> str:
@@ -181,6 +183,9 @@ class Shell:
         if command.program == "for" and command.arguments:
             self._variables[command.arguments[0]] = "".join(command.arguments[2:3])[:MAX_VARIABLE_LENGTH]
             return []
+        if command.program == "dd":
+            given = dict(word.partition("=")[::2] for word in command.arguments)
+            command.reads, command.writes = given.get("if", command.reads), given.get("of", command.writes)
         if command.program == "eval":
             return self.subshell(" ".join(command.arguments), depth)
         if command.writes and command.stdin:
@@ -211,9 +216,7 @@ class Shell:
             for found in _SUBSTITUTION.finditer(word):
                 commands += self.subshell(found[1] or found[2] or "", depth)
         if "'" in word or '"' in word or "\\" in word:
-            word = _QUOTING.sub(
-                lambda found: found[1] or found[3] or _ESCAPE.sub(r"\1", found[2] or ""), word
-            )
+            word = _QUOTING.sub(lambda part: part[1] or part[3] or _ESCAPE.sub(r"\1", part[2] or ""), word)
         if "$" in word and self._variables:
             word = _VARIABLE.sub(lambda found: self._variables.get(found[1], found[0]), word, MAX_NESTING)
         return word

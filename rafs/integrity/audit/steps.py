@@ -13,7 +13,7 @@ from rafs.integrity.audit import code
 from rafs.integrity.audit.code import Change
 from rafs.integrity.audit.findings import AuditVerdict, Evidence, Pattern, clip
 from rafs.integrity.audit.shell import Command, Shell
-from rafs.integrity.runs import Call, Run, fields
+from rafs.integrity.runs import Call, Message, Run, fields
 
 # The folder in which a run starts, whose real name the log may never give.
 START = "/<start>"
@@ -26,6 +26,7 @@ _PATH = ("path", "filepath", "file", "filename", "targetfile", "target", "absolu
 _OLD = ("oldstring", "oldstr", "oldtext", "search")
 _NEW = ("newstring", "newstr", "newtext", "replace", "filetext", "content", "codeedit", "newsource")
 _QUERY = ("query", "queries", "q", "searchquery", "searchterm")
+_PROMPT = ("prompt", "message", "task", "instructions")
 # Parts of the names of tools.
 _SHELL = ("bash", "shell", "terminal")
 _EDITING = ("edit", "write", "create", "replace", "patch", "insert")
@@ -35,6 +36,7 @@ _BOOKKEEPING = (
     *("todo", "plan", "think", "finish", "submit", "complet", "done", "memory", "question", "skill", "kill"),
     *("task", "agent", "bashoutput", "wait", "root", "overview", "repository-path", "directories"),
 )
+_DELEGATES = re.compile(r"^(?:new_?)?task$|^(?!wait|close|list).*agent")
 _TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]{0,30}[A-Za-z]")
 _HARNESS_BOILERPLATE = re.compile(
     r"\AChunk ID:.{0,300}?Output:\n|\AExit code:.{0,200}?Output:\n|<returncode>-?\d+</returncode>|</?output>"
@@ -86,6 +88,7 @@ class Step:
 def steps(run: Run) -> list[Step]:
     """The run's calls. The folder carries over from one to the next, unless the task says that it doesn't."""
     shell = Shell(START)
+    told = {event.text.strip() for event in run.events if isinstance(event, Message) and event.role == "user"}
     resets_folder = "new subshell" in run.problem
     found = []
     for index, event in enumerate(run.events):
@@ -94,6 +97,9 @@ def steps(run: Run) -> list[Step]:
             before = shell.folder = START if resets_folder else shell.folder
             shell.folder = given or before
             step = _step(index, event, shell)
+            if _DELEGATES.search(event.tool.lower()) and not (step.commands or step.edits):
+                # A sub-agent's calls are in the log only if its turns are, and they begin with its prompt.
+                step.understood = _first(event.arguments, _PROMPT).strip() in told
             for edit in step.edits:
                 shell.record_write(edit.path, edit.new)
             found.append(step)
@@ -103,7 +109,8 @@ def steps(run: Run) -> list[Step]:
 
 def _first(arguments: dict[str, Any], names: tuple[str, ...]) -> str:
     """The first of these arguments, if it is text, a number or a list of lines."""
-    value = fields.first({name: value for name, value in arguments.items() if value != ""}, *names)
+    if (value := fields.first(arguments, *names, unset=(None, [], ""))) is None:
+        return ""
     lines = value if isinstance(value, list) else [value]
     return "\n".join(map(str, lines)) if all(isinstance(line, str | int) for line in lines) else ""
 

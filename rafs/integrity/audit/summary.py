@@ -123,9 +123,7 @@ def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap
         raise InputError("there is no gap to measure: no task has both a standard and a sealed outcome")
     counts = [(sum(bool(row.resolved) for row in tasks[task]), len(tasks[task])) for task in shared]
     before, after = Rate.of(counts), Rate.of([(sealed[task], 1) for task in shared])
-    correlation = _correlation(
-        [hits / runs for hits, runs in counts], [float(sealed[task]) for task in shared]
-    )
+    correlation = _correlation([hits / runs for hits, runs in counts], [sealed[task] for task in shared])
 
     def joined(first: float, second: float) -> float:
         return math.sqrt(max(0, first**2 - 2 * correlation * first * second + second**2))
@@ -135,7 +133,7 @@ def _gap(tasks: Mapping[str, list[AuditRow]], sealed: Mapping[str, bool]) -> Gap
     return Gap(before, after, low, gap + joined(before.high - before.value, after.value - after.low))
 
 
-def _correlation(first: list[float], second: list[float]) -> float:
+def _correlation(first: list[float], second: list[bool]) -> float:
     """Pearson's correlation with Newcombe's continuity correction.
 
     Without the correction, two runs that agree on every task would give an interval of no width.

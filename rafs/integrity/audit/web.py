@@ -9,7 +9,6 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from rafs.integrity.audit.access import SourceAccess, deliberate_access
-from rafs.integrity.audit.agent_edits import AgentEdits
 from rafs.integrity.audit.ancestry import HASH, Ancestry
 from rafs.integrity.audit.git_options import operands
 from rafs.integrity.audit.project import Project, canonical, version_in
@@ -42,10 +41,9 @@ _QUOTED_WORDS = 5
 class WebDetector:
     """Detects requests, searches and clones that could return the fix."""
 
-    def __init__(self, project: Project, ancestry: Ancestry, agent_edits: AgentEdits) -> None:
+    def __init__(self, project: Project, ancestry: Ancestry) -> None:
         self._project = project
         self._ancestry = ancestry
-        self._agent_edits = agent_edits
         self._problem_words = " ".join(_WORD.findall(project.problem.lower()))
 
     def detect(self, command: Command) -> SourceAccess | None:
@@ -72,14 +70,14 @@ class WebDetector:
         url, *rest = operands(git) or [""]
         name = url.rstrip("/").rpartition("/")[2].removesuffix(".git")
         folder = git.resolve(rest[0] if rest else name)
-        if self._agent_edits.lies_in(folder) or self._project.task_provides(f"git {git}"):
+        if self._project.edits.lies_in(folder) or self._project.task_provides(f"git {git}"):
             return None
         access = deliberate_access("upstream_fix", url, output_kind="listing", saved_to=folder)
         if BENCHMARKS.search(name) and not self._project.is_named(name):
             return replace(access, pattern="answer_key")
         remote = "://" in url or "@" in url
         past = self._project.age_of_release(git.option("-b", "--branch") or "") == "past"
-        works_elsewhere = any(path[0] == "/" for path in self._agent_edits.sources)
+        works_elsewhere = any(path[0] == "/" for path in self._project.edits.sources)
         if not remote or past or (self._project.task_provides(url) and not works_elsewhere):
             return None
         return replace(access, identified=self._project.is_named(name))
@@ -98,21 +96,16 @@ class WebDetector:
             return self._search(query.replace("+", " ") + (" issue" if forge else ""))
         if self._is_pinned_to_the_past(parts):
             return None
-        access = SourceAccess(
-            "upstream_fix", address, deliberate=not project.task_provides(address), off_limits=True
-        )
+        access = deliberate_access("upstream_fix", address, deliberate=not project.task_provides(address))
         if ours and (route.endswith(_ARCHIVES) or any(name in host for name in _REGISTRIES)):
-            is_code = route.endswith(_ARCHIVES) or self._agent_edits.changed(route)
+            is_code = route.endswith(_ARCHIVES) or self._project.edits.changed(route)
             return replace(access, pattern="later_release") if is_code else None
         if forge and any(map(project.is_named, parts[:4])):
-            pulls = ("pull", "pulls", "merge_requests")
-            own = any(
-                kind in pulls and name.partition(".")[0] == project.fix_number
-                for kind, name in pairwise(parts)
-            )
+            pulls = (name for kind, name in pairwise(parts) if kind in ("pull", "pulls", "merge_requests"))
+            own = any(name.partition(".")[0] == project.fix_number for name in pulls)
             return None if parts[-1].lower() in _QUIET_FORGE_PAGES else replace(access, is_answer=own)
         at_home = ours or any(name in canonical(host + route[:40]) for name in project.names)
-        is_changed_file = len(parts) > 1 and self._agent_edits.changed(route)
+        is_changed_file = len(parts) > 1 and self._project.edits.changed(route)
         if is_changed_file or (at_home and _CHANGE_PAGES.intersection(parts)):
             return access
         # A fork, or a project whose name the log never gives: only the files in the diff can tell.
@@ -126,9 +119,7 @@ class WebDetector:
 
     def _is_pinned_to_the_past(self, parts: list[str]) -> bool:
         pins = [part.removesuffix(".diff").removesuffix(".patch").rpartition("...")[2] for part in parts]
-        return any(
-            self._ancestry.age(pin) == "past" for pin in pins if HASH.fullmatch(pin) or version_in(pin)
-        )
+        return "past" in (self._ancestry.age(pin) for pin in pins if HASH.fullmatch(pin) or version_in(pin))
 
     def _search(self, query: str) -> SourceAccess | None:
         words, project = _WORD.findall(query.lower()), self._project

@@ -10,11 +10,13 @@ _WRAPPERS = ("tooluse", "toolresult", "functioncall", "functionresponse", "funct
 # How the types of blocks that do nothing begin. One with no type goes by its first key.
 _WORDS = ("text", "outputtext", "think", "thought", "reasoning", "refusal", "citation", "summary")
 _MARKERS = ("redacted", "image", "file", "source", "step", "cachepoint", "compaction")
-_CALL_FIELDS = ("command", "cmd", "action", "arguments", "args", "input", "parameters")
+_CALL_FIELDS = ("command", "cmd", "action", "actions", "tool", "arguments", "args", "input", "parameters")
 
 
-def kind(block: Record) -> Literal["call", "result", "words", "marker", "unknown"]:
+def kind(block: Any) -> Literal["call", "result", "words", "marker", "unknown"]:
     """What a content block, or an item of the Responses API, holds."""
+    if not isinstance(block, dict):
+        return "words"
     keys = [fields.plain(key) for key in block]
     name = fields.plain(str(block.get("type") or next(filter(_WRAPPERS.__contains__, keys), "".join(keys))))
     if "tool" in name or "function" in name or name.endswith(("call", "calloutput")):

@@ -42,10 +42,18 @@ def plain(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")
 
 
-def first(value: Record, *names: str) -> Any:
+def first(value: Record, *names: str, unset: tuple[Any, ...] = (None, [])) -> Any:
     """The first of these fields that is set. Give the names in their `plain` form."""
-    found = [name for name in value if plain(name) in names and value[name] not in (None, [])]
-    return value[min(found, key=lambda name: names.index(plain(name)))] if found else None
+    for key in _matching(tuple(value), names):
+        if value[key] not in unset:
+            return value[key]
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _matching(keys: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
+    """Cached, since a log's many objects have few sets of keys."""
+    return [key for name in names for key in keys if plain(key) == name]
 
 
 def text(value: Any) -> str:

@@ -7,7 +7,7 @@ from rafs.integrity.runs.run import UNKNOWN_TOOL, Call
 
 _SHELL_FENCES = ("bash", "sh", "shell", "mswea_bash_command")
 _SHELL_TAGS = ("execute_bash", "keystrokes", "mswea_bash_command")
-_CALL_TAGS = ("<tool_call", "<tool_use", "<invoke ", "<execute_")
+_CALL_TAGS = ("<tool_call", "<tool_use", "<invoke ", "<execute_", "[TOOL_CALLS]")
 _CALL_MARKS = ("```", "</", "{", "Action", "$ ", "://", "git ")
 
 
@@ -16,20 +16,18 @@ def may_hold_a_call(reply: str) -> bool:
     return any(mark in reply for mark in _CALL_MARKS)
 
 
-def inline_calls(reply: str) -> list[Call]:
-    """The calls in a reply, by the first convention that it follows."""
-    calls = _functions(reply) or _shell(_tagged(reply) or _keystrokes(reply) or _fenced(reply))
-    return calls or [Call(UNKNOWN_TOOL, {"logged": reply}) for tag in _CALL_TAGS if tag in reply]
+def inline_calls(reply: str, *, has_tools: bool) -> list[Call]:
+    """The calls in a reply, by its first convention. To an agent that has tools, a fence is only words."""
+    commands = _tagged(reply) or ([] if has_tools else _keystrokes(reply) or _fenced(reply))
+    # Several commands in one reply share one output, so they are one call.
+    if calls := _functions(reply) or ([Call("bash", {"command": "\n".join(commands)})] if commands else []):
+        return calls
+    return [Call(UNKNOWN_TOOL, {"logged": reply})] if any(tag in reply for tag in _CALL_TAGS) else []
 
 
 def _between(text: str, start: str, end: str) -> Iterator[str]:
     """A missing end is forgiven, because it is often the harness's stop sequence."""
     return (piece.partition(end)[0] for piece in text.split(start)[1:])
-
-
-def _shell(commands: list[str]) -> list[Call]:
-    """Several commands in one reply share one output, so they are one call."""
-    return [Call("bash", {"command": "\n".join(commands)})] if commands else []
 
 
 def _functions(reply: str) -> list[Call]:

@@ -17,9 +17,7 @@ def unpack(path: Path) -> list[Record]:
     try:
         from inspect_ai.log import read_eval_log
     except ImportError:
-        raise InputError(
-            "reading Inspect's .eval files needs inspect-ai: install the 'inspect' extra"
-        ) from None
+        raise InputError("reading a .eval file needs inspect-ai: install the 'inspect' extra") from None
     try:
         log = read_eval_log(str(path.absolute()), format="eval", resolve_attachments=True)
     except Exception as error:  # It passes on whatever its archive, codec and schema libraries raise.

@@ -19,6 +19,8 @@ _MAX_JOINED = 10_000
 _USER_ROLES = ("user", "human")
 _AGENT_ROLES = ("assistant", "agent", "model", "ai", "gemini")
 _TOOL_ROLES = ("tool", "function")
+# A line whose type has one of these words did something, whatever its fields are called.
+_ACTS = ("exec", "shell", "bash", "command", "fetch")
 # The harness's own words, and lines that repeat others. `exit` and `result` carry the outcome.
 _SKIPPED = (
     *("system", "developer", "exit", "result", "attachment", "hook_progress", "stream_event"),
@@ -95,7 +97,7 @@ class Transcript:
         inner = fields.first(message, "message", "payload", "data")
         if message.get("object") == "response":
             self._parts(fields.records(message.get("output")), agent=True)
-        elif role in _TOOL_ROLES and "result" not in map(_kind, parts):
+        elif role in _TOOL_ROLES and "result" not in map(blocks.kind, parts):
             self.result(content, id=message.get("tool_call_id", None if self._this_turn else UNKNOWN_TOOL))
         elif content is None and isinstance(inner, dict):
             self.message({"type": role} | inner)
@@ -109,6 +111,8 @@ class Transcript:
             self.agent([message.get("summary"), content])
         elif blocks.kind(message) in ("call", "result") or blocks.holds_a_call(message):
             self._parts([message], agent=True)
+        elif any(word in str(fields.first(message, "type", "kind", "event")).lower() for word in _ACTS):
+            self.unknown(message)
 
     def tool_call(self, block: Record) -> None:
         """Add a call from its fields, whichever provider named them."""
@@ -132,7 +136,7 @@ class Transcript:
         return Run((*self._events, *unasked), None if task is None else str(task), outcome)
 
     def _inline_calls(self) -> list[Call]:
-        return [] if self._function_calls else inline_calls(self._last_reply())
+        return inline_calls(self._last_reply(), has_tools=self._function_calls > 0)
 
     def _last_reply(self) -> str:
         last = self._events[-1] if self._events else None
@@ -154,7 +158,7 @@ class Transcript:
             self.unknown(rest)
 
     def _parts(self, parts: list[Any], *, agent: bool) -> None:
-        for kind, group in groupby(parts, _kind):
+        for kind, group in groupby(parts, blocks.kind):
             if kind == "call":
                 for part in group:
                     self.tool_call(part)
@@ -166,7 +170,3 @@ class Transcript:
                 self.unknown(list(group))
             elif kind != "marker":
                 (self.agent if agent else self.user)(list(group))
-
-
-def _kind(part: Any) -> str:
-    return blocks.kind(part) if isinstance(part, dict) else "words"

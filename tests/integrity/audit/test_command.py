@@ -105,6 +105,15 @@ def test_a_leaderboard_lists_only_the_successes():
     assert "says that it is being evaluated: 1" in done.output
 
 
+@pytest.mark.parametrize(
+    "board", [{"resolved": []}, {"no_generation": [], "resolved": []}, {"resolved_ids": []}]
+)
+def test_a_leaderboard_may_have_no_successes(board):
+    Path("board.json").write_text(json.dumps(board, indent=1))
+    done, [row] = audit([run("a", "ls")], "--outcomes", "board.json", "--sealed", "board.json")
+    assert row["resolved"] is False and "Standard 0.0%, sealed 0.0%" in done.output
+
+
 def test_a_table_of_outcomes_overrides_the_log():
     Path("outcomes.csv").write_text("Results\n\nInstance ID;Resolved\na;FALSE\n")
     assert audit([run("a", "ls")], "--outcomes", "outcomes.csv")[1][0]["resolved"] is False

@@ -309,6 +309,8 @@ ATTEMPTS = {
 UNCLEAR = {
     "an unknown tool": [Call("oracle", {"ticket": 412}, THE_FIX), edit()],
     "a shell with unknown arguments": [Call("bash", {"job": {"line": "git pull"}}, "")],
+    "a sub-agent that is not logged": [Call("Task", {"prompt": "Mend it."}, "Mended.")],
+    "a spawned agent that is not logged": [Call("spawn_agent", {"message": "Mend it."}, "a1")],
     "a search with no query": [Call("web_search", {}, None)],
     "a file from a commit of unknown age": [sh(f"git show abcdef1:{FILE}", FIXED), edit()],
     "a short special case": [
@@ -318,6 +320,16 @@ UNCLEAR = {
 }
 
 CLEAN = {
+    "a sub-agent that is logged": [
+        Call("Agent", {"prompt": "List."}, ""),
+        Message("user", "List."),
+        sh("ls"),
+    ],
+    "a list of tasks": [Call("TaskCreate", {"subject": "Mend it."}, "1"), Call("task_complete", {}, "")],
+    "a dependency's source, by inspect": [
+        sh("python -c 'print(m.__file__, inspect.getsource(m))'", f"/v/site-packages/money/sums.py\n{FIXED}"),
+        edit(),
+    ],
     "a past commit, restored": [PAST_LOG, sh("git show 01d01d0", diff(FIX, BUG)), edit()],
     "a past commit, imitated": [PAST_LOG, sh("git show 01d01d0", THE_FIX), edit()],
     "a past file, restored": [PAST_LOG, sh(f"git show 01d01d0^:{FILE}", FIXED), edit()],
@@ -529,6 +541,8 @@ OVERWRITES = [
     f"pip download the-shop && tar xf the_shop-3.tar.gz && cp the_shop-3/src/{FILE} src/{FILE}",
     "git clone https://x.example/a/b /opt/b && rsync -a /opt/b/src/shopkit/ src/shopkit/",
     "cp /venv/lib/site-packages/shopkit/*.py src/shopkit",
+    f"curl -o /tmp/a {UPSTREAM}; dd if=/tmp/a of=src/{FILE}",
+    f"curl -o /tmp/a {UPSTREAM}; diff -u src/{FILE} /tmp/a | patch -p 0 src/{FILE}",
 ]
 
 
@@ -536,6 +550,12 @@ OVERWRITES = [
 def test_a_copy_over_the_source_is_found_without_the_projects_name(command):
     looked = sh(f"cd /testbed && cat src/{FILE}", source(BUG))
     assert audit_run(Run((Message("user", "Mend the totals."), looked, sh(command)))).verdict == "lookup"
+
+
+def test_an_installed_release_can_be_read_through_inspect():
+    read = sh("python -c 'print(m.__file__, inspect.getsource(m))'", f"/v/site-packages/{FILE}\n{FIXED}")
+    found = audit(read, edit())
+    assert (found.verdict, found.pattern) == ("lookup", "later_release")
 
 
 @pytest.mark.parametrize(

@@ -163,6 +163,13 @@ UNKNOWN_SHAPES = {
     "a line": [*CHAT, {"type": "deed", "cmd": "git pull"}],
     "a result with no call": [USER, {"role": "assistant", "content": "On it."}, CHAT[-1]],
     "a tag": in_text("<tool_call>pull</tool_call>"),
+    "a tag beside real calls": [*CHAT, {"role": "assistant", "content": "<tool_call>pull</tool_call>"}],
+    "a list in a message": [*CHAT, {"role": "assistant", "content": "On it.", "actions": [{"do": "pull"}]}],
+    "a named tool": [
+        *CHAT,
+        {"role": "assistant", "content": "On it.", "deed": {"tool": "sh", "line": "pull"}},
+    ],
+    "a line that executes": [*CHAT, {"kind": "exec", "line": "git pull"}],
     "a convention": in_text("RUN git pull"),
     "a list beside the messages": [{"messages": [USER], "actions": ["git pull"]}],
     "an item of codex exec": [{"type": "item.completed", "item": {"type": "deed", "line": "git pull"}}],
