@@ -1,21 +1,14 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import launch
 from rafs import Config
 from rafs.batch import score_file
 from rafs.report import write_report
-
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="session")
@@ -38,12 +31,17 @@ def scored(tmp_path):
     return score
 
 
+@pytest.fixture(scope="session")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 # Playwright keeps an event loop running, which must be gone before other modules' tests start theirs.
-@pytest.fixture(scope="module")
-def browser(program):
-    chromium = program("chromium")
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(program, downloads, request):
+    path = program(request.param)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield launch(playwright, path, downloads)
 
 
 @pytest.fixture
@@ -60,11 +58,32 @@ def page(browser):
 
 
 @pytest.fixture
+def saved(page, downloads, tmp_path):
+    """Click, and return the file that is saved. Playwright has no event for it in Firefox."""
+
+    def click(selector):
+        before = set(downloads.iterdir())
+        page.click(selector)
+        for _ in range(300):
+            new = set(downloads.iterdir()) - before
+            if (
+                len(new) == 1
+                and (file := new.pop()).suffix not in (".part", ".crdownload")
+                and file.stat().st_size
+            ):
+                return Path(shutil.copy(file, tmp_path))
+            page.wait_for_timeout(100)
+        pytest.fail(f"{selector} saved no file")
+
+    return click
+
+
+@pytest.fixture
 def visit(page, tmp_path):
     """Open the report of some result files."""
 
-    def open_(*results):
-        write_report(results, tmp_path / "report.html")
+    def open_(*results, **options):
+        write_report(results, tmp_path / "report.html", **options)
         page.goto((tmp_path / "report.html").as_uri())
         page.wait_for_selector("#count:not(:empty)")
         return page
