@@ -12,7 +12,7 @@ from rafs.rows import Breakdown, fields_of
 
 Keep = Literal["filter", "best", "vote", "all"]
 
-MIN_WEIGHTED_SHARE = 0.95
+MIN_WEIGHTED_SHARE = 0.99
 """The share of a problem's score that the filter wants behind an answer. A rival answer whose traces score
 next to nothing leaves it that much, and one with a plausible trace doesn't. Chosen on the dev samples."""
 
