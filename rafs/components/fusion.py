@@ -17,6 +17,9 @@ _FLOOR = 1e-4
 """Probabilities are kept this far from 0 and 1, so that no one verifier has an infinite say."""
 _LEAST_SHARE = 0.02
 """What is added to each step's share of the first error, so that no one verifier rules a step out."""
+_SUREST_OF_A_PART = 0.9
+"""The built-in verifier is surer of a few steps than this mostly because they make no claim that it reads.
+That must not outvote a verifier that finds one of them wrong."""
 
 
 class Opinion(NamedTuple):
@@ -45,10 +48,14 @@ def parts(outputs: Mapping[str, VerifierOutput]) -> list[Part]:
     groups = defaultdict(list)
     for at in sorted(set().union(*judged.values())):
         groups[tuple(name for name, steps in judged.items() if at in steps)].append(at)
-    return [
-        Part(indices, {name: _opinion(judged[name], indices, outputs[name].overall) for name in names})
-        for names, indices in groups.items()
-    ]
+    found = []
+    for names, indices in groups.items():
+        opinions = {name: _opinion(judged[name], indices, outputs[name].overall) for name in names}
+        if own := opinions.get(Fusion.BUILTIN):
+            surest = max(outputs[Fusion.BUILTIN].overall or 0, _SUREST_OF_A_PART)
+            opinions[Fusion.BUILTIN] = own._replace(overall=min(own.overall, surest))
+        found.append(Part(indices, opinions))
+    return found
 
 
 def fuse(outputs: Mapping[str, VerifierOutput], fusion: Fusion) -> list[float]:

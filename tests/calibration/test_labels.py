@@ -70,7 +70,10 @@ def test_an_unclear_label_is_refused(labels, column, cells, message):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([ROW | {"label": -1}, {"problem": "Total", "steps": "", "label": 9}], "line 2.*trace is empty"),
+        (
+            [ROW | {"label": -1}, {"problem": "Add 1 and 2.", "steps": "", "label": 9}],
+            "line 2.*trace is empty",
+        ),
         ([ROW | {"label": -1, "valid": False}], "'label' or 'valid'"),
         ([ROW | {"label": -1}, {"problem": "Add 1 and 2.", "label": 0}], "line 2: the trace is missing"),
         ([{"problem": "Add 1 and 2.", "samples": ["3", "4"], "label": -1}], "line 1 holds several traces"),

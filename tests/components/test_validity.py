@@ -72,6 +72,12 @@ def test_unfitted_a_verifier_that_is_sure_of_a_step_has_its_way(wrong):
     assert score(Own(*[0.95] * wrong, 0.05, *[None] * (2 - wrong))).suspect_step == wrong
 
 
+def test_a_step_in_which_the_builtin_verifier_reads_nothing_can_be_found_wrong():
+    steps = [*STEPS, "Let me check: 54 + 30 = 84."]
+    result = score(Own(None, None, None, 0.1), steps=steps)
+    assert (result.decision, result.suspect_step) == ("review", 3)
+
+
 def test_unfitted_the_builtin_verifier_settles_what_another_leaves_open():
     unsure = Own(0.55, 0.55, 0.55)
     assert score(unsure).suspect_step is None
