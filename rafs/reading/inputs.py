@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rafs.errors import InputError
 from rafs.reading.blocks import find_blocks
 from rafs.reading.messages import MODEL_ROLES, TOOL, USER_ROLES, Message, Piece, read_message, role_of
+from rafs.reading.turns import current_problem
 
 __all__ = [
     "MAX_CHARACTERS",
@@ -55,7 +57,7 @@ def trace_text(trace: TraceInput) -> str:
     steps = given_steps(trace)
     if steps is not None:
         return checked(SEPARATOR.join(steps), "trace")
-    turn = _last_turn(_messages(trace, "trace"), MODEL_ROLES, ended_by=USER_ROLES)
+    turn = _last_turn(_messages(trace, "trace"))
     if not turn:
         raise InputError("The trace's messages have none with the role 'assistant'.")
     return checked(_model_text(turn), "trace")
@@ -75,7 +77,8 @@ def read_problem(problem: str | Message | Sequence[Message]) -> str:
         problem: A string or chat messages.
 
     Returns:
-        The string, or the user's last turn. Earlier turns are taken for few-shot examples.
+        The string, or the user's last turn that stands alone, with any follow-up questions. Earlier turns
+        are taken for few-shot examples.
 
     Raises:
         InputError: It has the wrong type, has no user's turn, or is longer than `MAX_CHARACTERS`.
@@ -86,11 +89,10 @@ def read_problem(problem: str | Message | Sequence[Message]) -> str:
     """
     if isinstance(problem, str):
         return checked(problem, "problem")
-    turn = _last_turn(_messages(problem, "problem"), USER_ROLES, ended_by=MODEL_ROLES)
-    if not turn:
+    turns = _user_turns(_messages(problem, "problem"))
+    if not turns:
         raise InputError("The problem's messages have none with the role 'user'.")
-    texts = (text for message in turn for kind, text in read_message(message) if kind == "text")
-    return checked(SEPARATOR.join(texts), "problem")
+    return checked(SEPARATOR.join(current_problem(turns)), "problem")
 
 
 def checked(text: str, name: str) -> str:
@@ -120,21 +122,30 @@ def _messages(value: Any, name: str) -> Sequence[Message]:
     return list(value)
 
 
-def _last_turn(
-    messages: Sequence[Message], roles: Sequence[str], *, ended_by: Sequence[str]
-) -> list[Message]:
-    """One side's last messages. Tool and system messages between them don't end the turn."""
+def _user_turns(messages: Sequence[Message]) -> list[str]:
+    """The text of each of the user's turns. Tool and system messages don't end a turn."""
+    roles = ((role_of(message, default=USER_ROLES[0]), message) for message in messages)
+    spoken = ((role in USER_ROLES, message) for role, message in roles if role in USER_ROLES + MODEL_ROLES)
+    return [
+        SEPARATOR.join(text for _, message in turn for kind, text in read_message(message) if kind == "text")
+        for is_user, turn in groupby(spoken, key=lambda each: each[0])
+        if is_user
+    ]
+
+
+def _last_turn(messages: Sequence[Message]) -> list[Message]:
+    """The model's last messages. Tool and system messages between them don't end the turn."""
     turn: list[Message] = []
     has_own = False
     for message in reversed(messages):
-        role = role_of(message, default=roles[0])
-        if has_own and role in ended_by:
+        role = role_of(message, default=MODEL_ROLES[0])
+        if has_own and role in USER_ROLES:
             break
-        if role in ended_by:
+        if role in USER_ROLES:
             turn.clear()
-        elif role in roles or (role == TOOL and roles is MODEL_ROLES):
+        elif role in MODEL_ROLES or role == TOOL:
             turn.append(message)
-            has_own = has_own or role in roles
+            has_own = has_own or role in MODEL_ROLES
     return turn[::-1] if has_own else []
 
 

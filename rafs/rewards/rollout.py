@@ -8,8 +8,9 @@ from rafs.errors import InputError
 from rafs.reading import MAX_CHARACTERS, Gold, TraceInput, read_problem, trace_text
 from rafs.reading.inputs import Message
 from rafs.reading.messages import MODEL_ROLES, read_message, role_of
+from rafs.reading.prompts import user_turn
 from rafs.rewards.grading import Job
-from rafs.rewards.templates import leaves_thinking_open, opens_thinking, user_turn
+from rafs.rewards.templates import leaves_thinking_open, opens_thinking
 from rafs.scorer import Request
 
 Prompt = str | Sequence[Message]

@@ -3,27 +3,12 @@
 from bisect import bisect_left
 
 from rafs.errors import InputError
-from rafs.reading.markers import USER_TURNS
 from rafs.reading.markup import read_markup
 
 MIN_OVERLAP = 8
 """A query must hold this many of its prompt's last characters, since fewer could match by chance."""
 MAX_ADDED_CHARACTERS = 64
 """Characters that decoding may add to a prompt, such as a start token. No marker is longer."""
-
-
-def user_turn(prompt: str) -> str:
-    """The last thing that the user said. Numbers in a system prompt or an example are not givens."""
-    # A plain `User:` opens a turn only in a prompt that also has that family's closing token.
-    turns = [
-        (prompt.rindex(opening) + len(opening), closing)
-        for opening, closing in USER_TURNS
-        if opening in prompt and (opening[0] in "<[" or closing in prompt)
-    ]
-    if not turns:
-        return prompt
-    start, closing = max(turns)
-    return prompt[start:].partition(closing)[0].strip().removesuffix("</s>")
 
 
 def opens_thinking(prompt: str) -> bool:

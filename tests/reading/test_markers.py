@@ -7,7 +7,8 @@ import pytest
 from transformers.utils.chat_template_utils import render_jinja_template
 
 from rafs.reading import read_trace
-from rafs.rewards.templates import leaves_thinking_open, user_turn
+from rafs.reading.prompts import user_turn
+from rafs.rewards.templates import leaves_thinking_open
 
 PROBLEM = "A crate holds 8 rows of 6 jars, and 5 break. How many are left?"
 THINKING = "8 * 6 = 48, so the answer is 48. Hmm, some broke."
