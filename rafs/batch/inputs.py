@@ -10,7 +10,7 @@ from rafs.files.columns import ColumnError, Columns, NoTracesError
 from rafs.files.layouts import BatchOutput
 from rafs.files.layouts.lm_eval import drops_thinking, model_of, results_beside
 from rafs.files.nesting import unnest
-from rafs.files.paths import InputFile, Paths, list_files
+from rafs.files.paths import InputFile, Paths, identity, list_files
 from rafs.files.reader import describe, read_records, read_rows
 from rafs.files.rows import BadRow, Row
 from rafs.files.totals import is_total
@@ -33,7 +33,7 @@ def read_traces(
     The columns that were taken, and the files that were passed over, go to the logger `rafs` at level INFO.
 
     Args:
-        path: A file, a folder, a glob, a list of them, or `-` for standard input.
+        path: A file, a folder, a glob, a URL, a list of them, or `-` for standard input.
         columns: Column names by role, as in `{"trace": "reply"}`. Others are found by their usual names.
         group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
         batch_input: The file of requests, when `path` is OpenAI or vLLM batch output.
@@ -71,9 +71,7 @@ def read_files(
     batch = BatchOutput(None if batch_input is None else read_rows(batch_input, encoding=encoding))
     reader = TraceReader(columns, group=group, batch=batch, notify=tell)
     if batch_input is not None:
-        files = [
-            file for file in files if file.is_named or file.path.resolve() != Path(batch_input).resolve()
-        ]
+        files = [file for file in files if file.is_named or identity(file.path) != identity(batch_input)]
     passed_over: list[ColumnError] = []
     unnamed_runs: set[tuple[str, str | None]] = set()
     for file in files:

@@ -23,7 +23,7 @@ from rafs.config import Config
 from rafs.errors import ConfigError, InputError
 from rafs.files.columns import Columns
 from rafs.files.json_text import from_json, to_json
-from rafs.files.paths import InputFile, Paths, list_files
+from rafs.files.paths import InputFile, Paths, identity, list_files, path_list
 from rafs.files.reader import STANDARD_STREAM, describe
 from rafs.files.results import holds_results
 from rafs.files.rows import BadRow, Fields, digest
@@ -50,7 +50,7 @@ def score_file(
     If a run is stopped, the same call resumes it. A row that can't be scored becomes an error row.
 
     Args:
-        path: A file, a folder, a glob, a list of them, or `-` for standard input.
+        path: A file, a folder, a glob, a URL, a list of them, or `-` for standard input.
         output: The result file, whose suffix chooses the format, or `-` for standard output.
         config: The settings.
         group: Whether rows with the same problem, and the same `model` if any, are each other's samples.
@@ -79,7 +79,7 @@ def score_file(
     if engine not in ENGINES:
         raise ConfigError(f"there is no engine '{engine}'. The engines are: {', '.join(ENGINES)}")
     files = [file for file in list_files(path) if not _is_earlier_output(file, output)]
-    inputs = [file.path for file in files] + ([] if batch_input is None else [Path(batch_input)])
+    inputs = [file.path for file in files] + path_list(batch_input or ())
     check_output(output, inputs=inputs)
     partial = None if str(output) == STANDARD_STREAM else journal_path(Path(output))
     if partial:
@@ -115,7 +115,7 @@ def score_file(
 
 def _is_earlier_output(file: InputFile, output: str | Path) -> bool:
     """Whether a folder or a glob gave the results of an earlier run of the same command."""
-    return not file.is_named and file.path.resolve() == Path(output).resolve() and holds_results(output)
+    return not file.is_named and identity(file.path) == identity(output) and holds_results(output)
 
 
 def _print_note(line: str) -> None:

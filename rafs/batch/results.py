@@ -10,6 +10,7 @@ from rafs.curation import Format, Keep
 from rafs.errors import InputError
 from rafs.files import BadRow, Scored, read_results
 from rafs.files.reader import describe
+from rafs.files.urls import as_path
 from rafs.gc_tuning import infrequent_gc
 from rafs.labelling import SAMPLE_SIZE, CorrectedRate, LabelsInput
 from rafs.result import Result
@@ -56,7 +57,7 @@ class Results(list[Result]):
         """Read result files into memory, one after another.
 
         Args:
-            *paths: Files that `rafs score` wrote, in any format.
+            *paths: Files that `rafs score` wrote, in any format, or their URLs.
 
         Returns:
             Their results, in order.
@@ -66,7 +67,7 @@ class Results(list[Result]):
         """
         with infrequent_gc():
             results = cls(read_files(paths))
-        results._paths = [Path(path).absolute() for path in paths]
+        results._paths = [as_path(path).absolute() for path in paths]
         return results
 
     def rows(self) -> list[Scored]:

@@ -11,14 +11,18 @@ from rafs.files.cells import as_id, as_list, as_messages, as_value
 from rafs.files.columns import ROLES, ColumnError, Columns, NoTracesError, Role, check_columns, named_cells
 from rafs.files.layouts import LAYOUTS, BatchOutput, Layout
 from rafs.files.problems import whole_problem
-from rafs.files.replies import shows_working, texts_of
+from rafs.files.replies import is_setting, shows_working, texts_of
 from rafs.files.roles import Reading, RoleReader
-from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank, is_result
+from rafs.files.rows import BadRow, Fields, Id, Row, digest, is_blank, is_result, plain_name
 from rafs.reading import read_problem, trace_text
+from rafs.reading.prompts import problem_in
 from rafs.scorer import Request
 
 ROWS_TO_SNIFF = 1000
 """Rows held in memory to choose the columns. One is too few, since a JSON row may leave a field out."""
+
+_PROBLEM_NAMES = ("problem", "question")
+"""A column by any other name may hold the whole prompt, with a chat template and worked examples."""
 
 Notify = Callable[[str], None]
 
@@ -91,7 +95,7 @@ class TraceReader:
             raise NoTracesError("these rows are results of `rafs score`, not traces")
         if early:
             _check_columns(early, self._columns, shown)
-        roles = RoleReader(early, self._columns, shown=shown)
+        roles = RoleReader(early, self._columns, shown=shown, is_known=any(each.layout for each in first))
         if self._notify and roles.first_index is not None:
             self._notify(f"Gold is read as the index of an option, counted from {roles.first_index}.")
         for each in chain(first, unpacked):
@@ -115,11 +119,12 @@ class TraceReader:
         source = (run, row.part) if author is None else author
         columns = each.layout.carried(row.fields) if each.layout else row.fields
         shares = share_of(columns, len(traces), readings[0].names) if readings[0].kind == "replies" else None
+        is_prompt = plain_name(readings[0].names.get("problem")) not in _PROBLEM_NAMES
         for index, cells in enumerate(traces):
             name = as_id(cells.get("id"), otherwise=self._count)
             name = f"{name}#{index + 1}" if len(traces) > 1 else name
             try:
-                request = _request(cells)
+                request = _request(cells, is_prompt=is_prompt)
             except InputError as fault:
                 yield BadRow(name, row.line, str(fault))
                 continue
@@ -181,12 +186,15 @@ def _bad_row_id(fields: Fields, columns: Columns, number: int) -> Id:
     return as_id(next((name for name in names if name is not None), None), otherwise=number)
 
 
-def _request(cells: dict[Role, Any]) -> Request:
-    question = "" if is_blank(cells.get("problem")) else read_problem(_as_problem(cells["problem"])).strip()
-    if not question:
+def _request(cells: dict[Role, Any], *, is_prompt: bool) -> Request:
+    given = "" if is_blank(cells.get("problem")) else read_problem(_as_problem(cells["problem"])).strip()
+    if not (question := problem_in(given) if is_prompt else given):
         raise InputError("the problem is missing")
+    reply = cells.get("trace")
+    if question != given and isinstance(reply, str) and reply.lstrip().startswith(given):
+        reply = reply.lstrip().removeprefix(given).lstrip()  # transformers returns the prompt with the reply.
     # An empty trace is what the model wrote, so it is scored. A missing one is an error in the file.
-    trace = _with_thinking(cells.get("trace"), cells.get("thinking"))
+    trace = _with_thinking(reply, cells.get("thinking"))
     if not isinstance(trace, str | list) and is_blank(trace):
         raise InputError("the trace is missing")
     reported = as_value(cells.get("reported_answer"))
@@ -211,11 +219,7 @@ def _with_thinking(trace: Any, thinking: Any) -> Any:
         return trace
     if isinstance(thinking, list) and all(isinstance(part, str) for part in thinking):
         thinking = "\n\n".join(thinking)
-    if (
-        not isinstance(thinking, str)
-        or as_value(thinking) is None
-        or (thinking.strip().isalpha() and thinking.isascii())
-    ):
+    if not isinstance(thinking, str) or as_value(thinking) is None or is_setting(thinking):
         return trace
     thinking = thinking.strip().removeprefix("<think>").removesuffix("</think>").strip()
     reply = "" if is_blank(trace) else trace_text(trace)

@@ -1,12 +1,12 @@
 """The options of the sub-commands that read result files."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 ResultFiles = Annotated[
-    list[Path], typer.Argument(help="Results of rafs score, in any format; - is standard input.")
+    list[str],
+    typer.Argument(help="Results of rafs score, in any format, or their URLs; - is standard input."),
 ]
 By = Annotated[
     list[str] | None,

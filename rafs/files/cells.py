@@ -15,7 +15,8 @@ _NO_VALUE = frozenset(
     {"", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL"}
     | {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 )
-_SPEAKERS = {"human": "user", "gpt": "assistant", "chatgpt": "assistant", "bard": "assistant"}
+_SPEAKERS = {"human": "user"} | dict.fromkeys(("gpt", "chatgpt", "bard", "bot"), "assistant")
+_TURN_KEYS = (("from", "value"), ("role", "prompt"))
 _OPENINGS = ("'", '"', "{", "[", "]")
 _NOT_A_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, tokenize.TokenError)
 
@@ -50,12 +51,14 @@ def _printed_list(text: str) -> object:
 
 
 def as_messages(cell: Any) -> Any:
-    """ShareGPT's turns, which have `from` and `value`, as chat messages. Other cells stay as they are."""
-    if isinstance(cell, list) and cell and all(isinstance(turn, dict) and "from" in turn for turn in cell):
-        return [
-            {"role": _SPEAKERS.get(str(turn["from"]), turn["from"]), "content": turn.get("value")}
-            for turn in cell
-        ]
+    """ShareGPT's and OpenCompass's turns as chat messages. Other cells stay as they are."""
+    if isinstance(cell, list) and cell:
+        for who, text in _TURN_KEYS:
+            if all(isinstance(turn, dict) and who in turn and text in turn for turn in cell):
+                return [
+                    {"role": _SPEAKERS.get(str(turn[who]).lower(), turn[who]), "content": turn[text]}
+                    for turn in cell
+                ]
     return cell
 
 

@@ -34,6 +34,7 @@ _RANKS: dict[Role, tuple[str, ...]] = {
         "problem question",
         "problem_text question_text query",
         "prompt input instruction",
+        "origin_prompt",
         "messages conversation conversations",
     ),
     "passage": ("passage", "body", "context"),
@@ -42,16 +43,19 @@ _RANKS: dict[Role, tuple[str, ...]] = {
         "trace steps response completion output generation reasoning rationale cot chain_of_thought "
         "reasoning_trace model_output model_response model_solution generated_solution generated_text",
         "messages conversation conversations",
+        "origin_prediction",
         "prediction",
     ),
     "thinking": ("reasoning_content", "thinking", "thinking_content", "thought thoughts", "think"),
     "samples": ("samples responses completions outputs generations traces",),
     "gold": (
         "gold gold_answer ground_truth reference_answer expected_answer correct_answer",
+        "ground_truth_answer gt_answer true_answer",
         "gt",
         "gts",
         "answer",
         "target reference",
+        "references",
         "solution reference_solution",
     ),
     "reported_answer": ("reported_answer", "model_answer predicted_answer"),
@@ -61,6 +65,8 @@ _RANKS: dict[Role, tuple[str, ...]] = {
 _NAMES = {
     role: [frozenset(map(plain_name, rank.split())) for rank in ranks] for role, ranks in _RANKS.items()
 }
+
+CHAT_NAMES = ("messages", "conversation", "conversations")
 
 _ABSENT = object()
 

@@ -105,13 +105,12 @@ def _transposed(value: Fields, named: Columns) -> list[Fields]:
 
 def _keyed(value: Fields, named: Columns) -> list[Fields]:
     """The rows of an object that holds each under its id."""
-    is_keyed = all(isinstance(record, Mapping) for record in value.values())
-    early = list(islice(value.values(), ROWS_TO_TRY))
-    return (
-        _with_ids(value)
-        if is_keyed and 2 * sum(_is_row(record, named) for record in early) > len(early)
-        else []
-    )
+    # OpenCompass keeps a label among the rows.
+    records = {key: record for key, record in value.items() if not isinstance(record, str)}
+    is_keyed = all(isinstance(row, Mapping) for row in records.values())
+    early = list(islice(records.values(), ROWS_TO_TRY))
+    is_table = is_keyed and 2 * sum(_is_row(record, named) for record in early) > len(early)
+    return _with_ids(records) if is_table and (len(records) == len(value) or "0" in records) else []
 
 
 def _with_ids(records: Mapping[str, Fields]) -> list[Fields]:

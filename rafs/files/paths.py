@@ -1,4 +1,4 @@
-"""Turns the paths, folders and globs that a user names into a list of files."""
+"""Turns the paths, folders, globs and URLs that a user names into a list of files."""
 
 import glob
 import json
@@ -15,6 +15,7 @@ from rafs.files.formats import format_named
 from rafs.files.layouts.lm_eval import sample_logs
 from rafs.files.reader import STANDARD_STREAM, describe
 from rafs.files.rows import natural_order
+from rafs.files.urls import as_input_error, as_path, is_url, is_web, matches, without_secrets
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -36,15 +37,18 @@ class InputFile(NamedTuple):
     @property
     def run(self) -> str:
         """The same for shards of one file, such as `train-00000-of-00002` and `train-00001-of-00002`."""
-        return str(self.path.parent.resolve() / _SHARD_NUMBER.sub("*", uncompressed_name(self.path)))
+        path = Path(without_secrets(self.path))
+        folder = path.parent if is_url(self.path) else path.parent.resolve()
+        query = str(self.path).partition("?")[2] if is_web(self.path) else ""  # It may name the file.
+        return str(folder / _SHARD_NUMBER.sub("*", uncompressed_name(path))) + query
 
 
 def list_files(paths: Paths) -> list[InputFile]:
     """List the files that some paths stand for, each once.
 
     Args:
-        paths: One or more files, folders or globs. A folder gives every file of a known format under it,
-            or the data of a data set that `save_to_disk` wrote there.
+        paths: One or more files, folders or globs, here or at a URL. A folder gives every file of a known
+            format under it, or the data of a data set that `save_to_disk` wrote there.
 
     Returns:
         The files in the order of `paths`. Those of a folder or a glob are sorted, with 2 before 10.
@@ -56,25 +60,41 @@ def list_files(paths: Paths) -> list[InputFile]:
         >>> [file.path.name for file in list_files("examples/tra*.jsonl")]
         ['traces.jsonl']
     """
-    named = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    named = path_list(paths)
     if not named:
         raise InputError("no input file is named")
     files: dict[str, InputFile] = {}
     for path in named:
         try:
-            found = list(_expand(path))
+            with as_input_error(path):
+                found = list(_expand(path))
+                logs = [[] if is_web(path) else sample_logs(file.path) for file in found]
         except OSError as error:
             raise InputError(f"{describe(error.filename or path)}: {error.strerror}") from None
         if not found:
             raise InputError(f"{describe(path)} gives no file of a known format")
-        for file in found:
-            for each in sample_logs(file.path) or [file.path]:
-                files.setdefault(os.path.realpath(each), InputFile(each, file.is_named))
+        for file, beside in zip(found, logs, strict=True):
+            for each in beside or [file.path]:
+                files.setdefault(identity(each), InputFile(each, file.is_named))
     return list(files.values())
 
 
+def path_list(paths: Paths) -> list[Path]:
+    """One path or URL, or several, as a list of paths."""
+    return (
+        [as_path(paths)]
+        if isinstance(paths, str) or not isinstance(paths, Iterable)
+        else [*map(as_path, paths)]
+    )
+
+
+def identity(path: str | Path) -> str:
+    """The same for every name of one file."""
+    return str(path) if is_url(path) else os.path.realpath(path)
+
+
 def _expand(path: Path) -> Iterator[InputFile]:
-    if str(path) == STANDARD_STREAM:
+    if str(path) == STANDARD_STREAM or is_web(path):
         yield InputFile(path, is_named=True)
     elif path.is_dir():
         yield from (InputFile(file, is_named=False) for file in _files_under(path))
@@ -82,10 +102,15 @@ def _expand(path: Path) -> Iterator[InputFile]:
         path.stat()  # A missing file is reported before any is read.
         yield InputFile(path, is_named=True)
     else:
-        matches = sorted(glob.glob(str(path.expanduser()), recursive=True), key=natural_order)  # noqa: PTH207
-        for match in map(Path, matches):
+        for match in sorted(_matches(path), key=lambda match: natural_order(str(match))):
             files = _files_under(match) if match.is_dir() else [] if match.suffix == ".partial" else [match]
             yield from (InputFile(file, is_named=False) for file in files)
+
+
+def _matches(pattern: Path) -> list[Path]:
+    if is_url(pattern):
+        return matches(pattern)
+    return list(map(Path, glob.glob(str(pattern.expanduser()), recursive=True)))  # noqa: PTH207
 
 
 def _files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:

@@ -14,6 +14,7 @@ from rafs.files.columns import USUAL_NAMES
 from rafs.files.compression import DAMAGED, decompressed
 from rafs.files.formats import FORMATS, Source, format_named
 from rafs.files.rows import Row, as_row, is_blank, is_result, plain_name
+from rafs.files.urls import as_path, download, is_url, without_secrets
 from rafs.result.wording import printable
 
 STANDARD_STREAM = "-"
@@ -25,7 +26,7 @@ def read_rows(path: str | Path, *, names: Iterable[str] = (), encoding: str | No
     """Read the rows of a JSON Lines, JSON, CSV, TSV, Parquet or Arrow file or a workbook, compressed or not.
 
     Args:
-        path: The file, or `-` for standard input.
+        path: The file, its URL, or `-` for standard input.
         names: Column names that you expect. They help to find a table's header under a title.
         encoding: The text's encoding, if it is not Unicode.
 
@@ -50,19 +51,22 @@ def read_records(
 ) -> Iterator[Row]:
     """`read_rows`, except that an object that wraps the rows is left whole."""
     known = USUAL_NAMES.union(map(plain_name, names))
-    try:
-        _check_encoding(encoding)
-        with ExitStack() as stack:
-            source = Source(_open(path, stack), encoding, known)
-            format_ = format_named(Path(path)) or next(each for each in FORMATS if each.recognises(source))
+    local = as_path(path)
+    with ExitStack() as stack:
+        if is_url(url := local):
+            download(url, local := Path(stack.enter_context(tempfile.TemporaryDirectory()), "input"))
+        try:
+            _check_encoding(encoding)
+            source = Source(_open(local, stack), encoding, known)
+            format_ = format_named(path) or next(each for each in FORMATS if each.recognises(source))
             yield from filter(_is_filled, format_.read(source))
-    except (InputError, UnicodeError, *DAMAGED) as error:
-        raise InputError(f"{describe(path)}: {getattr(error, 'strerror', None) or error}") from None
+        except (InputError, UnicodeError, *DAMAGED) as error:
+            raise InputError(f"{describe(path)}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def describe(path: str | Path) -> str:
     """The name of an input in a message: its path, or `standard input`."""
-    return "standard input" if str(path) == STANDARD_STREAM else printable(str(path))
+    return "standard input" if str(path) == STANDARD_STREAM else printable(without_secrets(path))
 
 
 def _is_filled(row: Row) -> bool:
@@ -84,10 +88,10 @@ def _check_encoding(encoding: str | None) -> None:
         raise InputError(f"there is no encoding named '{encoding}'") from None
 
 
-def _open(path: str | Path, stack: ExitStack) -> IO[bytes]:
+def _open(path: Path, stack: ExitStack) -> IO[bytes]:
     """The unzipped bytes. A pipe is copied to disk, since formats look ahead and then go back."""
     is_stdin = str(path) == STANDARD_STREAM
-    stream: IO[bytes] = sys.stdin.buffer if is_stdin else stack.enter_context(Path(path).open("rb"))  # noqa: SIM115
+    stream: IO[bytes] = sys.stdin.buffer if is_stdin else stack.enter_context(path.open("rb"))
     if is_stdin or not stream.seekable():
         pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(pipe, stream)

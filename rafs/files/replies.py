@@ -15,6 +15,8 @@ ENDING_CHARACTERS = 400
 """A reply states its answer within about a paragraph of its end."""
 PROSE_WORDS = 12
 """Text with no equation and no answer is taken for working from this length, which few labels reach."""
+WORKED_SHARE = 0.3
+"""A column of labels or answers has a few that look like working, and one of replies has a few that don't."""
 RARE = 0.2
 """Up to this share of first steps may state the answer, as when a model gives it before the working."""
 
@@ -30,17 +32,18 @@ _REPLY_WORDS = word_set(
 )
 _OTHER_WORDS = word_set(
     """gt gold truth reference ref target expected correct original human prompt question problem system
-    instruction template shot fewshot example hint judge grader critique feedback"""
+    instruction template shot fewshot example hint judge grader critique feedback seed config format"""
 )
-_PREDICTION_WORDS = word_set("prediction predicted predict pred generation generated gen model llm")
-_THINKING_WORDS = word_set("thinking think thought reasoning")
+_THINKING_WORDS = word_set("thinking think thought reasoning scratchpad")
+_REASONING_WORDS = _THINKING_WORDS | word_set("cot rationale trace trajectory trajectories")
+"""Data sets use the last of these for their own reference too."""
 _GRADING_WORDS = word_set("judge judgment judgement grader grade grading verdict evaluator")
 _MESSAGE_KEYS = ("role", "type", "parts")
 
 
 def name_words(name: str) -> set[str]:
     """The words of a column's name, in lower case, each also without a plural's s."""
-    words = {word.lower() for word in _WORD.findall(str(name))}
+    words = {word.lower() for word in _WORD.findall(str(name).replace("CoT", "Cot"))}
     return words | {word.removesuffix("s") for word in words}
 
 
@@ -54,9 +57,9 @@ def is_other_name(name: str) -> bool:
     return not _OTHER_WORDS.isdisjoint(name_words(name))
 
 
-def is_prediction_name(name: str) -> bool:
-    """Whether a name such as `llm_response` says that the column is the model's, and not the data set's."""
-    return not _PREDICTION_WORDS.isdisjoint(name_words(name)) and not is_other_name(name)
+def is_reasoning_name(name: str) -> bool:
+    """Whether a name such as `long_cot` is that of reasoning, be it a model's or the data set's."""
+    return not _REASONING_WORDS.isdisjoint(name_words(name))
 
 
 def is_thinking_name(name: str) -> bool:
@@ -77,6 +80,16 @@ def shows_working(text: str) -> bool:
         or (words > 1 and _states_answer(text))
         or ("=" in text and "://" not in text and _ARITHMETIC.search(text) is not None)
     )
+
+
+def is_setting(text: str) -> bool:
+    """Whether text is one word such as `high` or `on`, which is how much a model thought and not what."""
+    return text.strip().isalpha() and text.isascii()
+
+
+def solves(text: str) -> bool:
+    """Whether text both works and concludes, as a reply does and a note or an instruction doesn't."""
+    return _states_answer(text) and ("=" in text or len(text) > ENDING_CHARACTERS)
 
 
 def is_chat(cell: Any) -> bool:
@@ -109,7 +122,7 @@ def reply_key(item: Any) -> str | None:
     texts = [key for key, cell in item.items() if isinstance(cell, str) and not is_other_name(key)]
     likely = [key for key in texts if is_reply_name(key) and not name_words(key) & {"answer", "name", "id"}]
     others = [key for key in likely if key != "model"] or [key for key in texts if shows_working(item[key])]
-    usual.sort(key=lambda key: key == "reasoning")
+    usual.sort(key=is_reasoning_name)
     return next(iter(usual or (others if len(others) == 1 else ())), None)
 
 
@@ -124,6 +137,16 @@ def texts_of(cell: Any) -> list[str]:
     replies = map(reply_of, cell) if isinstance(cell, list | tuple) else [cell]
     texts = (reply.get("content") if isinstance(reply, Mapping) else reply for reply in replies)
     return [text for text in texts if isinstance(text, str)]
+
+
+def written_texts(cell: Any) -> list[str]:
+    """`texts_of`, but of a chat with a user in it, only the reply that ends it."""
+    cell = unwrapped(cell)
+    if isinstance(cell, list) and is_chat(cell):
+        roles = [item.get("role") if isinstance(item, Mapping) else None for item in cell]
+        if "user" in roles:
+            return texts_of(cell[-1:]) if roles[-1] == "assistant" else []
+    return texts_of(cell)
 
 
 def list_kind(lists: Sequence[Sequence[str]]) -> ListKind | None:

@@ -47,7 +47,7 @@ def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
     """Read a file that `rafs score` wrote.
 
     Args:
-        path: The file, in any output format, or `-` for standard input.
+        path: The file or its URL, in any output format, or `-` for standard input.
 
     Yields:
         `Scored(id, result)` for each result and a `BadRow` for each error row, in the file's order.
@@ -63,7 +63,7 @@ def read_results(path: str | Path) -> Iterator[Scored | BadRow]:
         >>> row.id, row.result.failure
         ('rolls', 'silent_failure')
     """
-    format_ = format_named(Path(path))
+    format_ = format_named(path)
     for row in read_rows(path, names=Result.model_fields):
         try:
             yield _parse(row, format_.unescape_cell if format_ else str)

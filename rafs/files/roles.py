@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rafs.files.cells import as_list
 from rafs.files.columns import (
+    CHAT_NAMES,
     ColumnError,
     Columns,
     Role,
@@ -17,27 +18,28 @@ from rafs.files.columns import (
 )
 from rafs.files.problems import first_option_index, option_letter, option_lines
 from rafs.files.replies import (
+    WORKED_SHARE,
     ListKind,
     is_chat,
     is_grading_name,
     is_other_name,
-    is_prediction_name,
+    is_reasoning_name,
     is_reply_name,
+    is_setting,
     is_thinking_name,
     list_kind,
+    name_words,
     reply_key,
     reply_of,
     shows_working,
     texts_of,
     unwrapped,
+    written_texts,
 )
+from rafs.files.reply_lists import each_reply
 from rafs.files.rows import Fields, is_blank, plain_name
+from rafs.files.unused import ROWS_COMPARED, unused_replies
 
-WORKED_SHARE = 0.3
-"""A column of labels or answers has a few that look like working, and one of replies has a few that don't."""
-
-_PER_TRACE: tuple[Role, ...] = ("finish_reason", "reported_answer", "model", "thinking")
-"""Beside a list of replies, these may be lists too, or fields of each reply."""
 _PER_REPLY_LISTS = ("finish_reason", "finish_reasons", "pred", "preds", "generators", "models")
 """A list by one of these names has an item for each reply, and never one for each step."""
 _STEP_NAMES = frozenset(
@@ -45,10 +47,10 @@ _STEP_NAMES = frozenset(
 )
 _UNSURE_NAMES = (_STEP_NAMES - {"trace"}) | {"prediction"}
 """Data sets also use these for the reference, the thinking or the bare answer."""
-_CHAT_NAMES = ("messages", "conversation", "conversations")
-_TARGET_NAMES = ("output", "response", "completion", *_CHAT_NAMES)
+_TARGET_NAMES = ("output", "response", "completion", *CHAT_NAMES)
 """Sets for fine-tuning keep the reference under these, and an evaluation adds the model's reply beside it."""
 _SOLUTION = "solution"
+_NESTED_GOLD = "ground_truth"
 
 
 class Reading(NamedTuple):
@@ -71,14 +73,18 @@ class RoleReader:
         early: The file's first rows.
         named: The columns that the user named.
         shown: Those rows as the file has them, for error messages.
+        is_known: Whether the rows come from a tool's own layout, which leaves no doubt about the reply.
 
     Raises:
         ColumnError: If no column holds the trace, or several may.
     """
 
-    def __init__(self, early: Sequence[Fields], named: Columns, *, shown: Sequence[Fields]) -> None:
+    def __init__(
+        self, early: Sequence[Fields], named: Columns, *, shown: Sequence[Fields], is_known: bool = False
+    ) -> None:
         self._early, self._shown = early, shown
         self._is_named = {role for role, name in named.items() if name}
+        self._given = set(map(plain_name, named.values()))
         self._named = dict(named)
         self._kinds: dict[str, ListKind] = {}
         if "steps" in named:
@@ -89,12 +95,19 @@ class RoleReader:
         if "problem" in named:
             self._named = {"passage": "", "options": "", **self._named}
         self._unusual: str | None = None
+        is_open = "trace" not in self._named and not is_known
         if early and self._named.keys().isdisjoint(("trace", "samples")):
             if "thinking" not in named and (thinking := self._thinking_column()):
                 self._named["thinking"] = thinking
             self._choose_trace_column()
         self.first_index = first_option_index(list(self._options_and_golds()))
         """The first option's number, in a file whose gold is the index of an option."""
+        if is_open:
+            self._check_samples()
+        if is_open and "samples" not in named:
+            self._check_unused()
+        if "gold" not in named:
+            self._choose_gold()
 
     def read(self, fields: Fields) -> Reading:
         """The traces of a row. Raises `ColumnError` if a role's column is ambiguous."""
@@ -120,7 +133,7 @@ class RoleReader:
             cells["samples"] = list(map(reply_of, samples))
         names = {role: name for role, name in names.items() if _is_used(role, cells[role])}
         if kind == "replies":
-            return Reading(list(_each_reply(cells)), names, kind)
+            return Reading(list(each_reply(cells)), names, kind)
         if kind == "steps":
             cells["trace"] = list(map(reply_of, cells["trace"]))
         return Reading([cells], names, kind)
@@ -141,9 +154,12 @@ class RoleReader:
         names = self._free_columns()
         if "thinking" in candidates(tuple(names)) or any(map(is_grading_name, names)):
             return None
+        # In a file with gold answers, a column such as `long_cot` may be the reference's.
+        has_gold = "gold" in candidates(tuple(names)) or "gold" in self._is_named
         found = [
             name
-            for name in filter(is_thinking_name, names)
+            for name in names
+            if is_thinking_name(name) or (not has_gold and _is_cot_name(name))
             if candidates((name,)) or self._shows_working(name)
         ]
         if len(found) != 1:
@@ -152,35 +168,61 @@ class RoleReader:
             name
             for name in names
             if name != found[0] and is_reply_name(name) and not is_other_name(name)
-            if _is_sure_trace_name(name) or (not candidates((name,)) and self._shows_working(name))
+            if _is_sure_trace_name(name)
+            or (not candidates((name,)) and self._shows_working(name))
+            or ("samples" in candidates((name,)) and _are_parallel(self._early, name, found[0]))
         ]
         # In a file that was joined from two runs, some rows have only the one column and the rest the other.
         rows = [row for row in self._early if not is_blank(row.get(found[0]))]
         is_beside = not rows or any(not is_blank(row.get(name)) for row in rows for name in replies)
         return found[0] if replies and is_beside else None
 
-    def _predictions_beside(self, usual: str) -> list[str]:
-        """The columns that name a model's reply, and hold other working than the `usual` column does."""
+    def _check_unused(self) -> None:
+        """Stop if a column that looks like the reply or its reasoning would go unread."""
+        unused = unused_replies(self._early, lambda row: self.read(row).names)
+        if self._named.get("thinking") == "":  # The user chose to leave it out.
+            unused = [name for name in unused if not is_reasoning_name(name)]
+        if unused := [name for name in unused if plain_name(name) not in self._given]:
+            scored = (self.read(row).names.get("trace") for row in self._early)
+            raise self._ambiguous([*dict.fromkeys(filter(None, scored)), *unused])
 
-        def differs(row: Fields, name: str) -> bool:
-            own, other = ("".join(texts_of(row.get(column))[-1:]).strip() for column in (usual, name))
-            return shows_working(other) and bool(own) and other not in own and own not in other
+    def _check_samples(self) -> None:
+        """Stop if what may be the data set's reference would be scored, with the replies as its samples."""
+        doubtful = _UNSURE_NAMES if "samples" in self._is_named else {*_UNSURE_NAMES, *_TARGET_NAMES}
+        for row in self._early:
+            has_list = "samples" in self._is_named or "samples" in candidates(tuple(row))
+            names = self.read(row).names if has_list else {}
+            if "trace" not in names or "samples" not in names:
+                continue
+            trace, samples = names["trace"], names["samples"]
+            if plain_name(trace) in doubtful and plain_name(samples) not in (
+                "samples",
+                f"{plain_name(trace)}s",
+            ):
+                replies = set(texts_of(look_up(row, samples)))
+                if replies.isdisjoint(written_texts(look_up(row, trace))):
+                    raise self._ambiguous([trace, samples])
+            return
 
-        return [
-            name
-            for name in self._free_columns()
-            if is_prediction_name(name) and not is_thinking_name(name) and not is_grading_name(name)
-            if plain_name(name) == "prediction" or not candidates((name,))
-            if sum(differs(row, name) for row in self._early) > WORKED_SHARE * len(self._early)
-        ]
+    def _choose_gold(self) -> None:
+        """Look into nested objects, as verl's `reward_model`. A copy of the trace is no gold answer."""
+        rows = self._early[:ROWS_COMPARED]
+        if rows and all(_is_own_gold(row, self.read(row).names) for row in rows):
+            self._named["gold"] = ""
+        elif not any("gold" in candidates(tuple(row)) for row in self._early):
+            nested = {
+                f"{name}.{_NESTED_GOLD}"
+                for row in rows
+                for name, cell in row.items()
+                if isinstance(cell, Mapping) and _NESTED_GOLD in cell
+            }
+            if len(nested) == 1:
+                self._named["gold"] = nested.pop()
 
     def _choose_trace_column(self) -> None:
         """Unless a column has a sure name for a reply, look for one by its content."""
         usual = sorted({name for row in self._early for name in _usual_trace_columns(row, self._named)})
         if any(plain_name(name) not in _UNSURE_NAMES for name in usual):
-            is_target = len(usual) == 1 and plain_name(usual[0]) in _TARGET_NAMES
-            if is_target and (predictions := self._predictions_beside(usual[0])):
-                raise self._ambiguous([*usual, *predictions])
             return
         likely = self._likely_replies()
         evident = [name for name in likely if self._is_evident(name)]
@@ -288,7 +330,7 @@ class RoleReader:
         kind, lengths = list_kind(lists), set(map(len, lists)) - {0}
         # One pair of texts is too little to overrule a name.
         is_ample = sum(map(len, lists)) > 2
-        if holder == "samples":
+        if holder == "samples" or "samples" in candidates((name,)):
             # TRL keeps a reply's steps in `completions`, beside their `labels`.
             has_labels = isinstance(as_list(rows[0].get("labels")), list)
             return (
@@ -314,10 +356,30 @@ def _is_sure_trace_name(name: str) -> bool:
     return "trace" in candidates((name,)) and plain_name(name) not in _UNSURE_NAMES
 
 
+def _is_cot_name(name: str) -> bool:
+    """A name such as `Complex_CoT`. `cot` alone is a usual name for the trace, and `cot_output` a reply's."""
+    is_plain = not (candidates((name,)) or is_reply_name(name) or is_other_name(name))
+    return is_plain and "cot" in name_words(name)
+
+
+def _is_own_gold(row: Fields, names: Mapping[Role, str]) -> bool:
+    """Sets for fine-tuning hold the solution twice, and it would always agree with itself."""
+    if "gold" not in names or "trace" not in names:
+        return False
+    gold = look_up(row, names["gold"])
+    return (
+        isinstance(gold, str)
+        and shows_working(gold)
+        and written_texts(look_up(row, names["trace"])) == [gold]
+    )
+
+
 def _is_used(role: Role, cell: Any) -> bool:
     if role == "options":
         return bool(option_lines(cell))
     if role in ("passage", "thinking") and not isinstance(cell, str | list):
+        return False
+    if role == "thinking" and isinstance(cell, str) and is_setting(cell):
         return False
     return role == "trace" or not is_blank(cell)
 
@@ -325,7 +387,7 @@ def _is_used(role: Role, cell: Any) -> bool:
 def _usual_trace_columns(fields: Fields, named: Columns) -> list[str]:
     """The trace and samples columns of a row, less a chat in which the model has no turn."""
     names = [name for role, name in names_by_role(fields, named).items() if role in ("trace", "samples")]
-    return [name for name in names if plain_name(name) not in _CHAT_NAMES or not _is_prompt(fields[name])]
+    return [name for name in names if plain_name(name) not in CHAT_NAMES or not _is_prompt(fields[name])]
 
 
 def _is_prompt(cell: Any) -> bool:
@@ -335,37 +397,19 @@ def _is_prompt(cell: Any) -> bool:
 
 def _yields_to_samples(names: Mapping[Role, str], cells: Mapping[Role, Any]) -> bool:
     """A chat or a `prediction` beside a list of replies is the prompt, or the reply that was picked."""
-    if is_blank(cells.get("samples")) or plain_name(names["trace"]) not in (*_CHAT_NAMES, "prediction"):
+    if is_blank(cells.get("samples")) or plain_name(names["trace"]) not in (*CHAT_NAMES, "prediction"):
         return False
     return plain_name(names["samples"]) != "samples" or _is_prompt(cells["trace"])
 
 
 def _has_per_reply_list(rows: Sequence[Fields], name: str) -> bool:
+    return any(_are_parallel(rows, name, other) for other in _PER_REPLY_LISTS if other != name)
+
+
+def _are_parallel(rows: Sequence[Fields], name: str, other: str) -> bool:
+    """Whether two columns hold lists of the same length in every row."""
+
     def length(row: Fields, column: str) -> int | None:
         return len(cell) if isinstance(cell := as_list(look_up(row, column)), list) else None
 
-    return any(
-        all(length(row, other) is not None and length(row, other) == length(row, name) for row in rows)
-        for other in _PER_REPLY_LISTS
-        if other != name
-    )
-
-
-def _each_reply(cells: Mapping[Role, Any]) -> Iterator[dict[Role, Any]]:
-    items = cells["trace"]
-    lists = {role: as_list(cells.get(role)) for role in _PER_TRACE}
-    for index, item in enumerate(items):
-        own = {**cells, "trace": reply_of(item)}
-        for role, values in lists.items():
-            if isinstance(values, list):
-                own[role] = values[index] if len(values) == len(items) else None
-            elif role in ("reported_answer", "thinking") and len(items) > 1:
-                own[role] = None  # It belongs to one of the replies, and nothing says which.
-        if key := reply_key(item):
-            found = candidates(tuple(name for name in item if name != key))
-            own |= {role: item[found[role][0]] for role in _PER_TRACE if role in found}
-            if key != "reasoning" and "thinking" not in found and "reasoning" in item:
-                own["thinking"] = item["reasoning"]
-        elif isinstance(item, Mapping) and not is_chat(item) and "content" not in item:
-            own["trace"] = None
-        yield own
+    return all(length(row, other) is not None and length(row, other) == length(row, name) for row in rows)

@@ -14,8 +14,9 @@ from rafs.errors import OutputError
 from rafs.files.compression import compressed
 from rafs.files.formats import FORMATS, format_named
 from rafs.files.formats.json_rows import JSON_LINES, write_lines
-from rafs.files.reader import STANDARD_STREAM
+from rafs.files.reader import STANDARD_STREAM, describe
 from rafs.files.rows import Fields
+from rafs.files.urls import as_path, is_url
 
 _Write = Callable[[Iterable[Fields], IO[bytes]], None]
 
@@ -61,6 +62,8 @@ def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None
 
 def check_target(path: str | Path, *, inputs: Iterable[str | Path]) -> None:
     """Raise `OutputError` if `path` can't be written, or is one of `inputs` under any name or link."""
+    if is_url(path):
+        raise OutputError(f"can't write {describe(path)}: name a file on this machine, and upload it after")
     path = Path(path)
     with _as_output_error(path):
         if not path.resolve().parent.is_dir():
@@ -121,8 +124,10 @@ def _writer_for(path: Path) -> _Write:
 
 
 def _is_same_file(source: str | Path, output: Path | TextIO) -> bool:
+    if is_url(source := as_path(source)):
+        return False
     with suppress(OSError):  # An input that isn't there is for its reader to report.
-        status = _status(sys.stdin if str(source) == STANDARD_STREAM else Path(source))
+        status = _status(sys.stdin if str(source) == STANDARD_STREAM else source)
         return stat.S_ISREG(status.st_mode) and os.path.samestat(status, _status(output))
     return False
 

@@ -16,7 +16,9 @@ from rafs.batch.summary import OUTCOMES, SCORE_BINS
 from rafs.batch.terminal import HIDDEN_SLIP
 from rafs.errors import InputError, OutputError
 from rafs.files import BadRow, Scored, atomic_write
+from rafs.files.paths import path_list
 from rafs.files.reader import describe
+from rafs.files.urls import without_secrets
 from rafs.gc_tuning import infrequent_gc
 from rafs.labelling import SAMPLE_SIZE, CorrectedRate, Population, corrected_rate
 from rafs.labelling.labels import Labels, read_labels
@@ -83,7 +85,7 @@ def write_report(
         >>> Path("report.html").exists()
         True
     """
-    paths, sheets, by = _paths(results), _paths(labels), Breakdown(by, models=False).columns
+    paths, sheets, by = path_list(results), path_list(labels), Breakdown(by, models=False).columns
     if not 0 < len(paths) <= MAX_FILES:
         raise InputError(f"a report shows from 1 to {MAX_FILES} result files, not {len(paths)}")
     if sheets and len(sheets) != len(paths):
@@ -103,10 +105,6 @@ def write_report(
             runs.append(Run(name, summary, corrected, _sample(population, first, sample, given)))
         traces.flush()
         stream.writelines(piece.encode() for piece in _page(runs, traces))
-
-
-def _paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
 
 
 def _read_run(
@@ -135,6 +133,7 @@ def _sample(population: Population, first: int, size: int, labels: Labels | None
 
 def _names(paths: list[Path]) -> list[str]:
     """File names, with as much of their folders as tells them apart. The page is made to be passed on."""
+    paths = [Path(without_secrets(path)) for path in paths]
     if max(Counter(path.name for path in paths).values()) == 1:
         return [replace_controls(describe(path.name)) for path in paths]
     whole = [path.absolute() for path in paths]

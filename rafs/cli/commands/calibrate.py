@@ -23,7 +23,7 @@ def _given(**options: str | None) -> Any:
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="Labelled traces, in any format that `rafs score` reads.")],
+    file: Annotated[str, typer.Argument(help="Labelled traces, in any format that `rafs score` reads.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The settings to write, as TOML; - is standard output.")
     ] = Path("-"),
@@ -67,7 +67,7 @@ def command(
         cascade=cascade,
         allow_shared_family=allow_shared_family,
     )
-    inputs = [file, config] if config else [file]
+    inputs: list[str | Path] = [file, config] if config else [file]
     if to_file := str(output) != "-":
         check_target(output, inputs=inputs)
     traces = read_labelled(

@@ -31,7 +31,7 @@ def _text_option(text: str) -> Any:
 
 def command(
     file: Annotated[
-        Path | None, typer.Argument(help="Traces, or the results of rafs score; - is standard input.")
+        str | None, typer.Argument(help="Traces, or the results of rafs score; - is standard input.")
     ] = None,
     id_: Annotated[str | None, typer.Option("--id", metavar="ID", help="The trace with this id.")] = None,
     row: Annotated[
@@ -64,22 +64,28 @@ def command(
             _show(*_score(path, id_, row, settings))
         elif preset or config:
             raise InputError(
-                f"{file} holds results, which are already scored: leave out --preset and --config"
+                f"{path} holds results, which are already scored: leave out --preset and --config"
             )
         else:
             _show(*_look_up(path, id_, row))
 
 
 @contextmanager
-def _readable_twice(file: Path) -> Iterator[Path]:
-    """A path that can be read twice, to find a trace and then its samples. A pipe is copied to disk."""
-    if str(file) != "-" and not file.is_fifo():
+def _readable_twice(name: str) -> Iterator[Path]:
+    """A path that can be read twice, to find a trace and then its samples. A pipe or a URL is copied."""
+    from rafs.files.urls import as_path, download, is_url, without_secrets
+
+    file = as_path(name)
+    if name != "-" and not is_url(file) and not file.is_fifo():
         yield file
         return
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "input")
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as pipe, copy.open("wb") as saved:
-            shutil.copyfileobj(pipe, saved)
+        copy = Path(folder, "input" + "".join(Path(without_secrets(file)).suffixes))
+        if is_url(file):
+            download(file, copy)
+        else:
+            with sys.stdin.buffer if name == "-" else file.open("rb") as pipe, copy.open("wb") as saved:
+                shutil.copyfileobj(pipe, saved)
         try:
             yield copy
         except InputError as error:

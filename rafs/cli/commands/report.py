@@ -13,7 +13,7 @@ def command(
     output: Annotated[Path, typer.Option("--output", "-o", help="The page to write.")] = Path("report.html"),
     by: By = None,
     labels: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Option(metavar="FILE", help="A labelled sample, for a corrected rate. One for each file."),
     ] = None,
     sample: Annotated[int, typer.Option(min=1, help="Traces that the page offers to label.")] = 100,

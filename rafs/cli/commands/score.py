@@ -1,7 +1,6 @@
 """`rafs score`: score every trace of a file."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -32,10 +31,10 @@ EXIT_INTERRUPTED = 130
 
 def command(
     files: Annotated[
-        list[Path],
+        list[str],
         typer.Argument(
-            help="Files, folders or globs: JSON Lines, JSON, CSV, TSV, Parquet, Arrow, workbooks or Inspect "
-            "logs, compressed or not; - is standard input."
+            help="Files, folders, globs or URLs: JSON Lines, JSON, CSV, TSV, Parquet, Arrow, workbooks or "
+            "Inspect logs, compressed or not; - is standard input."
         ),
     ],
     output: Output = "-",
@@ -45,7 +44,7 @@ def command(
         bool, typer.Option(help="Use rows with the same problem as each other's samples.")
     ] = True,
     batch_input: Annotated[
-        Path | None,
+        str | None,
         typer.Option(metavar="FILE", help="The requests that OpenAI or vLLM batch output answers."),
     ] = None,
     encoding: Encoding = None,

@@ -1,7 +1,6 @@
 """`rafs summary`: the figures of result files, by group, and corrected by labels."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +12,7 @@ def command(
     files: ResultFiles,
     by: By = None,
     labels: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A labelled sample, from rafs sample or the report.")
+        str | None, typer.Option(metavar="FILE", help="A labelled sample, from rafs sample or the report.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:

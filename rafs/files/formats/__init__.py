@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rafs.files.compression import uncompressed_name
 from rafs.files.formats.base import FileFormat, Source
+from rafs.files.urls import without_secrets
 
 # A file with no known suffix goes to the first format that recognises it, and tables take any text.
 _MODULES = ("parquet", "arrow", "inspect_archive", "workbook", "json_rows", "delimited")
@@ -14,9 +15,9 @@ FORMATS: tuple[FileFormat, ...] = tuple(
 )
 
 
-def format_named(path: Path) -> FileFormat | None:
+def format_named(path: str | Path) -> FileFormat | None:
     """The format that a file's suffix names, with or without one such as `.gz` after it."""
-    name = uncompressed_name(path).lower()
+    name = uncompressed_name(Path(without_secrets(path))).lower()
     return next((format_ for format_ in FORMATS if name.endswith(format_.suffixes)), None)
 
 

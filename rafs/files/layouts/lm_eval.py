@@ -13,6 +13,7 @@ from rafs.files.columns import NoTracesError, candidates, look_up
 from rafs.files.layouts.base import Layout
 from rafs.files.problems import option_lines
 from rafs.files.rows import Fields, digest
+from rafs.files.urls import as_input_error
 
 MAX_LABEL_CHARACTERS = 40
 """The most text between a passage and its question in a prompt: room for a label such as `Question:`."""
@@ -161,7 +162,7 @@ def sample_logs(path: Path) -> list[Path]:
 
 def results_beside(path: Path) -> Fields:
     """The results that were written with a sample log. Empty if there are none."""
-    with suppress(OSError, ValueError):
+    with as_input_error(path), suppress(OSError, ValueError):
         if match := _SAMPLES_NAME.fullmatch(path.name):
             results = json.loads(path.with_name(f"results_{match[1]}.json").read_bytes())
             return results if isinstance(results, Mapping) else {}
