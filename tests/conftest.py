@@ -52,6 +52,18 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 
+@pytest.fixture(autouse=True)
+def _nothing_left_in_the_root(request):
+    """An example that names its output, such as `results.csv`, must be run in a folder of its own."""
+
+    def files():
+        return {path.name for path in request.config.rootpath.glob("[!.]*") if path.is_file()}
+
+    before = files()
+    yield
+    assert not files() - before, "the test wrote into the repository's root"
+
+
 @pytest.fixture
 def save(tmp_path):
     """Write a file of text, of bytes, or of rows as JSON Lines."""

@@ -9,6 +9,7 @@ from rafs.batch.summary import Summary, summarise
 from rafs.curation import Format, Keep
 from rafs.errors import InputError
 from rafs.files import BadRow, Scored, read_results
+from rafs.files.carried import SOURCE_FILE
 from rafs.files.reader import describe
 from rafs.files.urls import as_path
 from rafs.gc_tuning import infrequent_gc
@@ -187,11 +188,13 @@ class Results(list[Result]):
         curation.write_data_set(path, made.rows, format, inputs=self._paths)
 
 
-def read_files(paths: Iterable[str | Path]) -> Iterator[Scored | BadRow]:
-    """The rows of result files, one at a time. An empty file is an error."""
+def read_files(paths: Sequence[str | Path]) -> Iterator[Scored | BadRow]:
+    """The rows of result files, one at a time. Rows of several get a `source_file`, if they have none."""
     for path in paths:
         row = None
         for row in read_results(path):
+            if len(paths) > 1 and isinstance(row, Scored):
+                row.columns = {SOURCE_FILE: describe(path), **row.columns}
             yield row
         if row is None:
             raise InputError(f"{describe(path)} holds no results")

@@ -130,6 +130,8 @@ class TraceReader:
                 continue
             key = digest(request.problem.split(), source) if self._group else digest(self._count)
             own = shares[index] if shares else columns
+            if each.layout:  # A tool's own fields for these are left out, and a data set needs both.
+                own = {"problem": request.problem, **own, "trace": request.trace}
             yield TraceRow(
                 name, row.line, request, key, row.fields, own, models[index], file, row.part or None
             )

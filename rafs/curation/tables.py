@@ -10,6 +10,7 @@ from rafs.curation.formats import Format, Record
 from rafs.errors import ConfigError, OutputError
 from rafs.files import atomic_write, check_output, write_rows
 from rafs.files.carried import SOURCE_COLUMNS
+from rafs.files.compression import uncompressed_name
 from rafs.files.formats import format_named
 from rafs.files.json_text import to_json
 
@@ -34,6 +35,12 @@ def check_data_set_output(path: str | Path, format: Format, inputs: Iterable[str
     check_output(path, inputs=inputs)
     if format not in ("input", "results") and _suffix(path) in (".csv", ".tsv"):
         raise OutputError(f"a trainer can't read lists from {path}: end its name with .jsonl or .parquet")
+    if (
+        format != "results"
+        and _suffix(path) == ".parquet"
+        and uncompressed_name(Path(path)) != Path(path).name
+    ):
+        raise OutputError(f"Parquet is compressed already: leave {Path(path).suffix} off {path}")
 
 
 def write_data_set(
@@ -44,8 +51,6 @@ def write_data_set(
     if format == "results" or _suffix(path) != ".parquet":
         write_rows(path, rows, inputs=inputs)
         return
-    if Path(path).suffix.lower() == ".gz":
-        raise OutputError(f"Parquet is compressed already: leave .gz off {path}")
 
     import pyarrow.parquet as pq
 

@@ -1,5 +1,6 @@
 """Splits results into groups by the value of a column."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
@@ -7,7 +8,7 @@ from typing import TypeVar
 from rafs.errors import InputError
 from rafs.files.carried import SOURCE_COLUMNS, carried_name
 from rafs.files.columns import look_up
-from rafs.files.rows import Fields, is_blank
+from rafs.files.rows import Fields, is_blank, natural_order
 from rafs.result import Result
 from rafs.result.wording import printable
 
@@ -15,7 +16,7 @@ MODEL = "model"
 NO_VALUE = "(none)"
 """The group of the rows whose cell is blank."""
 _ABSENT = object()
-_NUMBER = re.compile(r"(\d{1,18})")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 By = str | Iterable[str] | None
 """One column's name, or several."""
@@ -63,7 +64,7 @@ class Breakdown:
         """Nest items that are keyed by column and group, with `level 2` before `level 10`."""
         self.check()
         nested: dict[str, dict[str, Item]] = {column: {} for column in self.columns}
-        for column, group in sorted(items, key=lambda key: _natural_order(key[1])):
+        for column, group in sorted(items, key=lambda key: _order(key[1])):
             nested[column][group] = items[column, group]
         return {column: own for column, own in nested.items() if column in self._asked or len(own) > 1}
 
@@ -83,6 +84,7 @@ def _name(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
-def _natural_order(group: str) -> tuple[bool, list[str | int]]:
-    parts = _NUMBER.split(group.casefold())
-    return group == NO_VALUE, [int(part) if at % 2 else part for at, part in enumerate(parts)]
+def _order(group: str) -> tuple[bool, float, list[str | int]]:
+    """Numbers come first and by value, so that -1 is before 0 and 0.25 before 0.5."""
+    value = float(group) if _NUMBER.fullmatch(group) else math.inf
+    return group == NO_VALUE, value, natural_order(group.casefold())

@@ -230,3 +230,48 @@ def test_a_responses_batch_in_shards_with_requests_that_got_no_reply(save, tmp_p
     assert read(tmp_path, **options) == [(P, THOUGHT, "42"), READ[0], missing, missing, unanswered]
     rows = list(read_traces(tmp_path, **options))
     assert ([row.id for row in rows], rows[1].request.finish_reason) == (list("abcde"), "length")
+
+
+SHOT = "Question: What is 1 + 1?\nAnswer: 1 + 1 = 2. The answer is 2\n\n"
+
+
+def test_opencompass_predictions_and_details(save):
+    turns = [
+        {"role": role, "prompt": text} for role, text in (("HUMAN", "1 + 1?"), ("BOT", "2"), ("HUMAN", P))
+    ]
+    asked = {"0": (turns, T), "1": (f"{SHOT}Question: {P}\nLet's think step by step\nAnswer:", WRONG)}
+    predictions = {
+        key: {"origin_prompt": prompt, "prediction": reply, "gold": "42"}
+        for key, (prompt, reply) in asked.items()
+    }
+    details = {
+        key: {"prompt": prompt, "origin_prediction": reply, "predictions": "4", "references": "42"}
+        for key, (prompt, reply) in asked.items()
+    }
+    for document in (predictions, {"accuracy": 50, "details": {"type": "GEN", **details}}):
+        assert read(save(json.dumps(document, indent=1), "gsm8k.json")) == READ
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"system\nYou are Qwen2.\nuser\n{P}\nassistant\n",
+        f"<|im_start|>user\n{P}<|im_end|>\n<|im_start|>assistant\n41<|im_end|>\n"
+        "<|im_start|>user\nAre you sure?<|im_end|>\n<|im_start|>assistant\n",
+        f"Solve these.\n\n{SHOT}{SHOT}Question: {P}\nAnswer:",
+    ],
+)
+def test_a_saved_prompt_gives_its_problem_even_if_the_reply_repeats_it(save, prompt):
+    rows = [{"input": prompt, "output": reply, "gts": "42"} for reply in (T, prompt + WRONG)]
+    assert read(save(rows)) == READ
+
+
+def test_a_prompt_with_passages_is_left_whole(save):
+    prompt = f"{SHOT}Passage: Al has 6 bags of 7.\n\nQuestion: How many?\nAnswer:"
+    assert read(save([{"prompt": prompt, "output": T}])) == [(prompt, T, None)]
+
+
+def test_rows_exported_from_a_harness_log_hold_the_problem_and_the_reply(save, tmp_path):
+    log = logged({"question": P}) | {"resps": [[T, WRONG]], "filtered_resps": ["42"]}
+    score_traces([log], preset="fast").export(path := tmp_path / "rows.jsonl", "input", keep="all")
+    assert read(path) == READ

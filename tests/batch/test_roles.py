@@ -32,6 +32,10 @@ def traces(path, **columns):
         ({"code": ["print(6 * 7)  # = 42"], "pred": ["42"]}, ["print(6 * 7)  # = 42"]),
         ({"code": ["42"], "pred": ["42"], "report": [None], "score": [True]}, ["42"]),
         ({"response": T, "prediction": "42", "model_reply": f"{T} Bye."}, [T]),
+        ({"response": T, "text": f"Q: 1 + 1 = 2. The answer is 2. Q: {P} {T}", "seed_solution": WRONG}, [T]),
+        ({"response": T, "asked": f"{P} Put the answer in \\boxed{{}}.", "extra": {"answer": WRONG}}, [T]),
+        ({"response": T, "messages": CHAT, "judge_output": WRONG, "note": "2 * 3 = 6 points"}, [T]),
+        ({"response": T, "responses": [WRONG]}, [T]),
         ({"response": BLOCKS}, [{"role": "assistant", "content": BLOCKS}]),
         ({"response": [T, WRONG]}, [T, WRONG]),
         ({"response": [T]}, [T]),
@@ -67,6 +71,16 @@ def test_the_replies_are_found(save, extra, expected):
         ({"output": REFERENCE, "prediction": T}, "'output' or 'prediction'", {"trace": "prediction"}, [T]),
         ({"messages": CHAT, "predict": WRONG}, "'messages' or 'predict'", {"trace": "predict"}, [WRONG]),
         ({"response": T, "reasoning": "It matches.", "verdict": 1}, "--thinking", {"trace": "response"}, [T]),
+        ({"rationale": REFERENCE, "generations": [T]}, "'generations'", {"trace": "generations"}, [T]),
+        ({"output": REFERENCE, "responses": [T, T]}, "'responses'", {"trace": "responses"}, [T, T]),
+        ({"response": T, "Long_CoT": REFERENCE}, "'response' or 'Long_CoT'", {"trace": "response"}, [T]),
+        ({"response": WRONG, "revised_response": T}, "'revised", {"trace": "revised_response"}, [T]),
+        ({"response": T, "raw": f"<think>{REFERENCE}</think>{T}"}, "'raw'", {"trace": "response"}, [T]),
+        ({"output": "42", "explanation": "6 * 7 = 42"}, "'explanation'", {"trace": "output"}, ["42"]),
+        ({"response": T, "gpt4": WRONG}, "'response' or 'gpt4'", {"trace": "gpt4"}, [WRONG]),
+        ({"response": T, "meta": {"thinking": WRONG}}, "'meta.thinking'", {"trace": "response"}, [T]),
+        ({"messages": CHAT, "rejected": WRONG}, "'messages' or 'rejected'", {"trace": "rejected"}, [WRONG]),
+        ({"reasoning": WRONG, "answer": T}, "'reasoning' or 'answer'", {"trace": "answer"}, [T]),
         ({"thinking": T}, "--trace-column", {"trace": "thinking"}, [T]),
         ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"steps": "output"}, [STEPS[:2]]),
         ({"output": STEPS[:2]}, "--samples-column.*--steps-column", {"samples": "output"}, STEPS[:2]),
@@ -95,6 +109,10 @@ def test_a_list_is_read_the_same_way_in_every_row(save):
         ({"reasoning": "7 * 6"}, {"thinking": "reasoning"}, [f"<think>\n7 * 6\n</think>\n\n{T}"]),
         ({"reasoning": "7 * 6"}, {}, [f"<think>\n7 * 6\n</think>\n\n{T}"]),
         ({"r1_thinking_trajectory": ["7 * 6 = 42"]}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"Complex_CoT": "7 * 6 = 42"}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"scratchpad": "7 * 6 = 42"}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"response": {"text": T, "cot": "7 * 6 = 42"}}, {}, [f"<think>\n7 * 6 = 42\n</think>\n\n{T}"]),
+        ({"thinking": "7 * 6 = 42"}, {"thinking": ""}, [T]),
         ({"reasoning": "high"}, {}, [T]),
         ({"reasoning": WRONG, "response": None}, {}, [WRONG]),
         ({"reference_reasoning": REFERENCE}, {}, [T]),
@@ -157,3 +175,33 @@ def test_a_row_of_totals_is_passed_over_and_an_empty_reply_is_not(save, caplog, 
 def test_gold_that_numbers_an_option_is_its_letter(save, options, golds, expected):
     path = save([{"question": P, "choices": options, "answer": gold, "response": T} for gold in golds])
     assert [row.request.gold for row in read_traces(path)] == expected
+
+
+def test_a_list_of_reasonings_goes_with_the_list_of_replies(save):
+    path = save([{"problem": P, "reasoning": ["7 * 6 = 42", "7 * 6 = 41"], "responses": [T, WRONG]}])
+    assert [trace["reasoning"] for trace in traces(path)] == ["7 * 6 = 42", "7 * 6 = 41"]
+
+
+def test_a_reply_in_a_few_rows_stops_the_run_and_an_example_in_every_row_does_not(save):
+    rows = [{"problem": f"{P} ({number})", "response": T, "demo": WRONG} for number in range(50)]
+    assert len(traces(save(rows))) == 50
+    with pytest.raises(InputError, match="'response' or 'second_attempt':"):
+        traces(save([*rows, rows[0] | {"second_attempt": WRONG}]))
+
+
+def test_structured_output_keeps_its_answer(save):
+    [row] = read_traces(save([{"problem": P, "output": {"reasoning": "6 * 7 = 42", "answer": 41}}]))
+    assert (row.request.trace, row.request.reported_answer) == ("6 * 7 = 42", "41")
+
+
+@pytest.mark.parametrize(
+    ("extra", "gold"),
+    [
+        ({"response": WRONG, "answer": "41", "gt_answer": "42"}, "42"),
+        ({"responses": [T], "reward_model": {"style": "rule", "ground_truth": "42"}}, "42"),
+        ({"messages": CHAT, "solution": T}, None),
+        ({"response": "42", "answer": "42"}, "42"),
+    ],
+)
+def test_gold_is_the_data_sets_and_never_the_trace_again(save, extra, gold):
+    assert [row.request.gold for row in read_traces(save([{"problem": P} | extra]))] == [gold]

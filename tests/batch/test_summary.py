@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy.stats import binomtest
 
-from rafs import InputError, Results
+from rafs import InputError, Results, score_traces
 from rafs.batch import BadRow, Scored, format_summary, summarise
 from rafs.result import Components, Result
 
@@ -121,3 +121,15 @@ def test_a_breakdown_by_any_column_and_by_model_when_there_are_several():
     assert "a 3 100.0% 50.0 33.3%" in text and "\x1b" not in text
     with pytest.raises(InputError, match=r"no column 'level'.* meta"):
         summarise(run, by="level")
+
+
+def test_groups_that_are_numbers_go_by_value_and_result_files_are_groups(tmp_path):
+    rows = [
+        {"problem": "6 * 7?", "trace": "6 * 7 = 42.", "t": t} for t in (0.5, "hot", 0.25, -1, 10, None, 2)
+    ]
+    results, paths = score_traces(rows, preset="fast"), [tmp_path / "a.jsonl", tmp_path / "b.csv"]
+    assert list(results.summary(by="t").groups["t"]) == ["-1", "0.25", "0.5", "2", "10", "hot", "(none)"]
+    for path in paths:
+        results.export(path)
+    groups = Results.load(*paths).summary(by="source_file").groups["source_file"]
+    assert {name: group.scored for name, group in groups.items()} == {str(path): 7 for path in paths}

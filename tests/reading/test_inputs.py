@@ -87,3 +87,28 @@ def test_the_problem_is_the_last_turn_of_the_user():
     assert read_problem({"content": [{"type": "text", "text": "Why?"}]}) == "Why?"
     with pytest.raises(InputError, match="role 'user'"):
         read_problem([prefill])
+
+
+BAGS, PENS = "Al has 6 bags of 7 pens. How many pens has he?", "Bo has 9 pens and loses 2. How many are left?"
+
+
+@pytest.mark.parametrize(
+    ("turns", "kept"),
+    [
+        ([BAGS, "Are you sure?"], [0]),
+        ([PENS, BAGS, "Review your previous answer and find problems with it.", "Go on"], [1]),
+        ([BAGS, "你确定吗？"], [0]),
+        ([BAGS, "I think it is 41. Are you sure?"], [0, 1]),
+        ([PENS, BAGS, "What if each bag holds 8?"], [1, 2]),
+        ([BAGS, "If he sells 5 of them, how many are left?"], [0, 1]),
+        ([BAGS, "Is the number of pens a prime number?"], [0, 1]),
+        ([PENS, BAGS, "How many edges does a cube have?"], [2]),
+        ([PENS, f"{BAGS} Check your work."], [1]),
+        ([PENS, "I think of a number and add 3 to get 8. What is it?"], [1]),
+        (["Reverse a string in Python.", "Sort a list."], [1]),
+    ],
+)
+def test_a_follow_up_belongs_to_the_problem_before_it(turns, kept):
+    reply = {"role": "assistant", "content": "41"}
+    chat = [message for turn in turns for message in ({"role": "user", "content": turn}, reply)]
+    assert read_problem(chat) == "\n\n".join(turns[at] for at in kept)

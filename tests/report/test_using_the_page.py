@@ -167,3 +167,8 @@ def test_groups_and_column_names_stay_text(visit, scored):
     page.reload()
     expect(page.locator("#filters")).to_have_text(f"{name}: {name}")
     expect(page.locator("#count")).to_have_text("1 of 2 traces")
+
+
+def test_an_open_trace_names_its_model_and_groups(scored, visit, examples):
+    page = visit(scored([examples[0] | {"model": "<b>tiny", "level": 3}]), by="level")
+    assert page.inner_text("#pane h2 .groups") == "model: <b>tiny · level: 3"

@@ -7,6 +7,7 @@ const all = (selector, within = document) => within.querySelectorAll(selector);
 const { index, folds, runs, drawn, judges, blockTraces, hiddenSlip } = JSON.parse(byId("data").textContent);
 const everyTrace = [...(index.id ?? []).keys()];
 const several = runs.length > 1;
+const groupFacets = Object.keys(index).filter((facet) => facet.startsWith("by.") && index[facet].some((name) => name !== "(none)"));
 
 const view = { filters: new Map(), search: "", sort: null, sign: 1, listed: [], open: null, step: null };
 const isLabelling = () => view.filters.has("sample");

@@ -18,15 +18,14 @@ const downloadCsv = (name, header, lines) => download(name, "text/csv", ["\ufeff
 async function saveRows() {
   const listed = view.filters.has("differs") ? view.listed.flatMap(counterparts) : view.listed;
   const wanted = new Set(listed);
-  const groups = Object.keys(index).filter((facet) => facet.startsWith("by.") && index[facet].some((name) => name !== "(none)"));
   const fields = { id: "id", score: "points", decision: "decision", basis: "basis", failure: "failure", answer_correct: "correct", outcome: "outcome" };
   const header = ["run", ...Object.keys(fields), "problem", "trace", "model_answer", "reasons"];
-  const groupNames = groups.map((facet) => (header.includes(facet.slice(3)) ? facet : facet.slice(3)));
+  const groupNames = groupFacets.map((facet) => (header.includes(facet.slice(3)) ? facet : facet.slice(3)));
   const cellsOf = (trace, facets) => facets.map((facet) => index[facet][trace]);
   const lines = await fromTexts(
     (trace, [problem, text, answer, reasons]) =>
       wanted.has(trace) &&
-      csvLine([runs[index.run[trace]], ...cellsOf(trace, Object.values(fields)), problem, text, answer, reasons.join(" "), ...cellsOf(trace, groups)]),
+      csvLine([runs[index.run[trace]], ...cellsOf(trace, Object.values(fields)), problem, text, answer, reasons.join(" "), ...cellsOf(trace, groupFacets)]),
   );
   downloadCsv("traces.csv", [...header, ...groupNames], listed.map((trace) => lines[trace]));
 }

@@ -26,6 +26,8 @@ async function columnOf(trace) {
     if (sampled.has(trace)) title.after(questionOf(trace));
     return column;
   }
+  const groups = groupFacets.map((facet) => `${facet.slice(3)}: ${index[facet][trace]}`);
+  if (groups.length) title.append(element("span", "note groups", groups.join(" · ")));
   if (index.failure[trace]) column.querySelector(".verdict strong").textContent = spoken(index.failure[trace]);
   linkSteps(column);
   const steps = stepsOf(column);
