@@ -50,6 +50,8 @@ def current_problem(turns: Sequence[str]) -> list[str]:
         ['What is 6 * 7?', 'And half of that?']
     """
     kept, problems = [turns[0]], 1
+    if len(turns) == 1:
+        return kept
     # What the first turn says too, such as "check your work", is part of a template.
     template = {match.lower() for cues in _CUES for match in cues.findall(turns[0])}
     has_number = _has_number(turns[0])

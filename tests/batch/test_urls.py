@@ -1,6 +1,8 @@
 """Inputs at URLs: fsspec's file system in memory, and a web server on loopback."""
 
 import json
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -87,6 +89,8 @@ def test_a_web_address_is_read_and_its_secrets_are_never_shown(web, tmp_path, ru
     results = f"http://{web}/out.csv?signature=secret"
     assert Results.load(results).rows()[0].columns["source_file"] == f"http://{web}/a.parquet"
     write_report(results, page := tmp_path / "report.html")
+    for command, shown in (("explain", "6 * 7"), ("summary", "Scored 3 traces")):
+        assert shown in subprocess.check_output([sys.executable, "-m", "rafs", command, results], text=True)
     assert "secret" not in done.stderr + output.read_text() + page.read_text()
 
 

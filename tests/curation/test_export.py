@@ -90,6 +90,8 @@ def test_nothing_is_written_that_would_lose_or_garble_data(results_file, tmp_pat
         results.select().export(results_file)
     with pytest.raises(OutputError, match="can't read lists"):
         results.export(tmp_path / "sft.csv", "sft")
+    with pytest.raises(OutputError, match="compressed already"):
+        results.export(tmp_path / "sft.parquet.zst", "sft")
     with pytest.raises(InputError, match="score the traces again"):
         Results.load(ROOT / "tests/released/0.1.0/results.jsonl").export(tmp_path / "old.jsonl", "sft")
 
