@@ -35,7 +35,7 @@ _OTHER_WORDS = word_set(
     instruction template shot fewshot example hint judge grader critique feedback seed config format"""
 )
 _THINKING_WORDS = word_set("thinking think thought reasoning scratchpad")
-_REASONING_WORDS = _THINKING_WORDS | word_set("cot rationale trace trajectory trajectories")
+_REASONING_WORDS = _THINKING_WORDS | word_set("cot analysis rationale trace trajectory trajectories")
 """Data sets use the last of these for their own reference too."""
 _GRADING_WORDS = word_set("judge judgment judgement grader grade grading verdict evaluator")
 _MESSAGE_KEYS = ("role", "type", "parts")
@@ -43,7 +43,7 @@ _MESSAGE_KEYS = ("role", "type", "parts")
 
 def name_words(name: str) -> set[str]:
     """The words of a column's name, in lower case, each also without a plural's s."""
-    words = {word.lower() for word in _WORD.findall(str(name).replace("CoT", "Cot"))}
+    words = {word.lower() for word in _WORD.findall(re.sub("Co ?T(?![a-z])", "Cot", str(name)))}
     return words | {word.removesuffix("s") for word in words}
 
 
@@ -88,7 +88,10 @@ def is_setting(text: str) -> bool:
 
 
 def solves(text: str) -> bool:
-    """Whether text both works and concludes, as a reply does and a note or an instruction doesn't."""
+    """Whether text calculates in prose or works to an answer, as a note or a formula doesn't."""
+    is_prose = len(text.split(maxsplit=PROSE_WORDS)) > PROSE_WORDS
+    if is_prose and "=" in text and _ARITHMETIC.search(text):
+        return True
     return _states_answer(text) and ("=" in text or len(text) > ENDING_CHARACTERS)
 
 

@@ -77,6 +77,7 @@ def test_the_replies_are_found(save, extra, expected):
         ({"response": WRONG, "revised_response": T}, "'revised", {"trace": "revised_response"}, [T]),
         ({"response": T, "raw": f"<think>{REFERENCE}</think>{T}"}, "'raw'", {"trace": "response"}, [T]),
         ({"output": "42", "explanation": "6 * 7 = 42"}, "'explanation'", {"trace": "output"}, ["42"]),
+        ({"response": T, "z": "Al has six of them, and so 6 * 7 = 42."}, "'z'", {"trace": "response"}, [T]),
         ({"response": T, "gpt4": WRONG}, "'response' or 'gpt4'", {"trace": "gpt4"}, [WRONG]),
         ({"response": T, "meta": {"thinking": WRONG}}, "'meta.thinking'", {"trace": "response"}, [T]),
         ({"messages": CHAT, "rejected": WRONG}, "'messages' or 'rejected'", {"trace": "rejected"}, [WRONG]),

@@ -171,4 +171,4 @@ def test_groups_and_column_names_stay_text(visit, scored):
 
 def test_an_open_trace_names_its_model_and_groups(scored, visit, examples):
     page = visit(scored([examples[0] | {"model": "<b>tiny", "level": 3}]), by="level")
-    assert page.inner_text("#pane h2 .groups") == "model: <b>tiny · level: 3"
+    assert page.inner_text("#pane h2 .groups") == "level: 3 · model: <b>tiny"
