@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from rafs.errors import InputError
 from rafs.files.columns import CHAT_NAMES, Role, candidates, look_up
 from rafs.files.replies import (
     WORKED_SHARE,
+    is_chat,
     is_grading_name,
     is_other_name,
     is_reasoning_name,
@@ -17,9 +20,11 @@ from rafs.files.replies import (
     shows_working,
     solves,
     texts_of,
+    unwrapped,
     written_texts,
 )
 from rafs.files.rows import Fields, is_blank, plain_name
+from rafs.reading.messages import read_message
 
 ROWS_COMPARED = 20
 """Filled cells of a column that are compared with what is scored: enough to outvote a few odd ones."""
@@ -58,7 +63,7 @@ def unused_replies(rows: Sequence[Fields], names_of: Callable[[Fields], Mapping[
 
         def texts(*roles: Role) -> list[str]:
             cells = (look_up(rows[at], names[role]) for role in roles if role in names)
-            return [_spaced(text) for cell in cells for text in texts_of(cell) if text.strip()]
+            return [_spaced(text) for cell in cells for text in _all_texts(cell) if text.strip()]
 
         return _Read(names, "".join(texts("problem")[-1:]), texts("trace", "samples", "thinking"))
 
@@ -75,6 +80,16 @@ def unused_replies(rows: Sequence[Fields], names_of: Callable[[Fields], Mapping[
         if sum(_is_unused_reply(name, cell, own) for own, cell in compared) > WORKED_SHARE * len(compared):
             found.append(name)
     return found
+
+
+def _all_texts(cell: Any) -> list[str]:
+    """A chat's texts include its reasoning and its parts."""
+    if is_chat(chat := unwrapped(cell)):
+        with suppress(InputError):  # Such a row gets its error when it is read.
+            items = chat if isinstance(chat, list | tuple) else [chat]
+            messages = [item for item in items if isinstance(item, Mapping)]
+            return [piece.text for message in messages for piece in read_message(message)]
+    return texts_of(cell)
 
 
 def _cells(row: Fields) -> Iterator[tuple[str, Any]]:
