@@ -24,7 +24,7 @@ from counterfactuals.gaming import HIDING
 from counterfactuals.solved import Solved
 from rafs.maths import show
 from rafs.reading import read_trace
-from rafs.rewards import RANGES, trl_reward
+from rafs.rewards import RANGES, Reward, Rewarder, trl_reward
 from verifiers.data import Row, load, problem_key
 from verifiers.samples import Samples, graded, read_samples, shuffled
 
@@ -142,8 +142,21 @@ def hiding_lines(data: Path, traces: int) -> Iterator[Line]:
         yield line(f"Hiding a wrong step raises {name}", hidden, gain.round(9) > GAIN / 100)
 
 
-def speed_lines(data: Path, traces: int, other: Path | None) -> Iterator[Line]:
-    rows = [row | {"steps": row["trace"]} for row in shuffled(load(data, "dev/think"), "speed")[:traces]]
+def reasoning_rows(data: Path, traces: int) -> list[Row]:
+    return [row | {"steps": row["trace"]} for row in shuffled(load(data, "dev/think"), "speed")[:traces]]
+
+
+def excerpt_lines(rows: Sequence[Row]) -> Iterator[Line]:
+    """How often reading only an excerpt of the thinking gives another reward than reading all of it."""
+    for gold in (True, False):
+        given = (
+            Rewarder().reward(row["problem"], row["trace"], row["gold"] if gold else None) for row in rows
+        )
+        moved = [one.is_excerpt and abs(one.value - Reward(one.result).value) > TIE for one in given]
+        yield line(f"With {'' if gold else 'no '}gold, the excerpt moves a reward by over {TIE}", rows, moved)
+
+
+def speed_lines(rows: Sequence[Row], other: Path | None) -> Iterator[Line]:
     characters = sum(len(row["steps"]) for row in rows)
 
     def seconds(checkout: Path, gold: bool) -> float:
@@ -172,7 +185,8 @@ def main() -> None:
         *nonsense_lines(samples, size),
         *brevity_lines(samples, 3 * size),
         *hiding_lines(options.data, 2 * size),
-        *speed_lines(options.data, size // 2, options.against),
+        *excerpt_lines(reasoning_rows(options.data, size)),
+        *speed_lines(reasoning_rows(options.data, size // 2), options.against),
     ]
     publish("reward", ["Measure", "n", "`fast`"], lines, write=options.write)
 

@@ -32,6 +32,7 @@ _REASONS: dict[Rank, str] = {
     "no_answer": "The completion is empty, cut off, still thinking, or does not end on an answer.",
     "unknown": "There is no gold answer to match.",
 }
+_EXCERPT = "Only an excerpt of the thinking was read, and steps are counted without the rest."
 
 
 class StepReward(NamedTuple):
@@ -60,12 +61,14 @@ class Reward:
     """The share of the score that is left after consensus with the prompt's other completions."""
     _: KW_ONLY
     score_later: Callable[[], Result] | None = field(default=None, repr=False, compare=False)
-    """Makes the result of an unscored completion, if it is ever asked for."""
+    """Makes the result of the whole completion, if it is ever asked for."""
+    is_excerpt: bool = False
+    """Whether only an excerpt of the thinking was read."""
 
     @cached_property
     def result(self) -> Result:
-        """The scorer's result. If the reward did not need it, it is worked out on first use."""
-        if isinstance(self.evidence, Result):
+        """The scorer's result. If the reward did not need all of it, it is worked out on first use."""
+        if isinstance(self.evidence, Result) and not self.is_excerpt:
             return self.evidence
         assert self.score_later
         return self.score_later()
@@ -108,7 +111,7 @@ class Reward:
     def reason(self) -> str:
         """Why the completion got this reward. Unlike `result.reasons`, it never costs any scoring."""
         if isinstance(self.evidence, Result):
-            return " ".join(self.evidence.reasons)
+            return " ".join(self.evidence.reasons + [_EXCERPT] * self.is_excerpt)
         return _REASONS[self.rank] + (f" It could not be scored: {self.fault}" if self.fault else "")
 
     @property

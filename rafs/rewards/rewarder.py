@@ -122,7 +122,12 @@ class Rewarder:
         self._faults.record(graded)
         agreements = self._agreements(jobs, graded) if self.group else [1.0] * len(jobs)
         return [
-            Reward(one.evidence, agreement, score_later=partial(score_one, job.request, self.config))
+            Reward(
+                one.evidence,
+                agreement,
+                score_later=partial(score_one, job.request, self.config),
+                is_excerpt=one.is_excerpt,
+            )
             for job, one, agreement in zip(jobs, graded, agreements, strict=True)
         ]
 

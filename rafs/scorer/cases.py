@@ -16,7 +16,7 @@ from rafs.derivation import (
     find_lapses,
 )
 from rafs.errors import InputError
-from rafs.reading import TraceInput, read_trace
+from rafs.reading import Trace, TraceInput, read_trace
 from rafs.scorer.request import Request, check_sample_count
 
 MAX_PROBLEM_READING = 20_000_000
@@ -34,6 +34,16 @@ class Case:
     derived: DerivedAnswer
     lapses: list[Lapse]
     pool: Pool
+
+    @classmethod
+    def of(cls, request: Request, derivation: Derivation, pool: Pool) -> "Case":
+        return cls(request, derivation, derived_answer(derivation), find_lapses(derivation), pool)
+
+
+def case_alone(request: Request, trace: Trace) -> Case:
+    """The case of a request with no samples, whose trace has been through `read_trace` already."""
+    derivation = derive(_read_problem(request.problem), trace)
+    return Case.of(request, derivation, Pool([derivation]))
 
 
 def read_group(group: Sequence[Request]) -> list[Case]:
@@ -69,10 +79,7 @@ def read_group(group: Sequence[Request]) -> list[Case]:
             pools[key] = Pool([*members, *extra.elements()])
         return pools[key]
 
-    return [
-        Case(request, member, derived_answer(member), find_lapses(member), pool(request))
-        for request, member in zip(group, members, strict=True)
-    ]
+    return [Case.of(request, member, pool(request)) for request, member in zip(group, members, strict=True)]
 
 
 def _check_reading(problem: str, traces: int) -> None:

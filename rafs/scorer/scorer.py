@@ -103,7 +103,16 @@ class Scorer:
     def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, VerifierOutputs]]:
         """Each trace's result in turn, with what each verifier said of it."""
         self._plugins.prepare()
-        cases = [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
+        yield from self._examine(
+            [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
+        )
+
+    def score_cases(self, cases: list[Case]) -> list[Result]:
+        """Score traces that have been read already. No samples are drawn for them."""
+        self._plugins.prepare()
+        return [result for result, _ in self._examine(cases)]
+
+    def _examine(self, cases: list[Case]) -> Iterator[tuple[Result, VerifierOutputs]]:
         edits = [replay_edits(case.derivation) for case in cases]
         observed = self._plugins.observe(cases, edits)
         verified, prose = self._verify(cases), self._prose(cases)

@@ -12,14 +12,14 @@ BAD = f"Boom. {SILENT}"
 @pytest.fixture
 def faulty(monkeypatch):
     """A scorer with a bug that one word sets off."""
-    real = Scorer.score_groups
+    real = Scorer.score_cases
 
-    def score_groups(self, groups):
-        if any("Boom" in request.trace for group in groups for request in group):
+    def score_cases(self, cases):
+        if any("Boom" in case.request.trace for case in cases):
             raise RecursionError("too deep")
-        return real(self, groups)
+        return real(self, cases)
 
-    monkeypatch.setattr(Scorer, "score_groups", score_groups)
+    monkeypatch.setattr(Scorer, "score_cases", score_cases)
 
 
 def test_one_fault_gets_answer_match_and_is_counted_and_logged(faulty, caplog):

@@ -50,7 +50,7 @@ def test_accepted_traces_tie_whatever_their_length():
 
 
 def test_proofs_only_is_answer_match_less_refutations(monkeypatch):
-    monkeypatch.delattr(Scorer, "score_groups")
+    monkeypatch.delattr(Scorer, "score_cases")
     rewarder = Rewarder(proofs_only=True)
     rewards = rewarder.rewards([Rollout(PROBLEM, text, 22) for text in (FAITHFUL, "22", SILENT, WRONG, "")])
     assert [reward.value for reward in rewards] == [1, 1, 0.8, 0, 0]
