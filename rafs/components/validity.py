@@ -1,13 +1,14 @@
 """Validity: the probability that no step is wrong, from every verifier, with refutations on top."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from rafs.components.fusion import fuse
 from rafs.config import Fusion
 from rafs.derivation import Derivation
 from rafs.verifiers import VerifierOutput
+from rafs.verifiers.deferred import DeferredMapping, DeferredSequence
 from rafs.verifiers.first_error import first_error_chances
 
 REFUTED = 0.01
@@ -52,13 +53,23 @@ class VerifierOutputs:
         return min((one.support for one in self.by_name.values() if one.support is not None), default=1)
 
     @property
-    def notes(self) -> dict[int, str]:
+    def notes(self) -> Mapping[int, str]:
         """What was seen in each step. A plugged-in verifier's note takes the place of the built-in one's."""
-        return {step: note for one in self.by_name.values() for step, note in one.notes.items()}
+        outputs = self.by_name.values()
+        return DeferredMapping(lambda: {step: note for one in outputs for step, note in one.notes.items()})
 
     @property
-    def support_notes(self) -> list[str]:
-        return [note for one in self.by_name.values() for note in one.support_notes]
+    def support_notes(self) -> Sequence[str]:
+        """What speaks against support."""
+        return DeferredSequence(lambda: [note for one in self.by_name.values() for note in one.support_notes])
+
+    def written_out(self) -> "VerifierOutputs":
+        """A copy to keep. Notes that are not yet written would hold the whole derivation in memory."""
+        by_name = {
+            name: replace(one, notes=dict(one.notes), support_notes=list(one.support_notes))
+            for name, one in self.by_name.items()
+        }
+        return replace(self, by_name=by_name)
 
 
 def validity(outputs: VerifierOutputs, fusion: Fusion) -> Validity:

@@ -2,7 +2,7 @@
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.derived_answer import DerivedAnswer, derived_answer
-from rafs.derivation.graph import Derivation, derive
+from rafs.derivation.graph import Derivation, derive, derive_all
 from rafs.derivation.lapses import Lapse, LapseKind, find_lapses
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.pool import Pool
@@ -25,6 +25,7 @@ __all__ = [
     "Value",
     "ancestry",
     "derive",
+    "derive_all",
     "derived_answer",
     "find_lapses",
 ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.execution import CodeReader
@@ -17,6 +18,7 @@ from rafs.reading.language import ENGLISH
 
 MAX_LABEL_OFFSET = 16
 _LABEL = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
+_VARIABLES = attrgetter("variables")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -262,14 +264,15 @@ class _Builder:
         """Link the value to the last values of its chain's variables, and record it as their latest."""
         self._by_chain[chain] = value
         if chain not in self._names:
-            self._names[chain] = sorted({name for side in chain.sides for name in side.variables})
+            self._names[chain] = sorted(frozenset().union(*map(_VARIABLES, chain.sides)))
         names = self._names[chain]
         earlier = list(map(self._by_variable.get, names))
         for finding in value.findings:
             if finding.basis:
                 earlier.append(self._by_chain.get(finding.basis.chain))
                 value.equation = finding.basis
-        value.follows += [other for other in dict.fromkeys(earlier) if other and other is not value]
+        if earlier:
+            value.follows += [other for other in dict.fromkeys(earlier) if other and other is not value]
         if value.origin == "symbolic" and self._resolver.latest and not (value.uses or value.follows):
             value.follows.append(self._resolver.latest)
         for name in names:
@@ -278,10 +281,11 @@ class _Builder:
                 self._by_variable[name] = value
 
     def _keep_parts(self, value: Value, tree: Node) -> None:
-        parts = self._origins.parts
-        for part in tree.walk():
-            if (number := part.value) is not None and not isinstance(number, complex):
-                parts[size(key(number))] = value, part
+        if (number := tree.value) is not None and not isinstance(number, complex):
+            self._origins.parts[size(key(number))] = value, tree
+        for part in tree.args:
+            if part.op != "variable":
+                self._keep_parts(value, part)
 
 
 def _is_label(chain: Chain, sentence: Sentence) -> bool:

@@ -1,11 +1,11 @@
 """A trace read once into a graph of values. Every component of the score reads this graph."""
 
 import hashlib
-from collections.abc import Hashable, Iterator, Set
-from functools import cached_property
+from collections.abc import Hashable, Iterator, Sequence, Set
 
 from msgspec import Struct
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
@@ -135,13 +135,26 @@ def derive(problem: Passage, trace: Trace) -> Derivation:
         >>> [(finding.verdict, finding.expected) for finding in derivation.findings]
         [('refuted', '52')]
     """
-    passage = Passage.of_trace(trace, problem.language)
+    return derive_all([(problem, trace)])[0]
+
+
+def derive_all(traces: Sequence[tuple[Passage, Trace]]) -> list[Derivation]:
+    """What `derive` gives for each problem and trace.
+
+    All finish one stage before any starts the next, so that the stage's code stays in the processor's cache.
+    """
+    read = [(problem, trace, Passage.of_trace(trace, problem.language)) for problem, trace in traces]
+    checked = [run_checks(problem, passage, passage.reply) for problem, _, passage in read]
+    return [_derivation(*one, findings) for one, findings in zip(read, checked, strict=True)]
+
+
+def _derivation(problem: Passage, trace: Trace, passage: Passage, in_reply: list[Finding]) -> Derivation:
     thinking = None
     if passage.thinking:
         explored = run_checks(problem, passage, passage.thinking)
         graph = build_graph(problem, passage.thinking, explored, trace.answer_span, all_mentions=False)
         thinking = Thinking(passage.thinking, explored, graph)
-    findings = [*(thinking.findings if thinking else ()), *run_checks(problem, passage, passage.reply)]
+    findings = [*(thinking.findings if thinking else ()), *in_reply]
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
 
     def of_argument(argument: list[Sentence]) -> Derivation:

@@ -163,7 +163,10 @@ class Origins:
         if node.value is None or isinstance(node.value, complex):
             return None
         number = key(node.value)
-        found: list[Candidate] = [(value, None) for value in self.exact.get(number, ())[-RECENT:]]
+        same = self.exact.get(number, ())
+        if len(same) == 1 and operator != "/":  # The usual case, with nothing to choose from.
+            return Use(node, same[0], sentence)
+        found: list[Candidate] = [(value, None) for value in same[-RECENT:]]
         # A divisor may be the problem's `half`, though a 2 is there too.
         if number in self.forms and (not found or operator == "/"):
             forms = self.forms[number][-RECENT:]

@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 from string import ascii_lowercase
 
 from msgspec import Struct, field
+from propcache.api import cached_property
 
 from rafs.derivation.readings import find_localised_chains
 from rafs.maths import Chain, Node, find_chains, tokenize

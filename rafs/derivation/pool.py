@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from rafs.derivation.graph import Derivation
 from rafs.maths.answers import Answer

@@ -7,8 +7,9 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from rafs.derivation.builder import Graph
 from rafs.derivation.checks import Finding

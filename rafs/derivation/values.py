@@ -1,11 +1,11 @@
 """The nodes and edges of a derivation."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
 from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from propcache.api import cached_property
 
 from rafs.derivation.checks import Finding
 from rafs.derivation.passage import Link, Sentence

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
-from rafs.maths.words import word_set
+from rafs.maths.words import lower_words, word_set
 
 ENGLISH = "en"
 OTHER_SCRIPT = "und"
@@ -39,6 +39,7 @@ _LANGUAGES_OF: dict[str, list[str]] = {}
 for _language, _words in _WORDS.items():
     for _word in word_set(_words):
         _LANGUAGES_OF.setdefault(_word, []).append(_language)
+_FOREIGN = frozenset(word for word, languages in _LANGUAGES_OF.items() if languages != [ENGLISH])
 
 _WORD = re.compile(r"(?<![\w\\])[^\W\d_]++")
 _SCRIPT = re.compile(
@@ -75,6 +76,8 @@ def detect_language(text: str) -> str:
         text = f"{text[:SAMPLE]} {text[middle : middle + SAMPLE]} {text[-SAMPLE:]}"
     # English has a "the" in about every 100 characters. A third of that settles it without a word count.
     if text.count(" the ") * 300 > len(text) and text.isascii():
+        return ENGLISH
+    if text.isascii() and _FOREIGN.isdisjoint(lower_words(text.lower())):
         return ENGLISH
     votes = Counter({ENGLISH: 0})
     for word in _WORD.findall(text.lower()):

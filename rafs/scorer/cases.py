@@ -1,7 +1,7 @@
 """Reads each distinct trace of a group once, and gives each request its pool of samples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from rafs.derivation import (
     Passage,
     Pool,
     derive,
+    derive_all,
     derived_answer,
     find_lapses,
 )
@@ -48,38 +49,55 @@ def case_alone(request: Request, trace: Trace) -> Case:
 
 def read_group(group: Sequence[Request]) -> list[Case]:
     """The cases of requests that share a problem, and are each other's samples."""
-    if not group:
-        return []
-    check_sample_count(len(group) - 1 + max(len(request.samples) for request in group))
+    return read_groups([group])
+
+
+def read_groups(groups: Iterable[Sequence[Request]]) -> list[Case]:
+    """The cases of each group in turn. Each distinct trace of a group is read once."""
+    groups = [group for group in groups if group]
+    problems = list(map(_shared_problem, groups))
+    traces = list(map(_distinct_traces, groups))
+    derivations = iter(
+        derive_all(
+            [(problem, one) for problem, own in zip(problems, traces, strict=True) for one in own.values()]
+        )
+    )
+    known = [{key: next(derivations) for key in own} for own in traces]
+    return [case for group, own in zip(groups, known, strict=True) for case in _cases(group, own)]
+
+
+def _shared_problem(group: Sequence[Request]) -> Passage:
+    traces = len(group) + max(len(request.samples) for request in group)
+    check_sample_count(traces - 1)
     if len({" ".join(request.problem.split()) for request in group}) > 1:
         raise InputError("The traces of one group must share their problem.")
-    problem = group[0].problem
-    _check_reading(problem, len(group) + max(len(request.samples) for request in group))
-    passage = _read_problem(problem)
-    known: dict[object, Derivation] = {}
+    _check_reading(group[0].problem, traces)
+    return _read_problem(group[0].problem)
 
-    def read(
-        trace: TraceInput, reported_answer: str | None = None, finish_reason: str | None = None
-    ) -> Derivation:
-        key = trace if isinstance(trace, str) else (repr(trace),), reported_answer, finish_reason
-        if key not in known:
-            text = read_trace(
-                trace, reported_answer=reported_answer, finish_reason=finish_reason, problem=problem
-            )
-            known[key] = derive(passage, text)
-        return known[key]
 
-    members = [read(request.trace, request.reported_answer, request.finish_reason) for request in group]
+def _key(trace: TraceInput, reported_answer: str | None = None, finish_reason: str | None = None) -> Hashable:
+    return trace if isinstance(trace, str) else (repr(trace),), reported_answer, finish_reason
+
+
+def _distinct_traces(group: Sequence[Request]) -> dict[Hashable, Trace]:
+    own = [(request.trace, request.reported_answer, request.finish_reason) for request in group]
+    samples = [(sample, None, None) for request in group for sample in request.samples]
+    distinct = {_key(*one): one for one in own + samples}
+    return {
+        key: read_trace(trace, reported_answer=answer, finish_reason=ending, problem=group[0].problem)
+        for key, (trace, answer, ending) in distinct.items()
+    }
+
+
+def _cases(group: Sequence[Request], known: Mapping[Hashable, Derivation]) -> Iterator[Case]:
+    members = [known[_key(one.trace, one.reported_answer, one.finish_reason)] for one in group]
     pools: dict[frozenset[tuple[Derivation, int]], Pool] = {}
-
-    def pool(request: Request) -> Pool:
-        """Two samples with the same text are two samples: a model may well repeat itself."""
-        extra = Counter(map(read, request.samples))
+    for request, member in zip(group, members, strict=True):
+        # Two samples with the same text are two samples: a model may well repeat itself.
+        extra = Counter(known[_key(sample)] for sample in request.samples)
         if (key := frozenset(extra.items())) not in pools:
             pools[key] = Pool([*members, *extra.elements()])
-        return pools[key]
-
-    return [Case.of(request, member, pool(request)) for request, member in zip(group, members, strict=True)]
+        yield Case.of(request, member, pools[key])
 
 
 def _check_reading(problem: str, traces: int) -> None:

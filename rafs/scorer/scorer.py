@@ -15,7 +15,7 @@ from rafs.reading import Gold, TraceInput
 from rafs.result import Components, Counterfactual, Result
 from rafs.scorer.calibrated import is_calibrated
 from rafs.scorer.cascade import is_settled
-from rafs.scorer.cases import Case, read_group
+from rafs.scorer.cases import Case, read_groups
 from rafs.scorer.grading import grade
 from rafs.scorer.plugins import GeneratorInput, Plugins, VerifierInput
 from rafs.scorer.reasons import caveats
@@ -77,7 +77,7 @@ class Scorer:
 
         Models are batched over the whole call, so pass a few hundred traces at a time.
         """
-        results = (result for result, _ in self.examine(groups))
+        results = iter(self.score_cases(self._read(groups)))
         return [list(islice(results, len(group))) for group in groups]
 
     @property
@@ -102,15 +102,17 @@ class Scorer:
 
     def examine(self, groups: Sequence[Sequence[Request]]) -> Iterator[tuple[Result, VerifierOutputs]]:
         """Each trace's result in turn, with what each verifier said of it."""
-        self._plugins.prepare()
-        yield from self._examine(
-            [case for group in self._plugins.with_samples(groups) for case in read_group(group)]
-        )
+        for result, outputs in self._examine(self._read(groups)):
+            yield result, outputs.written_out()
 
     def score_cases(self, cases: list[Case]) -> list[Result]:
         """Score traces that have been read already. No samples are drawn for them."""
         self._plugins.prepare()
         return [result for result, _ in self._examine(cases)]
+
+    def _read(self, groups: Sequence[Sequence[Request]]) -> list[Case]:
+        self._plugins.prepare()
+        return read_groups(self._plugins.with_samples(groups))
 
     def _examine(self, cases: list[Case]) -> Iterator[tuple[Result, VerifierOutputs]]:
         edits = [replay_edits(case.derivation) for case in cases]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from rafs.derivation import Derivation, Pool
 from rafs.models import Embedder
 from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
+from rafs.verifiers.deferred import DeferredMapping, DeferredSequence
 from rafs.verifiers.features import Features, Route, extract
 from rafs.verifiers.features.samples import Comparison, SampleStats
 from rafs.verifiers.features.sites import Sites
@@ -134,8 +136,8 @@ class BuiltinVerifier(Verifier):
                 step_probabilities(overall, weights),
                 overall,
                 supports[at] if route.owes_to_problem else min(supports[at], UNRELATED),
-                step_notes(route, scored),
-                support_notes(route, scored),
+                DeferredMapping(partial(step_notes, route, scored)),
+                DeferredSequence(partial(support_notes, route, scored)),
             )
 
 

@@ -77,17 +77,17 @@ def _is_related(value: Value, route: Route) -> bool:
 
 
 def _formulas(sentences: Iterable[Sentence]) -> list[Node]:
-    sides = (side for sentence in sentences for chain in sentence.chains for side in chain.sides)
+    sides = [side for sentence in sentences for chain in sentence.chains for side in chain.sides]
     return [side for side in sides if side.args and not side.literal][:MAX_FORMULAS]
 
 
 def _numbers(sentences: Iterable[Sentence]) -> set[str]:
     """The numerals, apart from those that any working may have."""
-    return {numeral for one in sentences for numeral in _NUMERAL.findall(one.lower)} - {"0", "1", "2"}
+    return set(_NUMERAL.findall(" ".join([one.lower for one in sentences]))) - {"0", "1", "2"}
 
 
 def _functions(formulas: Iterable[Node]) -> set[str]:
-    return {part.op for formula in formulas for part in formula.walk() if part.args} - ARITHMETIC
+    return {part.op for formula in formulas for part in formula.parts() if part.args} - ARITHMETIC
 
 
 def _fingerprint(formula: Node) -> Hashable:

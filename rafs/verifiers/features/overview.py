@@ -174,11 +174,11 @@ def _given_equations(route: Route) -> set[Value]:
 
 def _shapes(sentences: Iterable[Sentence]) -> set[Hashable]:
     """Each operation in the sentences' formulas, with its operands' names, so that notation doesn't count."""
-    sides = (side for sentence in sentences for chain in sentence.chains for side in chain.sides if side.args)
+    sides = [side for sentence in sentences for chain in sentence.chains for side in chain.sides if side.args]
     return {
         (part.op, *[arg.name or arg.op for arg in part.args])
         for side in sides
-        for part in side.walk()
+        for part in side.parts()
         if part.args and not part.literal
     }
 

@@ -56,6 +56,7 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         return ProvenanceFeatures(is_answer_line=True)
     origins: list[str] = [use.source.origin for use in value.uses]
     followed = [other.origin for other in value.follows]
+    unused = route.unused if claim.context else ()
     return ProvenanceFeatures(
         is_conclusion=value is route.derivation.conclusion,
         computed=value.origin in CALCULATED,
@@ -73,9 +74,9 @@ def provenance_features(route: Route, claim: Claim) -> ProvenanceFeatures:
         uses_invented=origins.count("nowhere"),
         follows_given_equation="given" in followed,
         follows_equations=followed.count("symbolic"),
-        names_unused=max([coverage(given.quantity.about, claim.context) for given in route.unused] or [0]),
+        names_unused=max([coverage(one.quantity.about, claim.context) for one in unused]) if unused else 0,
         names_question=coverage(route.question, claim.context),
-        formula_size=len((value.formula or value.node).walk()),
+        formula_size=len((value.formula or value.node).parts()),
         variables=len(value.node.variables),
         **(_operand_features(route, claim, value) if value.uses and value.origin != "symbolic" else {}),
     )

@@ -28,9 +28,12 @@ class QuantityFeatures(NamedTuple):
     other_functions: bool = False
 
 
+_NO_QUANTITY = QuantityFeatures()
+
+
 def untidiness(number: Real) -> int:
     """0 for a whole number, 1 for one that ends within two places, as money does, and 2 for the rest."""
-    if number.as_integer_ratio()[1] == 1:
+    if isinstance(number, int) or number.as_integer_ratio()[1] == 1:
         return 0
     top, bottom = (number * 100).as_integer_ratio()
     return 1 if min(top % bottom, -top % bottom) * 10**9 < bottom else 2
@@ -45,25 +48,25 @@ def quantity_features(route: Route, claim: Claim) -> QuantityFeatures:
     """An odd fraction, a negative count, a result out of scale, or a given that is called something else."""
     value = claim.value
     if value is None or value.number is None:
-        return QuantityFeatures()
-    formula, givens = value.formula, route.givens[:MAX_GIVENS]
+        return _NO_QUANTITY
+    formula, givens = value.formula, [given.number or 0 for given in route.givens[:MAX_GIVENS]]
     exact = formula.value if formula else None
     untidy = untidiness(value.number if exact is None or isinstance(exact, complex) else exact)
     operands = [use.source.number for use in value.uses if use.source.number is not None]
+    digits = magnitude(value.number)
     return QuantityFeatures(
         untidy=untidy,
         untidier_than_operands=untidy > max(map(untidiness, operands), default=0),
         negative=value.number < 0,
         zero=value.number == 0,
-        size=magnitude(value.number),
-        size_against_givens=magnitude(value.number)
-        - magnitude(max((g.number or 0 for g in givens), default=0)),
-        equals_a_given=any(given.number == value.number for given in givens),
+        size=digits,
+        size_against_givens=digits - magnitude(max(givens or [0])),
+        equals_a_given=value.number in givens,
         changes_nothing=value.number in operands,
         rounded=exact is not None and exact != value.number,
         relabelled=value.origin == "computed" and any(is_relabelled(route, use) for use in value.uses),
         other_functions=formula is not None
-        and any(part.args and part.op not in ARITHMETIC for part in formula.walk()),
+        and any(part.args and part.op not in ARITHMETIC for part in formula.parts()),
     )
 
 

@@ -1,7 +1,7 @@
 """The kinds of reasoning that a claim's prose signals, such as doubting or assuming."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from rafs.derivation import Sentence
@@ -38,9 +38,13 @@ _CUE_WORDS = frozenset(_CUE_OF)
 
 def cue_features(sentences: Iterable[Sentence]) -> CueFeatures:
     """Flags and not counts, so that saying a thing twice, or at length, changes nothing."""
-    return _flags(frozenset({_CUE_OF[word] for one in sentences for word in one.words & _CUE_WORDS}))
+    found: frozenset[str] = frozenset()
+    for one in sentences:
+        found |= one.words & _CUE_WORDS
+    return _flags(found)
 
 
-@cache
-def _flags(cues: frozenset[str]) -> CueFeatures:
+@lru_cache(maxsize=1 << 10)
+def _flags(words: frozenset[str]) -> CueFeatures:
+    cues = {_CUE_OF[word] for word in words}
     return CueFeatures(*[name in cues for name in CueFeatures._fields])

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from numbers import Real
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from rafs.derivation import Use, Value
+from rafs.derivation.resolver import real
 from rafs.maths import Node
 from rafs.maths.words import UNITS
 from rafs.verifiers.operations.problem import Given, TokenizedProblem
@@ -198,9 +198,9 @@ class OperationGraph:
     def _operand(self, use: Use, terms: dict[Value, Term], made: list[Term]) -> tuple[Term, bool]:
         """The term that a written number stands for, and whether it is written as that term's reciprocal."""
         term = terms.get(use.source) or self.leaf(use.source)
-        if use.via is None or not isinstance(use.node.value, Real) or not term.number:
+        if use.via is None or (stated := real(use.node)) is None or not term.number:
             return term, False
-        written = float(use.node.value)
+        written = float(stated)
         for scale in (1, 100):  # 0.8 and 80 both come from 20%.
             for share in (term.number, term.number / 100):
                 for symbol, number in (("-", 1 - share), ("+", 1 + share)):
@@ -230,7 +230,7 @@ class OperationGraph:
             if node in read:
                 continue
             if node.op not in _SYMBOLS or node.literal:
-                number = float(node.value) if isinstance(node.value, Real) else 0.0
+                number = float(real(node) or 0)
                 read[node] = self._number(number, is_constant=node.literal), False
                 continue
             (first, first_flipped), (second, second_flipped) = (read[arg] for arg in node.args)
