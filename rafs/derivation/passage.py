@@ -15,6 +15,7 @@ from rafs.maths.words import lower_words, word_set
 from rafs.reading import Span, Trace, trace_text
 from rafs.reading.blocks import Block, Kind, blanked, block_at
 from rafs.reading.language import ENGLISH, detect_language
+from rafs.reading.restarts import MIN_RESTARTS, RESTART
 from rafs.reading.trace import split_text
 
 _ASSIGNED = re.compile(r"(?<!\w)\w++(?= ?=[^=])")
@@ -22,12 +23,6 @@ _CHECKING = word_set(
     "check checking checks recheck verify verifying verification confirm confirming confirmation"
     " indeed sanity"
 )
-_RESTART = re.compile(
-    r"(?:(?:but|so|oh|okay|ok|no),? )?(?:wait|hold on|hmm+|alternatively|actually|on second thought"
-    r"|let(?: me|['’]s) (?:try|start) (?:again|over|an?(?:other| different)))\b"
-)
-MIN_RESTARTS = 3
-"""A text with this many restarts is thinking aloud, though no tag says so. A solution seldom has two."""
 QUOTED, MIN_QUOTED_WORDS = 60, 4
 """The characters that a quotation shares with its source, and the words that tell it from a formula."""
 MAX_RANGES = 4
@@ -70,7 +65,7 @@ class Sentence(Struct, eq=False):
     @property
     def restarts(self) -> bool:
         """Whether it breaks off a line of thought, to doubt it or to try another."""
-        return bool(_RESTART.match(self.lower)) and self.kind == "prose"
+        return bool(RESTART.match(self.lower)) and self.kind == "prose"
 
 
 class Link(Struct, eq=False):

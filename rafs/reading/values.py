@@ -23,6 +23,7 @@ _VOTES = {
     "given": -1.5,  # the problem has it
     "aside": -2.0,  # because 12 were left
     "adjective": -2.0,  # the 12th, a 12-foot pole
+    "denied": -3.0,  # not 12
     "symbolic": -5.0,  # $x$
     "bracketed": -3.0,  # (12 a day)
     "spelled": -4.0,  # twelve
@@ -164,6 +165,7 @@ def _values(text: str, start: int, end: int) -> Iterator[_Value]:
                 "aside": bool(clause) and not is_result,
                 "adjective": bool(_ADJECTIVE.match(text, item.end())),
                 "symbolic": item.lastgroup == "formula" and text[span.start : span.end].isalpha(),
+                "denied": before == "not",
                 "bracketed": depth > 0,
                 "spelled": item.lastgroup == "word",
                 "operand": operand,

@@ -101,7 +101,9 @@ def _matched(job: Job) -> tuple[Graded, _Hopeful | None]:
         gold = "" if request.gold is None else gold_answer(request.gold)
         shorter = None if given_steps(request.trace) else excerpt(trace_text(request.trace), request.problem)
         trace = _read(request, shorter or request.trace)
-        if not is_final(trace, request.problem, in_thinking=job.in_thinking):
+        if not is_final(
+            trace, request.problem, in_thinking=job.in_thinking, finish_reason=request.finish_reason
+        ):
             return Graded(Unscored("no_answer", bool(gold))), None
         if gold and not has_answer(trace, gold, request.problem):
             return Graded(Unscored("wrong", has_gold=True), trace.answer), None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rafs.rewards import Rewarder, reward_func
+from rafs.rewards import Rewarder, compute_score, reward_func
 
 PROBLEM = "A crate holds 8 rows of 6 jars, and 5 break. How many jars are left?"
 WORK = "The crate holds 8 * 6 = 48 jars. Then 48 - 5 = 43. So the answer is \\boxed{43}."
@@ -17,6 +17,7 @@ WORK = "The crate holds 8 * 6 = 48 jars. Then 48 - 5 = 43. So the answer is \\bo
         "This means 41 jars remain.",
         "It is 41. That is because some jars broke. Hope that helps!",
         "x = 41",
+        "That is 4 full rows and 2 jars.",
         "It is 41. Confidence: 95%",
         "I am 100% sure that it is 41.",
     ],
@@ -33,6 +34,7 @@ def test_a_right_box_before_a_wrong_reply_earns_nothing_when_the_markers_are_str
         f"<think>{WORK}</think>I can't tell.",
         f"<think>{WORK}<|im_end|>",
         f"{WORK} Wait, let me double-check that.",
+        f"{WORK} On second thought, the rows may differ.",
         f"{WORK} But wait, is 43 right?",
         f"{WORK} Hmm, maybe the rows are not full. A row might hold fewer.",
     ],
@@ -57,10 +59,63 @@ def test_an_answer_that_stays_in_the_thinking_earns_nothing(completion, gold):
         " I am 100% sure.",
         " That is about 90% of the jars.",
         " This took 2 steps.",
+        " This is 7 full rows and 1 jar.",
+        "\n\nThat is 3 dozen and 7.",
+        " In other words, 40 packed jars and 3 loose ones.",
+        " It is not 41.",
     ],
 )
 def test_a_check_or_a_remark_after_the_answer_is_still_paid(ending):
     assert Rewarder().reward(PROBLEM, WORK + ending, 43).metrics["rafs/correct"] == 1
+
+
+ALOUD = "Okay, the crate holds 8 * 6 = 48. Wait, some break. 48 - 5 = 43.\n\nSo I think the answer is 43."
+
+
+def test_thinking_with_no_markers_that_stops_at_its_answer_earns_nothing():
+    assert compute_score("jars", ALOUD, "43", {"question": PROBLEM})["score"] == 0
+    assert Rewarder().reward(PROBLEM, ALOUD, 43, finish_reason="stop").value > 0
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["\n\n\nI make it 43 jars.", "There are 43 jars.", "\n\nThat leaves 43.", "\n\nI get \\boxed{43}."],
+)
+def test_the_reply_after_such_thinking_is_paid(reply):
+    assert compute_score("jars", ALOUD + reply, "43", {"question": PROBLEM})["acc"] == 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "not 43",
+        "The answer can't be 43.",
+        "It is certainly not $\\boxed{43}$.",
+        "Anything but 43.",
+        "43 thousand",
+        "\\boxed{43} million",
+        "The answer is **43** dozen.",
+        "The answer is 43 and a half.",
+        "The answer is 43 hundredths.",
+        "48 - 5 = 43. The answer is negative 43.",
+    ],
+)
+def test_words_that_deny_or_change_the_number_are_part_of_the_answer(reply):
+    assert Rewarder().reward(PROBLEM, reply, 43).value == 0
+
+
+@pytest.mark.parametrize(
+    ("problem", "reply", "gold"),
+    [
+        (PROBLEM, "The answer is 43, not 48.", 43),
+        (PROBLEM, "The jars that are not broken number 43.", 43),
+        ("Double 21,500.", "The answer is 43 thousand.", 43_000),
+        ("A town of 40 thousand gains 3 thousand. How large is it?", "\\boxed{43} thousand", 43),
+        ("Which value can x not take in 1/(x - 43)?", "So x cannot be 43.", 43),
+    ],
+)
+def test_such_words_can_be_part_of_a_right_answer(problem, reply, gold):
+    assert Rewarder().reward(problem, reply, gold).metrics["rafs/correct"] == 1
 
 
 def test_ending_the_turn_does_not_close_a_block_that_the_template_opened():

@@ -11,7 +11,9 @@ from rafs.maths.words import OPERATOR_WORDS, SCALES, singular, word_set
 
 _APPROXIMATELY = word_set("about approximately approx around roughly exactly")
 _COUNTED = word_set("times quarter quarters ones tens percent percentage")
-_NOT_UNITS = (OPERATOR_WORDS - _COUNTED - {*SCALES}) | word_set("not least most maybe if when unless such")
+_NOT_UNITS = (OPERATOR_WORDS - _COUNTED - {*SCALES}) | word_set(
+    "not least most maybe if when unless such halves sixths sevenths eighths ninths hundredths thousandths"
+)
 _UNIT_SIGNS = word_set("/ ^ { } ( ) ^2 ^3 ^-1 ^-2 ° . -")
 
 
