@@ -124,7 +124,8 @@ def ends_cleanly(tokens: Sequence[Token], end: int, after: int) -> bool:
     last, token, following = tokens[end - 1], tokens[after], tokens[after + 1]
     if last.kind == "words" and after == end and not token.maths:
         is_compound = token.text == "," and following.kind == "number" and _alike(last, tokens[after + 2])
-        return not (is_compound or _ties(last.text, token))
+        opens_a_claim = last.text in ("and", "or") and following.kind == "relation"  # `2 * 4 and 9 = 3 * 3`
+        return opens_a_claim or not (is_compound or _ties(last.text, token))
     if token.kind == "words":
         if last.kind == "letter" and following.text in ("/", "*", "+") and " " not in token.text:
             return token.text in LEADING_WORDS  # The unknown has a unit, as in `x girls / 0.6`.
@@ -140,9 +141,13 @@ def ends_cleanly(tokens: Sequence[Token], end: int, after: int) -> bool:
         return False
     if token.kind in ("break", "relation") or token.text == "!":
         return True
+    if token.text == ")" and not token.maths and following.kind in ("break", "words"):
+        return True  # It closes a remark, as in `(since 3 + 4 = 7)`.
     if token.text == "(":
         if token.start == last.end and tokens[after + 2].kind == "operator":
             return False  # `2(length + width)`
+        if token.maths and _parts_formulas(tokens, after, -1) and tokens[end].text != "$":
+            return True  # The next of several formulas in a row.
         return following.kind == "words" or (not token.maths and token.start > last.end and after > end)
     return _parts_formulas(tokens, after, -1) or (last.kind == "words" and last.text in ("or", "and"))
 

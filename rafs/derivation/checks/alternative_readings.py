@@ -64,7 +64,8 @@ def alternative_reading(link: Link, worked: Node, stated: Node, context: Context
         return "units"
     if _has_own_rules(claim) or (is_equality and (_is_congruent(claim) or _leaves_carry_unsaid(claim))):
         return "notation"
-    return "notation" if any(_holds(claim, *values) for values in _readings(claim)) else None
+    others = (values for values in _readings(claim) if values != (claim.value, claim.claimed))
+    return "notation" if any(_holds(claim, *values) for values in others) else None
 
 
 def _readings(claim: NumericClaim) -> Iterator[tuple[Number | None, Number | None]]:

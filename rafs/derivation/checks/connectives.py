@@ -16,6 +16,7 @@ LEADS_ON = word_set(
     "we us i get gets got have obtain find give gives giving yield yields yielding so thus hence therefore"
     " then now next finally this that it these which is are be can to the a as s let will means implies leads"
     " leading results resulting in becomes become step further follows need d ll our"
+    " me do doing"
 )
 SIMPLIFIES = word_set(
     "simplify simplifies simplifying simplified expand expands expanding factor factors factoring factored"
@@ -38,7 +39,7 @@ _OF_EQUATION = word_set(
 )
 _BRINGS_IN = word_set(
     "substitute substituting substitution plug plugging equations given since using if when case suppose"
-    " assume similarly also other another first second third or try check original"
+    " assume similarly also other another first second third or try check original wrong incorrect mistake"
 )
 _ARROW = re.compile(r"\\(?:implies|iff|[RL]\w{0,12}arrow)|[⇒⟹]|=>")
 _MARKUP = re.compile(
@@ -60,7 +61,33 @@ _PAUSE = re.compile(
     re.IGNORECASE,
 )
 """An interjection that fills a clause. It could be put anywhere, so it does not say what follows."""
-_BREAK = re.compile(r"\n|\\\\|\\\]|\$\$")
+_DOUBTS = word_set("wait hold hang hm hmm hmmm um uh oh ah actually no oops check recheck verify again")
+"""Words of a pause after which the trace may correct itself."""
+_SENTENCE = re.compile(r"(?<![\w\\,{])(?<![\w,] )[A-Z][A-Za-z'’, -]*+[.!]")
+"""A sentence with no maths in it."""
+_REMARKS = word_set(
+    "this that it here there is are was be the an we me us my our ll re let now so and but very quite really"
+    " just too all of to with in on at for by about through as not far key crucial important main essential"
+    " critical tricky hard easy simple straightforward routine standard clear obvious good great nice fine"
+    " correct right true sure interesting step steps part point idea insight moment bit little way track"
+    " progress think thinking see proceed proceeding continue continuing go going keep carry move take time"
+    " work working look looks seems makes make sense careful carefully care slowly closely attention pay focus"
+    " note should must need will can do done almost nearly getting close deep breath indeed clearly matters"
+)
+"""A sentence of these words alone is about the working, and names nothing that a formula could be of."""
+_TURNS_AWAY = _BRINGS_IN | word_set(
+    "cases consider instead alternatively new different but however not error correct"
+    " correction should back return recall remember equation condition constraint relation formula need want"
+    " must know solution solutions possibility possibilities approach method"
+)
+"""Words by which a sentence may turn from the last formula to another."""
+_POINTS_BACK = word_set("this that it these which written")
+"""In `this can be written as`, the formula may put the sentence before into symbols."""
+_METHODS = re.compile(
+    r"\b(?:us(?:e|ing)|apply(?:ing)?) the (?:quadratic formula|distributive (?:property|law))"
+)
+"""These name an operation, and bring in no other equation."""
+_BREAK = re.compile(r"\n|\\\\|\\\]|\$\$|^\s?\\\) \\\(\s?$")
 _WORD = re.compile(r"[a-z]{2,}")
 _RELATION = re.compile(r"[=<>≤≥≡]|\\(?:[lg]eq?|equiv|neq?|approx)\b")
 
@@ -123,20 +150,54 @@ class Connective:
         return is_named and self.words.isdisjoint(_BRINGS_IN) and not _OBJECT.search(self.plain)
 
     @property
+    def stays(self) -> bool:
+        """It names no other equation, case or trial, whatever else it says."""
+        return self.words & _BRINGS_IN <= {"or"} and not self.has_claim
+
+    @property
     def dismisses(self) -> bool:
         """It may take back what was just written."""
         return not self.words.isdisjoint(("no", "oops"))
 
+    @property
+    def hesitates(self) -> bool:
+        """It casts doubt on what was just written, as `Wait.` does and `Let me think.` does not."""
+        return not self.words.isdisjoint(_DOUBTS)
+
     def without_pauses(self) -> "Connective":
-        """The same with no `Wait.`, `Hmm,` or the like; itself if it has none."""
-        if self.words.isdisjoint(_PAUSES) or (text := _PAUSE.sub(" ", self.text)) == self.text:
+        """The same with no `Wait.`, `This is the key step.` or the like; itself if it has none.
+
+        Before words that name an operation, any sentence is passed over that has no maths and doesn't turn
+        to another formula.
+        """
+        text = self.text if self.words.isdisjoint(_PAUSES) else _PAUSE.sub(" ", self.text)
+        if "." not in text.lstrip("$\\)] .") and "!" not in text:
+            return self._with_text(text)
+        rest = self._with_text(_SENTENCE.sub(lambda one: " " if _is_remark(one[0]) else one[0], text))
+        if rest.transforms or rest.words.isdisjoint(VERBS):
+            return rest
+        bare = rest._with_text(_SENTENCE.sub(lambda one: " " if _is_aside(one[0]) else one[0], rest.text))
+        return bare if bare.transforms and bare.words.isdisjoint(_POINTS_BACK) else rest
+
+    def _with_text(self, text: str) -> "Connective":
+        if text == self.text:
             return self
-        plain, words = plain_words(text)
+        plain, words = plain_words(text, _METHODS)
         return replace(self, text=text, plain=plain, words=words)
 
     @property
     def _is_only_words(self) -> bool:
         return not self.has_claim and not _MATHS.search(self.plain)
+
+
+def _is_remark(sentence: str) -> bool:
+    words = plain_words(sentence)[1]
+    return words <= _REMARKS and not _MATHS.search(sentence.lower())
+
+
+def _is_aside(sentence: str) -> bool:
+    words = plain_words(sentence)[1]
+    return words.isdisjoint(_TURNS_AWAY) and words.isdisjoint(VERBS) and not _MATHS.search(sentence.lower())
 
 
 def read_connective(
@@ -153,7 +214,8 @@ def read_connective(
     if opens and (opening := _OPENING.search(between)):
         between = between[: opening.start()].replace(label, "")
         relation = "=" if opening[0][0] == "=" else "≈"
-    return Connective(between, *plain_words(between), arrows > 0, bool(_RELATION.search(between)), relation)
+    plain, words = plain_words(between, _METHODS)
+    return Connective(between, plain, words, arrows > 0, bool(_RELATION.search(between)), relation)
 
 
 def plain_words(text: str, ignored: re.Pattern[str] | None = None) -> tuple[str, frozenset[str]]:

@@ -5,6 +5,7 @@ from itertools import combinations
 from rafs.derivation.checks.context import Context, DefinedPoint
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, Inference, confirmed, follows_from, unchecked
+from rafs.derivation.checks.near_miss import is_factorisation
 from rafs.derivation.passage import Link
 from rafs.maths import Point, close
 
@@ -26,6 +27,10 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
         return unchecked(link, "definition")
     if repeated := _repeated(equation, context):
         return follows_from(repeated, link, "follows")
+    if is_factorisation(equation, context):  # A wrong one still holds at the root that it was found from.
+        sources = [one for one in context.related(equation) if one.link.relation == "=" and not one.name]
+        premise = _multiple(equation, sources, context)
+        return premise and follows_from(premise, link, "follows")
     latest = context.latest  # The usual source, and so worth trying before the rest are gathered.
     if latest and latest.link.relation in "=≈" and _multiple(equation, [latest], context):
         return follows_from(latest, link, "follows")
@@ -58,9 +63,15 @@ def _substituted(equation: Equation, earlier: list[Equation], context: Context) 
     residual = equation.residual(point)
     if residual is None or not point.used:
         return None
-    tolerance = max(one.tolerance for one in (equation, *point.used))
+    tolerance = max(equation.tolerance, *map(_tolerance_as_source, point.used))
     name = next(iter(point), "")
     return point.used[0] if residual == 0 or equation.holds(point, name, tolerance) else None
+
+
+def _tolerance_as_source(definition: Equation) -> float:
+    """In a calculation such as `S = 7.5 * 994`, a number with one decimal is seldom a rounded one."""
+    is_calculation = definition.link.relation == "=" and not definition.right.literal
+    return definition.rounding(2) if is_calculation else definition.tolerance
 
 
 def _solved(equation: Equation, earlier: list[Equation], context: Context) -> Equation | None:
@@ -111,12 +122,12 @@ def shares_solution(equation: Equation, other: Equation, context: Context, slack
 
 
 def _has_as_many_roots(equation: Equation, other: Equation) -> bool:
-    """Whether the two are polynomials of one degree in the same lone unknown."""
-    if len(other.point) > 1 or len(equation.solutions) < 2 or other.point.keys() != equation.point.keys():
+    """Whether the two are polynomials of one degree in the unknown that they are solved for."""
+    if len(equation.solutions) < 2 or other.point.keys() != equation.point.keys():
         return False
-    return equation.operations | other.operations <= _POLYNOMIAL and len(other.solutions) == len(
-        equation.solutions
-    )
+    if not equation.operations | other.operations <= _POLYNOMIAL:
+        return False
+    return [root.name for root in other.solutions] == [root.name for root in equation.solutions]
 
 
 def _always_holds(other: Equation, equation: Equation, context: Context) -> bool:

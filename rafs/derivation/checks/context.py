@@ -44,7 +44,7 @@ _JOINS = word_set("and or to get so then")
 _LOST_BREAK = re.compile(r"(?<!\\)\\ [^=&]{1,40}&=")
 _VECTORS = word_set("vector vectors vec mathbf overrightarrow")
 _CROSS = re.compile(r"[a-z}] ?(?:×|\\times)")
-_LEIBNIZ = re.compile(r"\bd\w(?:\}\{| ?/ ?)d\w")
+_LEIBNIZ = re.compile(r"\bd(?:\^\{?\d\}?)? ?\w?(?:\}\{| ?/ ?)d ?\w")
 _LIMITS = word_set(
     "le leq ge geq otherwise odd even prime interval between less greater cases array rational"
 )

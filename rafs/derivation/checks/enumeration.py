@@ -10,8 +10,10 @@ from collections.abc import Callable
 from itertools import product
 
 from rafs.derivation.checks.factors import whole_numbers
+from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.integers import least_factor
 from rafs.derivation.checks.phrases import END, START, PhraseResult, integer_value, phrase
+from rafs.derivation.passage import Passage
 from rafs.maths import Chain
 
 MAX_LISTED = 1000
@@ -23,6 +25,8 @@ _TESTS: dict[str, Callable[[int], bool]] = {
     "square": lambda n: math.isqrt(n) ** 2 == n,
     "cube": lambda n: round(n ** (1 / 3)) ** 3 == n,
 }
+_NO_MEMBER = "not one of them"
+_OBJECTS = frozenset(["however", "but"])
 _KIND_WORD = re.compile("prime|square|cube|odd|even")
 
 Members = range | list[int]
@@ -62,8 +66,19 @@ def _list(kind: str | Chain, bounds: Bounds, items: list[Chain]) -> PhraseResult
     if not readings or not listed or len(readings[0]) > MAX_LISTED:
         return None
     wrong = sorted(set(listed) ^ set(readings[0]))
-    right = f"{wrong[0]} is {'not one of them' if wrong[0] in listed else 'left out'}" if wrong else None
+    right = f"{wrong[0]} is {_NO_MEMBER if wrong[0] in listed else 'left out'}" if wrong else None
     return PhraseResult(listed in map(list, readings), right)
+
+
+def is_struck_out(finding: Finding, trace: Passage) -> bool:
+    """Whether a list runs past its bound, and the next sentence says so: `However, 45 is too large.`"""
+    number, _, fault = (finding.expected or "").partition(" is ")
+    following = trace.sentences[finding.sentence.index + 1 : finding.sentence.index + 2]
+    return fault == _NO_MEMBER and any(
+        not _OBJECTS.isdisjoint(sentence.words) and chain.sides[0].name == number
+        for sentence in following
+        for chain in sentence.chains
+    )
 
 
 def _nearest(
@@ -82,7 +97,7 @@ def _nearest(
         return PhraseResult(False, f"{stated} is not {side} than {limit}")
     if listed and (nearest := listed[-1 if is_below else 0]) != stated:
         return PhraseResult(False, nearest)
-    return PhraseResult(stated in listed, f"{stated} is not one of them")
+    return PhraseResult(stated in listed, f"{stated} is {_NO_MEMBER}")
 
 
 _NUMBERS = "(?:numbers?|integers?)"

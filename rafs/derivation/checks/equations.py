@@ -123,7 +123,10 @@ class Equation:
         if a and close(a, c):
             return 1.0  # A plain rewriting, which needs no second point.
         b, d = self.residuals[1], other.residuals[1]
-        return a / c if a and b and c and d and abs(a * d - b * c) < 1e-8 * abs(a * d) else None
+        if not (a and b and c and d):
+            return None
+        # The error goes by how much the residual varies, or a large constant would hide a wrong digit.
+        return a / c if abs(a * d - b * c) < 1e-8 * abs((a - b) * c) + 1e-13 * abs(a * d) else None
 
     @property
     def solutions(self) -> list[Solution]:

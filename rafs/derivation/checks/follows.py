@@ -5,12 +5,13 @@ import re
 from typing import Any
 
 from rafs.derivation.checks.alternative_readings import alternative_reading
-from rafs.derivation.checks.connectives import Connective, read_connective
+from rafs.derivation.checks.connectives import VERBS, Connective, read_connective
 from rafs.derivation.checks.consequence import shares_solution
 from rafs.derivation.checks.context import Context, across
 from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
-from rafs.derivation.checks.lead_in import is_among_cases, is_bullet, opens_a_list, read_lead_in
+from rafs.derivation.checks.lead_in import is_among_cases, is_bullet, is_result, opens_a_list, read_lead_in
+from rafs.derivation.checks.near_miss import terms_apart
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.checks.scales import is_converted
 from rafs.derivation.passage import Link
@@ -84,6 +85,9 @@ def _is_listed(before: Equation, equation: Equation, between: Connective, contex
         old, new = trace.source(first.sides[1]), trace.source(equation.right)
         if old != new and old.replace("+", "-") == new.replace("+", "-"):
             return True
+    is_opposite = close(before.values[0], equation.values[0]) and close(before.values[1], -equation.values[1])
+    if is_opposite and before.values[1] and between.words.isdisjoint(VERBS) and _splits(before, context):
+        return True
     if len(equation.point) > 1 and "have" in between.words and _AND_ANOTHER.match(trace.text, end):
         return True
     if between.words == {"to"} or (
@@ -97,6 +101,12 @@ def _is_listed(before: Equation, equation: Equation, between: Connective, contex
         if is_parallel or is_among_cases(trace, first):
             return True
     return between.is_bare and before.name == equation.name and opens_a_list(trace, first)
+
+
+def _splits(case: Equation, context: Context) -> bool:
+    """Whether it is one of the two signs that an absolute value or a square leaves open."""
+    source = context.premises.get(case)
+    return source is not None and not (source.operations - case.operations).isdisjoint(("abs", "^", "±"))
 
 
 def _is_bulleted(chain: Chain, context: Context) -> bool:
@@ -130,6 +140,8 @@ def _may_correct(before: Equation, equation: Equation, between: Connective, cont
     """Whether an equation after a pause, such as `Wait.`, may replace the one before and not work on it."""
     if any(before is given or context.premises.get(before) is given for given in context.givens):
         return False  # The problem's own equation needs no correcting.
+    if not between.hesitates:
+        return False
     rest = between.without_pauses()
     if between.dismisses or (len(equation.parts) >= len(before.parts) and not rest.transforms):
         return True
@@ -202,18 +214,38 @@ def _is_offered(before: Equation, equation: Equation, between: Connective, conte
     if before.point.keys() != equation.point.keys():
         return False
     is_explicit = between.transforms or (between.has_arrow and between.leads_on)
-    is_next = between.restates or (between.is_bare and between.has_break)
+    is_apart = between.has_break or (before in context.confirmed and "." in between.plain)
+    is_next = between.restates or (between.is_bare and is_apart)
     is_likely = between.mostly_transforms and not between.has_claim
     if len(before.point) == 1 and before.solutions and equation.solutions:
-        is_trial = bool(equation.name) and "solving" not in between.words
-        return is_explicit or is_next or between.leads_on or (is_likely and not is_trial)
+        is_solved = "solving" in between.words or ("solve" in between.words and between.gives_result)
+        is_said = is_likely and (is_solved or not equation.name)
+        is_said = is_said or is_explicit or is_next or between.leads_on
+        return is_said or _is_near_rewriting(before, equation, between, context)
     # With more unknowns, a mere `so` may draw on other equations, and two in a row may be a system.
     if not (before.name or len(before.link.chain.sides) == len(equation.link.chain.sides) == 2):
         return False
     if is_explicit or (is_likely and _keeps_a_side(before, equation) and not equation.name):
         return True
     continues_run = is_next and before in context.confirmed
-    return (between.mostly_transforms or continues_run) and _is_shifted(before, equation)
+    if (between.mostly_transforms or continues_run) and _is_shifted(before, equation):
+        return True
+    return _is_near_rewriting(before, equation, between, context)
+
+
+def _is_near_rewriting(before: Equation, equation: Equation, between: Connective, context: Context) -> bool:
+    """Whether the words or the layout suggest a rewriting, and its terms bear that out."""
+    if between.is_bare:  # Two equations of a system may agree in half of their terms.
+        is_next = between.has_break and before in context.confirmed and "," not in between.plain
+        return is_next and len(equation.parts) <= len(before.parts) and terms_apart(before, equation) == 1
+    link = equation.link
+    if not between.restates:
+        if not between.stays or between.words.isdisjoint(VERBS) or not is_result(context.trace, link.chain):
+            return False
+        lead = read_lead_in(context.trace, link.chain, link.sentence)
+        if lead.departs or not lead.works:
+            return False
+    return terms_apart(before, equation) > 0
 
 
 def _has_other_reading(before: Equation, equation: Equation, context: Context) -> bool:
@@ -224,6 +256,8 @@ def _has_other_reading(before: Equation, equation: Equation, context: Context) -
     if is_periodic(equation) or context.is_in_finite_ring(equation.link.sentence):
         return True
     if is_converted(before.right, equation.right) or is_converted(before.left, equation.left):
+        return True
+    if len(before.point) > 1 and not operations.isdisjoint(("floor", "ceil")):  # One may be a whole number.
         return True
     if "mod" in equation.operations or (equation.link.relation == "≈" and equation.right.variables):
         return True

@@ -11,11 +11,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rafs.derivation.checks.context import MAX_RELATED, Context
+from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import EXACT, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, false, unchecked
 from rafs.derivation.checks.lead_in import is_result, opens_a_list, read_lead_in
-from rafs.derivation.checks.premises import fails_throughout
+from rafs.derivation.checks.near_miss import is_near_identity, was_written
+from rafs.derivation.checks.premises import MAX_GATHERED, fails_throughout
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Point, at_point, close, probe
 from rafs.maths.expand import expanded
@@ -42,6 +43,8 @@ _INTEGRATES = word_set("int integral integrate antiderivative differential")
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
 _LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
 _COLON = re.compile(r"[\s$\\)]{0,9}:[\s$\\(\[]{0,9}")
+_SOLVES = re.compile(r"\bsolv(?:e|ing)\b(?! the (?:quadratic|cubic)(?: equation)? [$\\])")
+"""Words that go on to solve the last equation, as against a factor that they name."""
 _INVERSES = frozenset(["arcsin", "arccos", "arctan"])
 
 
@@ -59,21 +62,28 @@ def check(link: Link, context: Context) -> Finding | None:
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _same_leading_terms(equation)
+    is_near = not is_alike and is_near_identity(left, right)
     is_scaled = _is_scaled(equation)
-    is_likely = is_inner or is_announced or is_alike or is_scaled or len(chain.sides) > 2
+    is_likely = is_inner or is_announced or is_alike or is_near or is_scaled or len(chain.sides) > 2
     if not (is_likely or _is_working(equation, is_alike, context)):
         return None
     is_free = not any(_may_constrain(other, equation) for other in context.related(equation))
     is_free = is_free and not is_tied_in_words(equation, context)
     if is_inner:
         proved = is_alike or (is_free and len(equation.point) == 1)
+        proved = proved or (is_free and is_near and _is_unconstrained(equation, context))
     elif len(chain.sides) > 2:
         ends_open = (
             len(equation.point) == 1 and bool(chain.sides[-1].variables) and _EQUATES.isdisjoint(words)
         )
         proved = is_free and (is_announced or (ends_open and bool(equation.solutions)))
+        if is_free and (is_alike or is_near) and chain.sides[-1].variables:
+            proved = proved or _EQUATES.isdisjoint(words)
     else:
         is_rewritten = is_scaled or (is_alike and _is_expanded(left) != _is_expanded(right))
+        if is_near:  # One side is multiplied out or factored, where an equation would bring in more terms.
+            is_rewritten |= _is_expanded(right) and not _is_expanded(left)
+            is_rewritten |= _is_expanded(left) and not _is_expanded(right) and right.op in ("*", "^")
         proved = is_rewritten and _EQUATES.isdisjoint(words)
     proved = proved or not is_likely or (link.whole and _is_working(equation, is_alike, context))
     is_decimal = equation.tolerance > EXACT and close(*equation.values, ROUNDED)
@@ -111,9 +121,11 @@ def _is_working(equation: Equation, is_alike: bool, context: Context) -> bool:
         is_offered = lead.simplifies or _is_of_one_form(equation)
         is_claimed = bool(link.right.args) and not lead.supposes
         return is_claimed and fails_throughout(equation, context, everywhere=not is_offered)
-    if not is_result(context.trace, link.chain):
+    is_carried_on = len(link.chain.sides) > 2 and bool(link.chain.sides[-1].variables and link.right.args)
+    if not (is_carried_on or is_result(context.trace, link.chain)):
         return False
-    if not (is_alike or (_was_written(link.left, context) and not _was_written(link.right, context))):
+    is_new_form = is_alike or is_carried_on
+    if not (is_new_form or (was_written(link.left, context) and not was_written(link.right, context))):
         return False
     lead = read_lead_in(context.trace, link.chain, link.sentence)
     is_offered = lead.simplifies and lead.words.isdisjoint(["equation", "sides"])
@@ -127,12 +139,10 @@ def is_tied_in_words(equation: Equation, context: Context) -> bool:
     return "triangle" in context.problem.words or not context.statement.letters.isdisjoint(equation.variables)
 
 
-def _was_written(side: Node, context: Context) -> bool:
-    """Whether the problem or the last few formulas hold an expression of the same value."""
-    chains = [*context.chains, *context.statement.chains[:MAX_RELATED]]
-    earlier = (at_point(one) for chain in chains for one in chain.sides if one.variables == side.variables)
-    value = at_point(side)
-    return value is not None and any(other is not None and close(other, value) for other in earlier)
+def _is_unconstrained(equation: Equation, context: Context) -> bool:
+    """Whether nothing that was stated of its unknowns, however far back, might make it true."""
+    stated = [context.stated(name, MAX_GATHERED) for name in equation.variables]
+    return all(some is not None and not any(_may_constrain(one, equation) for one in some) for some in stated)
 
 
 def _is_of_one_form(equation: Equation) -> bool:
@@ -180,7 +190,7 @@ def recheck(findings: Sequence[Finding], context: Context) -> list[Finding]:
         if finding.verdict == "confirmed" or link is None:
             return finding
         following = context.trace.sentences[link.sentence.index + 1 : link.sentence.index + 2]
-        is_solved = len(link.chain.sides) == 2 and any(one.words & {"solve", "solving"} for one in following)
+        is_solved = len(link.chain.sides) == 2 and any(_SOLVES.search(one.lower) for one in following)
         if link in bases or (link.chain in sources and not link.position) or is_solved:
             return unchecked(link)
         if finding.verdict == "refuted" and context.try_spend(EXPANSION_COST):

@@ -6,7 +6,7 @@ case, so it is refuted only if its words offer it as a result.
 
 from rafs.derivation.checks.connectives import read_connective
 from rafs.derivation.checks.context import Context
-from rafs.derivation.checks.entailment import entailment
+from rafs.derivation.checks.entailment import STARTS, Search, entailment
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Inference, false, follows_from
 from rafs.derivation.checks.follows import is_periodic, is_rounded_or_rescaled, right_value
@@ -62,6 +62,8 @@ def check(link: Link, context: Context) -> Inference | None:
         return None
     if source and [source] != premises and _may_follow_alone(source, claim, context):
         return None
+    if _follows_from_latest(claim, context):
+        return None
     source = source or premises[0]
     return Inference(source, false(link, "model", right_value(source, claim), proved=True, basis=source.link))
 
@@ -81,6 +83,15 @@ def _may_follow_alone(source: Equation, claim: Equation, context: Context) -> bo
     if not is_smooth(source) or (source.solutions and claim.solutions):  # Their roots were compared before.
         return False
     return entailment([source], claim, context.try_spend).verdict in ("follows", "unknown")
+
+
+def _follows_from_latest(claim: Equation, context: Context) -> bool:
+    """Whether it is the last equation with an unknown divided out, whatever value an earlier one gave."""
+    before = context.latest
+    if before is None or not (before.variables > claim.variables and is_smooth(before)):
+        return False
+    search = Search([before], claim, context.try_spend)
+    return any(map(search.holds, search.witnesses(STARTS)))
 
 
 def _is_offered(claim: Equation, premises: list[Equation], lead: LeadIn) -> bool:

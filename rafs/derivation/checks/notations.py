@@ -58,6 +58,8 @@ NOTATIONS = (
     _notation(r"(?:^|(?<=[-+] ))\((#)\)", r"(-\1)", word_set("loss losses deficit income cash balance")),
     _notation(r"\\?%(?= ?/ ?100\b)", ""),
     _notation(r"(?<=\d) % (?=\d)", " / "),
+    # A rate for each period of some length, as in 8 inches/4 years * 3 intervals.
+    _notation(r"(?<=[a-z]) ?/ ?\d+ [a-z]+", "", word_set("interval intervals period periods")),
     # Ranges: 10-19 with both ends counted, 1990 - 2000, and the hours 9-5.
     _notation(r"^(\d+) ?[-–] ?(\d+)$", r"\2 - \1 + 1"),
     _notation(r"^([12]\d{3}) ?[-–] ?([12]\d{3})$", r"\2 - \1", word_set("year years")),

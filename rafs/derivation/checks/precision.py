@@ -3,6 +3,7 @@
 import math
 from collections.abc import Set
 from fractions import Fraction
+from itertools import product
 
 from rafs.maths import Node, Number, is_exact, rerun, size
 from rafs.maths.arithmetic import NOISE, Exact, Real
@@ -22,6 +23,11 @@ FLOAT_ERROR = 1e-11
 """A decimal of more digits than that is a calculator's float, which may be off by this share."""
 MAX_DECIMALS = 12
 """With more decimals than this in one claim, any gap is put down to their rounding."""
+PRECISE = 5
+"""A decimal with this many significant digits is offered as a calculator's result, and is no estimate."""
+LAST_PLACES = 5
+"""Units of its last place by which such a result may still be off."""
+_PI = frozenset(Fraction(str(round(math.pi, places))) for places in range(4, 8))
 _BY_HAND = frozenset(["number", "neg", "%", "+", "-", "*", "/"])
 
 
@@ -102,6 +108,8 @@ def may_be_rounded(worked: Node, stated: Node, *, is_estimate: bool, givens: Set
         return True
     if is_estimate and _is_by_hand(worked) and stated.value in (_estimate(worked, 1), _estimate(worked, 2)):
         return True
+    if _is_too_precise(worked, stated):
+        return False
     if not is_exact(value):
         is_short = stated.places <= 2 if stated.literal else worked.op == "constant"
         is_coarse = is_short or any(part.name == "pi" for part in parts)
@@ -126,11 +134,38 @@ def is_rough(worked: Node, stated: Node) -> bool:
     place = last_place(stated)
     if place is None:
         return True  # It moves to numbers that are easier to work with.
+    if _is_too_precise(worked, stated):
+        return False
     gap, magnitude = size(worked.value - stated.value), size(worked.value)
     is_round = size(stated.value) / place % 5 == 0 and not stated.places
     if is_round or not _is_by_hand(worked):
         return gap <= ROUGH * magnitude
     return not isinstance(worked.value, int) and (gap <= 2 * place or gap <= LATE_DIGITS * magnitude)
+
+
+def _is_too_precise(worked: Node, stated: Node) -> bool:
+    """Whether a long decimal claims digits that are wrong, even if the values on the way were rounded."""
+    assert worked.value is not None and stated.value is not None
+    if (
+        stated.op != "number"
+        or not stated.places
+        or size(stated.value) * 10**stated.places < 10 ** (PRECISE - 1)
+    ):
+        return False
+    if any(part.op == "number" and part.places > 1 and part.value not in _PI for part in worked.walk()):
+        return False  # It may have been worked out from the longer numbers that these are short for.
+    allowed = max(LAST_PLACES * 10.0**-stated.places, TABLE_ERROR * float(size(worked.value)))
+    parts = [
+        part for part in worked.walk()[1:] if isinstance(part.value, float | Fraction) and not part.literal
+    ]
+    if size(worked.value - stated.value) <= allowed or len(parts) > MAX_DECIMALS:
+        return False
+    groups = [*([part] for part in parts), [part for part in parts if part.op not in _BY_HAND]]
+    readings = [{part: Fraction(22, 7) for part in parts if part.name == "pi"}]
+    for group, places, cut in product(groups, range(1, PRECISE + 1), (round, math.trunc)):
+        readings.append({part: Fraction(cut(part.value * 10**places), 10**places) for part in group})
+    values = (rerun(worked, reading) for reading in readings if reading)
+    return not any(value is not None and size(value - stated.value) <= allowed for value in values)
 
 
 def _is_by_hand(side: Node) -> bool:
@@ -150,7 +185,11 @@ def _estimate(side: Node, figures: int) -> Number | None:
 
 def _slack(side: Node, places: int, givens: Set[Number]) -> Real:
     """How far the side may move if numbers with this many decimals are short for longer ones, as 0.33 is."""
-    decimals = [part for part in side.walk() if part.op == "number" and part.places >= places]
+    parts = side.walk()
+    in_exponents = {one for part in parts if part.op == "^" for one in part.args[1].walk() if one.places}
+    decimals = [
+        part for part in parts if part.op == "number" and (part.places >= places or part in in_exponents)
+    ]
     if len(decimals) > MAX_DECIMALS:
         return math.inf
     slack: Real = 0

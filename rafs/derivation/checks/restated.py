@@ -7,6 +7,7 @@ from rafs.derivation.checks.context import Context
 from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding, false
 from rafs.derivation.checks.identity import absorbs_a_constant
+from rafs.derivation.checks.near_miss import is_near_identity
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.passage import Link, Sentence
 from rafs.maths import Chain, Node, at_point, close, size
@@ -33,8 +34,8 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     between = read_connective(context.trace.text, before.end, chain.start, label=chain.label, opens=is_named)
     if between is None:
         return None
-    if chain.sides[0].literal and not between.dismisses:  # A new formula after `Wait.` may be a correction.
-        between = between.without_pauses()
+    if not between.hesitates or (chain.sides[0].literal and not between.dismisses):
+        between = between.without_pauses()  # A new formula after `Wait.` may be a correction.
     is_offered = between.simplifies and between.gives_result
     if is_named:
         is_offered = between.is_bare or between.leads_on or between.mostly_transforms
@@ -53,6 +54,8 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     if verdict.verdict == "confirmed":
         return None
     finding = Finding("restated", "unchecked", sentence, new.start, new.end)
+    if not (is_offered or is_named) and old.variables:
+        is_offered = is_near_identity(old, new)
     is_offered &= not (chain.continues and between.words and _ends_a_list(context))
     is_offered &= bool(chain.label) or not _starts_anew(chain, between, context)
     is_offered &= all(part.op != "call" for part in old.walk())  # Its value may be known from elsewhere.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from rafs.derivation.checks import (
+    ambiguity,
     calculus,
     carried,
     clock,
@@ -33,6 +34,7 @@ TraceCheck = Callable[[Part, Context], Iterator[Finding]]
 TRACE_CHECKS: tuple[TraceCheck, ...] = (
     named.check,
     doubts.check,
+    ambiguity.check,
     carried.check,
     givens.check,
     nearest.check,
@@ -82,6 +84,8 @@ def _stands(finding: Finding, before: Finding | None, context: Context) -> bool:
         return True
     if context.conventions.solves_for_i and "i" in finding.sentence.words:
         return False
+    if finding.kind == "enumeration":
+        return not enumeration.is_struck_out(finding, context.trace)
     if finding.kind == "units":
         return not units.is_defined_by(context.problem, finding.sentence)
     if finding.kind not in _IN_BASE_TEN:

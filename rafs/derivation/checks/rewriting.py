@@ -8,6 +8,7 @@ from rafs.derivation.checks.equations import Equation
 from rafs.derivation.checks.finding import Finding
 from rafs.derivation.checks.identity import is_tied_in_words, may_hold_in_part
 from rafs.derivation.checks.lead_in import LeadIn, is_result, read_lead_in
+from rafs.derivation.checks.near_miss import is_near_identity
 from rafs.derivation.checks.numeric import judge
 from rafs.derivation.checks.premises import fails_throughout
 from rafs.derivation.passage import Link, Sentence
@@ -68,7 +69,8 @@ def _is_false(link: Link, context: Context) -> bool:
     if not link.variables:
         return judge(link, "", context).verdict == "refuted"
     claim = Equation(link)
-    if context.has_unread(claim) or is_tied_in_words(claim, context) or may_hold_in_part(claim, context):
+    may_be_tied = context.has_unread(claim) or is_tied_in_words(claim, context)
+    if (may_be_tied and not is_near_identity(link.left, link.right)) or may_hold_in_part(claim, context):
         return False
     return fails_throughout(claim, context)
 

@@ -22,6 +22,7 @@ _SUPPOSES = re.compile(
     r"(?:\b(?:if|whether|unless|suppose|supposing|assume|assuming|pretend|imagine|either|neither|nor)"
     r"(?: we had| we have| it were true)?|(?:\bwould|['’]d) (?:mean|imply|need|require|force)"
     rf"|{_NOT}(?: (?:true|the case|follow|mean|hold|have|write|say|claim|conclude))?"
+    rf"|{_NOT} (?:mean that (?:i|we|you) can )?(?:simply |just )?(?:write|say|conclude)"
     r"|\b(?:(?:might|may) (?:think|expect|guess)|tempting to \w+|reject|no way))"
     rf"(?: that)?{_MARKUP}$"
 )
@@ -52,6 +53,8 @@ _VERDICT = re.compile(
 """The next sentence, if it only passes judgement."""
 _MISSED = re.compile(r"\W*(?:which is )?not [$\\( ]*(\d+)")
 """`11 = 1 + 1 + 8 = 10, not 11` was a try for the number that it opens with."""
+_DEMANDS = re.compile(rf"\bwe (?:need|want|require):?{_MARKUP}$")
+"""The equality that follows is a condition that is being tried."""
 _TESTS = re.compile(r"\b(?:check|test|verify|whether|need|require|must)")
 """An inequality between numbers that follows one of these is a condition that is being tried."""
 
@@ -95,6 +98,8 @@ class Stance:
         if link is None:  # In `9 is not a multiple of 3, so this is impossible`, the claim is the reason.
             after = after.partition(" so ")[0].removeprefix(",")
         elif link.relation in _INEQUALITIES and _TESTS.search(earlier):
+            return True
+        if link and _DEMANDS.search(earlier):
             return True
         if link and (missed := _MISSED.match(after)) and missed[1] == link.chain.sides[0].name:
             return True

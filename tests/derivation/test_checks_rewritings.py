@@ -1,0 +1,93 @@
+"""Slips that are found by their terms or on every reading, and the remarks that must not hide them."""
+
+import pytest
+
+from tests.derivation.test_checks import findings, refuted
+
+SLIPS = [
+    ("follows", "We have 3x + 5 = 20. {}So x = 6."),
+    ("follows", "We have $3x + 5 = 20$.\n{}\n$3x = 25$."),
+    ("follows", "We have 4(x + 2) = 28. {}Expanding gives 4x + 2 = 28."),
+    ("bound", "We have 2x + 4 < 20. {}Subtracting 4 gives 2x < 24."),
+    ("restated", "Total = 14 + 9 + 20.\n{}\nTotal = 53."),
+    ("restated", "Total = 14 + 9 + 20.\n{}\nTotal = 33 + 20."),
+    ("restated", "We have $(x + 2)^2 - 3$. {}This simplifies to $x^2 + 4x + 3$."),
+]
+REMARKS = [
+    "",
+    "Let me think. ",
+    "This is the key step. ",
+    "Okay. We must be careful here. Let's keep going! ",
+]
+
+
+@pytest.mark.parametrize("remark", REMARKS)
+@pytest.mark.parametrize(("kind", "trace"), SLIPS)
+def test_a_remark_does_not_hide_a_slip(kind, trace, remark):
+    assert [finding.kind for finding in refuted(trace.format(remark))] == [kind]
+
+
+def test_any_aside_is_passed_over_before_a_named_operation():
+    trace = "We have 2x + 4 = 20. Algebra rewards patience. Subtracting 4 from both sides gives 2x = 24."
+    assert [finding.kind for finding in refuted(trace)] == ["follows"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "trace"),
+    [
+        ("identity", r"Then $(a + b\sqrt{5})^2 = a^2 + 5ab\sqrt{5} + 5b^2$."),
+        ("identity", "Note that $(p + q)^2 = p^2 + 2pq + q^2 + p^2q$."),
+        (
+            "identity",
+            "Take $x^3 - 3x^2 + 4 = 0$. So $x = 2$ is a root. Then $x^3 - 3x^2 + 4 = (x - 2)(x^2 + 2)$.",
+        ),
+        ("follows", "So $6a = (3m)(m + 1)$\n$6a = 3m^2 + 3m$\n$a = m^2 + m$"),
+        ("follows", "So $p^2 - 6q = p^2 - 2pq + q^2$. Rearranging gives $q^2 - 2pq = 0$."),
+        ("follows", r"So $T = 6.5 \times 1240$. Finally, we calculate: $T = 8062$."),
+        ("follows", r"Simplifying: \( 2(x + 3) = 14 \) \( (x + 3) = 8 \) \( (x + 3) - 3 = 5 \)"),
+        ("arithmetic", r"The area is $\pi \cdot 17^2 \approx 909.38$."),
+        ("arithmetic", r"So $\log 8 = 5$."),
+        ("arithmetic", r"So $\arctan(1) + \pi = \frac{4\pi}{3}$."),
+        ("arithmetic", r"So $2[\sqrt{9} + \frac{1}{2}] = 9$."),
+        ("arithmetic", "It is too large (since 40 + 17 = 67), so we stop."),
+        ("arithmetic", "Both are composite, since 53 = 7 * 8 and 54 = 6 * 9."),
+    ],
+)
+def test_a_slip_is_refuted(kind, trace):
+    assert [finding.kind for finding in refuted(trace)][:1] == [kind]
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "We have 3x + 5 = 20. Now consider the second box. So x = 6.",
+        "We have 3x + 5 = 20. That was the wrong equation. So 3x = 25.",
+        "We have 3x + 5 = 20. The perimeter comes next. So 4x = 28.",
+        "The equation $|x + y| = 2k + 1$ represents two lines:\n$x + y = 2k + 1$\n$x + y = -(2k + 1)$",
+        "We have c = 2h + 5. A hen outweighs a cat. This can be written as: h = c + 1.",
+        "We need: $2^3 + 1 = 12$. So try another base.",
+        "We have $x + y = 5$. For the second box, this means that $x - y = 5$.",
+        r"At first (at t = 0) it is $A$. So $0.2 A = A (0.5)^t$. Dividing both sides gives $0.2 = (0.5)^t$.",
+        "The system is\n$x + y + z = 6$\n$x + y - z = 6$",
+        r"So $\lfloor n + r \rfloor + n + r = 9$. Simplifying, I get $2n + r = 9$.",
+        r"So $g'(x) = \frac{d}{dx} (3 - \frac{2}{x^2}) = \frac{d}{dx} (-\frac{2}{x^2})$.",
+        r"Since $\frac{1}{5000} = 2^{-12.3}$, we need 13 halvings.",
+        "We list the multiples of 7 up to 30: 7, 14, 21, 28, 35. However, 35 is too large.",
+        "Each of the 3 periods adds 5 feet, so 5 feet/2 years * 3 periods = 15 feet.",
+        "This does not mean that we can simply write $2^3 + 2^4 = 2^7$.",
+        "Let x + 2/x = 3. || Maybe I can substitute x - 1 for x. If I do that, I get x - 1 + 2/(x - 1) = 3.",
+        r"The area is $\pi \cdot 17^2 \approx 907.46$.",
+        r"So $\frac{9}{\tan(25^\circ)} \approx 19.313$.",
+        r"So $\log 8 = 3$, and $\log 2 \cdot 4 = 3$.",
+        r"So $\arctan(1) = 225^\circ$, and $\arccos(0.5) = 60$.",
+        r"So $2[\sqrt{9} + \frac{1}{2}] = 6$.",
+        "So $x = 2$ is a root. Then $x^3 - 3x^2 + 4 = (x - 2)(x^2 - x - 2)$.",
+        "We need $(x + 1)(x + 2) = x^2 + 3x + x^3$. Solving gives $x^3 = 2$.",
+    ],
+)
+def test_a_fair_claim_is_not_refuted(trace):
+    assert refuted(trace) == []
+
+
+def test_a_large_constant_does_not_confirm_a_wrong_digit():
+    assert findings("We have $2x = 91000$. Dividing by 2 gives $x = 45501$.")[-1].verdict == "refuted"
