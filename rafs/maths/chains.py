@@ -13,6 +13,7 @@ from rafs.maths.edges import (
     is_enclosed,
     is_label,
     is_last_factor,
+    is_last_line,
     neighbour,
     opens_clause,
     starts_cleanly,
@@ -184,7 +185,9 @@ class Scanner(Parser):
         if self.tokens[last].text in ("pmod", "("):
             chain.modulus = self._modulus()
         self._mark_edges(chain, first)
-        if chain.relations and is_last_factor(self.tokens, first, first_end):
+        if chain.relations and (
+            is_last_factor(self.tokens, first, first_end) or is_last_line(self.tokens, first, first_end)
+        ):
             chain.whole_start = False
         return chain, self.at
 

@@ -91,6 +91,14 @@ def is_last_factor(tokens: Sequence[Token], first: int, end: int) -> bool:
     return tokens[first - 3].kind in ("number", "letter", "close")
 
 
+def is_last_line(tokens: Sequence[Token], first: int, end: int) -> bool:
+    """Whether a side after a dash ends a sum over several lines: a formula is above it, and its `=` below."""
+    if tokens[first - 1].text != "-":
+        return False
+    is_alone = tokens[first - 2].text == tokens[end].text == "\n" and tokens[end + 1].kind == "relation"
+    return is_alone and tokens[first - 3].kind in ("number", "letter", "close")
+
+
 def takes_operand(token: Token) -> bool:
     """Whether these words name something to be done to the formula after them: `the zeros in 100! = 24`."""
     return token.kind == "words" and bool(_TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()))

@@ -38,7 +38,8 @@ def terms_of(node: Node) -> Terms | None:
         {(('x', 2),): 1}
     """
     try:
-        return _Expansion().terms(node)
+        terms = _Expansion().terms(node)
+        return None if any(map(_is_large, terms.values())) else terms
     except ArithmeticError:
         return None
 
@@ -121,7 +122,9 @@ class _Expansion:
 
 
 def _is_large(factor: Any) -> bool:
-    return is_exact(factor) and max(factor.numerator.bit_length(), factor.denominator.bit_length()) > MAX_BITS
+    if not is_exact(factor):
+        return not 2.0**-MAX_BITS < abs(factor) < 2.0**MAX_BITS
+    return bool(max(factor.numerator.bit_length(), factor.denominator.bit_length()) > MAX_BITS)
 
 
 def _opaque(node: Node, power: int) -> Terms:

@@ -66,13 +66,14 @@ _DOUBTS = word_set("wait hold hang hm hmm hmmm um uh oh ah actually no oops chec
 _SENTENCE = re.compile(r"(?<![\w\\,{])(?<![\w,] )[A-Z][A-Za-z'’, -]*+[.!]")
 """A sentence with no maths in it."""
 _REMARKS = word_set(
-    "this that it here there is are was be the an we me us my our ll re let now so and but very quite really"
-    " just too all of to with in on at for by about through as not far key crucial important main essential"
-    " critical tricky hard easy simple straightforward routine standard clear obvious good great nice fine"
-    " correct right true sure interesting step steps part point idea insight moment bit little way track"
-    " progress think thinking see proceed proceeding continue continuing go going keep carry move take time"
-    " work working look looks seems makes make sense careful carefully care slowly closely attention pay focus"
-    " note should must need will can do done almost nearly getting close deep breath indeed clearly matters"
+    "this that it here there is are was be the an we me us my our ll re let now so and but very quite"
+    " really just too all of to with in on at for by about through as not far key crucial important main"
+    " essential critical tricky hard easy simple straightforward routine standard clear obvious good great"
+    " nice fine correct right true sure interesting step steps part point idea insight moment bit little way"
+    " track progress think thinking see proceed proceeding continue continuing go going keep carry move take"
+    " time work working look looks seems makes make sense careful carefully care slowly closely attention"
+    " pay focus note should must need will can do done almost nearly getting close deep breath indeed"
+    " clearly matters"
 )
 """A sentence of these words alone is about the working, and names nothing that a formula could be of."""
 _TURNS_AWAY = _BRINGS_IN | word_set(

@@ -12,6 +12,7 @@ from rafs.derivation.checks.equations import EXACT, ITERATED, ROUNDED, Equation
 from rafs.derivation.checks.finding import Finding, Inference, false
 from rafs.derivation.checks.lead_in import is_among_cases, is_bullet, is_result, opens_a_list, read_lead_in
 from rafs.derivation.checks.near_miss import terms_apart
+from rafs.derivation.checks.precision import ROUGH_CONSTANT
 from rafs.derivation.checks.premises import TRIGONOMETRIC, may_follow
 from rafs.derivation.checks.scales import is_converted
 from rafs.derivation.passage import Link
@@ -184,8 +185,11 @@ def _slack(before: Equation, equation: Equation) -> float:
     of several roundings.
     """
     slack = max(equation.tolerance, before.rounding(2))
-    is_result = bool(equation.name) or bool(equation.right.literal and equation.right.places)
-    return ROUNDED if before.link.relation == "≈" or (is_result and slack > EXACT) else slack
+    is_value = bool(equation.name) or bool(equation.right.literal and equation.right.places)
+    if before.link.relation == "≈" or (is_value and slack > EXACT):
+        return ROUNDED
+    takes_a_root = before.name and "sqrt" in before.operations - equation.operations  # √13676 put as 117
+    return max(slack, ROUGH_CONSTANT) if takes_a_root else slack
 
 
 def _share_a_root(before: Equation, equation: Equation) -> bool:

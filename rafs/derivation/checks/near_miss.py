@@ -11,6 +11,8 @@ from rafs.maths.expand import Terms, difference, terms_of
 
 MIN_SHARED = 2
 """Any two equations share one term, once one of them is scaled to fit."""
+MAX_TERMS = 30
+"""Each term gives a scale that is tried on all the others, so the work is quadratic."""
 _SUMS = ("+", "-")
 
 
@@ -41,6 +43,8 @@ def was_written(side: Node, context: Context) -> bool:
 def terms_apart(before: Equation, after: Equation) -> int:
     """The terms in which one equation fails to be a multiple of the other, or 0 if that is most of them."""
     first, second = _moved_left(before), _moved_left(after)
+    if len(first) > MAX_TERMS:
+        return 0
     scales = {second[monomial] / first[monomial] for monomial in first.keys() & second.keys()}
     return min(filter(None, (_differing(first, second, scale) for scale in scales)), default=0)
 

@@ -112,7 +112,9 @@ class PhraseMatcher:
         for one in (self.phrases[index] for index in sorted(cued)):
             for match in one.pattern.finditer(text):
                 result = one.rule(*(_argument(group, chains) for group in match.groups("")))
-                if result and (result.holds or _is_asserted(match, one, sentence)):
+                if not result or (not result.holds and _opens_working(match, chains)):
+                    continue
+                if result.holds or _is_asserted(match, one, sentence):
                     finding = Finding(one.kind, "confirmed", sentence, *_place(match, chains, sentence))
                     yield finding if result.holds else finding.fail(result.right, proved=result.proved)
 
@@ -125,6 +127,15 @@ def _is_asserted(match: re.Match[str], one: Phrase, sentence: Sentence) -> bool:
         return False
     cue = _COUNTS if _MARKS.match(match[0]) else _BINDS
     return not cue.search(text, max(start - MAX_CLAUSE, 0), start)
+
+
+def _opens_working(match: re.Match[str], chains: list[Chain]) -> bool:
+    """Whether an operand is worked on where the result should be: `The LCM of 8 and 10 is: 8 = 2^3`."""
+    if ":" not in match[0] or not (formulas := _formulas(match[0], chains)):
+        return False
+    *operands, last = formulas
+    is_worked = bool(last.relations) and last.sides[0].literal
+    return is_worked and any(one.sides[0].value == last.sides[0].value for one in operands)
 
 
 def _is_supposed(match: re.Match[str]) -> bool:
