@@ -30,7 +30,7 @@ def check(link: Link, context: Context) -> Finding | Inference | None:
     if is_factorisation(equation, context):  # A wrong one still holds at the root that it was found from.
         sources = [one for one in context.related(equation) if one.link.relation == "=" and not one.name]
         premise = _multiple(equation, sources, context)
-        return premise and follows_from(premise, link, "follows")
+        return follows_from(premise, link, "follows") if premise else None
     latest = context.latest  # The usual source, and so worth trying before the rest are gathered.
     if latest and latest.link.relation in "=≈" and _multiple(equation, [latest], context):
         return follows_from(latest, link, "follows")

@@ -162,10 +162,15 @@ def _is_too_precise(worked: Node, stated: Node) -> bool:
         return False
     groups = [*([part] for part in parts), [part for part in parts if part.op not in _BY_HAND]]
     readings = [{part: Fraction(22, 7) for part in parts if part.name == "pi"}]
-    for group, places, cut in product(groups, range(1, PRECISE + 1), (round, math.trunc)):
-        readings.append({part: Fraction(cut(part.value * 10**places), 10**places) for part in group})
+    for group, places, half in product(groups, range(1, PRECISE + 1), (0, 0.5)):  # Cut short, or rounded.
+        readings.append({part: _shortened(part.value, places, half) for part in group})
     values = (rerun(worked, reading) for reading in readings if reading)
     return not any(value is not None and size(value - stated.value) <= allowed for value in values)
+
+
+def _shortened(value: Number | None, places: int, half: float) -> Fraction:
+    assert isinstance(value, float | Fraction)
+    return Fraction(math.trunc(value * 10**places + math.copysign(half, value)), 10**places)
 
 
 def _is_by_hand(side: Node) -> bool:
