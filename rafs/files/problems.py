@@ -1,7 +1,8 @@
-"""Joins a question to the passage and the options that data sets keep in other columns."""
+"""Joins a question to the passage, the options and the earlier turns that data sets keep in other columns."""
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain, cycle
 from string import ascii_uppercase
 from typing import Any
 
@@ -26,6 +27,17 @@ def whole_problem(question: str, passage: Any, options: Any) -> str:
         "" if is_listed else "\n".join(f"({letter}) {text}" if letter else text for letter, text in lettered)
     )
     return "\n".join(filter(None, (before, question, after)))
+
+
+def with_history(question: Any, history: Any) -> Any:
+    """A question as the last turn of a chat, if a cell lists the earlier turns in pairs, as Alpaca's does."""
+    pairs = as_list(history)
+    if not (isinstance(question, str) and isinstance(pairs, list) and pairs):
+        return question
+    if not all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs):
+        return question
+    turns = [*chain.from_iterable(pairs), question]
+    return [{"role": role, "content": text} for role, text in zip(cycle(("user", "assistant")), turns)]
 
 
 def option_lines(cell: Any) -> list[tuple[str, str]]:

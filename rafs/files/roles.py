@@ -16,7 +16,7 @@ from rafs.files.columns import (
     names_by_role,
     option,
 )
-from rafs.files.problems import first_option_index, option_letter, option_lines
+from rafs.files.problems import first_option_index, option_letter, option_lines, with_history
 from rafs.files.replies import (
     WORKED_SHARE,
     ListKind,
@@ -116,6 +116,8 @@ class RoleReader:
             named = {**named, "trace": self._unusual}
         names = names_by_role(fields, named)
         cells = {role: look_up(fields, name) for role, name in names.items()}
+        if "history" in fields and "problem" in cells:
+            cells["problem"] = with_history(cells["problem"], fields["history"])
         if self.first_index is not None and "gold" in cells:
             cells["gold"] = option_letter(cells.get("options"), cells["gold"], self.first_index)
         for role in cells.keys() & {"trace", "samples"}:

@@ -1,5 +1,7 @@
 """Replies under unusual names and shapes: read rightly, or refused with the option that settles it."""
 
+import json
+
 import pytest
 
 from rafs.batch import read_traces
@@ -212,3 +214,18 @@ def test_structured_output_keeps_its_answer(save):
 )
 def test_gold_is_the_data_sets_and_never_the_trace_again(save, extra, gold):
     assert [row.request.gold for row in read_traces(save([{"problem": P} | extra]))] == [gold]
+
+
+@pytest.mark.parametrize(
+    ("history", "instruction", "expected"),
+    [
+        ([], P, P),
+        ([["What is 1 + 1?", "2"]], P, P),
+        ([[P, WRONG]], "Are you sure?", P),
+        ([[P, T]], "And what is half of that?", f"{P}\n\nAnd what is half of that?"),
+    ],
+)
+def test_alpaca_history_is_the_earlier_turns(save, history, instruction, expected):
+    row = {"instruction": instruction, "input": "", "output": T, "history": history}
+    [read] = read_traces(save(json.dumps([row]), "alpaca.json"))
+    assert (read.request.problem, read.request.trace) == (expected, T)
