@@ -79,7 +79,7 @@ def _values(node: Node, context: Context) -> list[Number]:
     if node.op in ("arcsin", "arccos", "arctan"):  # Its angle may be in any quadrant, and in degrees.
         other = {"arcsin": math.pi - value, "arccos": -value, "arctan": value + math.pi}[node.op]
         angles = (value, other, value % math.tau, other % math.tau, other - math.tau)
-        return sorted({angle * scale for angle in angles for scale in (1, math.degrees(1))})
+        return [*sorted({angle * scale for angle in angles for scale in (1, math.degrees(1))})]
     return []
 
 

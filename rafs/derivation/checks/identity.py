@@ -25,7 +25,7 @@ from rafs.maths.words import word_set
 FAR = 1e7
 """At this many times the arbitrary point, only the terms of the highest degree count."""
 EXPANSION_COST = 5000
-"""What one call to SymPy takes from the work budget, so that a short trace gets four at most."""
+"""What multiplying out an expression takes from the work budget, so that a short trace gets four at most."""
 MAX_ORDER = 12
 """Roots of unity are tried up to this order."""
 _REWRITES = word_set(
