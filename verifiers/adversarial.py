@@ -12,7 +12,7 @@ from verifiers import corpus
 from verifiers.fit import fit_support
 from verifiers.records import Record, record_of
 
-ROUNDS = 2
+ROUNDS = 4
 PROBLEMS_A_ROUND = 700
 TREES_TO_ATTACK = 70
 """The models that are only searched against have fewer trees, to save time."""

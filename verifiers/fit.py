@@ -11,7 +11,7 @@ from rafs.verifiers.boosted_trees import BoostedTrees, squashed
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES
 from rafs.verifiers.hazards import BASE_LOG_HAZARD, HazardModels, hazards_of, shrunk
-from verifiers.draws import Compared, compared_with_samples
+from verifiers.draws import STRONG_ACCURACIES, Compared, compared_with_samples
 from verifiers.hazard import Labels, fit_linear, fit_trees
 from verifiers.locators import fit_locators
 from verifiers.records import Record
@@ -84,11 +84,13 @@ def fit_models(records: Sequence[Record], unsupported: BoostedTrees) -> HazardMo
         )
     hazards = [hazards_of(part) for part in np.split(held_out, np.flatnonzero(np.diff(labels.trace)) + 1)]
     compared = compared_with_samples(labelled, hazards)
+    # Only samples that are mostly right can show where a trace goes wrong.
+    strong = [compared_with_samples(labelled, hazards, STRONG_ACCURACIES, seed) for seed in (1, 2)]
     return HazardModels(
         fit_blend(table, HAZARD_FEATURES, labels, ROUNDS),
         fit_with_samples(labelled, hazards, compared),
         unsupported,
-        *fit_locators(labelled, hazards, compared),
+        *fit_locators(labelled, hazards, [compared, *strong]),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rafs.verifiers.boosted_trees import BoostedTrees
-from rafs.verifiers.locator import Candidates, logits_alone
+from rafs.verifiers.locator import WEIGHT_BESIDE_SAMPLES, Candidates, logits_alone
 from verifiers.boosting import boost
 from verifiers.draws import Compared
 from verifiers.hazard import Floats
@@ -37,7 +37,7 @@ class Ranking(NamedTuple):
 
 
 def fit_locators(
-    records: Sequence[Record], hazards: Sequence[list[float]], compared: Compared
+    records: Sequence[Record], hazards: Sequence[list[float]], draws: Sequence[Compared]
 ) -> tuple[BoostedTrees, BoostedTrees]:
     """The locator, and the trees that add to its logits where there are samples."""
     candidates, rankings = {}, {}
@@ -46,10 +46,13 @@ def fit_locators(
             own = candidates[at] = Candidates.of(record.located.sites, record.features, hazards[at])
             rankings[at] = Ranking(own.table, own.prior, record.located.is_wrong, weight)
     alone = fit_softmax(list(rankings.values()))
-    sampled = [at for at in candidates if at in compared]
     with_samples = [
-        rankings[at]._replace(table=candidates[at].beside(logits, compared[at]), offset=logits, weight=1)
-        for at, logits in zip(sampled, logits_alone(alone, [candidates[at] for at in sampled]), strict=True)
+        Ranking(own.beside(logits, compared[at]), WEIGHT_BESIDE_SAMPLES * logits, rankings[at].is_wrong, 1)
+        for (at, own), logits in zip(
+            candidates.items(), logits_alone(alone, [*candidates.values()]), strict=True
+        )
+        for compared in draws
+        if at in compared
     ]
     return alone, fit_softmax(with_samples)
 

@@ -88,7 +88,7 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
     written = Counter(term for route in _routes(graph, wrong) for term in route)
     if not graph.givens or not routes:
         return None
-    pairs = list(dict.fromkeys([*(pair for pair, _ in graph.operations), *_random_pairs(graph, sound, rng)]))
+    pairs = list(dict.fromkeys([*graph.pairs, *_random_pairs(graph, sound, rng)]))
     leaves = len(graph.givens) + len(graph.constants) + 1
     targets = np.zeros((leaves + len(pairs), len(HEADS), len(OPERATIONS)), dtype=np.float32)
     weights = np.zeros_like(targets)

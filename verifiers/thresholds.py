@@ -8,9 +8,9 @@ import numpy as np
 
 from rafs import Config, Result, Scorer
 from rafs.calibration import accept_threshold
-from rafs.calibration.examples import Example, without_thresholds
+from rafs.calibration.examples import Example, Judged, without_thresholds
 from rafs.calibration.labels import Label
-from rafs.calibration.step import step_threshold
+from rafs.calibration.step import CANDIDATES, f1_of_candidates
 from rafs.components.validity import VerifierOutputs
 from rafs.scorer import Request
 from verifiers.data import Row, load
@@ -21,6 +21,8 @@ MR_GSM8K = "dev/mr-gsm8k"
 WRONG_ACCEPTED = 0.1
 """The largest share of any one generator's wrong answers that is accepted."""
 MOST_WRONG = 600
+F1_TOLERANCE = 0.01
+"""F1 is flat over a wide range of thresholds, of which the lowest suspects the fewest sound traces."""
 BATCH = 64
 
 
@@ -33,7 +35,8 @@ def choose(data: Path, config: Config) -> tuple[float, float]:
     """The `accept` and `step` thresholds.
 
     `accept` is the lowest that passes at most 7% of ProcessBench's flawed traces, with 90% confidence, and at
-    most `WRONG_ACCEPTED` of each generator's wrong answers. `step` gives the best F1 on the labelled traces.
+    most `WRONG_ACCEPTED` of each generator's wrong answers. `step` is the lowest whose F1 on the labelled
+    traces is within `F1_TOLERANCE` of the best.
     """
     scorer = Scorer(without_thresholds(config))
     processbench = [row for name in PROCESSBENCH for row in load(data, name)]
@@ -51,7 +54,12 @@ def choose(data: Path, config: Config) -> tuple[float, float]:
     bounds = [
         np.ceil(10 * np.quantile(own, 1 - WRONG_ACCEPTED, method="higher")) / 10 for own in scores.values()
     ]
-    return float(max([accept_threshold(flawed), *bounds])), step_threshold(judged)[0]
+    return float(max([accept_threshold(flawed), *bounds])), lowest_step_threshold(judged)
+
+
+def lowest_step_threshold(judged: Sequence[Judged]) -> float:
+    f1 = f1_of_candidates(judged)
+    return float(CANDIDATES[f1 >= f1.max() - F1_TOLERANCE][0])
 
 
 def _scored(scorer: Scorer, rows: Sequence[Row]) -> Iterator[tuple[Row, Result, VerifierOutputs]]:

@@ -14,16 +14,20 @@ CANDIDATES = np.arange(1, 1000) / 1000
 def step_threshold(judged: Sequence[Judged]) -> tuple[float, float]:
     """The threshold with the best ProcessBench F1, and that F1.
 
-    A flawed trace counts as found when it is flagged, at the labelled step if there is one. Of thresholds
-    that tie, the middle one is taken, since it has the widest margin.
+    Of thresholds that tie, the middle one is taken, since it has the widest margin.
     """
+    f1 = f1_of_candidates(judged)
+    best = CANDIDATES[f1 == f1.max()]
+    return float(best[len(best) // 2]), float(f1.max())
+
+
+def f1_of_candidates(judged: Sequence[Judged]) -> np.ndarray:
+    """The F1 at each of `CANDIDATES`. A flawed trace must be flagged, at its labelled step if it has one."""
     flawed = [one for one in judged if one.label.flawed]
     valid = [one for one in judged if not one.label.flawed]
     found = _flagged([one for one in flawed if one.label.step in (None, one.first_error)]) / len(flawed)
     spared = 1 - _flagged(valid) / len(valid)
-    f1 = processbench_f1(found, spared)
-    best = CANDIDATES[f1 == f1.max()]
-    return float(best[len(best) // 2]), float(f1.max())
+    return np.asarray(processbench_f1(found, spared))
 
 
 def _flagged(judged: Sequence[Judged]) -> np.ndarray:

@@ -18,7 +18,7 @@ from rafs.verifiers.features.sites import Sites
 from rafs.verifiers.features.value_path import ValuePath
 from rafs.verifiers.first_error import step_probabilities
 from rafs.verifiers.hazards import supports_of
-from rafs.verifiers.locator import Candidates, logits_alone
+from rafs.verifiers.locator import WEIGHT_BESIDE_SAMPLES, Candidates, logits_alone
 from rafs.verifiers.misuses import misuses, with_misuses
 from rafs.verifiers.notes import step_notes, support_notes
 from rafs.verifiers.operations import OperationModel, OperationScores
@@ -127,7 +127,7 @@ class BuiltinVerifier(Verifier):
             (route, scored, _), hazards = readings[at], alone[at]
             if comparison := comparisons[at]:
                 hazards = models.compared(comparison, hazards)
-                logits = logits + models.locator_with_samples.predict(
+                logits = WEIGHT_BESIDE_SAMPLES * logits + models.locator_with_samples.predict(
                     candidates[at].beside(logits, comparison.table)
                 )
             overall = math.exp(-math.fsum(with_misuses(_with_second_route(route, hazards), misused[at])))

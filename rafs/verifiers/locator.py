@@ -17,6 +17,8 @@ from rafs.verifiers.features.sites import SITE_FEATURES, Sites
 
 PRIOR_WEIGHT = 0.7
 """The exponent of the hazards' own chances. Under 1, since they put the error late. It was chosen on dev."""
+WEIGHT_BESIDE_SAMPLES = 0.6
+"""What the logits alone are multiplied by before samples move them. It was chosen on dev too."""
 _LEAST_CHANCE = 1e-5
 _PLACE = ("chance", "own_hazard", "hazard_so_far", "hazard_to_come", "last_hazard", "next_hazard", "place")
 _OWN = (*_PLACE, *SITE_FEATURES)

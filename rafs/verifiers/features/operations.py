@@ -75,7 +75,7 @@ class ProfileFeatures(NamedTuple):
 def profile_features(route: Route, scored: OperationScores) -> ProfileFeatures:
     """All zero unless the answer comes by plain arithmetic, since only that has a profile."""
     terms = live_terms(route, scored)
-    if not terms or not is_arithmetic(route.derivation):
+    if not terms or scored.expected is None or not is_arithmetic(route.derivation):
         return ProfileFeatures()
     seen, expected = profile_of(scored.graph, terms), scored.expected
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from rafs.derivation import CALCULATED, WORKED, Passage, Sentence, Value
+from rafs.derivation import CALCULATED, WORKED, Sentence, Value
 from rafs.derivation.origins import is_incidental
 from rafs.derivation.passage import words_of
 from rafs.derivation.quantities import topic
@@ -79,7 +79,7 @@ def problem_features(route: Route) -> ProblemFeatures:
     problem = route.derivation.problem
     return ProblemFeatures(
         problem_latex=sum(one.lower.count("\\") + one.lower.count("^") for one in problem.statement),
-        problem_variables=len(_variables(problem)),
+        problem_variables=len(_problem_variables(route)),
         problem_drawing="drawing" in problem.words,
         problem_sentences=len(problem.statement),
         problem_length=sum(len(sentence.lower) for sentence in problem.statement),
@@ -95,7 +95,7 @@ def working_features(route: Route) -> WorkingFeatures:
     origins, count = [value.origin for value in live], max(len(live), 1)
     givens = {given.claim for given in route.givens if not is_incidental(given)}
     touched = {use.source.claim for value in route.values for use in value.uses}
-    asked = _variables(route.derivation.problem)
+    asked = _problem_variables(route)
     symbolic = [value for value in route.values if value.origin in ("symbolic", "solved")]
     written = frozenset().union(*(_variables_of(value) for value in symbolic))
     equations = _given_equations(route)
@@ -183,8 +183,9 @@ def _shapes(sentences: Iterable[Sentence]) -> set[Hashable]:
     }
 
 
-def _variables(passage: Passage) -> frozenset[str]:
-    chains = (chain for sentence in passage.sentences for chain in sentence.chains)
+def _problem_variables(route: Route) -> frozenset[str]:
+    sentences = () if route.is_word_problem else route.derivation.problem.sentences
+    chains = (chain for sentence in sentences for chain in sentence.chains)
     return frozenset().union(*(side.variables for chain in chains for side in chain.sides))
 
 

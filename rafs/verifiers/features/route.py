@@ -20,6 +20,7 @@ from rafs.maths.words import word_set
 from rafs.verifiers.features.wording import DOUBTS
 from rafs.verifiers.operations import Working
 from rafs.verifiers.operations.problem import MAX_GIVENS
+from rafs.verifiers.operations.profile import is_arithmetic
 
 _ROUNDINGS = (
     (math.ceil, word_set("need needs needed require required least minimum fewest")),
@@ -45,6 +46,7 @@ class Route:
     """The claims of a derivation, and what several kinds of feature need to know about them.
 
     Attributes:
+        is_word_problem: Whether the problem has no LaTeX, and no formula in variables.
         live: The values that the answer rests on; all of them, if there is no answer.
         users: For each value, the live values that are worked out from it.
         unused: The givens whose number the answer owes nothing to, less those spelled out in passing.
@@ -54,6 +56,7 @@ class Route:
         self.derivation = derivation
         self.finished = derivation.conclusion is not None
         problem = derivation.problem
+        self.is_word_problem = not any(map(_has_notation, problem.statement))
         self.problem_topic = topic(words_of(problem.statement))
         self.question = topic(problem.question.words if problem.question else ())
         stated = set(problem.statement)
@@ -78,7 +81,8 @@ class Route:
     @property
     def working(self) -> Working:
         """What the operation network scores."""
-        return Working(self.derivation.problem, self.givens, self.values, self._rounded())
+        is_in_scope = self.is_word_problem or is_arithmetic(self.derivation)
+        return Working(self.derivation.problem, self.givens, self.values, self._rounded(), is_in_scope)
 
     @property
     def owes_to_problem(self) -> bool:
@@ -182,3 +186,9 @@ class Route:
         add([None], sentences[start : self._end])
         claims[-1].sentences = claims[-1].sentences or [closing or sentences[-1]]
         return claims
+
+
+def _has_notation(sentence: Sentence) -> bool:
+    """A lone letter is no formula: it may be the article of `$5 a day`, or the name of `Team B`."""
+    sides = (side for chain in sentence.chains for side in chain.sides)
+    return "\\" in sentence.lower or any(side.variables and side.args for side in sides)

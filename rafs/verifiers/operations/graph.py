@@ -96,6 +96,11 @@ class OperationGraph:
         self._rounded: Term | None = None
         self._written: set[tuple[int, object]] = set()
 
+    @property
+    def pairs(self) -> list[tuple[Term, Term]]:
+        """The distinct pairs of operands, in the order of their first operations."""
+        return [*dict.fromkeys(pair for pair, _ in self.operations)]
+
     def add(self, values: Sequence[Value], rounded: Value | None = None) -> dict[Value, list[Term]]:
         """Add a trace's values, in order, and return the operations of each, with its result last."""
         self._limit = len(self.operations) + MAX_OPERATIONS

@@ -1,6 +1,6 @@
 """Scores a trace's operations with the trained network."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -85,7 +85,8 @@ class OperationScores:
     graph: OperationGraph
     by_value: dict[Value, list[Term]]
     scores: dict[Term, TermScore]
-    expected: Profile
+    expected: Profile | None
+    """`None` for working that is out of the network's scope."""
 
 
 @dataclass(frozen=True)
@@ -114,12 +115,14 @@ class Working(NamedTuple):
     values: Sequence[Value]
     rounded: Value | None = None
     """A quotient that the question calls to be rounded, so that it need not come out whole."""
+    is_in_scope: bool = True
+    """The network has learned only word problems and plain arithmetic. Other working gets even odds."""
 
 
 class _Encoded(NamedTuple):
     problem: TokenizedProblem
     memories: list[Array]
-    """One from each network."""
+    """One from each network, or none until a trace needs them."""
 
 
 class OperationModel:
@@ -142,35 +145,41 @@ class OperationModel:
         Each goes through a network alone, so no batch can change a result. But all finish one stage before
         any starts the next, so that the stage's weights stay in the processor's cache.
         """
-        known = self._encode(workings)
-        encoded = [known[working.problem.text] for working in workings]
-        graphs = [OperationGraph(one.problem) for one in encoded]
+        known = dict(self._encoded)  # A new dictionary, so no thread sees one change.
+        for working in workings:
+            if working.problem.text not in known:
+                known[working.problem.text] = _Encoded(TokenizedProblem(working.problem, working.givens), [])
+        graphs = [OperationGraph(known[working.problem.text].problem) for working in workings]
         by_value = [
             graph.add(working.values, working.rounded)
             for graph, working in zip(graphs, workings, strict=True)
         ]
-        pairs = [{pair: graph.describe(*pair) for pair, _ in graph.operations} for graph in graphs]
+        judged = [graph for graph, working in zip(graphs, workings, strict=True) if working.is_in_scope]
+        problems = dict.fromkeys(graph.problem for graph in judged)
+        known |= self._encode([problem for problem in problems if not known[problem.text].memories])
+        self._encoded = dict(list(known.items())[-CACHED_PROBLEMS:])
         batches = [
-            batch_graphs([graph], [own], len(graph.problem.words))
-            for graph, own in zip(graphs, pairs, strict=True)
+            batch_graphs(
+                [graph], [{pair: graph.describe(*pair) for pair in graph.pairs}], len(graph.problem.words)
+            )
+            for graph in judged
         ]
         with one_blas_thread():
-            logits = list(map(self._logits, encoded, batches))
-        return list(map(_scores, graphs, by_value, pairs, logits))
+            logits = {
+                graph: self._logits(known[graph.problem.text], batch)
+                for graph, batch in zip(judged, batches, strict=True)
+            }
+        return [_scores(graph, own, logits.get(graph)) for graph, own in zip(graphs, by_value, strict=True)]
 
-    def _encode(self, workings: Sequence[Working]) -> dict[str, _Encoded]:
-        """Encodings by the problem's text, which include those of these traces."""
-        known = dict(self._encoded)  # A new dictionary, so no thread sees one change.
-        new = {one.problem.text: one for one in reversed(workings) if one.problem.text not in known}
-        problems = [TokenizedProblem(one.problem, one.givens) for one in reversed(new.values())]
-        known |= {problem.text: _Encoded(problem, []) for problem in problems}
+    def _encode(self, problems: Sequence[TokenizedProblem]) -> dict[str, _Encoded]:
+        """Encodings by the problem's text."""
+        encoded = {problem.text: _Encoded(problem, []) for problem in problems}
         for network, words, vectors in self._members if problems else ():
             batches = [batch_tokens([problem], [vectors(problem)], words) for problem in problems]
             with one_blas_thread():
                 for problem, batch in zip(problems, batches, strict=True):
-                    known[problem.text].memories.append(network.encode(batch._replace(mask=None)))
-        self._encoded = dict(list(known.items())[-CACHED_PROBLEMS:])
-        return known
+                    encoded[problem.text].memories.append(network.encode(batch._replace(mask=None)))
+        return encoded
 
     def _logits(self, encoded: _Encoded, batch: GraphBatch) -> NDArray[np.float64]:
         outputs = [
@@ -182,17 +191,17 @@ class OperationModel:
 
 
 def _scores(
-    graph: OperationGraph,
-    by_value: dict[Value, list[Term]],
-    pairs: Iterable[tuple[Term, Term]],
-    logits: NDArray[np.float64],
+    graph: OperationGraph, by_value: dict[Value, list[Term]], logits: NDArray[np.float64] | None
 ) -> OperationScores:
     """Give each term its part of the network's outputs."""
+    leaves = [*graph.givens.values(), *graph.constants.values()]
+    if logits is None:
+        even = dict.fromkeys([*leaves, *graph.operations.values()], TermScore(0, 0, 0, 0))
+        return OperationScores(graph, by_value, even, None)
     cells = logits.ravel().tolist()
     expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
-    leaves = [*graph.givens.values(), *graph.constants.values()]
     scores = {leaf: TermScore(used, 0, 0, 0) for leaf, used in zip(leaves, expected.used, strict=True)}
-    by_pair = dict(zip(pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
+    by_pair = dict(zip(graph.pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
     for (pair, at), term in graph.operations.items():
         fits, right, answers = by_pair[pair]
         scores[term] = TermScore(fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :]))
