@@ -9,28 +9,33 @@ from rafs.reading.spans import Span
 REACH = 60
 """Characters before an answer that are searched."""
 
-_OPENERS = r"(?:[\s*$]|\\[(\[$]|\\boxed\{)*+\Z"
+_OPENER = r"(?:[\s*$]|\\[(\[$]|\\boxed\{)"
+# A line that ends on a bare "not" is about something else than the answer under it.
 _DENIAL = re.compile(
-    r"(?:\b(?:not|cannot|never|anything (?:but|except)|other than|different from)|n['’]t)"
-    rf"(?: be)?(?: equal(?: to)?| exactly)?{_OPENERS}",
+    r"(?:\b(?:not|cannot|never|anything (?:but|except)|(?<!none )other than|different from)|n['’]t)"
+    rf"(?![ *]*+\r?\n)(?: be)?(?: equal(?: to)?| exactly)?{_OPENER}*+\Z",
     re.IGNORECASE,
 )
 _ASKS_WHAT_IS_NOT = re.compile(
-    r"\b(?:not|cannot|never|no|except|exclu\w*|undefined|impossible|domain|restrict\w*)\b|n['’]t|\\neq?\b",
+    r"\b(?:not|cannot|never|no|except|exclu\w*|undefined|impossible|domain|restrict\w*|fails? to"
+    r"|unique solution)\b|n['’]t|\\neq?\b",
     re.IGNORECASE,
 )
-_SIGN = re.compile(rf"(?:\b(?:is|be)|:|####)\** (?:minus|negative){_OPENERS}", re.IGNORECASE)
+_SIGN = re.compile(rf"(?:\b(?:is|be)|:|####)\** (?:minus|negative){_OPENER}*+\Z", re.IGNORECASE)
 _MAGNITUDE = re.compile(
     rf"(?:[*$}}]|\\\))*+ (?P<words>(?:and an? (?:half|third|quarter)|{'|'.join(SCALES)}|trillion"
-    r"|halves|thirds|(?:four|fif|six|seven|eigh|nin|ten|hundred|thousand)ths))(?![\w-])",
+    r"|(?P<part>halves|thirds|(?:four|fif|six|seven|eigh|nin|ten|hundred|thousand)ths)))"
+    r"(?![\w-]| dollar bill)",
     re.IGNORECASE,
 )
+_COUNTS_PARTS = re.compile(r"\bhow many (?:\w+ )?(?:pieces|parts|slices|\$?1/\d|\W*\w?frac)", re.IGNORECASE)
 
 
 def qualified(text: str, found: FoundAnswer, problem: str) -> FoundAnswer | None:
     """The answer with a sign or a scale that is spelled out beside it, or `None` if it is denied.
 
     Words that the problem has too change nothing: it may count in thousands, or ask what `x` can't be.
+    Nor does `halves` where it asks for a number of pieces.
 
     Example:
         >>> qualified("It is 19 thousand.", FoundAnswer("19", Span(6, 8), marked=False), "").text
@@ -42,9 +47,11 @@ def qualified(text: str, found: FoundAnswer, problem: str) -> FoundAnswer | None
     before = text[max(start - REACH, 0) : start]
     if _DENIAL.search(before) and not _ASKS_WHAT_IS_NOT.search(problem):
         return None
-    if _SIGN.search(before):
+    if _SIGN.search(before) and not found.text.startswith(("-", "−")):
         found = found._replace(text=f"-{found.text}")
     after = _MAGNITUDE.match(text, end)
+    if after and after["part"] and _COUNTS_PARTS.search(problem):
+        return found
     if after and singular(after["words"].lower()) not in problem.lower():
         return found._replace(text=f"{found.text} {after['words']}", span=Span(start, after.end()))
     return found

@@ -112,6 +112,13 @@ def test_words_that_deny_or_change_the_number_are_part_of_the_answer(reply):
         ("Double 21,500.", "The answer is 43 thousand.", 43_000),
         ("A town of 40 thousand gains 3 thousand. How large is it?", "\\boxed{43} thousand", 43),
         ("Which value can x not take in 1/(x - 43)?", "So x cannot be 43.", 43),
+        ("For which k has kx = 43x + 1 a unique solution?", "So k cannot be \\boxed{43}.", 43),
+        (PROBLEM, "The answer is none other than \\boxed{43}.", 43),
+        (PROBLEM, "5 are broken and the rest are not\n\n\\boxed{43}", 43),
+        ("Find the slope of y = 1 - 5x.", "The slope is negative $-5$.", -5),
+        ("Al cuts 4 apples in two. How many pieces has he?", "He has \\boxed{8} halves.", 8),
+        ("How many 1/8 are in 3?", "There are \\boxed{24} eighths in 3.", 24),
+        ("How many $100 bills make $500?", "It takes 5 hundred dollar bills.", 5),
     ],
 )
 def test_such_words_can_be_part_of_a_right_answer(problem, reply, gold):
