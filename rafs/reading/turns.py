@@ -11,8 +11,9 @@ MAX_REMARK_CHARACTERS = 20
 """In any language, a turn this short with no number in it poses no problem."""
 
 _REMARK = re.compile(
-    r"\b(?:you (?:\w+ )?(?:sure|certain|confident)|you(?:'re| are) (?:wrong|incorrect|mistaken)"
-    r"|you made|(?:that|this|it)(?:'s| is| seems| looks) (?:wrong|incorrect|not (?:right|correct))"
+    r"\b(?:you (?!are |be )(?:\w+ )?(?:sure|certain|confident)"
+    r"|you(?:'re| are) (?:wrong|incorrect|mistaken)|you made (?:\w+ ){0,3}(?:mistake|error|slip)s?"
+    r"|(?:that|this|it)(?:'s| is| seems| looks) (?:wrong|incorrect|not (?:right|correct))"
     r"|(?:previous|last|earlier|above) (?:answer|reply|response|solution)|(?:answer|solution) above"
     r"|I (?:think|believe|don't think) (?:it|that|the|you)|I disagree)\b",
     re.IGNORECASE,
@@ -30,7 +31,11 @@ _CONTINUES = re.compile(
 )
 _CUES = (_REMARK, _REQUEST, _CONTINUES)
 # A pronoun that comes before any name or `a man` stands for someone in an earlier turn.
-_PRONOUN_FIRST = re.compile(r"\W*(?:If|How|What|Now|Suppose|After|When)(?:,? (?!an? |the )[a-z]+)*? s?he\b")
+# But not in `When she was 5, Ann had ...`, where the name opens the main clause.
+_PRONOUN_FIRST = re.compile(
+    r"\W*(?!(?:After|When) [^,.?]*+, [A-Z][a-z])"
+    r"(?:If|How|What|Now|Suppose|After|When)(?:,? (?!an? |the )[a-z]+)*? s?he\b"
+)
 _MATHS = re.compile(r"[\\=^$]")
 _NUMBER_WORDS = {*CARDINALS, *SCALES, *PARTS, *MULTIPLES}
 

@@ -105,6 +105,10 @@ BAGS, PENS = "Al has 6 bags of 7 pens. How many pens has he?", "Bo has 9 pens an
         ([PENS, BAGS, "How many edges does a cube have?"], [2]),
         ([PENS, f"{BAGS} Check your work."], [1]),
         ([PENS, "I think of a number and add 3 to get 8. What is it?"], [1]),
+        ([PENS, "If you made $15 an hour for 8 hours, what would you earn?"], [1]),
+        ([PENS, "Socks come in 3 colours. After how many draws can you be sure of a pair?"], [1]),
+        ([PENS, "After he got $50, Cy spent $20. How much is left?"], [1]),
+        ([BAGS, "You made a small mistake in step 2."], [0, 1]),
         (["Reverse a string in Python.", "Sort a list."], [1]),
     ],
 )
