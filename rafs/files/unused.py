@@ -16,6 +16,7 @@ from rafs.files.replies import (
     is_other_name,
     is_reasoning_name,
     is_reply_name,
+    name_words,
     reply_key,
     shows_working,
     solves,
@@ -30,6 +31,7 @@ ROWS_COMPARED = 20
 """Filled cells of a column that are compared with what is scored: enough to outvote a few odd ones."""
 TEXTS_COMPARED = 3
 """Items of a list that are compared, from its end, where a list of steps has its answer."""
+_METADATA_WORDS = frozenset(["meta", "metadata", "info", "extra"])
 
 
 class _Read(NamedTuple):
@@ -96,7 +98,8 @@ def _cells(row: Fields) -> Iterator[tuple[str, Any]]:
     for name, cell in row.items():
         if isinstance(cell, Mapping) and not candidates((name,)) and "role" not in cell:
             yield from ((f"{name}.{key}", inner) for key, inner in cell.items())
-            if reply_key(cell) == "solution":  # As a column's own name, this is the reference.
+            # As a column's own name, or in the metadata, this is the reference.
+            if reply_key(cell) == "solution" and _METADATA_WORDS.isdisjoint(name_words(name)):
                 yield str(name), cell
         else:
             yield str(name), cell

@@ -8,8 +8,9 @@ from rafs.reading.turns import current_problem
 # A template that was decoded without its special tokens leaves the roles on lines of their own.
 _BARE_TURN = re.compile(r"^user\n", re.MULTILINE)
 _BARE_REPLY = re.compile(r"^(?:assistant|model)$", re.MULTILINE)
-_QUESTION = re.compile(r"(?:\A|\n\n)(?:Question|Problem|Q):")
-_ANSWER = re.compile(r"\n(?:Let's think step by step\.?\n)?(?:Answer|Solution|A):")
+_QUESTION = re.compile(r"(?:\A|\n\n)(Question|Problem|Q):")
+_ANSWER = re.compile(r"\n(?:Let's think step by step\.?\n)?(?:Answer:|Solution:|A:(?!.*+\n++B:))")
+"""`A:` with `B:` under it labels an option."""
 _LABEL = re.compile(r"^(?:Passage|Context|Table|Story|Text|Body):", re.MULTILINE)
 
 
@@ -53,8 +54,10 @@ def _user_turns(prompt: str) -> list[str]:
 
 def _without_examples(prompt: str) -> str:
     """A prompt whose questions may come after passages is left whole, since the last one's would be lost."""
-    before, *shots = _QUESTION.split(prompt)
-    if len(shots) < 2 or any(map(str.isdigit, before)) or _LABEL.search(prompt):
+    before, *pieces = _QUESTION.split(prompt)
+    labels, shots = set(pieces[::2]), pieces[1::2]
+    # Examples share the label of the problem. `Problem:` and then `Question:` are parts of one task.
+    if len(shots) < 2 or len(labels) > 1 or any(map(str.isdigit, before)) or _LABEL.search(prompt):
         return prompt
     parts = [_ANSWER.split(shot, maxsplit=1) for shot in shots]
     if not all(len(part) == 2 and part[1].strip() for part in parts[:-1]):

@@ -229,3 +229,20 @@ def test_alpaca_history_is_the_earlier_turns(save, history, instruction, expecte
     row = {"instruction": instruction, "input": "", "output": T, "history": history}
     [read] = read_traces(save(json.dumps([row]), "alpaca.json"))
     assert (read.request.problem, read.request.trace) == (expected, T)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Q: 1 + 1?\nA: 2\n\nQ: Which is prime?\nA: 4\nB: 5\nAnswer:", "Which is prime?\nA: 4\nB: 5"),
+        ("Problem: Solve 2x = 10.\nSolution: x = 4\n\nQuestion: Is the solution right?", None),
+    ],
+)
+def test_options_and_a_solution_to_judge_are_no_worked_examples(save, prompt, expected):
+    [row] = read_traces(save([{"prompt": prompt, "response": T}]))
+    assert row.request.problem == (expected or prompt)
+
+
+@pytest.mark.parametrize("name", ["metadata", "extra_info"])
+def test_a_solution_in_the_metadata_is_no_unread_reply(save, name):
+    assert traces(save([{"problem": P, "response": T, name: {"solution": REFERENCE}}])) == [T]
