@@ -12,9 +12,12 @@ from rafs.result.wording import printable
 SILENT_SECONDS = 60
 """How long a web server may send nothing. aiohttp's own limit is on the whole download, however large."""
 
-_URL = re.compile(r"[A-Za-z][\w+.-]+://")
+_URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 _WEB = ("http://", "https://")
-_SECRETS = re.compile(r"(?<=://)[^/@\s]*@|(?<=\S)\?[^\s=]*=\S*")
+# A password may hold `@`, or `/` as an AWS key does. A colon before digits and a slash is a port's.
+_LOGIN = re.compile(r"(?<=://)(?:[^/?\s]*@|[^/:@\[\s]*:(?!\d*/|:)[^@\s]*@)")
+# In a store, a `?` with no `=` after it is a glob.
+_QUERY = re.compile(r"(https?://[^?#\s]*)[?#]\S*|(?<=\S)\?[^\s=]*=\S*", re.IGNORECASE)
 
 
 def is_url(path: object) -> bool:
@@ -47,7 +50,13 @@ def as_path(path: str | Path) -> Path:
 
 def without_secrets(path: str | Path) -> str:
     """A path as messages and results show it. A URL loses its password and its query, such as a signature."""
-    return _SECRETS.sub("", str(path)) if is_url(path) else str(path)
+    if not is_url(path):
+        return str(path)
+    return re.split("[?#]", _LOGIN.sub("", str(path)))[0] if is_web(path) else _redacted(str(path))
+
+
+def _redacted(text: str) -> str:
+    return _QUERY.sub(r"\1", _LOGIN.sub("", text))
 
 
 def matches(pattern: Path) -> list[Path]:
@@ -72,4 +81,4 @@ def as_input_error(path: str | Path) -> Iterator[None]:
         if isinstance(error, RafsError) or not is_url(path):
             raise
         cause = "No such file" if isinstance(error, FileNotFoundError) else str(error) or type(error).__name__
-        raise InputError(printable(f"{without_secrets(path)}: {_SECRETS.sub('', cause)}")) from None
+        raise InputError(printable(f"{without_secrets(path)}: {_redacted(cause)}")) from None

@@ -118,3 +118,20 @@ def test_an_output_is_a_local_file_and_never_the_input(save):
         score_file(path, "memory://runs/out.jsonl", config=FAST)
     with pytest.raises(OutputError, match="is an input"):
         score_file(path.as_uri(), path, config=FAST)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://me:a@secret@{}/private.csv",
+        "http://{}/private.csv?secret",
+        "http://{}/private.csv#token=secret",
+        "http://{}/private.csv?name=a b&token=secret",
+        "simplecache::http://me:secret@{}/private.csv",
+        "memory://key:a/secret@runs/gone.csv",
+    ],
+)
+def test_a_secret_of_any_form_stays_out_of_an_error(web, url):
+    with pytest.raises(InputError, match=r"\.csv") as caught:
+        fields(url.format(web))
+    assert "secret" not in str(caught.value)
