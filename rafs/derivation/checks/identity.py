@@ -39,6 +39,10 @@ _EQUATES = word_set(
 )
 _CONSTRAINS = word_set("root roots zeros triangle")
 """Words by which a problem ties its letters together without an equation."""
+_DROPS_TERMS = word_set(
+    "small neglect neglecting negligible ignore ignoring approximately perpendicular orthogonal anticommute"
+)
+"""Words that give a reason why a product, once multiplied out, lacks a term."""
 _INTEGRATES = word_set("int integral integrate antiderivative differential")
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
 _LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
@@ -62,7 +66,7 @@ def check(link: Link, context: Context) -> Finding | None:
     is_inner = link.position > 0 or chain.continues or bool(chain.label)
     is_announced = not _REWRITES.isdisjoint(words) and _EQUATES.isdisjoint(words)
     is_alike = _same_leading_terms(equation)
-    is_near = not is_alike and is_near_identity(left, right)
+    is_near = not is_alike and _DROPS_TERMS.isdisjoint(words) and is_near_identity(left, right)
     is_scaled = _is_scaled(equation)
     is_likely = is_inner or is_announced or is_alike or is_near or is_scaled or len(chain.sides) > 2
     if not (is_likely or _is_working(equation, is_alike, context)):
