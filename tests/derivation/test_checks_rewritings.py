@@ -86,6 +86,7 @@ def test_a_slip_is_refuted(kind, trace):
         r"So $2[\sqrt{9} + \frac{1}{2}] = 6$.",
         "So $x = 2$ is a root. Then $x^3 - 3x^2 + 4 = (x - 2)(x^2 - x - 2)$.",
         "Since $ab = 0$, $(a + b)^2 = a^2 + b^2$.",
+        "Since ab = 0, $(a + b)^2 = a^2 + b^2$.",
         "The vectors are perpendicular, so $(a + b)^2 = a^2 + b^2$.",
         "For small x, $(1 + x)^2 = 1 + 2x$.",
         "Neglecting second-order terms, $(1 + a)(1 + b) = 1 + a + b$.",

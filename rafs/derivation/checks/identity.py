@@ -41,8 +41,9 @@ _CONSTRAINS = word_set("root roots zeros triangle")
 """Words by which a problem ties its letters together without an equation."""
 _DROPS_TERMS = word_set(
     "small neglect neglecting negligible ignore ignoring approximately perpendicular orthogonal anticommute"
+    " since because given"
 )
-"""Words that give a reason why a product, once multiplied out, lacks a term."""
+"""Words that may give a reason why a product, once multiplied out, lacks a term."""
 _INTEGRATES = word_set("int integral integrate antiderivative differential")
 _NOT_ALGEBRAIC = frozenset(["call", "floor", "ceil", "abs", "mod", "min", "max", "±", "∓"])
 _LINEAR = frozenset(["+", "-", "*", "/", "neg", "number", "variable"])
