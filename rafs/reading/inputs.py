@@ -34,6 +34,8 @@ _TAGS = {
     "output": ("<tool_response>\n", "\n</tool_response>"),
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]{0,20}m|(?<!\0)\0++\Z")
+"""A terminal's colour codes, and the NULs that pad a field to a fixed width."""
 
 
 def trace_text(trace: TraceInput) -> str:
@@ -96,9 +98,14 @@ def read_problem(problem: str | Message | Sequence[Message]) -> str:
 
 
 def checked(text: str, name: str) -> str:
-    """The text within the limit, with U+FFFD for each lone surrogate, which no encoding can write."""
+    """The text within the limit, at its own length, so that offsets into it still hold.
+
+    Colour codes and padding become spaces. A lone surrogate, which no encoding can write, becomes U+FFFD.
+    """
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The {name} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    if "\x1b" in text or text.endswith("\0"):
+        text = _INVISIBLE.sub(lambda found: " " * len(found[0]), text)
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -76,6 +76,15 @@ def test_the_limit():
         read_problem(longest + "a")
 
 
+@pytest.mark.parametrize(
+    "trace",
+    ["\x1b[31mThe answer is 37.\x1b[0m", "The answer is \x1b[1;32m37\x1b[m.", "The answer is 37.\0\0"],
+)
+def test_colour_codes_and_padding_are_no_part_of_the_answer(trace):
+    read = read_trace(trace)
+    assert read.answer == trace[slice(*read.answer_span)] == "37"
+
+
 def test_lone_surrogates_are_replaced_in_place():
     assert read_trace("a\ud83d\x00 😀 4").text == read_problem("a\udc00\x00 😀 4") == "a\ufffd\x00 😀 4"
 
