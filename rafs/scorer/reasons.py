@@ -1,5 +1,6 @@
 """The sentences that explain a verdict. Only what was proved or counted is stated as a fact."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from rafs.derivation import Finding, LapseKind
@@ -19,6 +20,10 @@ UNREAD = (
     "The built-in verifier reads only English words, so its verdict rests on the maths:"
     " a misread problem would not be noticed."
 )
+_DELIMITER = re.compile(r"(?<!\\)\\[()\[\]]")
+"""A claim may start or end inside a formula, which would leave these unpaired."""
+_STATEMENT = re.compile(r" (?:=|is) ")
+"""A correction such as `x = 3` or `9 is not a solution`, as against a value such as `8 hours`."""
 _LAPSES: dict[LapseKind, str] = {
     "changed_answer": "The thinking ends on {thought}, but step {step} answers {answer}.",
     "guess": 'The answer appears to be a guess, in step {step}: "{said}"',
@@ -106,9 +111,15 @@ def _note(step: int, notes: Mapping[int, str]) -> list[str]:
 
 
 def _refutation(case: Case, refutation: Finding) -> str:
-    claim = _quote(case.derivation.trace.text[refutation.start : refutation.end])
-    right = f": the right value is {_quote(refutation.expected)}" if refutation.expected else ""
-    return f"Step {refutation.sentence.step} claims {claim}, which is false{right}."
+    """A claim in words is quoted with its sentence, without which it may be only a pair of numbers."""
+    sentence, expected = refutation.sentence, _quote(refutation.expected)
+    span = sentence if not refutation.link and len(sentence.lower) <= MAX_QUOTE else refutation
+    written = case.derivation.trace.text[min(span.start, refutation.start) : max(span.end, refutation.end)]
+    claim = _quote(_DELIMITER.sub("", written)).rstrip(". ")
+    claim = claim if refutation.link else f'"{claim}"'
+    lead = "in fact," if _STATEMENT.search(expected) else "the right value is"
+    correction = f": {lead} {expected}" if expected else ""
+    return f"Step {sentence.step} claims {claim}, which is false{correction}."
 
 
 def _quote(text: str | None, limit: int = MAX_QUOTE) -> str:

@@ -50,7 +50,7 @@ def check(link: Link, context: Context) -> Finding | None:
     is_bound = link.left.op == "variable" or link.right.op == "variable"
     if not (is_concluded and is_free) or is_bound or claim.tolerance > EXACT:
         return None
-    return false(link, "counterexample", _shown(point), proved=context.is_unambiguous(claim))
+    return false(link, "counterexample", f"it fails at {_shown(point)}", proved=context.is_unambiguous(claim))
 
 
 def beats(claimed: Any, context: Context) -> str | None:
@@ -61,7 +61,7 @@ def beats(claimed: Any, context: Context) -> str | None:
     for point in feasible_points(context):
         value = probe(objective, point) if objective.variables <= point.keys() else None
         if isinstance(value, float) and direction * (value - claimed) > MARGIN * (abs(value) + 1):
-            return f"{show(value)} at {_shown(point)}"
+            return f"it is {show(value)} at {_shown(point)}"
     return None
 
 

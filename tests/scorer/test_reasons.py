@@ -1,0 +1,22 @@
+import pytest
+
+from rafs import score_trace
+
+
+@pytest.mark.parametrize(
+    ("trace", "reason"),
+    [
+        (r"\[ 12 \times 11 \] \[ = 122 \]", r"12 \times 11 = 122, which is false: the right value is 132."),
+        ("We have 2c + 5 = 45, so 2c = 50.", "2c = 50, which is false: in fact, c = 20."),
+        (
+            r"Note that \(6\) and \(9\) are relatively prime.",
+            '"Note that 6 and 9 are relatively prime", which is false: in fact, gcd(6, 9) = 3.',
+        ),
+        (
+            "From 7 am to 3 pm is 4 hours.",
+            '"From 7 am to 3 pm is 4 hours", which is false: the right value is 8 hours.',
+        ),
+    ],
+)
+def test_a_refutation_reads_as_a_sentence(trace, reason):
+    assert score_trace("Work it out.", [trace], preset="fast").reasons[0] == f"Step 0 claims {reason}"
