@@ -42,7 +42,10 @@ def spread(rows: Sequence[Row], count: int) -> list[Row]:
 
 
 def against_nli(rows: Sequence[Row], *, write: bool) -> None:
-    """Every side scores the same traces, for the first time, with its models loaded."""
+    """Each side scores the same traces, for the first time, with its models loaded.
+
+    The peer uses every core, and `fast` does so only on a large job, so that is timed too.
+    """
     timed = spread(rows, PEER_TRACES)
     others = spread([row for row in rows if row not in timed], 4 * len(timed))
     theirs = []
@@ -54,13 +57,19 @@ def against_nli(rows: Sequence[Row], *, write: bool) -> None:
     for preset in ("fast", "default"):
         score_traces(others, preset=preset, workers=1)
         ours.append(seconds(score_traces, timed, preset=preset, workers=1))
-    nli = f"`{peers.NLI_MODEL}`, as rafs runs its models"
-    publish(
-        "speed-nli",
-        [f"{len(timed)} traces", "rafs `fast`", "rafs `default`", nli, "In float32"],
-        [["Traces/s", *(f"{len(timed) / took:,.2f}" for took in (*ours, *theirs))]],
-        write=write,
-    )
+    runs = {
+        f"`{peers.NLI_MODEL}`, as rafs runs its models": (timed, theirs[0]),
+        "The same in float32": (timed, theirs[1]),
+        "`default`, one process": (timed, ours[1]),
+        "`fast`, one process and one core": (timed, ours[0]),
+        "`fast`, all cores, start-up included": (rows, seconds(score_traces, rows, preset="fast")),
+    }
+    peer_rate = len(timed) / theirs[0]
+    lines = [
+        [name, len(own), f"{len(own) / took:,.2f}", f"{len(own) / took / peer_rate:,.1f}"]
+        for name, (own, took) in runs.items()
+    ]
+    publish("speed-nli", ["Scorer", "Traces", "Traces/s", "Times the first row"], lines, write=write)
 
 
 def interfaces(rows: Sequence[Row]) -> Iterator[list[str]]:
