@@ -34,7 +34,7 @@ class Check(_Record):
     claim: str
     verdict: CheckVerdict
     expected: str | None = None
-    """The right value, for a refuted claim."""
+    """For a refuted claim, the right value, or a statement of what is true."""
     start: int
     end: int
     """The claim is `step.text[start:end]`."""

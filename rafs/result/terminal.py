@@ -10,6 +10,7 @@ from rich.text import Text
 
 from rafs.result.schema import Check, ResultFields, Step
 from rafs.result.wording import (
+    correction_label,
     edit_location,
     footnotes,
     name_as_words,
@@ -103,7 +104,7 @@ def _step_lines(step: Step) -> Iterator[Text]:
 def _correction(check: Check) -> Text:
     line = Text.assemble(_text(f"✗ {' '.join(check.claim.split())}", "yellow" if check.withdrawn else "red"))
     if check.expected is not None:
-        line += Text.assemble("   right value: ", _text(check.expected, "bold green"))
+        line += Text.assemble(f"   {correction_label(check.expected)}: ", _text(check.expected, "bold green"))
     return line + Text("   (not relied on)" if check.withdrawn else "", "dim")
 
 

@@ -101,3 +101,13 @@ def footnotes(result: ResultFields) -> list[str]:
     if result.schema_version < SCHEMA_VERSION:
         notes.append("scored by the rules of an earlier release")
     return notes
+
+
+def is_statement(expected: str) -> bool:
+    """Whether a correction is a statement, such as `9 is not a solution`, and not a value."""
+    return " = " in expected or " is " in expected
+
+
+def correction_label(expected: str) -> str:
+    """The words that stand before a refuted claim's correction."""
+    return "in fact" if is_statement(expected) else "right value"

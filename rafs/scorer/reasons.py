@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from rafs.derivation import Finding, LapseKind
 from rafs.derivation.lapses import thought_answer
+from rafs.result.wording import is_statement
 from rafs.scorer.cases import Case
 
 MAX_QUOTE = 120
@@ -22,8 +23,6 @@ UNREAD = (
 )
 _DELIMITER = re.compile(r"(?<!\\)\\[()\[\]]")
 """A claim may start or end inside a formula, which would leave these unpaired."""
-_STATEMENT = re.compile(r" (?:=|is) ")
-"""A correction such as `x = 3` or `9 is not a solution`, as against a value such as `8 hours`."""
 _LAPSES: dict[LapseKind, str] = {
     "changed_answer": "The thinking ends on {thought}, but step {step} answers {answer}.",
     "guess": 'The answer appears to be a guess, in step {step}: "{said}"',
@@ -117,7 +116,7 @@ def _refutation(case: Case, refutation: Finding) -> str:
     written = case.derivation.trace.text[min(span.start, refutation.start) : max(span.end, refutation.end)]
     claim = _quote(_DELIMITER.sub("", written)).rstrip(". ")
     claim = claim if refutation.link else f'"{claim}"'
-    lead = "in fact," if _STATEMENT.search(expected) else "the right value is"
+    lead = "in fact," if is_statement(expected) else "the right value is"
     correction = f": {lead} {expected}" if expected else ""
     return f"Step {sentence.step} claims {claim}, which is false{correction}."
 

@@ -20,3 +20,9 @@ from rafs import score_trace
 )
 def test_a_refutation_reads_as_a_sentence(trace, reason):
     assert score_trace("Work it out.", [trace], preset="fast").reasons[0] == f"Step 0 claims {reason}"
+
+
+def test_no_view_calls_a_statement_the_right_value():
+    result = score_trace("Work it out.", "Note that 91 is prime.", preset="fast")
+    assert "in fact: 91 = 7 * 13" in str(result)
+    assert "<small>in fact</small>" in result._repr_html_()
