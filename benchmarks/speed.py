@@ -48,26 +48,27 @@ def against_nli(rows: Sequence[Row], *, write: bool) -> None:
     """
     timed = spread(rows, PEER_TRACES)
     others = spread([row for row in rows if row not in timed], 4 * len(timed))
-    theirs = []
-    for peer in (peers.nli_step_probabilities, peers.float32_step_probabilities):
-        peer(others[:1])
-        theirs.append(seconds(peer, timed))
-    ours = []
+
+    def run(score: Callable[[Sequence[Row]], object], warm_up: Sequence[Row]) -> tuple[int, float]:
+        score(warm_up)
+        return len(timed), len(timed) / seconds(score, timed)
+
+    in_process = partial(score_traces, workers=1)
+    nli = run(peers.nli_step_probabilities, others[:1])
     score_trace(*PROSE)
-    for preset in ("fast", "default"):
-        score_traces(others, preset=preset, workers=1)
-        ours.append(seconds(score_traces, timed, preset=preset, workers=1))
     runs = {
-        f"`{peers.NLI_MODEL}`, as rafs runs its models": (timed, theirs[0]),
-        "The same in float32": (timed, theirs[1]),
-        "`default`, one process": (timed, ours[1]),
-        "`fast`, one process and one core": (timed, ours[0]),
-        "`fast`, all cores, start-up included": (rows, seconds(score_traces, rows, preset="fast")),
+        f"`{peers.NLI_MODEL}`, as rafs runs its models": nli,
+        "The same in float32": run(peers.float32_step_probabilities, others[:1]),
+        "`fast`, one process and one core": run(partial(in_process, preset="fast"), others),
+        "`default`, one process": run(in_process, others),
+        "`fast`, all cores, start-up included": (
+            len(rows),
+            len(rows) / seconds(score_traces, rows, preset="fast"),
+        ),
     }
-    peer_rate = len(timed) / theirs[0]
+    _, peer_rate = nli
     lines = [
-        [name, len(own), f"{len(own) / took:,.2f}", f"{len(own) / took / peer_rate:,.1f}"]
-        for name, (own, took) in runs.items()
+        [name, count, f"{rate:,.2f}", f"{rate / peer_rate:,.1f}"] for name, (count, rate) in runs.items()
     ]
     publish("speed-nli", ["Scorer", "Traces", "Traces/s", "Times the first row"], lines, write=write)
 
