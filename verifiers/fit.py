@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from rafs.verifiers.boosted_trees import BoostedTrees, squashed
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES
-from rafs.verifiers.hazards import BASE_LOG_HAZARD, HazardModels, hazards_of, shrunk
+from rafs.verifiers.hazards import BASE_LOG_HAZARD, ClaimModel, HazardModels, shrunk
+from rafs.verifiers.problem_model import ProblemModel
 from verifiers.draws import STRONG_ACCURACIES, Compared, compared_with_samples
 from verifiers.hazard import Labels, fit_linear, fit_trees
 from verifiers.locators import fit_locators
@@ -71,27 +72,42 @@ _SAMPLE_DIRECTIONS = dict.fromkeys(("agreeing", "agreeing_share", "backing", "ba
 }
 
 
-def fit_models(records: Sequence[Record], unsupported: BoostedTrees) -> HazardModels:
+def fit_models(records: Sequence[Record], problems: ProblemModel, unsupported: BoostedTrees) -> HazardModels:
     """Fit the models of the first error. Those that read the hazards are given hazards from out of fold."""
     labelled = [record for record in records if record.source in SOURCE_WEIGHTS]
     fitted = labelled + _senseless(records)
-    table, labels = claim_table(fitted)
-    folds = np.array([sum(record.problem.encode()) % 2 for record in fitted])[labels.trace]
-    held_out = np.full(len(table), BASE_LOG_HAZARD)
-    for fold in (folds == 0, folds == 1):
-        held_out[fold] += fit_blend(table, HAZARD_FEATURES, labels.only(~fold), ROUNDS // 2).predict(
-            table[fold]
-        )
-    hazards = [hazards_of(part) for part in np.split(held_out, np.flatnonzero(np.diff(labels.trace)) + 1)]
+    hazards = _out_of_fold(fitted, problems)[: len(labelled)]
     compared = compared_with_samples(labelled, hazards)
     # Only samples that are mostly right can show where a trace goes wrong.
     strong = [compared_with_samples(labelled, hazards, STRONG_ACCURACIES, seed) for seed in (1, 2)]
     return HazardModels(
-        fit_blend(table, HAZARD_FEATURES, labels, ROUNDS),
+        fit_claim_model(fitted, problems, ROUNDS),
         fit_with_samples(labelled, hazards, compared),
         unsupported,
         *fit_locators(labelled, hazards, [compared, *strong]),
     )
+
+
+def fit_claim_model(records: Sequence[Record], problems: ProblemModel, rounds: int) -> ClaimModel:
+    """The general trees are fitted on every trace, and the others on those that they have a say on."""
+
+    def fit(own: Sequence[Record]) -> BoostedTrees:
+        table = np.concatenate([record.features.hazard_table() for record in own])
+        return fit_blend(table, HAZARD_FEATURES, _claim_labels(own), rounds)
+
+    competition = [record for record in records if problems(record.features.problem_words).competition]
+    return ClaimModel(problems, fit(records), fit(competition))
+
+
+def _out_of_fold(records: Sequence[Record], problems: ProblemModel) -> list[list[float]]:
+    """Each record's hazards, by a model that was fitted on the other half of the problems."""
+    halves = [sum(record.problem.encode()) % 2 for record in records]
+    own = [[one for one, half in zip(records, halves, strict=True) if half == at] for at in (0, 1)]
+    hazards = [
+        iter(fit_claim_model(others, problems, ROUNDS // 2).hazards([one.features for one in judged]))
+        for judged, others in (own, own[::-1])
+    ]
+    return [next(hazards[half]) for half in halves]
 
 
 def _senseless(records: Sequence[Record]) -> list[Record]:
@@ -101,11 +117,6 @@ def _senseless(records: Sequence[Record]) -> list[Record]:
     # With its words hidden, such a trace looks like a sound one, and would only make all of those suspect.
     worded = (one for one in built[1::SENSELESS_EVERY] if one.features.of_trace("reads_words"))
     return [record._replace(source="gsm8k") for record in worded]
-
-
-def claim_table(records: Sequence[Record]) -> tuple[NDArray[np.float32], Labels]:
-    """A row and a label for each claim."""
-    return np.concatenate([record.features.hazard_table() for record in records]), _claim_labels(records)
 
 
 def balanced_weights(records: Sequence[Record]) -> list[float]:

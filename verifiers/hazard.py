@@ -42,10 +42,6 @@ class Labels:
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Labels":
         return Labels(self.trace[rows], self.blamed[rows], self.weight[rows])
 
-    def only(self, rows: NDArray[np.bool_]) -> "Labels":
-        """The same claims, of which only these have any weight."""
-        return Labels(self.trace, self.blamed, self.weight * rows)
-
     def loss(self, log_hazard: Floats) -> tuple[float, Floats, Floats]:
         """Minus the log-likelihood, with its gradient and an estimate of its curvature."""
         hazard = np.exp(np.clip(log_hazard, -20, 3))

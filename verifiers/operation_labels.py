@@ -51,6 +51,12 @@ class LabelledGraph(NamedTuple):
     weights: NDArray[np.float32]
 
 
+def labelled_graphs(data: Path) -> list[LabelledGraph]:
+    """The graph of each problem of `FILES` that has one. They are seeded."""
+    rng = random.Random(0)
+    return [graph for solved in solved_problems(data) if (graph := label_graph(solved, rng))]
+
+
 def solved_problems(data: Path) -> Iterator[Solved]:
     """The problems of `FILES`. MATH's references teach the network what its problems' numbers are for."""
     solutions = {problem_key(row["problem"]): row for row in load(data, "train/gsm8k-right-wrong")}

@@ -4,12 +4,12 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from rafs.models import Embedder
 from rafs.verifiers.operations import StaticVectors
 from rafs.verifiers.operations.model import WordVectors, batch_tokens
 from rafs.verifiers.operations.network import (
@@ -40,11 +40,11 @@ def common_words(graphs: Iterable[LabelledGraph]) -> list[str]:
     return [word for word, _ in counts.most_common(LEARNED_WORDS)]
 
 
-def static_vectors(embedder: Embedder, graphs: Iterable[LabelledGraph]) -> StaticVectors:
+def static_vectors(embedding: str, graphs: Iterable[LabelledGraph]) -> StaticVectors:
     """The embedding model's input vectors for common words and the problems' own, reduced by PCA."""
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(embedder.name, device="cpu")
+    model = SentenceTransformer(embedding, device="cpu")
     pieces = model[0].auto_model.get_input_embeddings().weight.detach().numpy()
     ranked = sorted(model.tokenizer.vocab, key=model.tokenizer.vocab.get)
     common = [word for word in ranked if word.isascii() and word.isalpha()][:STATIC_WORDS]
@@ -100,10 +100,20 @@ def batch_loss(
     network: Network, tokens: TokenBatch, graphs: GraphBatch, targets: torch.Tensor, weights: torch.Tensor
 ) -> torch.Tensor:
     """The weighted cross-entropy of each head, for each problem on average."""
-    memory = network.encode(tokens._replace(inputs=tokens.inputs.float()))
-    logits = network.score(memory, tokens.mask, graphs)
+    logits = _logits(network, tokens, graphs)
     losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
     return losses.sum(dim=(0, 1, 3)) / len(targets)
+
+
+def predict(
+    weights: Weights, graphs: Sequence[LabelledGraph], words: Sequence[str], vectors: WordVectors
+) -> list[NDArray[np.float16]]:
+    """For each graph, the network's probabilities, in the shape of its targets."""
+    network = Network({name: torch.tensor(array).float() for name, array in weights.items()}, torch)
+    batches = make_batches(graphs, words, vectors)
+    padded = (_logits(network, tokens, laid).sigmoid().half().numpy() for tokens, laid, _, _ in batches)
+    found = dict(zip((one.graph for one in _by_length(graphs)), chain.from_iterable(padded), strict=True))
+    return [found[one.graph][: len(one.targets)] for one in graphs]
 
 
 def make_batches(
@@ -111,7 +121,7 @@ def make_batches(
 ) -> Iterator[tuple[TokenBatch, GraphBatch, torch.Tensor, torch.Tensor]]:
     """Batches of problems of like length, as tensors."""
     rows = {word: at for at, word in enumerate(words)}
-    ordered = sorted(graphs, key=lambda one: (len(one.graph.problem.words) // 4, one.key[::-1]))
+    ordered = _by_length(graphs)
     pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
     for at in range(0, len(ordered), BATCH):
         batch = ordered[at : at + BATCH]
@@ -125,6 +135,16 @@ def make_batches(
             pad([torch.from_numpy(one.targets) for one in batch]),
             pad([torch.from_numpy(one.weights) for one in batch]),
         )
+
+
+def _by_length(graphs: Sequence[LabelledGraph]) -> list[LabelledGraph]:
+    return sorted(graphs, key=lambda one: (len(one.graph.problem.words) // 4, one.key[::-1]))
+
+
+def _logits(network: Network, tokens: TokenBatch, graphs: GraphBatch) -> torch.Tensor:
+    memory = network.encode(tokens._replace(inputs=tokens.inputs.float()))
+    logits: torch.Tensor = network.score(memory, tokens.mask, graphs)
+    return logits
 
 
 def _initial(name: str, shape: tuple[int, int]) -> torch.Tensor:

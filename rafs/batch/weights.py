@@ -21,8 +21,7 @@ def weights_in_use(config: Config) -> list[object]:
     specs = (*models.verifiers, models.judge, models.validator, models.generator)
     prm = models.prm if config.preset == "accurate" and models.prm != stock.prm else None
     names = [spec.name for spec in (*specs, prm) if spec and not spec.base_url]
-    if config.preset != "fast":
-        names += [name for name in (models.nli, models.embedding) if name not in (stock.nli, stock.embedding)]
+    names += [name for role, name in config.preset_models.items() if name != getattr(stock, role)]
     identity: list[object] = [
         file_stamps(Path(models.builtin or BUNDLED).expanduser()),
         *map(fingerprint, names),

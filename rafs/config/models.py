@@ -102,6 +102,8 @@ class Models(Settings):
 
     nli: str = "cross-encoder/nli-deberta-v3-small"
     embedding: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = "google/flan-t5-small"
+    """What the built-in verifier reads word problems with: the model that it was trained on, or a copy."""
     prm: VerifierSpec = Field(default_factory=lambda: VerifierSpec(name=ACCURATE_PRM))
     """The process reward model of the `accurate` preset. No other preset uses it."""
 

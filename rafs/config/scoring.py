@@ -81,3 +81,9 @@ class Config(Settings):
     """The plugged-in models that the thresholds were calibrated with. `rafs calibrate` sets it."""
     calibration_digest: str | None = None
     """A hash of the thresholds and all that they depend on, as `rafs calibrate` left them."""
+
+    @property
+    def preset_models(self) -> dict[str, str]:
+        """The small models that the preset runs in this process, by their role."""
+        roles = () if self.preset == "fast" else ("nli", "embedding", "encoder")
+        return {role: getattr(self.models, role) for role in roles}

@@ -4,6 +4,7 @@ from rafs.config import ModelSpec
 from rafs.models.cache import Cache
 from rafs.models.chat import LanguageModel, Message, Prompt, Reply, Token
 from rafs.models.embedding import Embedder
+from rafs.models.encoder import Encoder
 from rafs.models.entailment import Entailment, Relation
 from rafs.models.local import LocalModel
 from rafs.models.served import ServedModel
@@ -11,6 +12,7 @@ from rafs.models.served import ServedModel
 __all__ = [
     "Cache",
     "Embedder",
+    "Encoder",
     "Entailment",
     "LanguageModel",
     "Message",

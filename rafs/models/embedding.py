@@ -1,8 +1,8 @@
-"""Sentence and token embeddings, by a local sentence-transformers model."""
+"""Sentence embeddings, by a local sentence-transformers model."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rafs.models.runtime import Lazy, encodable, encode_batches, placement
 
@@ -12,14 +12,6 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 4096
 """The models read a few hundred tokens, so no more of a text than this is tokenised."""
-
-
-class TokenEmbeddings(NamedTuple):
-    """The tokens of a text, without the special ones."""
-
-    ends: list[int]
-    """The offset at which each token ends."""
-    vectors: "NDArray[np.float32]"
 
 
 class Embedder:
@@ -45,21 +37,6 @@ class Embedder:
                 for index, vector in zip(indices, vectors, strict=True):
                     found[distinct[index]] = vector / np.linalg.norm(vector)
         return np.stack([found[text] for text in texts])
-
-    def embed_tokens(self, text: str) -> TokenEmbeddings:
-        """The contextual vector of each token. The text is run alone, so no batch can change the result."""
-        with self._model.use() as model:
-            inputs = model.tokenizer(
-                encodable(text[:MAX_CHARACTERS]),
-                truncation=True,
-                max_length=model.max_seq_length,
-                split_special_tokens=True,
-                return_offsets_mapping=True,
-                return_tensors="pt",
-            )
-            ends = inputs.pop("offset_mapping")[0, 1:-1, 1].tolist()
-            vectors = model(dict(inputs.to(model.device)))["token_embeddings"][0, 1:-1]
-            return TokenEmbeddings(ends, vectors.float().cpu().numpy())
 
 
 def _load(name: str) -> Any:

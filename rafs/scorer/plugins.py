@@ -9,7 +9,7 @@ from rafs.counterfactuals import Edit
 from rafs.counterfactuals.generator import Generator
 from rafs.counterfactuals.interventions import Intervention, interventions
 from rafs.errors import ConfigError
-from rafs.models import Cache, Embedder, Entailment, LanguageModel, language_model
+from rafs.models import Cache, Embedder, Encoder, Entailment, LanguageModel, language_model
 from rafs.models.families import check_independent
 from rafs.models.keys import check_keys
 from rafs.result import Counterfactual
@@ -37,6 +37,7 @@ class Plugins:
         neural = config.preset != "fast"
         self.nli = Entailment(models.nli) if neural else None
         self.embedder = Embedder(models.embedding) if neural else None
+        self.encoder = Encoder(models.encoder) if neural else None
         self._generator = _generator(models.generator if generator is None else generator, models, cache)
         self._judge = Judge(models.judge, cache=cache) if models.judge else None
         validator = Judge(models.validator, cache=cache) if models.validator else self._judge
@@ -60,7 +61,7 @@ class Plugins:
         if not models.allow_shared_family:
             self._check_families()
 
-        local = {"nli": models.nli, "embedding": models.embedding} if neural else {}
+        local = config.preset_models
         roles = {
             "judge": self._judge and self._judge.name,
             "validator": self._validator and self._validator.name,

@@ -52,7 +52,7 @@ class Scorer:
             raise ConfigError(f"A scorer takes a rafs.Config, not {type(config).__name__}.")
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
-        self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.embedder)
+        self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.encoder)
         self._settings = self._builtin.completed(self.config)
         self._calibrated = is_calibrated(self._settings, self.plugged_in, self._builtin)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rafs.config import Config, Fusion, Preset
 from rafs.derivation import Derivation, Pool
-from rafs.models import Embedder
+from rafs.models import Encoder
 from rafs.verifiers.base import ParsedTrace, Verifier, VerifierOutput
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.deferred import DeferredMapping, DeferredSequence
@@ -42,14 +42,14 @@ class BuiltinVerifier(Verifier):
 
     Args:
         folder: Weights that `python -m verifiers.train` wrote. By default, those in the package.
-        embedder: If it is the model that the manifest names, the `default` weights are used, which read the
-            problem with it. Otherwise the `fast` weights are, which need only NumPy.
+        encoder: With one, the `default` weights are used, which read the problem with it. With none, the
+            `fast` weights are, which need only NumPy.
 
     Attributes:
         digest: A hash of the weights.
 
     Raises:
-        ModelError: If the weights can't be read, or were trained on other features than this code's.
+        ModelError: If the weights can't be read, or were trained on other features or another encoder.
 
     Example:
         >>> 0 < BuiltinVerifier().completed(Config()).thresholds.accept < 100
@@ -58,16 +58,18 @@ class BuiltinVerifier(Verifier):
 
     name = Fusion.BUILTIN
 
-    def __init__(self, folder: str | Path | None = None, embedder: Embedder | None = None) -> None:
+    def __init__(self, folder: str | Path | None = None, encoder: Encoder | None = None) -> None:
         folder = Path(folder or BUNDLED).expanduser()
         manifest = Manifest.load(folder)
-        preset: Preset = "default" if embedder and embedder.name == manifest.embedding else "fast"
+        preset: Preset = "default" if encoder else "fast"
+        if encoder:
+            manifest.encoder.check(encoder)
         checkpoint = Checkpoint.load(folder, preset, manifest)
-        self._arguments = folder, embedder
+        self._arguments = folder, encoder
         self._entry = manifest.presets[preset]
         self.digest = self._entry.sha256
         self._models = checkpoint.models
-        self._operations = OperationModel(checkpoint.networks, embedder)
+        self._operations = OperationModel(checkpoint.network, encoder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process reads the weights for itself."""
@@ -84,7 +86,7 @@ class BuiltinVerifier(Verifier):
         members = dict.fromkeys(member for pool in pools for member in pool.members)
         readable = [member for member in members if member.passage.sentences]
         read = dict(zip(readable, self._read_all(readable), strict=True))
-        hazards = self._models.claim_hazards([one.features for one in read.values()])
+        hazards = self._models.alone.hazards([one.features for one in read.values()])
         alone = dict(zip(read, hazards, strict=True))
         pooled = dict.fromkeys(member for pool in pools if len(pool) > 1 for member in pool.members)
         paths = {

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,16 @@ from pydantic import BaseModel, ValidationError
 
 from rafs.config import Preset
 from rafs.errors import ModelError
+from rafs.models import Encoder
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import HAZARD_FEATURES, SUPPORT_FEATURES
 from rafs.verifiers.features.samples import SAMPLE_FEATURES
-from rafs.verifiers.hazards import HazardModels
+from rafs.verifiers.hazards import ClaimModel, HazardModels
 from rafs.verifiers.locator import LOCATOR_FEATURES, SAMPLE_LOCATOR_FEATURES
 from rafs.verifiers.operations import StaticVectors, TrainedNetwork
 from rafs.verifiers.operations.graph import CONSTANTS, OPERATIONS, PairFeatures
 from rafs.verifiers.operations.problem import TokenFeatures
+from rafs.verifiers.problem_model import ProblemModel
 
 BUNDLED = Path(__file__).parent / "weights"
 MANIFEST = "manifest.json"
@@ -47,11 +49,31 @@ class PresetEntry(BaseModel):
     step: float
 
 
+class EncoderEntry(BaseModel):
+    """The model whose token vectors the `default` network reads."""
+
+    name: str
+    probe: list[float]
+    """The start of its vector for one word, by which a copy under another name is known."""
+
+    @classmethod
+    def of(cls, encoder: Encoder) -> "EncoderEntry":
+        [tokens] = encoder.encode(["Ann has 3 boxes of pens."])
+        return cls(name=encoder.name, probe=[round(cell, 2) for cell in tokens.vectors[0, :16].tolist()])
+
+    def check(self, encoder: Encoder) -> None:
+        """Raise `ModelError` for any other model, whose vectors would mean nothing to the network."""
+        if encoder.name != self.name and not np.allclose(self.of(encoder).probe, self.probe, atol=0.15):
+            raise ModelError(
+                f"The built-in verifier's weights were trained to read '{self.name}', and models.encoder,"
+                f" '{encoder.name}', is no copy of it."
+            )
+
+
 class Manifest(BaseModel):
     """What a folder of weights was trained on and for."""
 
-    embedding: str
-    """The model whose token vectors the `default` network reads."""
+    encoder: EncoderEntry
     presets: dict[Preset, PresetEntry]
     data: dict[str, str]
     """The SHA-256 of each file that the weights were fitted on, or the thresholds set on."""
@@ -82,7 +104,7 @@ class Checkpoint:
     """The weights of one preset."""
 
     models: HazardModels
-    networks: Sequence[TrainedNetwork]
+    network: TrainedNetwork
 
     @classmethod
     def load(cls, folder: Path, preset: Preset, manifest: Manifest) -> "Checkpoint":
@@ -98,13 +120,18 @@ class Checkpoint:
         for key, array in np.load(io.BytesIO(content)).items():
             group, name = key.split(".")
             groups.setdefault(group, {})[name] = array
-        models = HazardModels(*(BoostedTrees(**groups.pop(field.name)) for field in fields(HazardModels)))
-        return cls(models, list(map(_network, groups.values())))
+        network, problems = _network(groups.pop("network")), groups.pop("problems")
+        trees = {name: BoostedTrees(**arrays) for name, arrays in groups.items()}
+        problem_model = ProblemModel(_words(problems["words"]), problems["weights"])
+        alone = ClaimModel(problem_model, trees.pop("general"), trees.pop("competition"))
+        return cls(HazardModels(alone, **trees), network)
 
     def save(self, folder: Path, preset: Preset) -> str:
         """Write a preset's file, and return its SHA-256 for the manifest."""
-        groups = {name: vars(trees) for name, trees in vars(self.models).items()}
-        groups |= {f"network{at}": _arrays(network) for at, network in enumerate(self.networks)}
+        problems, models = self.models.alone.problems, vars(self.models) | vars(self.models.alone)
+        groups = {name: vars(model) for name, model in models.items() if isinstance(model, BoostedTrees)}
+        groups["problems"] = {"words": _joined(problems.words), "weights": problems.weights}
+        groups["network"] = _arrays(self.network)
         arrays = {f"{group}.{name}": array for group, own in groups.items() for name, array in own.items()}
         path = folder / f"{preset}.npz"
         np.savez_compressed(path, allow_pickle=False, **arrays)
@@ -118,19 +145,24 @@ def _read(path: Path) -> bytes:
         raise ModelError(f"can't load the built-in verifier's weights: {error}") from None
 
 
+def _joined(words: Sequence[str]) -> NDArray[np.bytes_]:
+    """A list of words is stored as one string of bytes."""
+    return np.array(" ".join(words).encode())
+
+
+def _words(joined: NDArray[np.bytes_]) -> list[str]:
+    return joined.item().decode().split()
+
+
 def _arrays(network: TrainedNetwork) -> Arrays:
-    """A network as arrays. A list of words is one string of bytes."""
-    arrays: Arrays = {**network.weights, "learned_words": np.array(" ".join(network.learned_words).encode())}
+    arrays: Arrays = {**network.weights, "learned_words": _joined(network.learned_words)}
     if static := network.static_vectors:
-        arrays |= {"static_words": np.array(" ".join(static.words).encode()), "static_table": static.table}
+        arrays |= {"static_words": _joined(static.words), "static_table": static.table}
     return arrays
 
 
 def _network(arrays: Arrays) -> TrainedNetwork:
-    def words(name: str) -> list[str]:
-        return list(arrays.pop(name).item().decode().split())
-
-    static = (
-        StaticVectors(words("static_words"), arrays.pop("static_table")) if "static_table" in arrays else None
-    )
-    return TrainedNetwork(learned_words=words("learned_words"), static_vectors=static, weights=arrays)
+    learned, static = _words(arrays.pop("learned_words")), None
+    if "static_table" in arrays:
+        static = StaticVectors(_words(arrays.pop("static_words")), arrays.pop("static_table"))
+    return TrainedNetwork(arrays, learned, static)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Features
 from rafs.verifiers.features.samples import Comparison
+from rafs.verifiers.problem_model import ProblemModel
 
 BASE_LOG_HAZARD = -2.3
 """Where every fit starts: about one claim in ten is a first error."""
@@ -25,15 +26,48 @@ is shifted and scaled, so that this goes to zero and a real attempt's to one. Bo
 UNREAD_OUTPUT = 0.3
 """The most support for the output of a program that rafs can't follow, which may compute anything or be made
 up. It names no failure, and is too little to be accepted."""
+DIFFICULTY_WEIGHT = 0.5
+"""The share of a competition problem's difficulty that is added to each log-hazard. The labelled training
+problems are nearly all hard, so the trees can't learn it, and it was chosen on dev."""
 SHRINKAGE = 0.2
 """How far a hazard is drawn to the base before samples move it, since they know more than the trace alone."""
 
 
 @dataclass(frozen=True)
-class HazardModels:
-    """The sets of boosted trees. The first three predict log-hazards."""
+class ClaimModel:
+    """Predicts each claim's hazard from its trace alone.
 
-    alone: BoostedTrees
+    Word problems far outnumber the others in the training data, and go wrong in other ways. So competition
+    problems have trees of their own, and the problem's words say which trees to believe.
+    """
+
+    problems: ProblemModel
+    general: BoostedTrees
+    competition: BoostedTrees
+
+    def hazards(self, traces: Sequence[Features]) -> list[list[float]]:
+        """For each trace, the hazard of each claim."""
+        priors = [self.problems(trace.problem_words) for trace in traces]
+        tables = [trace.hazard_table() for trace in traces]
+        logs = [
+            np.full(len(table), BASE_LOG_HAZARD + DIFFICULTY_WEIGHT * prior.competition * prior.difficulty)
+            for table, prior in zip(tables, priors, strict=True)
+        ]
+        for trees, shares in (
+            (self.general, [1 - prior.competition for prior in priors]),
+            (self.competition, [prior.competition for prior in priors]),
+        ):
+            asked = [at for at, share in enumerate(shares) if share]
+            for at, own in zip(asked, trees.predict_each([tables[at] for at in asked]), strict=True):
+                logs[at] += shares[at] * own
+        return list(map(hazards_of, logs))
+
+
+@dataclass(frozen=True)
+class HazardModels:
+    """The models of one preset, apart from its network. The first three predict log-hazards."""
+
+    alone: ClaimModel
     """Of a claim being the first error."""
     with_samples: BoostedTrees
     """What samples add to that."""
@@ -43,13 +77,6 @@ class HazardModels:
     """The logit of a site holding the first error, if there is one."""
     locator_with_samples: BoostedTrees
     """What samples add to that."""
-
-    def claim_hazards(self, traces: Sequence[Features]) -> list[list[float]]:
-        """For each trace, the hazard of each claim."""
-        return [
-            hazards_of(BASE_LOG_HAZARD + own)
-            for own in self.alone.predict_each([t.hazard_table() for t in traces])
-        ]
 
     def compared(self, comparison: Comparison, hazards: list[float]) -> list[float]:
         """A trace's hazards in the light of its samples.

@@ -91,12 +91,11 @@ def test_calibrating_again_starts_afresh(disguised, save):
     assert calibrate(traces, first.config) == calibrate(traces, FAST)
 
 
-def test_rows_with_no_label_are_samples(make_rows, save):
-    rows = make_rows(80)
+def test_rows_with_no_label_are_samples(disguised, save):
+    rows = disguised(80)
     others = [{"problem": row["problem"], "steps": ["The answer is 1."]} for row in rows[1::2]]
     path = save(rows + others)
-    ungated = FAST.replace(thresholds={"support": 0})  # Or the gate stops the flawed rows in both runs.
-    grouped, apart = (calibrate(read_labelled(path, group=group), ungated) for group in (True, False))
+    grouped, apart = (calibrate(read_labelled(path, group=group), FAST) for group in (True, False))
     assert (grouped.flawed, grouped.unlabelled) == (40, 40)
     assert grouped.config.thresholds.accept < apart.config.thresholds.accept
 

@@ -60,7 +60,9 @@ def test_a_calibration_holds_until_something_that_it_depends_on_changes(labelled
     assert is_calibrated(moved)
     manifest = Manifest.load(folder)
     checkpoint = Checkpoint.load(folder, "fast", manifest)
-    retrained = replace(checkpoint, networks=[*checkpoint.networks] * 2)
+    retrained = replace(
+        checkpoint, network=replace(checkpoint.network, learned_words=checkpoint.network.learned_words[::-1])
+    )
     manifest.presets["fast"].sha256 = retrained.save(folder, "fast")
     manifest.save(folder)
     assert not is_calibrated(moved)

@@ -8,7 +8,7 @@ import pytest
 
 from rafs.config import Models
 from rafs.errors import ModelError
-from rafs.models import Embedder, Entailment
+from rafs.models import Embedder, Encoder, Entailment
 
 TOLERANCE = 0.02
 PAIRS = [
@@ -64,6 +64,16 @@ def test_embeddings_are_unit_rows_whatever_the_batch(embedder):
     assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-5)
     assert rows[0] @ rows[1] > rows[0] @ rows[2] + 0.2
     assert rows == pytest.approx(np.vstack([embedder.embed([text]) for text in texts]), abs=TOLERANCE)
+
+
+def test_each_token_has_its_end_and_a_vector_that_depends_on_its_context():
+    texts = ["Ann has 3 pens", "Ann sold 3 pens", "", "\ud800 </s>", "pens " * 9000]
+    has, sold, empty, odd, long = Encoder(Models().encoder).encode(texts)
+    assert has.ends[:3] == [3, 7, 9] and has.ends[-1] == len(texts[0])
+    assert np.abs(has.vectors[2] - sold.vectors[2]).max() > 0.5
+    assert not empty.ends and odd.ends[-1] == len(texts[3]) and len(long.ends) < 256
+    for tokens in (has, sold, empty, odd, long):
+        assert len(tokens.vectors) == len(tokens.ends) and np.isfinite(tokens.vectors).all()
 
 
 def test_any_text_is_read(nli, embedder):

@@ -2,11 +2,16 @@ import subprocess
 import sys
 
 import pytest
+from transformers import AutoModelForTextEncoding, AutoTokenizer
 
 from rafs import Config, Scorer, VerifierOutput, score_trace, score_traces
 from rafs.errors import ModelError
 
 PROBLEM = "Ann is taller than Ben. Ben is taller than Cal. Who is the shortest?"
+TULIPS = (
+    "A florist has 6 buckets of 15 tulips. She sells 23 tulips. How many tulips are left?",
+    "She has 6 * 15 = 90 tulips. Then 90 - 23 = 67 tulips are left. The answer is 67.",
+)
 STORY = "Ann is taller than Ben, and Ben is taller than Cal. So Cal is shorter than both of the others."
 RETOLD = "Ben stands above Cal, and Ann stands above Ben. That puts Cal below everybody else."
 UNRELATED = "The harvest came late that year. Rain had flooded all the lower fields."
@@ -29,7 +34,7 @@ assert not {"torch", "transformers", "sentence_transformers", "huggingface_hub"}
 def test_default_names_its_models_and_leaves_arithmetic_to_the_exact_checks():
     result = score_trace("Take 9 from 6 times 7.", "6 * 7 = 44.\n\n44 - 9 = 33.\n\nThe answer is 33.")
     assert (result.failure, result.suspect_step, result.calibrated) == ("silent_failure", 0, True)
-    assert result.models == {"nli": Config().models.nli, "embedding": Config().models.embedding}
+    assert result.models == Config().models.model_dump(include={"nli", "embedding", "encoder"})
 
 
 def test_default_reads_whether_a_conclusion_in_prose_follows():
@@ -65,6 +70,27 @@ def test_a_model_that_cannot_be_loaded_is_an_error_every_time(tmp_path, role):
     for _ in range(2):
         with pytest.raises(ModelError, match=tmp_path.name):
             scorer.score(PROBLEM, STORY + ENDING, [RETOLD + ENDING])
+
+
+def test_a_copy_of_the_encoder_in_a_folder_gives_the_same_score(tmp_path):
+    name = Config().models.encoder
+    for part in (AutoModelForTextEncoding, AutoTokenizer):
+        part.from_pretrained(name).save_pretrained(tmp_path)
+    copied = Scorer(Config(models={"encoder": str(tmp_path)})).score(*TULIPS)
+    assert copied.components == score_trace(*TULIPS).components
+    assert copied.components != score_trace(*TULIPS, preset="fast").components
+
+
+def test_another_encoder_is_refused_and_so_is_a_missing_one(tmp_path):
+    with pytest.raises(ModelError, match="is no copy of it"):
+        Scorer(Config(models={"encoder": Config().models.embedding}))
+    with pytest.raises(ModelError, match=tmp_path.name):
+        Scorer(Config(models={"encoder": str(tmp_path)}))
+
+
+def test_another_embedding_model_leaves_the_weights_of_default_in_use():
+    other = Scorer(Config(models={"embedding": "never/loaded"}))
+    assert other.score(*TULIPS).components == score_trace(*TULIPS).components
 
 
 class Unsure:

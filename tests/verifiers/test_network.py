@@ -25,7 +25,7 @@ SOLVED = [
 
 
 def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
-    [network] = Checkpoint.load(BUNDLED, "fast", Manifest.load(BUNDLED)).networks
+    network = Checkpoint.load(BUNDLED, "fast", Manifest.load(BUNDLED)).network
     words, vectors = network.learned_words, network.static_vectors
     weights = {name: array.astype(np.float32) for name, array in network.weights.items()}
     labelled = [label_graph(solved, random.Random(0)) for solved in SOLVED]

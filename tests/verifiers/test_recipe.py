@@ -120,7 +120,8 @@ def manifest_of(folder):
 def runs(data, tmp_path_factory):
     """The output folders of two runs, side by side."""
     folders = [tmp_path_factory.mktemp("weights") / "new" for _ in range(2)]
-    command = [sys.executable, "-m", "verifiers.train", data, "--output"]
+    teacher = Config().models.encoder
+    command = [sys.executable, "-m", "verifiers.train", data, "--teacher", teacher, "--output"]
     processes = [subprocess.Popen([*command, folder], cwd=ROOT) for folder in folders]
     assert [process.wait() for process in processes] == [0, 0]
     return folders

@@ -104,8 +104,9 @@ def gloomy(folder):
     """Other weights, which give each claim a far higher hazard, with thresholds of their own."""
     manifest = Manifest.load(folder)
     checkpoint = Checkpoint.load(folder, "fast", manifest)
-    trees = checkpoint.models.alone
-    models = replace(checkpoint.models, alone=replace(trees, leaves=trees.leaves + 2 / len(trees.leaves)))
+    trees = checkpoint.models.alone.general
+    raised = replace(trees, leaves=trees.leaves + 2 / len(trees.leaves))
+    models = replace(checkpoint.models, alone=replace(checkpoint.models.alone, general=raised))
     entry = manifest.presets["fast"]
     entry.sha256, entry.accept, entry.step = (
         replace(checkpoint, models=models).save(folder, "fast"),

@@ -85,10 +85,11 @@ class Features(NamedTuple):
     claims: NDArray[np.float32]
     """One row a claim, of the features that are its own."""
     trace: NDArray[np.float32]
+    problem_words: frozenset[str]
 
     def without_words(self) -> "Features":
         """What is left in a language that the models can't read. They are trained on such rows too."""
-        return Features(self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE)
+        return Features(self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE, frozenset())
 
     def of_trace(self, name: str) -> float:
         """One feature of the whole trace."""
@@ -137,5 +138,5 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + cue_features(route.derivation.problem.statement)
     )
     table = np.fromiter(chain.from_iterable(claims), np.float32).reshape(-1, len(_CLAIM))
-    features = Features(table, np.array(trace, dtype=np.float32))
+    features = Features(table, np.array(trace, dtype=np.float32), route.problem_words)
     return features if route.derivation.is_english else features.without_words()

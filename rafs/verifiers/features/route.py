@@ -57,7 +57,8 @@ class Route:
         self.finished = derivation.conclusion is not None
         problem = derivation.problem
         self.is_word_problem = not any(map(_has_notation, problem.statement))
-        self.problem_topic = topic(words_of(problem.statement))
+        self.problem_words = words_of(problem.statement)
+        self.problem_topic = topic(self.problem_words)
         self.question = topic(problem.question.words if problem.question else ())
         stated = set(problem.statement)
         self.givens = [

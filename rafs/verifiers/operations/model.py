@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from rafs.derivation import Passage, Value
-from rafs.models import Embedder
+from rafs.models.encoder import Encoder, TokenVectors
 from rafs.verifiers.operations.blas import one_blas_thread
 from rafs.verifiers.operations.graph import OperationGraph, Term
 from rafs.verifiers.operations.network import Array, GraphBatch, Network, TokenBatch, batch_graphs
@@ -38,12 +38,17 @@ class StaticVectors:
 
 @dataclass(frozen=True)
 class ContextualVectors:
-    """Each word's vector in its context, from an embedding model."""
+    """Each word's vector in its context: that of the first of an encoder's tokens that it holds."""
 
-    embedder: Embedder
+    encode: Callable[[str], TokenVectors]
+
+    @classmethod
+    def of(cls, encoder: Encoder) -> "ContextualVectors":
+        """Each problem is encoded alone, so no batch can change the result."""
+        return cls(lambda text: encoder.encode([text])[0])
 
     def __call__(self, problem: TokenizedProblem) -> NDArray[np.floating]:
-        ends, vectors = self.embedder.embed_tokens(problem.text)
+        ends, vectors = self.encode(problem.text)
         padded = np.concatenate([vectors, np.zeros((1, vectors.shape[1]), dtype=vectors.dtype)])
         return padded[np.searchsorted(ends, problem.starts, side="right")]
 
@@ -97,14 +102,14 @@ class TrainedNetwork:
     learned_words: Sequence[str]
     """The words that have a learned vector, in the order of their table."""
     static_vectors: StaticVectors | None
-    """`None` if it reads an embedding model's vectors instead."""
+    """`None` if it reads an encoder's vectors instead."""
 
-    def vectors(self, embedder: Embedder | None) -> WordVectors:
+    def vectors(self, encoder: Encoder | None) -> WordVectors:
         """The source of pretrained vectors that it was trained with."""
         if self.static_vectors:
             return self.static_vectors
-        assert embedder is not None
-        return ContextualVectors(embedder)
+        assert encoder is not None
+        return ContextualVectors.of(encoder)
 
 
 class Working(NamedTuple):
@@ -121,34 +126,29 @@ class Working(NamedTuple):
 
 class _Encoded(NamedTuple):
     problem: TokenizedProblem
-    memories: list[Array]
-    """One from each network, or none until a trace needs them."""
+    memory: Array | None = None
+    """`None` until a trace needs it."""
 
 
 class OperationModel:
-    """One or more trained networks, whose log-odds are averaged. It is thread-safe."""
+    """A trained network, ready to score. It is thread-safe."""
 
-    def __init__(self, networks: Sequence[TrainedNetwork], embedder: Embedder | None) -> None:
-        self._members = [
-            (
-                Network({name: array.astype(np.float32) for name, array in trained.weights.items()}),
-                {word: at for at, word in enumerate(trained.learned_words)},
-                trained.vectors(embedder),
-            )
-            for trained in networks
-        ]
+    def __init__(self, trained: TrainedNetwork, encoder: Encoder | None) -> None:
+        self._network = Network({name: array.astype(np.float32) for name, array in trained.weights.items()})
+        self._words = {word: at for at, word in enumerate(trained.learned_words)}
+        self._vectors = trained.vectors(encoder)
         self._encoded: dict[str, _Encoded] = {}
 
     def score_all(self, workings: Sequence[Working]) -> list[OperationScores]:
         """Score the operations of many traces.
 
-        Each goes through a network alone, so no batch can change a result. But all finish one stage before
+        Each goes through the network alone, so no batch can change a result. But all finish one stage before
         any starts the next, so that the stage's weights stay in the processor's cache.
         """
         known = dict(self._encoded)  # A new dictionary, so no thread sees one change.
         for working in workings:
             if working.problem.text not in known:
-                known[working.problem.text] = _Encoded(TokenizedProblem(working.problem, working.givens), [])
+                known[working.problem.text] = _Encoded(TokenizedProblem(working.problem, working.givens))
         graphs = [OperationGraph(known[working.problem.text].problem) for working in workings]
         by_value = [
             graph.add(working.values, working.rounded)
@@ -156,7 +156,7 @@ class OperationModel:
         ]
         judged = [graph for graph, working in zip(graphs, workings, strict=True) if working.is_in_scope]
         problems = dict.fromkeys(graph.problem for graph in judged)
-        known |= self._encode([problem for problem in problems if not known[problem.text].memories])
+        known |= self._encode([problem for problem in problems if known[problem.text].memory is None])
         self._encoded = dict(list(known.items())[-CACHED_PROBLEMS:])
         batches = [
             batch_graphs(
@@ -173,21 +173,16 @@ class OperationModel:
 
     def _encode(self, problems: Sequence[TokenizedProblem]) -> dict[str, _Encoded]:
         """Encodings by the problem's text."""
-        encoded = {problem.text: _Encoded(problem, []) for problem in problems}
-        for network, words, vectors in self._members if problems else ():
-            batches = [batch_tokens([problem], [vectors(problem)], words) for problem in problems]
-            with one_blas_thread():
-                for problem, batch in zip(problems, batches, strict=True):
-                    encoded[problem.text].memories.append(network.encode(batch._replace(mask=None)))
-        return encoded
+        batches = [batch_tokens([problem], [self._vectors(problem)], self._words) for problem in problems]
+        with one_blas_thread():
+            return {
+                problem.text: _Encoded(problem, self._network.encode(batch._replace(mask=None)))
+                for problem, batch in zip(problems, batches, strict=True)
+            }
 
     def _logits(self, encoded: _Encoded, batch: GraphBatch) -> NDArray[np.float64]:
-        outputs = [
-            member[0].score(memory, None, batch)
-            for member, memory in zip(self._members, encoded.memories, strict=True)
-        ]
-        mean: NDArray[np.float64] = np.concatenate(outputs).sum(axis=0, dtype=np.float64) / len(outputs)
-        return mean.round(DECIMALS)
+        [logits] = self._network.score(encoded.memory, None, batch)
+        return np.asarray(logits, dtype=np.float64).round(DECIMALS)
 
 
 def _scores(
