@@ -19,6 +19,7 @@ HARD = (
     " $a + b + c$ over all such triples.",
     "By AM-GM, $a + b + c \\ge 3 \\sqrt[3]{abc} = 3 \\cdot 2 = 6$. The answer is 6.",
 )
+THOUGHT = (HARD[0], f"<think>The product is fixed, so try AM-GM. {HARD[1]}</think>{HARD[1]}")
 
 
 @pytest.fixture
@@ -42,8 +43,11 @@ def shift(tmp_path):
     return shift
 
 
-@pytest.mark.parametrize(("name", "own", "other"), [("general", STORY, HARD), ("competition", HARD, STORY)])
-def test_each_set_of_trees_judges_only_its_own_kind_of_problem(shift, name, own, other):
+@pytest.mark.parametrize(
+    ("name", "own", "other"),
+    [("general", STORY, HARD), ("general", THOUGHT, HARD), ("competition", HARD, STORY)],
+)
+def test_each_set_of_trees_judges_only_its_own_kind_of_trace(shift, name, own, other):
     def gloomier(alone):
         trees = getattr(alone, name)
         return {name: replace(trees, leaves=trees.leaves + 1 / len(trees.leaves))}

@@ -86,6 +86,8 @@ class Features(NamedTuple):
     """One row a claim, of the features that are its own."""
     trace: NDArray[np.float32]
     problem_words: frozenset[str]
+    """For the problem model. A trace that thinks has none: the competition trees and the problem's difficulty
+    both count against long thinking, and on dev the general trees judge it better."""
 
     def without_words(self) -> "Features":
         """What is left in a language that the models can't read. They are trained on such rows too."""
@@ -138,5 +140,6 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + cue_features(route.derivation.problem.statement)
     )
     table = np.fromiter(chain.from_iterable(claims), np.float32).reshape(-1, len(_CLAIM))
-    features = Features(table, np.array(trace, dtype=np.float32), route.problem_words)
+    words = frozenset() if route.derivation.thinking else route.problem_words
+    features = Features(table, np.array(trace, dtype=np.float32), words)
     return features if route.derivation.is_english else features.without_words()
