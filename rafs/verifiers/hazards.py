@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rafs.verifiers.boosted_trees import BoostedTrees
 from rafs.verifiers.features import Features
 from rafs.verifiers.features.samples import Comparison
-from rafs.verifiers.problem_model import ProblemModel
+from rafs.verifiers.problem_model import ProblemModel, ProblemPrior
 
 BASE_LOG_HAZARD = -2.3
 """Where every fit starts: about one claim in ten is a first error."""
@@ -47,10 +47,10 @@ class ClaimModel:
 
     def hazards(self, traces: Sequence[Features]) -> list[list[float]]:
         """For each trace, the hazard of each claim."""
-        priors = [self.problems(trace.problem_words) for trace in traces]
+        priors = list(map(self._prior, traces))
         tables = [trace.hazard_table() for trace in traces]
         logs = [
-            np.full(len(table), BASE_LOG_HAZARD + DIFFICULTY_WEIGHT * prior.competition * prior.difficulty)
+            np.full(len(table), BASE_LOG_HAZARD + DIFFICULTY_WEIGHT * prior.difficulty)
             for table, prior in zip(tables, priors, strict=True)
         ]
         for trees, shares in (
@@ -61,6 +61,17 @@ class ClaimModel:
             for at, own in zip(asked, trees.predict_each([tables[at] for at in asked]), strict=True):
                 logs[at] += shares[at] * own
         return list(map(hazards_of, logs))
+
+    def _prior(self, trace: Features) -> ProblemPrior:
+        """The competition trees' share, and as much of the problem's difficulty as counts.
+
+        A model thinks longer on a harder problem. So that it is not marked down for that, a trace with
+        thinking is left to the general trees, and difficulty can only count in its favour.
+        """
+        competition, difficulty = self.problems(trace.problem_words)
+        if trace.has_thinking:
+            return ProblemPrior(0, competition * min(difficulty, 0))
+        return ProblemPrior(competition, competition * difficulty)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,10 @@ HARD = (
     " $a + b + c$ over all such triples.",
     "By AM-GM, $a + b + c \\ge 3 \\sqrt[3]{abc} = 3 \\cdot 2 = 6$. The answer is 6.",
 )
-THOUGHT = (HARD[0], f"<think>The product is fixed, so try AM-GM. {HARD[1]}</think>{HARD[1]}")
+
+
+def with_thinking(problem, trace):
+    return problem, f"<think>Let me work this out. {trace}</think>{trace}"
 
 
 @pytest.fixture
@@ -45,7 +48,7 @@ def shift(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "own", "other"),
-    [("general", STORY, HARD), ("general", THOUGHT, HARD), ("competition", HARD, STORY)],
+    [("general", STORY, HARD), ("general", with_thinking(*HARD), HARD), ("competition", HARD, STORY)],
 )
 def test_each_set_of_trees_judges_only_its_own_kind_of_trace(shift, name, own, other):
     def gloomier(alone):
@@ -61,3 +64,4 @@ def test_difficulty_counts_against_a_hard_problem_for_an_easy_one_and_not_for_a_
         return {"problems": ProblemModel(alone.problems.words, alone.problems.weights * [1, 0])}
 
     assert shift(all_alike, EASY) < shift(all_alike, STORY) == 0 < shift(all_alike, HARD)
+    assert shift(all_alike, with_thinking(*EASY)) < shift(all_alike, with_thinking(*HARD)) == 0

@@ -86,12 +86,12 @@ class Features(NamedTuple):
     """One row a claim, of the features that are its own."""
     trace: NDArray[np.float32]
     problem_words: frozenset[str]
-    """For the problem model. A trace that thinks has none: the competition trees and the problem's difficulty
-    both count against long thinking, and on dev the general trees judge it better."""
+    has_thinking: bool
 
     def without_words(self) -> "Features":
         """What is left in a language that the models can't read. They are trained on such rows too."""
-        return Features(self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE, frozenset())
+        claims, trace = self.claims * _WORDLESS_CLAIM, self.trace * _WORDLESS_TRACE
+        return self._replace(claims=claims, trace=trace, problem_words=frozenset())
 
     def of_trace(self, name: str) -> float:
         """One feature of the whole trace."""
@@ -140,6 +140,6 @@ def extract(route: Route, scored: OperationScores) -> Features:
         + cue_features(route.derivation.problem.statement)
     )
     table = np.fromiter(chain.from_iterable(claims), np.float32).reshape(-1, len(_CLAIM))
-    words = frozenset() if route.derivation.thinking else route.problem_words
-    features = Features(table, np.array(trace, dtype=np.float32), words)
+    has_thinking = route.derivation.thinking is not None
+    features = Features(table, np.array(trace, dtype=np.float32), route.problem_words, has_thinking)
     return features if route.derivation.is_english else features.without_words()
