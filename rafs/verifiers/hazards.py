@@ -46,11 +46,22 @@ class ClaimModel:
     competition: BoostedTrees
 
     def hazards(self, traces: Sequence[Features]) -> list[list[float]]:
-        """For each trace, the hazard of each claim."""
-        priors = list(map(self._prior, traces))
+        """For each trace, the hazard of each claim.
+
+        A model thinks longer on a harder problem. So that it is not marked down for that, a trace with
+        thinking gets the hazards of the general trees alone where those are lower in sum.
+        """
+        found = self._hazards(traces, [self.problems(trace.problem_words) for trace in traces])
+        thinking = [at for at, trace in enumerate(traces) if trace.has_thinking]
+        general = self._hazards([traces[at] for at in thinking], [ProblemPrior(0, 0)] * len(thinking))
+        for at, own in zip(thinking, general, strict=True):
+            found[at] = min(found[at], own, key=sum)
+        return found
+
+    def _hazards(self, traces: Sequence[Features], priors: Sequence[ProblemPrior]) -> list[list[float]]:
         tables = [trace.hazard_table() for trace in traces]
         logs = [
-            np.full(len(table), BASE_LOG_HAZARD + DIFFICULTY_WEIGHT * prior.difficulty)
+            np.full(len(table), BASE_LOG_HAZARD + DIFFICULTY_WEIGHT * prior.competition * prior.difficulty)
             for table, prior in zip(tables, priors, strict=True)
         ]
         for trees, shares in (
@@ -61,17 +72,6 @@ class ClaimModel:
             for at, own in zip(asked, trees.predict_each([tables[at] for at in asked]), strict=True):
                 logs[at] += shares[at] * own
         return list(map(hazards_of, logs))
-
-    def _prior(self, trace: Features) -> ProblemPrior:
-        """The competition trees' share, and as much of the problem's difficulty as counts.
-
-        A model thinks longer on a harder problem. So that it is not marked down for that, a trace with
-        thinking is left to the general trees, and difficulty can only count in its favour.
-        """
-        competition, difficulty = self.problems(trace.problem_words)
-        if trace.has_thinking:
-            return ProblemPrior(0, competition * min(difficulty, 0))
-        return ProblemPrior(competition, competition * difficulty)
 
 
 @dataclass(frozen=True)

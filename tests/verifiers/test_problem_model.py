@@ -46,10 +46,7 @@ def shift(tmp_path):
     return shift
 
 
-@pytest.mark.parametrize(
-    ("name", "own", "other"),
-    [("general", STORY, HARD), ("general", with_thinking(*HARD), HARD), ("competition", HARD, STORY)],
-)
+@pytest.mark.parametrize(("name", "own", "other"), [("general", STORY, HARD), ("competition", HARD, STORY)])
 def test_each_set_of_trees_judges_only_its_own_kind_of_trace(shift, name, own, other):
     def gloomier(alone):
         trees = getattr(alone, name)
@@ -64,4 +61,14 @@ def test_difficulty_counts_against_a_hard_problem_for_an_easy_one_and_not_for_a_
         return {"problems": ProblemModel(alone.problems.words, alone.problems.weights * [1, 0])}
 
     assert shift(all_alike, EASY) < shift(all_alike, STORY) == 0 < shift(all_alike, HARD)
-    assert shift(all_alike, with_thinking(*EASY)) < shift(all_alike, with_thinking(*HARD)) == 0
+
+
+def test_a_trace_with_thinking_is_spared_the_harsher_trees(shift):
+    def gloomiest(alone):
+        trees = alone.competition
+        return {"competition": replace(trees, leaves=trees.leaves + 9 / len(trees.leaves))}
+
+    def validity(trace):
+        return Scorer(Config(preset="fast")).score(*trace).components.validity + shift(gloomiest, trace)
+
+    assert validity(HARD) < 0.01 < 0.1 < validity(with_thinking(*HARD))
