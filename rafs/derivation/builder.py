@@ -91,6 +91,8 @@ class _Builder:
         self._resolver = Resolver(problem, origins=self._origins)
         self._mentions: list[Use] = []
         self._by_variable: dict[str, Value] = {}
+        self._unsolved: set[str] = set()
+        """Variables whose latest value is that of a formula in them, as `h` after `h^2 = 169 - 25 = 144`."""
         self._by_chain: dict[Chain, Value] = {}
         self._names: dict[Chain, list[str]] = {}
         """Each chain's variables, kept because a running total binds its chain once for every link."""
@@ -204,6 +206,8 @@ class _Builder:
                 same.node = result
             return same
         uses = self._resolver.resolve_all(formula, sentence, working=True)
+        if same and same.origin == "given" and result.start < formula.start and _is_product(formula):
+            _as_factors(uses, same)
         value = self._resolver.add("computed", sentence, result, number)
         value.formula, value.uses, value.findings = formula, uses, list(findings)
         if same and same.origin in ("nowhere", "inferred"):  # It was stated first, and is now worked out.
@@ -246,9 +250,8 @@ class _Builder:
     def _assign(self, chain: Chain, sentence: Sentence) -> None:
         """`x = 4` solves an equation, or names a value that is already there."""
         result = chain.sides[-1]
-        earlier = [self._by_variable.get(name) for name in chain.sides[0].variables]
         findings = self._findings.get(chain, [])
-        if any(value and value.number is None for value in earlier) and (
+        if not self._unsolved.isdisjoint(chain.sides[0].variables) and (
             any(finding.basis for finding in findings) or not self._resolver.look_up(result, sentence)
         ):
             value = self._resolver.latest = self._resolver.add("solved", sentence, result, real(result))
@@ -259,6 +262,7 @@ class _Builder:
         self._mentions += uses
         if len(uses) == 1 and chain.sides[0].op == "variable":
             self._by_variable[chain.sides[0].name] = uses[0].source
+            self._unsolved.discard(chain.sides[0].name)
 
     def _bind(self, value: Value, chain: Chain) -> None:
         """Link the value to the last values of its chain's variables, and record it as their latest."""
@@ -275,10 +279,15 @@ class _Builder:
             value.follows += [other for other in dict.fromkeys(earlier) if other and other is not value]
         if value.origin == "symbolic" and self._resolver.latest and not (value.uses or value.follows):
             value.follows.append(self._resolver.latest)
+        settled = chain.sides[0].variables if chain.sides[0].op in ("variable", "call") else ()
         for name in names:
             known = self._by_variable.get(name)
             if value.number is not None or known is None or known.number is None:
                 self._by_variable[name] = value
+                if value.number is not None and name in settled:
+                    self._unsolved.discard(name)
+                else:
+                    self._unsolved.add(name)
 
     def _keep_parts(self, value: Value, tree: Node) -> None:
         if (number := tree.value) is not None and not isinstance(number, complex):
@@ -295,6 +304,17 @@ def _is_label(chain: Chain, sentence: Sentence) -> bool:
     if chain.relations or number.op != "number" or not 0 <= start < MAX_LABEL_OFFSET:
         return False
     return bool(_LABEL.fullmatch(sentence.lower, 0, start + len(number.name) + 1))
+
+
+def _is_product(formula: Node) -> bool:
+    return all(part.op in "*^" if part.args else isinstance(part.value, int) for part in formula.walk())
+
+
+def _as_factors(uses: list[Use], whole: Value) -> None:
+    """The new numbers of a factorisation, as in `360 = 8 * 45`, come from the number that is split."""
+    for use in uses:
+        if use.source.origin == "nowhere" and use.source.node is use.node:
+            use.source.origin, use.source.follows = "inferred", [whole]
 
 
 def _shape(formula: Node) -> list[object]:

@@ -26,7 +26,10 @@ _CHECKING = word_set(
 QUOTED, MIN_QUOTED_WORDS = 60, 4
 """The characters that a quotation shares with its source, and the words that tell it from a formula."""
 MAX_RANGES = 4
-_RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
+_RANGE = re.compile(
+    r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b"
+    r"|\b(\d{1,6})(?: ?\+ ?\d{1,6}){1,3} ?\+ ?(?:\.\.\.|…|\\[lc]?dots) ?\+ ?(\d{1,6})\b"
+)
 _TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
 """The bars of a Markdown table are no absolute values."""
 _INSTRUCTION = re.compile(
@@ -186,9 +189,9 @@ class Passage:
 
     @cached_property
     def ranges(self) -> list[range]:
-        """The first few runs of whole numbers that it names, as in `from 1 to 20`."""
+        """The first few runs of whole numbers that it names, as in `from 1 to 20` or `1 + 2 + ... + 20`."""
         found = islice(_RANGE.finditer(self.text), MAX_RANGES)
-        return [range(int(match[1]), int(match[2]) + 1) for match in found]
+        return [range(int(match[1] or match[3]), int(match[2] or match[4]) + 1) for match in found]
 
     @cached_property
     def _endings(self) -> frozenset[str]:

@@ -34,6 +34,11 @@ def answer_after(derivation, old, new):
         ("Ann has 3 cats.", "3 * 60 = 180.", 60, "nowhere"),
         (PROBLEM, "She has 91 rolls.", 91, "inferred"),
         ("Solve 3x + 5 = 26.", "$3x = 21$, so $x = 7$.", 7, "solved"),
+        ("The legs are 9 and 40. Find c.", "c^2 = 81 + 1600 = 1681, so c = 41.", 41, "solved"),
+        ("The legs are 9 and 40. Find c.", "c = 9 + 40 = 49. Then c = 67.", 67, "nowhere"),
+        ("How many divisors has 1859?", "1859 = 11 * 13^2.", 11, "inferred"),
+        ("How many divisors has 1859?", "1859 = 1800 + 59.", 1800, "nowhere"),
+        ("What is 11 + 12 + ... + 40?", "11 + 12 = 23. 23 + 13 = 36.", 13, "known"),
         ("Find its area. [asy]draw((0,0)--(47,0));[/asy]", "47 * 2 = 94.", 47, "nowhere"),
     ],
 )

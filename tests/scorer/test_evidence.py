@@ -1,5 +1,7 @@
 """For both presets: acceptance needs evidence, and style is none."""
 
+from itertools import accumulate
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,3 +118,24 @@ def test_a_correct_self_check_never_lowers_a_score(preset, solved, check):
     problem, write = solved
     plain, checked = (score_trace(problem, trace, preset=preset) for trace in (write(), write(check=check)))
     assert checked.score >= plain.score
+
+
+def running_total(terms):
+    totals = list(accumulate(terms))
+    steps = [f"{before} + {term} = {before + term}." for before, term in zip(totals, terms[1:], strict=False)]
+    return [*steps, f"The answer is {totals[-1]}."]
+
+
+@pytest.mark.parametrize("last", [9, 25, 60])
+def test_a_confirmed_running_total_is_accepted_at_any_length(preset, last):
+    problem = f"Add up the whole numbers from 1 to {last}."
+    assert score_trace(problem, running_total(range(1, last + 1)), preset=preset).decision == "accept"
+
+
+def test_a_fault_in_the_middle_of_a_running_total_still_counts(preset):
+    problem, terms = "Add up the whole numbers from 1 to 25.", list(range(1, 26))
+    invented = score_trace(problem, running_total([*terms[:12], 307, *terms[12:]]), preset=preset)
+    slipped = running_total(terms)
+    slipped[10] = slipped[10].replace("= 78", "= 79")
+    assert invented.decision == "review"
+    assert score_trace(problem, slipped, preset=preset).suspect_step == 10

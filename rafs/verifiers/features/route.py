@@ -1,7 +1,7 @@
 """A trace cut down to its content: one claim for each value that it establishes.
 
 The learned models read claims, never sentences. So markup, headings, greetings, line breaks, restatements and
-correct self-checks, which establish nothing, do not reach them.
+correct self-checks, which establish nothing, do not reach them. Nor does the middle of a long running total.
 """
 
 import math
@@ -17,6 +17,7 @@ from rafs.derivation.quantities import topic
 from rafs.derivation.resolver import real
 from rafs.derivation.values import key
 from rafs.maths.words import word_set
+from rafs.verifiers.features.repetition import repeated_steps
 from rafs.verifiers.features.wording import DOUBTS
 from rafs.verifiers.operations import Working
 from rafs.verifiers.operations.problem import MAX_GIVENS
@@ -152,8 +153,10 @@ class Route:
         if not sentences:
             return []
         values: dict[int, list[Value]] = defaultdict(list)
+        repeats = repeated_steps(self.values)
         for value in self.values:
-            values[value.sentence.index].append(value)
+            if value not in repeats:
+                values[value.sentence.index].append(value)
         held = {finding for value in self.values for finding in value.findings}
         faults: dict[int, list[Finding]] = defaultdict(list)
         for finding in self.derivation.findings:
