@@ -70,7 +70,7 @@ PHRASES = (
     phrase(
         "divisibility",
         "divisible by|multiples of",
-        rf"{_SUBJECTS} are (?:both |all )?(?:divisible by|multiples of) (#){END}",
+        rf"{_SUBJECTS} are (?:both |all )?(?:divisible by|multiples of) (#)(?!, #){END}",
         _all_divisible,
     ),
     phrase(
