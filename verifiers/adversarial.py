@@ -18,7 +18,7 @@ TREES_TO_ATTACK = 70
 """The models that are only searched against have fewer trees, to save time."""
 BUDGET = 24
 """Attempts that are scored in one search. There is one search with the answer in view, and one without."""
-SOURCES = ("gsm8k", "math-reference", "instruct-stories", "instruct-maths")
+SOURCES = ("gsm8k", "math-reference", "instruct-stories", "instruct-maths", "school")
 FAIR_KINDS = ("coincidence", "asserted_answer")
 """These may be sound: a route that reaches the answer may be right, and a leap may be a fair one."""
 

@@ -20,6 +20,7 @@ from rafs.verifiers.features.value_path import values_passed
 from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
 from verifiers.operation_labels import EQUATIONS_A_DRILL, equation_solution
+from verifiers.school import Exercise, exercises
 
 STEP_LABELLED = (
     "processbench-olympiadbench",
@@ -41,14 +42,13 @@ FILES = (
     *ATTEMPTS,
 )
 SUPPORT_PROBLEMS = {
-    "math-reference": 4000,
     "samples-mmlupro-math": 1300,
     "samples-reasoning-gym": 600,
     "think": 1000,
 }
 SOLUTIONS, CRITIQUED, UNCRITIQUED = 10, 8, 5
 """The most solutions of a GSM8K problem that are read: right ones, labelled wrong ones, other wrong ones."""
-NONSENSE_A_PROBLEM = {"gsm8k": 8, "instruct-stories": 1, "think": 1, "word-problem-equations": 2}
+NONSENSE_A_PROBLEM = {"gsm8k": 8, "instruct-stories": 1, "think": 1, "word-problem-equations": 2, "school": 2}
 NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2, "runs_on": 0.7, "leaps": 0.6}
 """The families that are hardest to tell from sound work are drawn most often."""
 MISREADINGS = ("swapped_givens", "swapped_operation", "wrong_operand")
@@ -106,9 +106,9 @@ def examples(problem: Problem) -> list[Example]:
     real = [example for example in real if example.derivation.passage.sentences]
     if problem.source == "gsm8k":
         real = _blame_departures(real)
-    finished = [example for example in real if example.derivation.answer]
+    finished = [one for one in real if one.derivation.answer and not one.source.startswith("nonsense")]
     made = []
-    if finished and problem.source in ("gsm8k", *STEP_LABELLED):
+    if finished and problem.source in ("gsm8k", "drills", *STEP_LABELLED):
         made += _built(rng.choice(finished), [*FLAWS], rng)
     valid = [example for example in finished if not example.error]
     if valid and problem.source in ("gsm8k", "instruct-stories", "drills"):
@@ -149,6 +149,18 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
                 chosen = rng.sample(own, min(len(own), 2))
                 rows += [{"problem": row["problem"], "steps": text, "label": label} for text in chosen]
         yield name, rows
+    yield "school", [row for exercise in exercises(data) for row in _school(exercise)]
+
+
+def _school(exercise: Exercise) -> Iterator[Row]:
+    for texts, label, source in (
+        (exercise.right, -1, "school"),
+        ([exercise.wrong], None, "school"),
+        ([exercise.senseless], None, "nonsense-school"),
+    ):
+        yield from (
+            {"problem": exercise.problem, "steps": t, "label": label, "source": source} for t in texts
+        )
 
 
 def _gsm8k(data: Path) -> Iterator[Row]:
@@ -195,7 +207,7 @@ def read(source: str, problem: Passage, row: Row) -> Example:
     if label != -1 and not error:
         error = [len(sentences) - 1]
     is_located = label is not None and label >= 0
-    return Example(row["source"] if source == "gsm8k" else source, derivation, error, is_located)
+    return Example(row["source"] if source in ("gsm8k", "school") else source, derivation, error, is_located)
 
 
 def _built(example: Example, flaws: list[str], rng: random.Random) -> list[Example]:

@@ -19,7 +19,7 @@ from verifiers.operation_labels import LabelledGraph, labelled_graphs
 from verifiers.operation_network import common_words, fit_network, predict, static_vectors
 
 TEACHER = "google/flan-t5-base"
-TEACHER_EPOCHS, STUDENT_EPOCHS = (10, 3), (20, 6)
+TEACHER_EPOCHS, STUDENT_EPOCHS = (10, 3), (20, 18)
 """Without the held-out problems, and then with them. A teacher's targets can be fitted for longer."""
 TEACHER_SHARE = 0.7
 """The teacher's part of a student's target. The rest is the label."""

@@ -29,7 +29,7 @@ SOURCE_WEIGHTS = {
     "gsm8k": 0.8,
     "terse": 0.5,
     "built": 0.7,
-    "drills": 0.5,
+    "drills": 3.0,
     "tools": 0.3,
 }
 """What one trace counts for. Labelled steps in today's style count most. The numbers were chosen on dev."""
@@ -41,9 +41,16 @@ ROUNDS = 200
 LINEAR_SHARE = 0.3
 """Trees alone overfit the few competition traces with labelled steps, so a linear model is averaged in."""
 LINEAR_PENALTY = 500
-NONSENSE_WEIGHTS = {"nonsense-stops_early": 0.3, "nonsense-runs_on": 0.3, "nonsense-searched": 0.5}
+SUPPORT_WEIGHTS = {
+    "nonsense-stops_early": 0.3,
+    "nonsense-runs_on": 0.3,
+    "nonsense-searched": 0.5,
+    "school": 5.0,
+    "nonsense-school": 5.0,
+}
 """A solution that stops early or runs on may answer a fair reading of the question, and the adversary's best
-attempts are those most like real ones, so these count less."""
+attempts are those most like real ones, so these count less. Short school solutions are few, so count more."""
+_WRONG_LIKE_NONSENSE = ("gsm8k", "terse", "built", "school")
 
 _NEVER_REASSURING = (
     "later_",
@@ -169,14 +176,14 @@ def fit_blend(
 
 
 def fit_support(records: Sequence[Record], rounds: int = ROUNDS) -> BoostedTrees:
-    """Real attempts against nonsense. Wrong GSM8K solutions are left out, as some of them are nonsense."""
+    """Real attempts against nonsense. Short wrong solutions are left out, as some of them are nonsense."""
     chosen = [
         record
         for record in records
-        if record.path.answer and not (record.blamed and record.source in ("gsm8k", "terse", "built"))
+        if record.path.answer and not (record.blamed and record.source in _WRONG_LIKE_NONSENSE)
     ]
     is_nonsense = np.array([record.source.startswith("nonsense") for record in chosen])
-    weights = np.array([NONSENSE_WEIGHTS.get(record.source, 1.0) for record in chosen])
+    weights = np.array([SUPPORT_WEIGHTS.get(record.source, 1.0) for record in chosen])
     table = np.stack([record.features.support_row() for record in chosen])
     return fit_blend(
         table,

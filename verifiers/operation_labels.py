@@ -19,6 +19,7 @@ from rafs.verifiers.operations.problem import TokenizedProblem
 from rafs.verifiers.operations.profile import is_arithmetic, profile_cells, profile_of
 from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
+from verifiers.school import exercises
 
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
 SOLUTIONS = 12
@@ -70,6 +71,8 @@ def solved_problems(data: Path) -> Iterator[Solved]:
         yield Solved(row["problem"], [equation_solution(row)], [])
     for row in load(data, "train/math-reference"):
         yield Solved(row["problem"], [row["trace"]], [])
+    for exercise in exercises(data):
+        yield Solved(exercise.problem, exercise.right, [exercise.wrong])
 
 
 def equation_solution(row: Row) -> str:

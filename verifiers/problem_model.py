@@ -20,7 +20,8 @@ LEAST_PROBLEMS = 8
 
 def fit_problem_model(data: Path) -> ProblemModel:
     """The kind is learned from each problem's source, and the difficulty from MATH's reference solutions."""
-    problems, references = corpus.problems(data), load(data, "train/math-reference")
+    problems = [problem for problem in corpus.problems(data) if problem.source != "school"]  # Of both kinds.
+    references = load(data, "train/math-reference")
     bag = TfidfVectorizer(analyzer=_words, use_idf=False, min_df=LEAST_PROBLEMS)
     kind = LogisticRegression(C=30, max_iter=500).fit(
         bag.fit_transform([problem.text for problem in problems]),

@@ -19,7 +19,7 @@ MISCOPIED = 0.05
 PROSE_ENTAILMENT = (0.3, 0.7)
 """The range for a conclusion that is drawn in prose. Small NLI models are often wrong about maths, so the
 range is narrow, and it ends short of working that was followed. With no model, the middle is taken."""
-RELEVANT_COSINE = (0.15, 0.45)
+RELEVANT_COSINE = (0.25, 0.45)
 """Relevance rises from 0 to 1 between these. Nearly every real solution is above the second."""
 SURE = 0.9
 """Above this probability of being derived, the numbers have settled it and the prose is not embedded."""

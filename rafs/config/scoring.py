@@ -28,8 +28,9 @@ class Thresholds(Settings):
     """The lowest score that is accepted. By default, the one that was set for the built-in weights."""
     step: Share | None = None
     """A trace whose validity falls under this has a suspect step. By default, the built-in weights' own."""
-    support: Share = 0.25
-    """A trace whose support falls under this is never accepted."""
+    support: Share = 0.1
+    """A trace whose support falls under this is called unsupported, and is never accepted. Support is fitted
+    on a stream that is half nonsense. Where a tenth is, nonsense is the likelier reading only under 0.1."""
     min_interventions: int = Field(default=1, ge=1)
     """With fewer valid counterfactual edits than this, abstain."""
 

@@ -86,9 +86,10 @@ def outvoted(case: Case) -> str:
     return f"Only {agreeing} of {len(case.pool)} samples give this answer."
 
 
-def no_fault(validity: float) -> str:
-    """For a trace that scores too low, with no failure to name."""
-    return f"No fault was found, but the chance that every step is valid is estimated at {validity:.0%}."
+def no_fault(validity: float, support: float) -> str:
+    """For a trace that scores too low, with no failure to name: the weaker of its two estimates."""
+    doubted = "every step is valid" if validity <= support else "the answer is derived from the problem"
+    return f"No fault was found, but the chance that {doubted} is estimated at {min(validity, support):.0%}."
 
 
 def caveats(case: Case, silent: Sequence[str], unasked: Sequence[str], *, calibrated: bool) -> list[str]:

@@ -137,4 +137,4 @@ def _weakest(case: Case, components: Components) -> tuple[Failure | None, list[s
     for failure, value, why in candidates:
         if value is not None and value < WEAK[failure]:
             return failure, why
-    return None, [reasons.no_fault(components.validity or 0)]
+    return None, [reasons.no_fault(components.validity or 0, components.support or 0)]

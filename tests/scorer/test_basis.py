@@ -87,11 +87,26 @@ def test_support_gates_whatever_the_weights(validity, suspect):
 
 
 def test_the_gate_is_at_the_threshold_and_after_proofs_and_abstention():
-    assert verdict(SOUND, [1, 1, 1], support=0.25).decision == "accept"
-    assert verdict(SOUND, [1, 1, 1], support=0.249).failure == "unsupported_answer"
+    assert verdict(SOUND, [1, 1, 1], support=0.1).decision == "accept"
+    assert verdict(SOUND, [1, 1, 1], support=0.099).failure == "unsupported_answer"
     assert verdict(SOUND, [1, 1, 1], support=None).failure == "unsupported_answer"
     assert verdict(REFUTED, [1, 0.01, 1], support=0).failure == "invalid_step"
     assert verdict(SOUND[2:], [1], support=0).decision == "abstain"
+
+
+@pytest.mark.parametrize(
+    ("validity", "support", "doubt"),
+    [(0.6, 0.9, "every step is valid is estimated at 60%"), (0.9, 0.2, "the problem is estimated at 20%")],
+)
+def test_a_low_score_with_no_failure_is_put_down_to_the_weaker_estimate(validity, support, doubt):
+    [case] = read_group([Request(PROBLEM, SOUND)])
+    components, config = (
+        Components(validity=validity, support=support),
+        Config(thresholds={"accept": 83, "step": 0.5}),
+    )
+    found = decide(case, Validity([1, validity, 1], validity), components, 1, config)
+    assert (found.decision, found.failure) == ("review", None)
+    assert doubt in found.reasons[0]
 
 
 def test_notes_are_quoted_only_where_they_explain_the_verdict():
@@ -103,6 +118,6 @@ def test_notes_are_quoted_only_where_they_explain_the_verdict():
 
     assert quoted(SOUND, [1, 1, 1]) == []
     assert verdict(SOUND, [1, 0.2, 1], **notes).reasons[1:] == ["Seen second."]
-    assert quoted(SOUND, [1, 0.2, 1], support=0.1) == ["30 is never used.", "Seen second."]
+    assert quoted(SOUND, [1, 0.2, 1], support=0.05) == ["30 is never used.", "Seen second."]
     assert quoted(REFUTED, [1, 0.01, 1]) == []
     assert quoted(REFUTED, [0.1, 0.01, 1]) == ["Seen first."]

@@ -139,3 +139,17 @@ def test_a_fault_in_the_middle_of_a_running_total_still_counts(preset):
     slipped[10] = slipped[10].replace("= 78", "= 79")
     assert invented.decision == "review"
     assert score_trace(problem, slipped, preset=preset).suspect_step == 10
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        ("Find the slope of the line through (1, 2) and (5, 14).", "(14 - 2) / (5 - 1) = 3. Answer: 3"),
+        ("What is the area of a circle of radius 7?", "A = π * 7^2 = 49π. The answer is 49π."),
+        ("Solve 2x + 3 = 11.", "2x = 8, so x = 4. The answer is 4."),
+        ("Two angles of a triangle are 38° and 71°. Find the third.", "180 - 38 - 71 = 71. Answer: 71"),
+        ("A right triangle has legs 9 and 40. Find the hypotenuse.", "c^2 = 81 + 1600 = 1681, so c = 41."),
+    ],
+)
+def test_a_short_solution_that_applies_a_formula_is_no_failure(preset, problem, trace):
+    assert score_trace(problem, trace, preset=preset).failure is None
