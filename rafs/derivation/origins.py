@@ -242,4 +242,6 @@ class Origins:
 
     def counts_on(self, number: Real, ranges: Sequence[range]) -> bool:
         """Whether a number is the next in a walk through one of the problem's ranges."""
-        return isinstance(number, int) and number - 1 in self.exact and any(number in own for own in ranges)
+        return isinstance(number, int) and any(
+            number in own and number - own.step in self.exact for own in ranges
+        )

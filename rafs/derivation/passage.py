@@ -26,9 +26,9 @@ _CHECKING = word_set(
 QUOTED, MIN_QUOTED_WORDS = 60, 4
 """The characters that a quotation shares with its source, and the words that tell it from a formula."""
 MAX_RANGES = 4
-_RANGE = re.compile(
-    r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b"
-    r"|\b(\d{1,6})(?: ?\+ ?\d{1,6}){1,3} ?\+ ?(?:\.\.\.|…|\\[lc]?dots) ?\+ ?(\d{1,6})\b"
+_RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
+_SERIES = re.compile(
+    r"\b(\d{1,6}) ?\+ ?(\d{1,6})(?: ?\+ ?\d{1,6}){0,8} ?\+ ?(?:\.\.\.|…|\\[lc]?dots) ?\+ ?(\d{1,6})\b"
 )
 _TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
 """The bars of a Markdown table are no absolute values."""
@@ -189,9 +189,13 @@ class Passage:
 
     @cached_property
     def ranges(self) -> list[range]:
-        """The first few runs of whole numbers that it names, as in `from 1 to 20` or `1 + 2 + ... + 20`."""
-        found = islice(_RANGE.finditer(self.text), MAX_RANGES)
-        return [range(int(match[1] or match[3]), int(match[2] or match[4]) + 1) for match in found]
+        """The first few runs of whole numbers that it names, as in `from 1 to 20` or `1 + 3 + ... + 19`."""
+        named = [map(int, match.groups()) for match in islice(_RANGE.finditer(self.text), MAX_RANGES)]
+        series = [map(int, match.groups()) for match in islice(_SERIES.finditer(self.text), MAX_RANGES)]
+        return [
+            *(range(first, last + 1) for first, last in named),
+            *(range(first, last + 1, second - first) for first, second, last in series if second > first),
+        ]
 
     @cached_property
     def _endings(self) -> frozenset[str]:

@@ -153,3 +153,20 @@ def test_a_fault_in_the_middle_of_a_running_total_still_counts(preset):
 )
 def test_a_short_solution_that_applies_a_formula_is_no_failure(preset, problem, trace):
     assert score_trace(problem, trace, preset=preset).failure is None
+
+
+CAKES = "A shop sold 12 cakes, then 17, then 23, then 31, then 14 and then 45. How many did it sell in all?"
+
+
+@pytest.mark.parametrize(
+    ("problem", "terms"),
+    [
+        (CAKES, [12, 17, 23, 31, 31, 31, 17, 14, 45]),
+        (CAKES, [12, 17, 23, 31, 100, 14, 45]),
+        (CAKES, [12, 17, 23, 31, 52, 14, 45]),
+        ("Add up the whole numbers from 1 to 25.", [*range(1, 13), 100, *range(13, 26)]),
+        ("What is 1 + 3 + 5 + ... + 19?", range(1, 20)),
+    ],
+)
+def test_a_running_total_with_a_term_out_of_place_is_not_accepted(preset, problem, terms):
+    assert score_trace(problem, running_total(list(terms)), preset=preset).decision == "review"

@@ -76,15 +76,14 @@ def answer_tokens(text: str) -> list[Token]:
             tokens.append(token)
     while tokens and tokens[-1].text in (".", ",", ";"):
         tokens.pop()
-    if [token.kind for token in tokens[:2]] == ["number", "letter"] and _is_spaced_unit(*tokens):
+    if [token.kind for token in tokens] == ["number", "letter"] and _is_spaced_unit(*tokens):
         tokens[1].kind = "words"
     return list(_split_numbers(tokens))
 
 
-def _is_spaced_unit(number: Token, letter: Token, *rest: Token) -> bool:
-    """`5 m` is a length and `5 m^2` an area, but `5m` is a product."""
-    unit = "".join(token.text for token in (letter, *rest)).lower()
-    return letter.start > number.end and (unit in UNITS or unit in ("m^2", "m^3", "m/s", "m/s^2"))
+def _is_spaced_unit(number: Token, letter: Token) -> bool:
+    """`5 m` is a length, and `5m` is a product."""
+    return letter.start > number.end and letter.text.lower() in UNITS
 
 
 def _words(token: Token, text: str, before: Token | None) -> Iterator[Token]:

@@ -153,7 +153,7 @@ class Route:
         if not sentences:
             return []
         values: dict[int, list[Value]] = defaultdict(list)
-        repeats = repeated_steps(self.values)
+        repeats = repeated_steps(self.values, self.givens, self.derivation.problem.ranges)
         for value in self.values:
             if value not in repeats:
                 values[value.sentence.index].append(value)
