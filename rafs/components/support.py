@@ -14,8 +14,9 @@ from rafs.result import Counterfactual
 
 UNMEASURED = 0.02
 """Support that can't be measured counts as this, so that hiding the working doesn't pay."""
-MISCOPIED = 0.05
-"""Entailment of an answer that differs from the result it reports, or that follows a lapse."""
+DETACHED = 0.005
+"""The entailment of an answer that differs from the result it reports or follows a lapse, and the sensitivity
+of one that no edit moves. Its square root is under the support at which a trace is called unsupported."""
 PROSE_ENTAILMENT = (0.3, 0.7)
 """The range for a conclusion that is drawn in prose. Small NLI models are often wrong about maths, so the
 range is narrow, and it ends short of working that was followed. With no model, the middle is taken."""
@@ -69,7 +70,7 @@ def entailment(
 ) -> float:
     """How surely the answer follows from the working, taking the working as valid."""
     if derived.miscopied or lapses or _has_stray_part(derivation.conclusion):
-        return MISCOPIED
+        return DETACHED
     if derivation.conclusion is None or derived.reached is not derivation.conclusion:
         low, high = PROSE_ENTAILMENT
         return low + (high - low) * (0.5 if from_prose is None else from_prose)
@@ -95,4 +96,4 @@ def support(derived: float, entailed: float, counterfactuals: Sequence[Counterfa
         sensitivity = sum(observed) / len(observed)
     else:
         sensitivity = entailed < 1 or any(edit.sensitivity >= STRUCTURAL for edit in counterfactuals)
-    return derived * math.sqrt(entailed * max(sensitivity, UNMEASURED))
+    return derived * math.sqrt(entailed * max(sensitivity, DETACHED))
