@@ -51,8 +51,9 @@ class ClaimModel:
         A model thinks longer on a harder problem. So that it is not marked down for that, a trace with
         thinking gets the hazards of the general trees alone where those are lower in sum.
         """
-        found = self._hazards(traces, [self.problems(trace.problem_words) for trace in traces])
-        thinking = [at for at, trace in enumerate(traces) if trace.has_thinking]
+        priors = [self.problems(trace.problem_words) for trace in traces]
+        found = self._hazards(traces, priors)
+        thinking = [at for at, trace in enumerate(traces) if trace.has_thinking and priors[at].competition]
         general = self._hazards([traces[at] for at in thinking], [ProblemPrior(0, 0)] * len(thinking))
         for at, own in zip(thinking, general, strict=True):
             found[at] = min(found[at], own, key=sum)
