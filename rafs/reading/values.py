@@ -46,11 +46,13 @@ _DOLLARS = (
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++"
 _NUMBERS = re.compile(rf"(?:{_NUMBER})(?:/\d++)?")
 _FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-zà-öø-ÿ'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
+_BOUND = r"[-+]?(?:[\d./]++|∞|inf(?:inity)?)"
 _PLAIN = rf"""(?<![^\W\u3040-\u9fff\uac00-\ud7a3])(?<![.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
       \d{{1,2}}:\d\d(?![\d:])(?:\s?[AaPp]\.?[Mm]\b)?
-    | \d++[ ](?:hours?|minutes?|feet),?[ ](?:and[ ])?\d++[ ](?:minutes?|seconds?|inch(?:es)?)
+    | \d++[ ]?(?:h|hrs?|hours?|min(?:ute)?s?|ft|feet),?[ ](?:and[ ])?
+      \d++[ ]?(?:min(?:ute)?s?|s|sec(?:ond)?s?|inch(?:es)?)\b
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
-    | \(-?[\d./]++(?:,\s?-?[\d./]++)++\)
+    | [(\[]{_BOUND}(?:,\s?{_BOUND})++[)\]]
     | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+
       (?:\\?%|°|[万亿]|[ ](?:billion|mill[oó]n(?:es)?|milh(?:ão|ões)|[Mm]illion(?:en)?))?
 )"""
