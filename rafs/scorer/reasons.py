@@ -118,7 +118,8 @@ def _refutation(case: Case, refutation: Finding) -> str:
     claim = _quote(_DELIMITER.sub("", written)).rstrip(". ")
     claim = claim if refutation.link else f'"{claim}"'
     lead = "in fact," if is_statement(expected) else "the right value is"
-    correction = f": {lead} {expected}" if expected else ""
+    repeats_claim = claim.replace(" ", "").startswith(expected.replace(" ", "") + "=")
+    correction = f": {lead} {expected}" if expected and not repeats_claim else ""
     return f"Step {sentence.step} claims {claim}, which is false{correction}."
 
 

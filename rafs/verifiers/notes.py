@@ -57,9 +57,9 @@ def _claim_notes(route: Route, scored: OperationScores, claim: Claim) -> Iterato
     if value is None or value not in route.live:
         return
     for given, rival in wrong_owners(route, claim):
-        own, other = given.quantity.about, rival.quantity.about
-        named, meant = min((other - own) & claim.context), min(own - other)
-        yield f"The problem gives {_written(route, given)} for '{meant}', but this step speaks of '{named}'."
+        named = min((rival.quantity.about - given.quantity.about) & claim.context)
+        used, meant = _written(route, given), _written(route, rival)
+        yield f"This step uses {used} and speaks of '{named}', which the problem mentions with {meant}."
     for use in value.uses if value.origin == "computed" else ():
         if is_relabelled(route, use):
             counted, written = use.source.quantity.counts, noun(use.node.unit)

@@ -22,6 +22,12 @@ def test_a_refutation_reads_as_a_sentence(trace, reason):
     assert score_trace("Work it out.", [trace], preset="fast").reasons[0] == f"Step 0 claims {reason}"
 
 
+def test_a_correction_that_only_repeats_the_left_side_is_left_out():
+    trace = "$b^5 + b^2 - 1 + b^3 + 1 = b^5 + b^3 + b^2 = 100110_b$"
+    result = score_trace("Add $1001_b$ to $b^5 + b^2 - 1$, in base $b$.", [trace], preset="fast")
+    assert result.reasons[0] == "Step 0 claims b^5 + b^3 + b^2 = 100110_b, which is false."
+
+
 def test_no_view_calls_a_statement_the_right_value():
     result = score_trace("Work it out.", "Note that 91 is prime.", preset="fast")
     assert "in fact: 91 = 7 * 13" in str(result)

@@ -33,7 +33,7 @@ def test_nothing_is_seen_in_sound_work(scorer):
         (
             "Ann has 12 apples. Ben has 7 apples. Ben triples his apples. How many apples has Ben now?",
             "Ben now has 12 * 3 = 36 apples.",
-            "The problem gives 12 for 'ann', but this step speaks of 'ben'.",
+            "This step uses 12 and speaks of 'ben', which the problem mentions with 7.",
         ),
         (
             PENS,
