@@ -88,6 +88,14 @@ def _is_multiplier(value: Value) -> bool:
     return is_share or node.unit.startswith("times")
 
 
+def _restates(value: Value, other: Value) -> bool:
+    """Whether a given only points back to an equal one, as `the 20 playlists` to `20 playlists`."""
+    if not (value.origin == "given" and value.quantity.is_definite and other.index < value.index):
+        return False
+    earlier = other.quantity
+    return value.number == other.number and value.quantity.counts in {earlier.counts, *earlier.complement}
+
+
 def _forms(value: Value) -> Iterator[Form]:
     """The other ways in which a value gets written."""
     number = value.number
@@ -189,6 +197,8 @@ class Origins:
             if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
                 return -1, value.index
             quantity = value.quantity
+            if any(_restates(value, other) for other, _ in found):
+                return -2, value.index
             fit = 0 if context.isdisjoint(quantity.about) else 2 * dice(context, quantity.about)
             if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
                 fit += 2.5 if value.origin in CALCULATED else 1 if is_incidental(value) else 1.5

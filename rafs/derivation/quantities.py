@@ -25,6 +25,7 @@ _GENERIC_WORDS = (
 )
 _CLAUSE_BREAK = re.compile(r"[,;:=] |\b(?:and|but|while|whereas|if|then|so|when)\b")
 _PER = re.compile(r"(?:/ ?|\b(?:per|each|every|an?) )([a-z]+)")
+_DEFINITE = re.compile(r"\b(?:the|these|those|all|his|her|their) $")
 _EACH = re.compile(r"\b(?:each|every|per) ([a-z]+)")
 
 
@@ -61,6 +62,8 @@ class Quantity(Struct, frozen=True):
     """The topic of its clause after the number, such as the Ann of "3 more than Ann"."""
     about: frozenset[str]
     """The topic of its whole clause."""
+    is_definite: bool
+    """It is spoken of as known already, as in "all 3 buckets"."""
 
 
 def read_quantity(node: Node, sentence: Sentence) -> Quantity:
@@ -71,4 +74,5 @@ def read_quantity(node: Node, sentence: Sentence) -> Quantity:
     rate = _PER.search(after) or _EACH.search(before)
     owner, complement = topic(lower_words(before)), topic(lower_words(after))
     counts = "percent" if node.op == "%" else noun(node.unit)
-    return Quantity(counts, noun(rate[1]) if rate else "", owner, complement, owner | complement)
+    per, is_definite = noun(rate[1]) if rate else "", bool(_DEFINITE.search(before[-8:]))
+    return Quantity(counts, per, owner, complement, owner | complement, is_definite)

@@ -119,6 +119,12 @@ def test_equal_numbers_are_tied_to_the_right_givens(problem, trace, sentences):
         assert (given.origin, given.sentence.index) == ("given", sentence)
 
 
+def test_a_number_that_the_question_restates_is_tied_to_where_it_was_given():
+    problem = "Jo has 20 such playlists. Each has 30 songs. How many songs do the 20 playlists have in total?"
+    derivation = graph("In total the playlists have 30 * 20 = 600 songs.", problem)
+    assert value(derivation, 600).parents[1].sentence.index == 0
+
+
 def test_with_no_words_to_go_by_each_of_two_equal_givens_is_used_once():
     derivation = graph("4 * 6 = 24. 24 * 6 = 144.", CRATES)
     assert {value(derivation, result).parents[1].sentence.index for result in (24, 144)} == {0, 1}
