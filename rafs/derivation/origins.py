@@ -89,11 +89,10 @@ def _is_multiplier(value: Value) -> bool:
 
 
 def _restates(value: Value, other: Value) -> bool:
-    """Whether a given only points back to an equal one, as `the 20 playlists` to `20 playlists`."""
-    if not (value.origin == "given" and value.quantity.is_definite and other.index < value.index):
+    """Whether a given repeats an earlier one's number and noun, as `the 20 pens` does `20 red pens`."""
+    if value.origin != "given" or other.index >= value.index or value.number != other.number:
         return False
-    earlier = other.quantity
-    return value.number == other.number and value.quantity.counts in {earlier.counts, *earlier.complement}
+    return value.quantity.counts in {other.quantity.counts, *other.quantity.complement}
 
 
 def _forms(value: Value) -> Iterator[Form]:
@@ -197,7 +196,7 @@ class Origins:
             if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
                 return -1, value.index
             quantity = value.quantity
-            if any(_restates(value, other) for other, _ in found):
+            if quantity.is_definite and any(_restates(value, other) for other, _ in found):
                 return -2, value.index
             fit = 0 if context.isdisjoint(quantity.about) else 2 * dice(context, quantity.about)
             if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
