@@ -35,6 +35,21 @@ def test_a_claim_with_a_fair_reading_is_only_doubted(kind, case):
     assert (last.kind, last.verdict, last.doubted) == (kind, "unchecked", True)
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        "The cost of 4 melons = 4 * $45 = $180.",
+        "Monthly payment = Total amount / 3 = $765 / 3 = $255.",
+        "So, 4 feet = 4 * 12 inches = 48 inches.",
+    ],
+)
+def test_a_number_in_the_label_of_a_sum_raises_no_doubt(case):
+    assert [(one.verdict, one.doubted) for one in findings(case)] == [
+        ("unchecked", False),
+        ("confirmed", False),
+    ]
+
+
 @pytest.mark.parametrize(("kind", "case"), cases("confirmed"))
 def test_a_true_claim_is_confirmed(kind, case):
     last = findings(case)[-1]

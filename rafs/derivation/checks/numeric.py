@@ -32,7 +32,17 @@ def check(link: Link, context: Context) -> Finding | None:
         return _compare(link, left, right, context)
     if link.left.literal and link.right.literal and link.right.op != "base":
         return unchecked(link, "conversion")  # Or a label. Such as `2 hours = 120 minutes`.
-    return judge(link, "arithmetic", context)
+    finding = judge(link, "arithmetic", context)
+    return unchecked(link, "conversion") if finding.doubted and _opens_with_label(link) else finding
+
+
+def _opens_with_label(link: Link) -> bool:
+    """Whether the left side only says what is worked out: `Cost of 4 pens = 4 * 3`, `4 feet = 4 * 12`."""
+    left = link.left
+    if link.position or not left.literal or link.relation != "=":
+        return False
+    is_converted = bool(left.unit) and any(arg.value == left.value for arg in link.right.args)
+    return is_converted or not link.chain.whole_start
 
 
 def judge(link: Link, kind: str, context: Context) -> Finding:
