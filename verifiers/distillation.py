@@ -1,8 +1,8 @@
 """Trains each preset's operation network as the student of one that reads a far larger encoder.
 
-Ten thousand problems are too few to learn English from, so the network is as good as the word vectors that it
-reads. The best are too slow to score with. But a student that is fitted to the teacher's probabilities, as
-well as to the labels, learns much of what they tell.
+The problems are too few to learn English from, so the network is as good as the word vectors that it reads.
+The best are too slow to score with. But a student that is fitted to the teacher's probabilities, as well as
+to the labels, learns much of what they tell.
 """
 
 import hashlib
@@ -16,11 +16,13 @@ from numpy.typing import NDArray
 from rafs.models.encoder import Encoder, TokenVectors
 from rafs.verifiers.operations import ContextualVectors, TrainedNetwork
 from verifiers.operation_labels import LabelledGraph, labelled_graphs
-from verifiers.operation_network import common_words, fit_network, predict, static_vectors
+from verifiers.operation_network import Learner, static_vectors
 
 TEACHER = "google/flan-t5-base"
-TEACHER_EPOCHS, STUDENT_EPOCHS = (10, 3), (20, 18)
+TEACHER_EPOCHS, STUDENT_EPOCHS = (9, 3), (16, 12)
 """Without the held-out problems, and then with them. A teacher's targets can be fitted for longer."""
+PACES = (1, 0.5)
+"""The share of the full learning rate in each of those stages."""
 TEACHER_SHARE = 0.7
 """The teacher's part of a student's target. The rest is the label."""
 HELD_OUT = 3
@@ -57,27 +59,28 @@ def encode_problems(data: Path, encoder: str, part: int, parts: int) -> dict[str
 
 def teach(data: Path, encoded: Mapping[str, TokenVectors]) -> Lessons:
     """Fit the teacher without the held-out problems, and then train it on with all of them."""
-    graphs, vectors = labelled_graphs(data), ContextualVectors(encoded.__getitem__)
-    words, weights, lessons = common_words(graphs), None, []
-    for own, epochs in zip(_stages(graphs), TEACHER_EPOCHS, strict=True):
-        weights = fit_network(own, words, vectors, epochs, weights)
-        lessons.append(predict(weights, own, words, vectors))
+    graphs = labelled_graphs(data)
+    teacher, lessons = Learner(graphs, ContextualVectors(encoded.__getitem__)), []
+    for own, epochs, pace in zip(_stages(graphs), TEACHER_EPOCHS, PACES, strict=True):
+        teacher.fit(own, epochs, pace)
+        lessons.append(teacher.predict(own))
     return Lessons(*lessons)
 
 
 def train_student(data: Path, lessons: Lessons, model: str, is_static: bool) -> Networks:
     """Fit a network in the teacher's two stages, on the static or the contextual vectors of `model`."""
     graphs = labelled_graphs(data)
-    static = static_vectors(model, graphs) if is_static else None
-    vectors = static or ContextualVectors(_encoded(graphs, model).__getitem__)
-    words, weights, networks = common_words(graphs), None, []
-    for own, lesson, epochs in zip(_stages(graphs), lessons, STUDENT_EPOCHS, strict=True):
+    vectors = (
+        static_vectors(model, graphs) if is_static else ContextualVectors(_encoded(graphs, model).__getitem__)
+    )
+    student, networks = Learner(graphs, vectors), []
+    for own, lesson, epochs, pace in zip(_stages(graphs), lessons, STUDENT_EPOCHS, PACES, strict=True):
         taught = [
             graph._replace(targets=(1 - TEACHER_SHARE) * graph.targets + TEACHER_SHARE * probabilities)
             for graph, probabilities in zip(own, lesson, strict=True)
         ]
-        weights = fit_network(taught, words, vectors, epochs, weights)
-        networks.append(TrainedNetwork(weights, words, static))
+        student.fit(taught, epochs, pace)
+        networks.append(student.export())
     return Networks(networks[0], {graph.key for graph in _stages(graphs)[0]}, networks[1])
 
 

@@ -19,13 +19,18 @@ from rafs.verifiers.operations.problem import TokenizedProblem
 from rafs.verifiers.operations.profile import is_arithmetic, profile_cells, profile_of
 from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
+from verifiers.near_misses import near_misses
 from verifiers.school import exercises
+from verifiers.stories import stories
 
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
 SOLUTIONS = 12
 """The most right solutions of one problem that are read, and the most wrong ones."""
 EQUATIONS_A_DRILL = 4
 RANDOM_PAIRS = 24
+NEAR_MISSES = 5
+NEAR_MISS_WEIGHTS = (0.5, 0.1, 0.5)
+"""For each of `HEADS`. `right` is mostly left to the errors that models really make."""
 CONSTANT_SHARE = 0.15
 """The share of random pairs that take a constant, which is about the share in real solutions."""
 UNWRITTEN_WEIGHT = 0.3
@@ -54,8 +59,7 @@ class LabelledGraph(NamedTuple):
 
 def labelled_graphs(data: Path) -> list[LabelledGraph]:
     """The graph of each problem of `FILES` that has one. They are seeded."""
-    rng = random.Random(0)
-    return [graph for solved in solved_problems(data) if (graph := label_graph(solved, rng))]
+    return [*filter(None, map(label_graph, solved_problems(data)))]
 
 
 def solved_problems(data: Path) -> Iterator[Solved]:
@@ -73,6 +77,8 @@ def solved_problems(data: Path) -> Iterator[Solved]:
         yield Solved(row["problem"], [row["trace"]], [])
     for exercise in exercises(data):
         yield Solved(exercise.problem, exercise.right, [exercise.wrong])
+    for story in stories(data):
+        yield Solved(story.problem, [story.right], [story.wrong])
 
 
 def equation_solution(row: Row) -> str:
@@ -82,9 +88,9 @@ def equation_solution(row: Row) -> str:
     return f"{formula} = {answer}. The answer is {answer}."
 
 
-def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
-    """Merge a problem's solutions and add random operations. `None` if no right one is plain arithmetic."""
-    passage = Passage.of_problem(solved.problem)
+def label_graph(solved: Solved) -> LabelledGraph | None:
+    """Merge a problem's solutions and add wrong operations. `None` if no right one is plain arithmetic."""
+    passage, rng = Passage.of_problem(solved.problem), random.Random(solved.problem)
     right, wrong = (
         [derive(passage, read_trace(text, problem=solved.problem)) for text in texts] for texts in solved[1:]
     )
@@ -97,6 +103,7 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
     written = Counter(term for route in _routes(graph, wrong) for term in route)
     if not graph.givens or not routes:
         return None
+    built = {term for route in near_misses(graph, rng.choice(routes), NEAR_MISSES, rng) for term in route}
     pairs = list(dict.fromkeys([*graph.pairs, *_random_pairs(graph, sound, rng)]))
     leaves = len(graph.givens) + len(graph.constants) + 1
     targets = np.zeros((leaves + len(pairs), len(HEADS), len(OPERATIONS)), dtype=np.float32)
@@ -120,6 +127,8 @@ def label_graph(solved: Solved, rng: random.Random) -> LabelledGraph | None:
             weights[row, FITS, at] = 1 if is_right or written[term] else UNWRITTEN_WEIGHT
             weights[row, RIGHT, at] = (sound[term] + written[term]) / (len(right) + len(wrong)) ** 0.5
             weights[row, ANSWERS, at] = 1 if is_right or written[term] else UNWRITTEN_WEIGHT**2
+            if term in built and not is_right:
+                weights[row, :, at] = np.maximum(weights[row, :, at], NEAR_MISS_WEIGHTS)
     features = {pair: np.array(graph.describe(*pair), dtype=np.float32) for pair in pairs}
     return LabelledGraph(problem_key(solved.problem), graph, features, targets, weights)
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from rafs.verifiers.operations import StaticVectors
+from rafs.verifiers.operations import StaticVectors, TrainedNetwork
 from rafs.verifiers.operations.model import WordVectors, batch_tokens
 from rafs.verifiers.operations.network import (
     GraphBatch,
@@ -31,7 +32,14 @@ LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.1
 DROPOUT = 0.125
 
-Weights = dict[str, NDArray[np.float16]]
+
+class Batch(NamedTuple):
+    """Problems of like length, as tensors."""
+
+    tokens: TokenBatch
+    graphs: GraphBatch
+    targets: torch.Tensor
+    weights: torch.Tensor
 
 
 def common_words(graphs: Iterable[LabelledGraph]) -> list[str]:
@@ -59,92 +67,83 @@ def static_vectors(embedding: str, graphs: Iterable[LabelledGraph]) -> StaticVec
     )
 
 
-def fit_network(
-    graphs: Sequence[LabelledGraph],
-    words: Sequence[str],
-    vectors: WordVectors,
-    epochs: int,
-    start: Weights | None = None,
-) -> Weights:
-    """Train from `start`, or from seeded random weights, with AdamW and a one-cycle learning rate."""
-    torch.manual_seed(0)
-    batches = list(make_batches(graphs, words, vectors))
-    width = vectors(graphs[0].graph.problem).shape[1]
-    weights = {
-        name: (torch.tensor(start[name]).float() if start else _initial(name, shape)).requires_grad_()
-        for name, shape in parameter_shapes(width, len(words)).items()
-    }
-    network = Network(weights, torch, _dropout)
-    optimiser = torch.optim.AdamW(weights.values(), weight_decay=WEIGHT_DECAY, fused=True)
-    rate = LEARNING_RATE / 2 if start else LEARNING_RATE
-    steps = max(epochs * len(batches), 20)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
-    rng = random.Random(0)
-    for epoch in range(epochs):
-        total = 0.0
-        for batch in rng.sample(batches, len(batches)):
-            loss = batch_loss(network, *batch).sum()
-            optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(weights.values(), 5)
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        print(
-            f"Operation network, epoch {epoch + 1} of {epochs}: loss {total / len(batches):.3f}", flush=True
-        )
-    return {name: weight.detach().numpy().astype(np.float16) for name, weight in weights.items()}
+class Learner:
+    """A network in training. It starts from seeded random weights, and learns the words of `graphs`."""
 
+    def __init__(self, graphs: Sequence[LabelledGraph], vectors: WordVectors) -> None:
+        torch.manual_seed(0)
+        self._words, self._vectors = common_words(graphs), vectors
+        shapes = parameter_shapes(vectors(graphs[0].graph.problem).shape[1], len(self._words))
+        self._weights = {name: _initial(name, shape).requires_grad_() for name, shape in shapes.items()}
 
-def batch_loss(
-    network: Network, tokens: TokenBatch, graphs: GraphBatch, targets: torch.Tensor, weights: torch.Tensor
-) -> torch.Tensor:
-    """The weighted cross-entropy of each head, for each problem on average."""
-    logits = _logits(network, tokens, graphs)
-    losses = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
-    return losses.sum(dim=(0, 1, 3)) / len(targets)
+    def fit(self, graphs: Sequence[LabelledGraph], epochs: int, pace: float = 1) -> None:
+        """Train on with AdamW, for one cycle of a learning rate whose peak is scaled by `pace`."""
+        batches, rng = list(self._batches(graphs)), random.Random(0)
+        network, weights = Network(self._weights, torch, _dropout), self._weights.values()
+        optimiser = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
+        rate, steps = pace * LEARNING_RATE, max(epochs * len(batches), 20)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
+        for epoch in range(1, epochs + 1):
+            total = 0.0
+            for batch in rng.sample(batches, len(batches)):
+                loss = _loss(network, batch)
+                optimiser.zero_grad()
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(weights, 5)
+                optimiser.step()
+                schedule.step()
+                total += loss.item()
+            print(
+                f"Operation network, epoch {epoch} of {epochs}: loss {total / len(batches):.3f}", flush=True
+            )
 
+    @torch.no_grad()
+    def predict(self, graphs: Sequence[LabelledGraph]) -> list[NDArray[np.float16]]:
+        """For each graph, the network's probabilities, in the shape of its targets."""
+        network = Network(self._weights, torch)
+        padded = (_logits(network, batch).sigmoid().half().numpy() for batch in self._batches(graphs))
+        found = dict(zip((one.graph for one in _by_length(graphs)), chain.from_iterable(padded), strict=True))
+        return [found[one.graph][: len(one.targets)] for one in graphs]
 
-def predict(
-    weights: Weights, graphs: Sequence[LabelledGraph], words: Sequence[str], vectors: WordVectors
-) -> list[NDArray[np.float16]]:
-    """For each graph, the network's probabilities, in the shape of its targets."""
-    network = Network({name: torch.tensor(array).float() for name, array in weights.items()}, torch)
-    batches = make_batches(graphs, words, vectors)
-    padded = (_logits(network, tokens, laid).sigmoid().half().numpy() for tokens, laid, _, _ in batches)
-    found = dict(zip((one.graph for one in _by_length(graphs)), chain.from_iterable(padded), strict=True))
-    return [found[one.graph][: len(one.targets)] for one in graphs]
+    def export(self) -> TrainedNetwork:
+        """The network as it stands, to score with."""
+        weights = {name: weight.detach().half().numpy() for name, weight in self._weights.items()}
+        static = self._vectors if isinstance(self._vectors, StaticVectors) else None
+        return TrainedNetwork(weights, self._words, static)
 
-
-def make_batches(
-    graphs: Sequence[LabelledGraph], words: Sequence[str], vectors: WordVectors
-) -> Iterator[tuple[TokenBatch, GraphBatch, torch.Tensor, torch.Tensor]]:
-    """Batches of problems of like length, as tensors."""
-    rows = {word: at for at, word in enumerate(words)}
-    ordered = _by_length(graphs)
-    pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
-    for at in range(0, len(ordered), BATCH):
-        batch = ordered[at : at + BATCH]
-        problems = [one.graph.problem for one in batch]
-        tokens = batch_tokens(problems, list(map(vectors, problems)), rows)
-        laid = batch_graphs([one.graph for one in batch], [one.pairs for one in batch], tokens.mask.shape[1])
-        levels = [Level(*map(torch.from_numpy, level)) for level in laid.levels]
-        yield (
-            TokenBatch(*map(torch.from_numpy, tokens._replace(inputs=tokens.inputs.astype(np.float16)))),
-            GraphBatch(torch.from_numpy(laid.given_tokens), levels, torch.from_numpy(laid.outputs)),
-            pad([torch.from_numpy(one.targets) for one in batch]),
-            pad([torch.from_numpy(one.weights) for one in batch]),
-        )
+    def _batches(self, graphs: Sequence[LabelledGraph]) -> Iterator[Batch]:
+        rows = {word: at for at, word in enumerate(self._words)}
+        ordered = _by_length(graphs)
+        pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
+        for at in range(0, len(ordered), BATCH):
+            own = ordered[at : at + BATCH]
+            problems = [one.graph.problem for one in own]
+            tokens = batch_tokens(problems, list(map(self._vectors, problems)), rows)
+            laid = batch_graphs([one.graph for one in own], [one.pairs for one in own], tokens.mask.shape[1])
+            levels = [Level(*map(torch.from_numpy, level)) for level in laid.levels]
+            yield Batch(
+                TokenBatch(*map(torch.from_numpy, tokens._replace(inputs=tokens.inputs.astype(np.float16)))),
+                GraphBatch(torch.from_numpy(laid.given_tokens), levels, torch.from_numpy(laid.outputs)),
+                pad([torch.from_numpy(one.targets) for one in own]),
+                pad([torch.from_numpy(one.weights) for one in own]),
+            )
 
 
 def _by_length(graphs: Sequence[LabelledGraph]) -> list[LabelledGraph]:
     return sorted(graphs, key=lambda one: (len(one.graph.problem.words) // 4, one.key[::-1]))
 
 
-def _logits(network: Network, tokens: TokenBatch, graphs: GraphBatch) -> torch.Tensor:
-    memory = network.encode(tokens._replace(inputs=tokens.inputs.float()))
-    logits: torch.Tensor = network.score(memory, tokens.mask, graphs)
+def _logits(network: Network, batch: Batch) -> torch.Tensor:
+    memory = network.encode(batch.tokens._replace(inputs=batch.tokens.inputs.float()))
+    logits: torch.Tensor = network.score(memory, batch.tokens.mask, batch.graphs)
     return logits
+
+
+def _loss(network: Network, batch: Batch) -> torch.Tensor:
+    """The weighted cross-entropy, for each problem on average."""
+    cross_entropy = torch.nn.functional.binary_cross_entropy_with_logits
+    total = cross_entropy(_logits(network, batch), batch.targets, batch.weights, reduction="sum")
+    return total / len(batch.targets)
 
 
 def _initial(name: str, shape: tuple[int, int]) -> torch.Tensor:

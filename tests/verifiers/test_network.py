@@ -1,17 +1,16 @@
 """The operation network is trained with torch and scored with NumPy."""
 
-import random
-
 import numpy as np
-import torch
+from scipy.special import expit
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from rafs import Config, Scorer
 from rafs.verifiers.checkpoint import BUNDLED, Checkpoint, Manifest
 from rafs.verifiers.operations.model import batch_tokens
 from rafs.verifiers.operations.network import Network, batch_graphs
-from verifiers.operation_labels import Solved, label_graph
-from verifiers.operation_network import make_batches
+from verifiers.operation_labels import ANSWERS, RIGHT, Solved, label_graph
+from verifiers.operation_network import Learner
+from verifiers.stories import FOLDER, read_stories
 
 SOLVED = [
     Solved("Ann has 7 hats and buys 5 more. How many has she?", ["7 + 5 = 12. The answer is 12."], []),
@@ -21,30 +20,43 @@ SOLVED = [
         ["6 + 15 = 21. 21 * 2 = 42. The answer is 42."],
     ),
 ]
-"""In order of length, as a training batch has them."""
 
 
 def test_numpy_on_one_problem_gives_what_torch_gives_on_a_padded_batch():
-    network = Checkpoint.load(BUNDLED, "fast", Manifest.load(BUNDLED)).network
-    words, vectors = network.learned_words, network.static_vectors
-    weights = {name: array.astype(np.float32) for name, array in network.weights.items()}
-    labelled = [label_graph(solved, random.Random(0)) for solved in SOLVED]
+    labelled = list(map(label_graph, SOLVED))
+    vectors = Checkpoint.load(BUNDLED, "fast", Manifest.load(BUNDLED)).network.static_vectors
+    learner = Learner(labelled, vectors)
+    learner.fit(labelled, epochs=4)
 
-    trained = Network({name: torch.from_numpy(array) for name, array in weights.items()}, torch)
-    [(tokens, graphs, _, _)] = make_batches(labelled, words, vectors)
-    batched = trained.score(
-        trained.encode(tokens._replace(inputs=tokens.inputs.float())), tokens.mask, graphs
-    )
-
-    scoring, rows = Network(weights), {word: at for at, word in enumerate(words)}
-    for one, expected in zip(labelled, batched.numpy(), strict=True):
+    trained = learner.export()
+    scoring = Network({name: array.astype(np.float32) for name, array in trained.weights.items()})
+    rows = {word: at for at, word in enumerate(trained.learned_words)}
+    for one, expected in zip(labelled, learner.predict(labelled), strict=True):
         problem = one.graph.problem
         tokens = batch_tokens([problem], [vectors(problem)], rows)
         graphs = batch_graphs([one.graph], [one.pairs], len(problem.words))
         [logits] = scoring.score(scoring.encode(tokens), tokens.mask, graphs)
         assert logits.shape == one.targets.shape and logits.std() > 0.1
-        # Training rounds its inputs to half precision.
-        np.testing.assert_allclose(logits, expected[: len(logits)], atol=0.01)
+        # Weights are stored in half precision. This is 0.01 in log-odds, at even odds.
+        np.testing.assert_allclose(expit(logits), expected, atol=0.0025)
+
+
+def test_a_near_miss_is_a_tidy_wrong_answer_that_no_solution_wrote():
+    labelled = label_graph(SOLVED[1]._replace(wrong=[]))
+    rows = {pair: row for row, pair in enumerate(labelled.pairs, len(labelled.targets) - len(labelled.pairs))}
+    taught = {
+        term.number: labelled.targets[rows[pair], ANSWERS, at]
+        for (pair, at), term in labelled.graph.operations.items()
+        if labelled.weights[rows[pair], RIGHT, at] > 0
+    }
+    assert [number for number, is_answer in taught.items() if is_answer] == [67]
+    assert len(taught) > 5 and all(number > 0 and number % 1 == 0 for number in taught)
+
+
+def test_every_story_has_a_right_and_a_wrong_solution_with_different_answers():
+    stories = [story for file in FOLDER.glob("*.txt") for story in read_stories(file)]
+    assert len({story.problem for story in stories}) == len(stories) > 5000
+    assert all(story.right.split()[-1] != story.wrong.split()[-1] for story in stories)
 
 
 def test_scores_do_not_depend_on_blas_threads_and_leave_their_number_as_it_was():
