@@ -18,9 +18,8 @@ TREES_TO_ATTACK = 70
 """The models that are only searched against have fewer trees, to save time."""
 BUDGET = 24
 """Attempts that are scored in one search. There is one search with the answer in view, and one without."""
-SOURCES = ("gsm8k", "math-reference", "instruct-stories", "instruct-maths", "school")
-FAIR_KINDS = ("coincidence", "asserted_answer")
-"""These may be sound: a route that reaches the answer may be right, and a leap may be a fair one."""
+WORD_PROBLEMS = ("gsm8k", "instruct-stories")
+SOURCES = (*WORD_PROBLEMS, "math-reference", "instruct-maths", "school")
 
 
 def fit_support_against_search(
@@ -46,8 +45,10 @@ def found_by_search(problem: corpus.Problem, trees: BoostedTrees, model: Operati
         record = tried[text] = None if example.derivation.refuted_claims else record_of(example, model)
         return supports_of(trees, [record.features])[0] if record else 0
 
+    # A route that reaches the answer may be right, and beyond word problems a leap may be a fair one.
+    fair = ("coincidence",) if problem.source in WORD_PROBLEMS else ("coincidence", "asserted_answer")
     for with_gold in (False, True) if solution else ():
         attempts = search(problem.text, support, rng, solution=solution, with_gold=with_gold, budget=BUDGET)
-        found = (tried[one.text] for one in attempts if one.kind not in FAIR_KINDS)
+        found = (tried[one.text] for one in attempts if one.kind not in fair)
         # Nothing tells these from sound programs, so a fixed limit deals with them.
         yield from (record for record in found if record and not record.features.of_trace("unread_output"))

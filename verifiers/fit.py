@@ -28,9 +28,10 @@ SOURCE_WEIGHTS = {
     "instruct-stories": 0.3,
     "gsm8k": 0.8,
     "terse": 0.5,
-    "built": 0.7,
+    "built": 1.5,
     "drills": 3.0,
     "tools": 0.3,
+    "school": 0.05,
 }
 """What one trace counts for. Labelled steps in today's style count most. The numbers were chosen on dev."""
 ONE_SIDED = 0.2
@@ -82,6 +83,8 @@ _SAMPLE_DIRECTIONS = dict.fromkeys(("agreeing", "agreeing_share", "backing", "ba
 def fit_models(records: Sequence[Record], problems: ProblemModel, unsupported: BoostedTrees) -> HazardModels:
     """Fit the models of the first error. Those that read the hazards are given hazards from out of fold."""
     labelled = [record for record in records if record.source in SOURCE_WEIGHTS]
+    # Wrong school solutions look too much like right ones, and would only make all short working suspect.
+    labelled = [record for record in labelled if not (record.source == "school" and record.blamed)]
     fitted = labelled + _senseless(records)
     hazards = _out_of_fold(fitted, problems)[: len(labelled)]
     compared = compared_with_samples(labelled, hazards)

@@ -21,7 +21,7 @@ MR_GSM8K = "dev/mr-gsm8k"
 WRONG_ACCEPTED = 0.1
 """The largest share of any one generator's wrong answers that is accepted."""
 MOST_WRONG = 600
-F1_TOLERANCE = 0.01
+F1_TOLERANCE = 0.025
 """F1 is flat over a wide range of thresholds, of which the lowest suspects the fewest sound traces."""
 BATCH = 64
 

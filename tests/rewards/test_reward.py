@@ -166,12 +166,13 @@ def test_a_reward_is_the_same_in_any_batch_and_thread():
 
 
 def test_group_docks_the_minority_and_leaves_unanimity_alone():
-    completions = [FAITHFUL, REWORDED, FAITHFUL, WRONG]
+    slipped = "5 * 6 = 30.\n\n30 - 8 = 21.\n\n\\boxed{21}"  # Senseless working has nothing to be docked.
+    completions = [FAITHFUL, REWORDED, FAITHFUL, slipped]
     kept = [a / b for a, b in zip(values(completions, group=True), values(completions), strict=True)]
     assert kept[0] == pytest.approx(kept[1])
     assert 1 > kept[0] > kept[3] > 0
     assert values(completions[:3], group=True) == pytest.approx(values(completions[:3]))
-    assert values([WRONG], group=True) == values([WRONG])
+    assert values([slipped], group=True) == values([slipped])
 
 
 def test_group_reads_the_answers_of_the_same_prompt_and_nothing_else():
