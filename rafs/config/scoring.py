@@ -27,7 +27,8 @@ class Thresholds(Settings):
     accept: float | None = Field(default=None, ge=0, le=100)
     """The lowest score that is accepted. By default, the one that was set for the built-in weights."""
     step: Share | None = None
-    """A trace whose validity falls under this has a suspect step. By default, the built-in weights' own."""
+    """A trace whose validity falls under this has a suspect step. By default, the built-in weights' own, or
+    0.5 with a plugged-in verifier."""
     support: Share = 0.1
     """A trace whose support falls under this is called unsupported, and is never accepted. Support is fitted
     on a stream that is half nonsense. Where a tenth is, nonsense is the likelier reading only under 0.1."""

@@ -25,6 +25,9 @@ from rafs.scorer.verdict import decide
 from rafs.verifiers import ParsedTrace, run_verifier
 from rafs.verifiers.builtin import BuiltinVerifier
 
+FUSED_STEP = 0.5
+"""The `step` threshold beside plugged-in verifiers. Validity is then on their scale."""
+
 
 class Scorer:
     """Holds the settings and the models. One scorer may serve many threads.
@@ -54,6 +57,8 @@ class Scorer:
         self._plugins = Plugins(self.config, verifiers, generator)
         self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.encoder)
         self._settings = self._builtin.completed(self.config)
+        if self._plugins.verifiers and self.config.thresholds.step is None:
+            self._settings = self._settings.replace(thresholds=dict(self.thresholds) | {"step": FUSED_STEP})
         self._calibrated = is_calibrated(self._settings, self.plugged_in, self._builtin)
 
     def score(
@@ -87,7 +92,7 @@ class Scorer:
 
     @property
     def thresholds(self) -> Thresholds:
-        """Those in force: the config's, and the built-in weights' own wherever the config names none."""
+        """Those in force: the config's, and the defaults for these verifiers wherever it names none."""
         return self._settings.thresholds
 
     @property

@@ -42,6 +42,14 @@ def test_the_first_of_two_doubted_steps_is_the_suspect():
     assert score(Own(0.05, 0.04, 0.99), fusion=ALONE).suspect_step == 0
 
 
+@pytest.mark.parametrize(
+    ("probability", "step", "suspect"), [(0.49, None, 1), (0.51, None, None), (0.49, 0.3, None)]
+)
+def test_a_verifier_names_a_step_under_even_odds_unless_the_config_says(probability, step, suspect):
+    config = Config(preset="fast", fusion=ALONE, thresholds={"step": step})
+    assert Scorer(config, verifiers=[Own(1, probability, 1)]).score(PROBLEM, STEPS).suspect_step == suspect
+
+
 def test_a_refutation_overrides_every_verifier():
     result = score(Own(1, 1, 1), steps=[STEPS[0], "Then 84 - 30 = 44.", "The answer is 44."], fusion=ALONE)
     assert result.suspect_step == 1 and max(result.steps[1].probability, result.components.validity) <= 0.01
