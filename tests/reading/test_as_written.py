@@ -249,6 +249,22 @@ def test_units_that_differ_are_not_equal(a, b, equal):
     assert equivalent(a, b) == equivalent(b, a) == equal
 
 
+@pytest.mark.parametrize("answer", ["27 m²", "27m^2", "27 m^{3}"])
+@pytest.mark.parametrize(
+    ("problem", "is_unit"),
+    [
+        ("A room is 3 m by 9 m.", True),
+        ("Its sides are 3 and 9 metres.", True),
+        (r"A side is $3 \text{ m}$.", True),
+        ("Simplify $3 m \\cdot 9 m$.", False),
+        ("Expand 9m(3m).", False),
+    ],
+)
+def test_a_power_of_m_is_a_unit_where_the_problem_measures_in_meters(answer, problem, is_unit):
+    assert equivalent(answer, "27", problem) == is_unit
+    assert not equivalent(answer, "27 m", problem)
+
+
 @pytest.mark.parametrize("ending", ["So it is 9 meters long.", "It is \\boxed{9} m.", "It is **9** metres."])
 def test_the_unit_after_an_answer_counts(ending):
     right, wrong = (

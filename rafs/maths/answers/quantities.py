@@ -14,6 +14,7 @@ _COUNTED = word_set("times quarter quarters ones tens percent percentage")
 _NOT_UNITS = (OPERATOR_WORDS - _COUNTED - {*SCALES}) | word_set(
     "not least most maybe if when unless such halves sixths sevenths eighths ninths hundredths thousandths"
 )
+_POWERS_OF_METERS = word_set("m^2 m^3 m^{2} m^{3}")
 _UNIT_SIGNS = word_set("/ ^ { } ( ) ^2 ^3 ^-1 ^-2 ° . -")
 
 
@@ -39,6 +40,8 @@ def quantity(tokens: Sequence[Token], question: Question) -> Node | None:
     if tokens and tokens[0].text in _APPROXIMATELY:
         tokens = tokens[1:]
     first_word = next((at for at, token in enumerate(tokens) if token.kind == "words"), len(tokens))
+    if (meters := _power_of_meters(tokens[:first_word])) and question.measures_in_meters():
+        first_word = meters
     value, unit = list(tokens[:first_word]), tokens[first_word:]
     if unit and value and value[-1].text in ("(", "/"):
         value.pop()
@@ -58,6 +61,12 @@ def quantity(tokens: Sequence[Token], question: Question) -> Node | None:
             "*", (node, Node("number", node.end, node.end, value=SCALES[word])), node.start, node.end
         )
     return node
+
+
+def _power_of_meters(tokens: Sequence[Token]) -> int | None:
+    """The place of the `m`, if these tokens end in `m^2` or `m^3`."""
+    at = next((at for at, token in enumerate(tokens) if token.text == "m"), len(tokens))
+    return at if "".join(token.text for token in tokens[at:]) in _POWERS_OF_METERS else None
 
 
 def _is_unit(tokens: Sequence[Token], at: int) -> bool:
