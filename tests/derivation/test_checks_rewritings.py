@@ -27,6 +27,11 @@ def test_a_remark_does_not_hide_a_slip(kind, trace, remark):
     assert [finding.kind for finding in refuted(trace.format(remark))] == [kind]
 
 
+@pytest.mark.parametrize(("angle", "right"), [("50°", "60"), (r"50^\circ", "60"), ("2.5", "1.0472")])
+def test_a_wrong_angle_is_corrected_in_its_own_unit(angle, right):
+    assert [finding.expected for finding in refuted(rf"So $\arccos(1/2) = {angle}$.")] == [right]
+
+
 def test_any_aside_is_passed_over_before_a_named_operation():
     trace = "We have 2x + 4 = 20. Algebra rewards patience. Subtracting 4 from both sides gives 2x = 24."
     assert [finding.kind for finding in refuted(trace)] == ["follows"]
