@@ -25,7 +25,7 @@ _GENERIC_WORDS = (
 )
 _CLAUSE_BREAK = re.compile(r"[,;:=] |\b(?:and|but|while|whereas|if|then|so|when)\b")
 _PER = re.compile(r"(?:/ ?|\b(?:per|each|every|an?) )([a-z]+)")
-_DEFINITE = re.compile(r"\b(?:the|these|those|all|his|her|their) $")
+_DEFINITE = re.compile(r"\b(?:the|these|those|all) $")
 _EACH = re.compile(r"\b(?:each|every|per) ([a-z]+)")
 
 

@@ -125,6 +125,13 @@ def test_a_number_that_the_question_restates_is_tied_to_where_it_was_given():
     assert value(derivation, 600).parents[1].sentence.index == 0
 
 
+@pytest.mark.parametrize("article", ["her", "the"])
+def test_an_equal_given_that_only_looks_restated_is_used_too(article):
+    problem = f"Sam has 12 marbles. Tia brings {article} 12 marbles from home. How many are there in all?"
+    derivation = graph("There are 12 + 12 = 24 marbles.", problem)
+    assert {parent.sentence.index for parent in value(derivation, 24).parents} == {0, 1}
+
+
 def test_with_no_words_to_go_by_each_of_two_equal_givens_is_used_once():
     derivation = graph("4 * 6 = 24. 24 * 6 = 144.", CRATES)
     assert {value(derivation, result).parents[1].sentence.index for result in (24, 144)} == {0, 1}
