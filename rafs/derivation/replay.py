@@ -6,6 +6,7 @@ from fractions import Fraction
 from rafs.derivation.graph import Derivation
 from rafs.derivation.values import Value
 from rafs.maths import Node, Number, Real, close, rerun
+from rafs.maths.angles import in_stated_unit
 from rafs.maths.arithmetic import apply
 
 Changes = dict[Value, Real | None]
@@ -65,8 +66,10 @@ class Replay:
         operands = _operands(value, changes)
         if value.formula is None or operands is None or not (operands or repair):
             return _real(value.refutation.value) if repair and value.refutation and not operands else None
-        number = rerun(value.formula, operands)
-        before = value.formula.value
+        number, before = (
+            in_stated_unit(one, value.formula, value.node)
+            for one in (rerun(value.formula, operands), value.formula.value)
+        )
         if number is None or repair or before is None or value.number is None or close(before, value.number):
             return _real(number)
         # The stated result differs from its formula, by rounding, a change of unit or a slip. Keep that.

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rafs import score_trace
 from tests.derivation.test_checks import findings, refuted
 
 SLIPS = [
@@ -30,6 +31,13 @@ def test_a_remark_does_not_hide_a_slip(kind, trace, remark):
 @pytest.mark.parametrize(("angle", "right"), [("50°", "60"), (r"50^\circ", "60"), ("2.5", "1.0472")])
 def test_a_wrong_angle_is_corrected_in_its_own_unit(angle, right):
     assert [finding.expected for finding in refuted(rf"So $\arccos(1/2) = {angle}$.")] == [right]
+
+
+@pytest.mark.parametrize("claim", [r"\arccos(1/2) = 50^\circ", r"50^\circ = \arccos(1/2)"])
+def test_an_angle_in_degrees_is_repaired_in_degrees(claim):
+    trace = f"So ${claim}$. Then 180 - 50 = 130. The answer is 130."
+    result = score_trace("An angle has cosine 1/2. Find its supplement.", trace, preset="fast")
+    assert result.repaired_answer == "120"
 
 
 def test_any_aside_is_passed_over_before_a_named_operation():

@@ -16,6 +16,7 @@ from rafs.derivation.checks.numeric import judge
 from rafs.derivation.checks.part import Part
 from rafs.derivation.passage import Link
 from rafs.maths import Chain, Node, Number, parse, rerun
+from rafs.maths.angles import INVERSE_FUNCTIONS, in_stated_unit
 
 MAX_READINGS = 16
 """Combinations of readings that are tried for one claim."""
@@ -24,7 +25,6 @@ READING_COST = 100
 MAX_SOURCE = 300
 """Characters of a side that is parsed again."""
 _ENDS_TERM = re.compile(r"[\s&]{0,9}(?:[-+=≈$.,}]|\\approx|\\[)\]]|$)")
-_ANGLES = ("arcsin", "arccos", "arctan")
 _LOGARITHMS = (1, math.log(10), math.log2(10))
 """What turns a logarithm in base 10 into one in base 10, e and 2."""
 
@@ -36,11 +36,9 @@ def check(part: Part, context: Context) -> Iterator[Finding]:
     for finding in part.findings:
         link = finding.link
         if finding.kind == "partly read" and link and _fails_on_every_reading(link, context):
-            refuted = replace(finding, kind="arithmetic", verdict="refuted", doubted=False)
-            is_in_degrees = link.left.op in _ANGLES and link.right.unit.startswith(("°", "deg"))
-            if is_in_degrees and isinstance(finding.value, float):
-                refuted = refuted.fail(math.degrees(finding.value), proved=True)
-            yield refuted
+            worked, stated = (link.right, link.left) if link.left.literal else (link.left, link.right)
+            refuted = replace(finding, kind="arithmetic")
+            yield refuted.fail(in_stated_unit(finding.value, worked, stated), proved=True)
 
 
 def _fails_on_every_reading(link: Link, context: Context) -> bool:
@@ -81,7 +79,7 @@ def _values(node: Node, context: Context) -> list[Number]:
         return []  # The argument of `log 2 * 4` may be 8.
     if node.op == "log" and node.args[1].op == "constant" and "base" not in context.problem.words:
         return [value * scale for scale in _LOGARITHMS]
-    if node.op in _ANGLES:  # Its angle may be in any quadrant, and in degrees.
+    if node.op in INVERSE_FUNCTIONS:  # Its angle may be in any quadrant, and in degrees.
         other = {"arcsin": math.pi - value, "arccos": -value, "arctan": value + math.pi}[node.op]
         angles = (value, other, value % math.tau, other % math.tau, other - math.tau)
         return [*sorted({angle * scale for angle in angles for scale in (1, math.degrees(1))})]
