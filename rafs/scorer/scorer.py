@@ -26,7 +26,7 @@ from rafs.verifiers import ParsedTrace, run_verifier
 from rafs.verifiers.builtin import BuiltinVerifier
 
 FUSED_STEP = 0.5
-"""The `step` threshold beside plugged-in verifiers. Validity is then on their scale."""
+"""The `step` threshold of a trace that a plugged-in verifier judged. Validity is then on its scale."""
 
 
 class Scorer:
@@ -56,7 +56,7 @@ class Scorer:
         self.config = config or Config()
         self._plugins = Plugins(self.config, verifiers, generator)
         self._builtin = BuiltinVerifier(self.config.models.builtin, self._plugins.encoder)
-        self._settings = self._builtin.completed(self.config)
+        self._settings = self._unfused_settings = self._builtin.completed(self.config)
         if self._plugins.verifiers and self.config.thresholds.step is None:
             self._settings = self._settings.replace(thresholds=dict(self.thresholds) | {"step": FUSED_STEP})
         self._calibrated = is_calibrated(self._settings, self.plugged_in, self._builtin)
@@ -199,7 +199,7 @@ class Scorer:
             valid,
             components,
             interventions,
-            self._settings,
+            self._settings if len(outputs.by_name) > 1 else self._unfused_settings,
             notes=outputs.notes,
             support_notes=outputs.support_notes,
         )

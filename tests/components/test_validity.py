@@ -50,6 +50,15 @@ def test_a_verifier_names_a_step_under_even_odds_unless_the_config_says(probabil
     assert Scorer(config, verifiers=[Own(1, probability, 1)]).score(PROBLEM, STEPS).suspect_step == suspect
 
 
+def test_a_verifier_with_no_opinion_leaves_the_built_in_step_threshold():
+    unsure = (
+        "Two angles of a triangle are 38° and 71°. Find the third.",
+        ["180 - 38 - 71 = 71.", "Answer: 71"],
+    )
+    alone, beside = (Scorer(Config(preset="fast"), verifiers=own) for own in ([], [Own(None, None)]))
+    assert beside.score(*unsure).suspect_step == alone.score(*unsure).suspect_step
+
+
 def test_a_refutation_overrides_every_verifier():
     result = score(Own(1, 1, 1), steps=[STEPS[0], "Then 84 - 30 = 44.", "The answer is 44."], fusion=ALONE)
     assert result.suspect_step == 1 and max(result.steps[1].probability, result.components.validity) <= 0.01
