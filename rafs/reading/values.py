@@ -46,13 +46,15 @@ _DOLLARS = (
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++"
 _NUMBERS = re.compile(rf"(?:{_NUMBER})(?:/\d++)?")
 _FACTOR = rf"(?:(?:{_NUMBER})(?:π|[a-z](?![A-Za-zà-öø-ÿ'.-]))?|π|√\(?\d++\)?|sqrt\(\d++\))"
-_BOUND = r"[-+]?(?:[\d./]++|∞|inf(?:inity)?)"
+_BOUND = r"[-+−]?(?:[\d./]++|∞|[Ii]nf(?:inity)?)"
+_BRACKETED = rf"(?!\[\d{{1,3}}(?:,\d{{3}})++\])[(\[]{_BOUND}(?:,\s?{_BOUND})++[)\]]"
+_LARGER = r"\d++[ ]?(?:h|hrs?|hours?|min(?:ute)?s?|ft|feet)"
+_SMALLER = r"\d++[ ]?(?:min(?:ute)?s?|s|sec(?:ond)?s?|inch(?:es)?|in(?![ ]\w))\b"
 _PLAIN = rf"""(?<![^\W\u3040-\u9fff\uac00-\ud7a3])(?<![.^])(?:(?<![\d)]\s)[-−])?(?:\\?[$€£])?(?:
       \d{{1,2}}:\d\d(?![\d:])(?:\s?[AaPp]\.?[Mm]\b)?
-    | \d++[ ]?(?:h|hrs?|hours?|min(?:ute)?s?|ft|feet),?[ ](?:and[ ])?
-      \d++[ ]?(?:min(?:ute)?s?|s|sec(?:ond)?s?|inch(?:es)?)\b
+    | {_LARGER}(?:(?:,(?![ ]{_SMALLER}[ ][a-z]))?[ ](?:and[ ])?{_SMALLER}){{1,2}}
     | \\[dt]?frac\{{[^{{}}]++\}}\{{[^{{}}]++\}}
-    | [(\[]{_BOUND}(?:,\s?{_BOUND})++[)\]]
+    | {_BRACKETED}(?:[ ]?(?:or|U|∪)[ ]?{_BRACKETED})*+
     | (?:\d++[ ](?=\d++/\d))?{_FACTOR}(?:(?:[/^:]|[ ]or[ ]\$?)?{_FACTOR})*+
       (?:\\?%|°|[万亿]|[ ](?:billion|mill[oó]n(?:es)?|milh(?:ão|ões)|[Mm]illion(?:en)?))?
 )"""

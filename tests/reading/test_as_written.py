@@ -258,6 +258,9 @@ def test_units_that_differ_are_not_equal(a, b, equal):
         (r"A side is $3 \text{ m}$.", True),
         ("Simplify $3 m \\cdot 9 m$.", False),
         ("Expand 9m(3m).", False),
+        ("A room is 3m by 9m.", True),
+        ("A rectangle is $3m$ meters by $9m$ meters.", False),
+        ("A square has side m meters.", False),
     ],
 )
 def test_a_power_of_m_is_a_unit_where_the_problem_measures_in_meters(answer, problem, is_unit):

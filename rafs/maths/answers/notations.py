@@ -1,4 +1,4 @@
-"""Answers that are not expressions: choice letters, clock times, numerals in a base, and set phrases."""
+"""Answers that are not expressions: choices, clock times, mixed units, numerals in a base, and phrases."""
 
 import re
 from fractions import Fraction
@@ -6,6 +6,7 @@ from fractions import Fraction
 from rafs.maths.answers.keys import Key, unordered
 from rafs.maths.answers.question import Question
 from rafs.maths.answers.spelling import plain_text
+from rafs.maths.answers.units import compound_measure
 from rafs.maths.words import spelled_numbers
 
 EMPTY_SET: Key = ("set", unordered([]))
@@ -58,6 +59,8 @@ def notation_key(text: str, question: Question) -> Key | None:
     if numeral := _NUMERAL.fullmatch(text):
         return _numeral_key(numeral, question)
     words = text.lower()
+    if parts := compound_measure(words):
+        return ("measure", *parts)
     if _NOTHING.fullmatch(words):
         return EMPTY_SET
     if words[:1].isalpha():

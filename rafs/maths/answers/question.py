@@ -17,7 +17,10 @@ _SHARE = re.compile(r"probability|fraction|decimal", re.IGNORECASE)
 _RATIO = re.compile(r"\b(?:ratios?|odds|proportion|scale)\b", re.IGNORECASE)
 _TIME = re.compile(r"\b(?:what time|time of day|clock)\b", re.IGNORECASE)
 _HALF_DAY = re.compile(r"(?<![a-z])([ap])\.?m\b", re.IGNORECASE)
-_METERS = re.compile(r"\bmet(?:er|re)s?\b|\d m\b(?! ?[-+*/^=<>$)\\])|\\(?:text|mathrm)\{[ ~]?m\}")
+_METERS = re.compile(
+    r"\bmet(?:er|re)s?\b|\d m\b|\\(?:text|mathrm)\{[ ~]?m\}|\dm (?:by|x|long|wide|high|tall)\b"
+)
+_VARIABLE_M = re.compile(r"(?<![\w.'\\/{~])(?<![\d{] )m\b|\d ?m ?[-+*=<>$(\\]")
 _BASE = re.compile(r"\b(?:base|binary|ternary|octal|hexadecimal)\b|\d_", re.IGNORECASE)
 _ORDER = re.compile(r"(?<!any )(?<!some )\border(?:ed)?\b(?! to\b)|respectively", re.IGNORECASE)
 _OPTION = re.compile(r"(?:Choice_|(?<![\w^_])\(|(?<!\S)(?=[A-J](?:[).:]\s|[.;][^\sA-Z])))([A-Ja-j])[).:;]")
@@ -60,7 +63,7 @@ class Question:
 
     def measures_in_meters(self) -> bool:
         """Whether `27 m²` is an area, and not a multiple of an unknown's square."""
-        return bool(_METERS.search(self.text))
+        return bool(_METERS.search(self.text)) and not _VARIABLE_M.search(self.text)
 
     def wants_digits(self) -> bool:
         """Whether the problem is about bases, so that `52_8` may be written `52`."""

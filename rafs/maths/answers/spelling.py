@@ -33,7 +33,7 @@ _REWRITES = [
         # A unit in other letters than English ones. Greek letters are variables.
         (rf"(?<=[\d}}] )({_FOREIGN_WORD})|(?<=\d)([\u3040-\u9fff]++)", r"\\text{ \1\2}"),
         (r"(?<=\d)\^\{?(?:\\(?:text|mathrm)\{(?:st|nd|rd|th)\}|(?<=\{)(?:st|nd|rd|th))\}?", ""),
-        (r"\binf(?:inity)?\b", r"\\infty"),
+        (r"\b[Ii]nf(?:inity)?\b", r"\\infty"),
         (r"\\emptyset|\\varnothing|∅", r"\\{\\}"),
         (r"\\langle|⟨", "("),
         (r"\\rangle|⟩", ")"),

@@ -18,6 +18,7 @@ _SPELLINGS = """
 _NAMES = {spelling: name for spelling, (kind, name) in UNITS.items() if kind != "group"} | {
     spelling: line.split()[0] for line in _SPELLINGS.split(";") for spelling in line.split()
 }
+_LADDERS = ("day hour minute second", "yard foot inch", "pound ounce")
 _SPEEDS = {"mph": "miles/h", "kph": "km/h", "kmh": "km/h"}
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "平方": 2, "²": 2, "2": 2} | dict.fromkeys(
     ("cubic", "cu", "cubed", "立方", "³", "3"), 3
@@ -30,6 +31,8 @@ _UNIT = re.compile(
 )
 _CURRENCY = re.compile(r"\s*+\\?([$€£]) ?[\d.,]++(?!.*\$)")
 _VALUE = re.compile(r"(?:\w ?= ?)?(?:[-+\d.,/ ()^√π]|\\(?:[dt]?frac|sqrt|pi|times|cdot))++")
+_COUNT = re.compile(r"(\d{1,9}) ?([a-z]++)\.?")
+_COMPOUND = re.compile(rf"{_COUNT.pattern}(?:,? (?:and )?\d{{1,9}} ?[a-z]++\.?)++")
 _DEGREES = re.compile(r"\^ ?\{?\\circ\}?|\\degree")
 
 
@@ -57,6 +60,15 @@ def stated_unit(text: str) -> Unit | None:
         return Unit(name, power, _name(found["per"] or ""))
     currency = _CURRENCY.match(text)
     return Unit(_NAMES[currency[1]]) if currency else None
+
+
+def compound_measure(text: str) -> tuple[tuple[int, str], ...] | None:
+    """The counts and units of a text such as `3 h 45 min`, or `None` if it is anything else."""
+    if not _COMPOUND.fullmatch(text):
+        return None
+    parts = tuple((int(count), _name(word) or "") for count, word in _COUNT.findall(text))
+    units = " ".join(unit or "?" for _, unit in parts)
+    return parts if any(units in ladder for ladder in _LADDERS) else None
 
 
 def units_differ(first: str, second: str) -> bool:
