@@ -64,6 +64,11 @@ def content_words(text: str) -> set[str]:
     return {singular(word) for word in _LETTERS.findall(text.lower()) if word not in FUNCTION_WORDS}
 
 
+def question_of(problem: str) -> str:
+    """A problem's last sentence, which is where it asks."""
+    return problem[-MAX_ASKED:].rstrip(". \n").rpartition(". ")[2]
+
+
 def question_words(problem: str) -> set[str]:
-    """The content words of a problem's last sentence, which is where it asks."""
-    return content_words(problem[-MAX_ASKED:].rstrip(". \n").rpartition(". ")[2])
+    """The content words of a problem's question."""
+    return content_words(question_of(problem))

@@ -18,6 +18,7 @@ from rafs.reading.numerals import unpadded, with_english_numerals
 from rafs.reading.parts import labelled_answer
 from rafs.reading.phrases import MAX_WORDS, prose_words
 from rafs.reading.qualifiers import qualified
+from rafs.reading.restated import in_one_unit
 from rafs.reading.run_on import run_on_start
 from rafs.reading.sentences import split_sentences
 from rafs.reading.spans import Span
@@ -99,7 +100,7 @@ def read_trace(
         broken = unclosed or (not has_ended and ends_abruptly(plain, sentences, found, problem))
         cut_off = not reported and (markup.still_thinking or broken)
     answer, span = None, None
-    found = found and qualified(plain, found, problem)
+    found = found and qualified(plain, in_one_unit(plain, found, problem), problem)
     if reported and not cut_off:
         answer, span = reported, found.span if found and found.text == reported else None
     elif found and not cut_off:
