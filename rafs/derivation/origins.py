@@ -190,14 +190,15 @@ class Origins:
         if sentence not in self._topics:
             self._topics[sentence] = topic(sentence.words if len(sentence.words) <= MAX_CONTEXT_WORDS else ())
         context, written = self._topics[sentence], noun(node.unit)
-        unused = [value for value, _ in found if value not in self.used]
 
         def rank(candidate: Candidate) -> tuple[float, int]:
             value, via = candidate
             if value.origin == "known" or (value.origin != "given" and value.sentence.announces_check):
                 return -1, value.index
             quantity = value.quantity
-            if quantity.is_definite and any(_restates(value, other) for other in unused):
+            if quantity.is_definite and any(
+                other not in self.used and _restates(value, other) for other, _ in found
+            ):
                 return -2, value.index
             fit = 0 if context.isdisjoint(quantity.about) else 2 * dice(context, quantity.about)
             if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.

@@ -21,7 +21,8 @@ _SPELLING = rf"(?:{'|'.join(_NAMES)})\b(?! *(?:[\^/]|per\b))"
 _PART = re.compile(rf"({_NUMBER}) *({_SPELLING})|\$ *({_NUMBER})(?! *{_SPELLING})")
 _FORM = rf"(?:{_PART.pattern})(?:,? +(?:and +)?{_NUMBER} *{_SPELLING})*+"
 _CONNECTOR = re.compile(r"\bor\b|\(")
-_TWO_FORMS = re.compile(rf"(?P<first>{_FORM})[ ,$]*+(?:\(?or\b|\()[ $]*?(?P<second>{_FORM})")
+# It is slow to compile and seldom needed, so that is left to its first use.
+_TWO_FORMS = rf"(?P<first>{_FORM})[ ,$]*+(?:\(?or\b|\()[ $]*?(?P<second>{_FORM})"
 _ASKED = re.compile(r"\b(?:many|number of|in) (?:more |fewer |total )?(?=([a-z]++))")
 
 
@@ -56,7 +57,8 @@ def in_one_unit(text: str, found: FoundAnswer, problem: str) -> FoundAnswer:
         return found
     first, second = forms
     _, unit = first.parts[0]
-    if not first.size_in(unit) or first.size_in(unit) != second.size_in(unit):
+    size = first.size_in(unit)
+    if not size or size != second.size_in(unit):
         return found
     asked = {_NAMES.get(word) for word in _ASKED.findall(question_of(problem).lower())}
     wanted = [form for form in forms if len(form.parts) == 1 and form.parts[0][1] in asked]
@@ -76,7 +78,7 @@ def _forms_around(text: str, answer: Span) -> list[_Form]:
         return []
     near = _unstyled(text[offset : answer.end + REACH])
     start, end = trimmed(near, answer.start - offset, answer.end - offset, " $)")
-    for match in _TWO_FORMS.finditer(near):
+    for match in re.finditer(_TWO_FORMS, near):
         if match.start() <= start < end <= match.end():
             return [_form(near, Span(*match.span(name)), offset) for name in ("first", "second")]
     return []

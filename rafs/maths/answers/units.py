@@ -32,7 +32,7 @@ _UNIT = re.compile(
 _CURRENCY = re.compile(r"\s*+\\?([$€£]) ?[\d.,]++(?!.*\$)")
 _VALUE = re.compile(r"(?:\w ?= ?)?(?:[-+\d.,/ ()^√π]|\\(?:[dt]?frac|sqrt|pi|times|cdot))++")
 _COUNT = re.compile(r"(\d{1,9}) ?([a-z]++)\.?")
-_COMPOUND = re.compile(rf"{_COUNT.pattern}(?:,? (?:and )?\d{{1,9}} ?[a-z]++\.?)++")
+_COMPOUND = re.compile(rf"{_COUNT.pattern}(?:,? (?:and )?{_COUNT.pattern})++")
 _DEGREES = re.compile(r"\^ ?\{?\\circ\}?|\\degree")
 
 
