@@ -19,7 +19,7 @@ from rafs.reading import read_trace
 from rafs.verifiers.features.value_path import values_passed
 from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
-from verifiers.operation_labels import EQUATIONS_A_DRILL, equation_solution
+from verifiers.operation_labels import equation_solution
 from verifiers.school import Exercise, exercises
 
 STEP_LABELLED = (
@@ -138,7 +138,8 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
         "word-problem-equations",
         [row | {"steps": equation_solution(row), "label": -1} for row in equations],
     )
-    yield "drills", drills(len(equations) // EQUATIONS_A_DRILL)
+    drilled = drills(len(equations)).items()
+    yield "drills", [{"problem": text, "steps": rng.choice(right), "label": -1} for text, right in drilled]
     for name in ATTEMPTS:
         rows = []
         for row in load(data, f"train/{name}"):

@@ -18,7 +18,7 @@ from rafs.verifiers.operations import ContextualVectors, TrainedNetwork
 from verifiers.operation_labels import LabelledGraph, labelled_graphs
 from verifiers.operation_network import Learner, static_vectors
 
-TEACHER = "google/flan-t5-base"
+TEACHER = "google/flan-t5-large"
 TEACHER_EPOCHS, STUDENT_EPOCHS = (9, 3), (16, 12)
 """Without the held-out problems, and then with them. A teacher's targets can be fitted for longer."""
 PACES = (1, 0.5)

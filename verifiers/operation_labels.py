@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 from rafs.derivation import Derivation, Passage, derive
 from rafs.reading import read_trace
 from rafs.verifiers.features import Route
-from rafs.verifiers.operations.graph import MAX_DEPTH, OPERATIONS, OperationGraph, Term, results
+from rafs.verifiers.operations.graph import (
+    MAX_DEPTH,
+    OPERATIONS,
+    SHARED_LEAVES,
+    OperationGraph,
+    Term,
+    results,
+)
 from rafs.verifiers.operations.network import HEADS
 from rafs.verifiers.operations.problem import TokenizedProblem
 from rafs.verifiers.operations.profile import is_arithmetic, profile_cells, profile_of
@@ -26,7 +33,6 @@ from verifiers.stories import stories
 FILES = ("gsm8k-reference", "gsm8k-right-wrong", "word-problem-equations", "math-reference")
 SOLUTIONS = 12
 """The most right solutions of one problem that are read, and the most wrong ones."""
-EQUATIONS_A_DRILL = 4
 RANDOM_PAIRS = 24
 NEAR_MISSES = 5
 NEAR_MISS_WEIGHTS = (0.5, 0.1, 0.5)
@@ -69,8 +75,8 @@ def solved_problems(data: Path) -> Iterator[Solved]:
         more = solutions.get(problem_key(row["problem"]), {"right": [], "wrong": []})
         yield Solved(row["problem"], [row["trace"], *more["right"][:SOLUTIONS]], more["wrong"][:SOLUTIONS])
     equations = load(data, "train/word-problem-equations")
-    for row in drills(len(equations) // EQUATIONS_A_DRILL):
-        yield Solved(row["problem"], [row["steps"]], [])
+    for problem, right in drills(len(equations)).items():
+        yield Solved(problem, right, [])
     for row in equations:
         yield Solved(row["problem"], [equation_solution(row)], [])
     for row in load(data, "train/math-reference"):
@@ -105,7 +111,7 @@ def label_graph(solved: Solved) -> LabelledGraph | None:
         return None
     built = {term for route in near_misses(graph, rng.choice(routes), NEAR_MISSES, rng) for term in route}
     pairs = list(dict.fromkeys([*graph.pairs, *_random_pairs(graph, sound, rng)]))
-    leaves = len(graph.givens) + len(graph.constants) + 1
+    leaves = len(graph.givens) + len(SHARED_LEAVES)
     targets = np.zeros((leaves + len(pairs), len(HEADS), len(OPERATIONS)), dtype=np.float32)
     weights = np.zeros_like(targets)
 
@@ -150,7 +156,8 @@ def _random_pairs(
 ) -> Iterator[tuple[Term, Term]]:
     """Pairs of givens, of solutions' results and of results that are themselves random."""
     results_so_far = [term for term in graph.operations.values() if sound[term] or rng.random() < 0.2]
-    pool = [*graph.givens.values()] * 2 + [term for term in results_so_far if term.depth < MAX_DEPTH - 1]
+    pool = [*graph.givens.values(), *graph.facts.values()] * 2
+    pool += [term for term in results_so_far if term.depth < MAX_DEPTH - 1]
     constants = [*graph.constants.values()]
     for _ in range(RANDOM_PAIRS):
         pair = graph.order(rng.choice(pool), rng.choice(constants if rng.random() < CONSTANT_SHARE else pool))

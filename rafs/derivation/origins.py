@@ -10,7 +10,7 @@ from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
 from rafs.derivation.values import CALCULATED, Use, Value, key, size
 from rafs.maths import Node, Real
-from rafs.maths.words import MULTIPLES, word_set
+from rafs.maths.words import MULTIPLES, singular, word_set
 from rafs.similarity import dice
 
 Form = Callable[[Real], Real]
@@ -23,32 +23,41 @@ MAX_CONTEXT_WORDS = 60
 """A longer sentence is about too much to tell which of two equal numbers it means."""
 ALWAYS_KNOWN = frozenset([0, 1, 2, 100])
 _KNOWN_WITH = {
-    60: "minute minutes hour hours second seconds mph degrees equilateral",
+    60: "minute hour second mph degrees equilateral",
     3600: "seconds",
-    24: "day days hour hours",
-    7: "week weeks weekly",
+    24: "day hour",
+    7: "week weekly",
     14: "weeks fortnight",
-    5: "weekday weekdays friday nickel nickels pentagon",
+    5: "weekday friday nickel pentagon",
     52: "weeks deck cards",
-    30: "month months degrees",
-    31: "month months",
-    365: "year years",
-    12: "month months monthly year years annual dozen dozens inches foot feet clock",
-    4: "month weeks quarter quarters quarterly quarts legs wheels square quadratic discriminant sphere",
-    3: "yard yards triangle cube cubed cone pyramid sphere",
-    6: "die dice cube hexagon",
-    8: "cups ounces octagon",
-    16: "ounces",
-    10: "dime dimes decade digit digits decimal",
-    25: "quarters",
-    1000: "grams kilograms kg kilometers km liters ml thousand",
-    2000: "ton tons",
+    30: "month april june september november degrees",
+    31: "month january march july august october december",
+    28: "february",
+    365: "year",
+    12: "month monthly year annual dozen inches foot feet clock",
+    4: "month weeks quarter quarterly quart legs wheels square quadratic discriminant sphere",
+    3: "yard teaspoons tricycles triangle cube cubed cone pyramid sphere",
+    6: "die dice cube hexagon legs",
+    8: "cups pints ounces octagon legs",
+    16: "ounces cups tablespoons",
+    128: "gallon",
+    36: "yard",
+    10: "dime decade millimeters mm digit decimal",
+    25: "quarter",
+    1000: "grams kilograms kg kilometers kilometres km liters litres ml thousand",
+    2000: "ton",
     5280: "feet",
-    90: "angle angles degrees circ",
-    180: "angle angles degrees circ",
-    360: "angle angles degrees circ",
+    1760: "yards",
+    1440: "minutes",
+    90: "angle degrees circ",
+    180: "angle degrees circ",
+    360: "angle degrees circ",
 }
-_KNOWN = {number: word_set(words) for number, words in _KNOWN_WITH.items()}
+"""The words, in the singular or the plural, beside which a number goes without saying."""
+_KNOWN = {
+    number: frozenset(form for word in words.split() for form in (word, singular(word), f"{word}s"))
+    for number, words in _KNOWN_WITH.items()
+}
 _CONVERSIONS = {factor: _KNOWN[factor] for factor in (60, 3600, 24, 7, 12, 16, 1000)} | {
     100: word_set("cents cm")
 }

@@ -20,7 +20,7 @@ from rafs.verifiers.features.samples import SAMPLE_FEATURES
 from rafs.verifiers.hazards import ClaimModel, HazardModels
 from rafs.verifiers.locator import LOCATOR_FEATURES, SAMPLE_LOCATOR_FEATURES
 from rafs.verifiers.operations import StaticVectors, TrainedNetwork
-from rafs.verifiers.operations.graph import CONSTANTS, OPERATIONS, PairFeatures
+from rafs.verifiers.operations.graph import OPERATIONS, SHARED_LEAVES, PairFeatures
 from rafs.verifiers.operations.problem import TokenFeatures
 from rafs.verifiers.problem_model import ProblemModel
 
@@ -37,7 +37,7 @@ def feature_names() -> dict[str, list[str]]:
         "unsupported": [*SUPPORT_FEATURES],
         "locator": [*LOCATOR_FEATURES],
         "locator_with_samples": [*SAMPLE_LOCATOR_FEATURES],
-        "network": [*TokenFeatures._fields, *PairFeatures._fields, *OPERATIONS, *map(str, CONSTANTS)],
+        "network": [*TokenFeatures._fields, *PairFeatures._fields, *OPERATIONS, *SHARED_LEAVES],
     }
 
 

@@ -170,3 +170,48 @@ CAKES = "A shop sold 12 cakes, then 17, then 23, then 31, then 14 and then 45. H
 )
 def test_a_running_total_with_a_term_out_of_place_is_not_accepted(preset, problem, terms):
     assert score_trace(problem, running_total(list(terms)), preset=preset).decision == "review"
+
+
+def passengers(changes):
+    totals = list(accumulate([140, *changes]))
+    events = (f"Then {abs(change)} get {'on' if change > 0 else 'off'}." for change in changes)
+    problem = f"A tram has 140 passengers. {' '.join(events)} How many passengers are on the tram now?"
+    steps = [
+        f"{before} {'+' if change > 0 else '-'} {abs(change)} = {before + change}."
+        for before, change in zip(totals, changes, strict=False)
+    ]
+    return problem, [*steps, f"The answer is {totals[-1]}."]
+
+
+CHANGES = [23, -17, 8, 31, -12, -26, 9, -14, 19, -7, 28, -21]
+
+
+@pytest.mark.parametrize("length", [2, 6, 12])
+def test_confirmed_gains_and_losses_are_accepted_unless_one_is_misread(preset, length):
+    changes = CHANGES[:length]
+    problem, sound = passengers(changes)
+    _, misread = passengers([-one if at == length // 2 else one for at, one in enumerate(changes)])
+    assert score_trace(problem, sound, preset=preset).decision == "accept"
+    assert score_trace(problem, misread, preset=preset).decision == "review"
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        ("A rope is cut into 4 pieces of 60 cm. How long was it, in cm?", "4 * 60 = 240. Answer: 240"),
+        (
+            "A jug holds 3 gallons. Ann pours out 5 pints. How many pints are left?",
+            "The jug holds 3 * 8 = 24 pints. 24 - 5 = 19 pints are left. Answer: 19",
+        ),
+        (
+            "A trail is 2 miles long. Joe has walked 4000 feet. How many feet are left?",
+            "The trail is 2 * 5280 = 10560 feet. 10560 - 4000 = 6560 feet are left. Answer: 6560",
+        ),
+        (
+            "Lia reads 15 pages every day in January. How many pages does she read?",
+            "January has 31 days. She reads 15 * 31 = 465 pages. Answer: 465",
+        ),
+    ],
+)
+def test_an_unsaid_fact_or_a_number_that_happens_to_divide_is_no_failure(preset, problem, trace):
+    assert score_trace(problem, trace, preset=preset).failure is None

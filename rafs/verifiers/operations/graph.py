@@ -17,18 +17,21 @@ OPERATIONS = ("a+b", "a*b", "a-b", "b-a", "a/b", "b/a")
 """`a` is the operand whose last given comes earlier in the problem."""
 CONSTANTS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 30, 52, 60, 100, 180, 360, 365, 1000)
 """Numbers that solutions bring in from common knowledge."""
+SHARED_LEAVES = (*map(str, CONSTANTS), "unknown", "fact")
+"""The leaves that every problem has. One stands for all unknown numbers, and one for all rarer facts."""
 MAX_OPERATIONS = 48
-MAX_DEPTH = 10
+MAX_DEPTH = 24
 """Past these limits a result is an unknown, which bounds the network's work on a long trace."""
+_UNKNOWN, _FACT = map(SHARED_LEAVES.index, ("unknown", "fact"))
 _SYMBOLS = {"+": (0, 0), "*": (1, 1), "-": (2, 3), "/": (4, 5)}
 
 
 class Term(Struct, eq=False):
-    """A given, a constant, an unknown, or an operation on two terms."""
+    """A given, a constant, a fact, an unknown, or an operation on two terms."""
 
     number: float
     leaf: int = -1
-    """For a leaf, its index among the givens, then the constants, then the one unknown."""
+    """For a leaf, its index among the givens, then `SHARED_LEAVES`."""
     pair: "tuple[Term, Term] | None" = None
     operation: int = -1
     depth: int = 0
@@ -90,6 +93,8 @@ class OperationGraph:
         self.constants: dict[float, Term] = {
             number: Term(number, len(self.givens) + at) for at, number in enumerate(CONSTANTS)
         }
+        self.facts: dict[float, Term] = {}
+        """Common knowledge that is too rare to be learned number by number, such as the feet in a mile."""
         self.operations: dict[tuple[tuple[Term, Term], int], Term] = {}
         self._unknowns: dict[float, Term] = {}
         self._limit = 0
@@ -143,7 +148,10 @@ class OperationGraph:
         """The leaf for a value that no formula gives."""
         if value.origin == "given" and value.node.start in self.givens:
             return self.givens[value.node.start]
-        return self._number(float(value.number or 0), is_constant=value.origin in ("known", "nowhere"))
+        number = float(value.number or 0)
+        if value.origin == "known" and number and number not in self.constants:
+            return self.facts.setdefault(number, Term(number, len(self.givens) + _FACT))
+        return self._number(number, is_constant=value.origin in ("known", "nowhere"))
 
     def describe(self, a: Term, b: Term) -> PairFeatures:
         """The features of a pair that is in `order`."""
@@ -198,7 +206,7 @@ class OperationGraph:
     def _number(self, number: float, *, is_constant: bool) -> Term:
         if is_constant and number in self.constants:
             return self.constants[number]
-        return self._unknowns.setdefault(number, Term(number, len(self.givens) + len(CONSTANTS)))
+        return self._unknowns.setdefault(number, Term(number, len(self.givens) + _UNKNOWN))
 
     def _operand(self, use: Use, terms: dict[Value, Term], made: list[Term]) -> tuple[Term, bool]:
         """The term that a written number stands for, and whether it is written as that term's reciprocal."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rafs.derivation import Passage, Value
 from rafs.models.encoder import Encoder, TokenVectors
 from rafs.verifiers.operations.blas import one_blas_thread
-from rafs.verifiers.operations.graph import OperationGraph, Term
+from rafs.verifiers.operations.graph import SHARED_LEAVES, OperationGraph, Term
 from rafs.verifiers.operations.network import Array, GraphBatch, Network, TokenBatch, batch_graphs
 from rafs.verifiers.operations.problem import TokenFeatures, TokenizedProblem
 from rafs.verifiers.operations.profile import Profile, profile_cells
@@ -196,7 +196,7 @@ def _scores(
     cells = logits.ravel().tolist()
     expected = Profile(*([cells[at] for at in own] for own in profile_cells(graph)))
     scores = {leaf: TermScore(used, 0, 0, 0) for leaf, used in zip(leaves, expected.used, strict=True)}
-    by_pair = dict(zip(graph.pairs, logits[len(leaves) + 1 :].tolist(), strict=True))
+    by_pair = dict(zip(graph.pairs, logits[len(graph.givens) + len(SHARED_LEAVES) :].tolist(), strict=True))
     for (pair, at), term in graph.operations.items():
         fits, right, answers = by_pair[pair]
         scores[term] = TermScore(fits[at], right[at], answers[at], fits[at] - max(fits[:at] + fits[at + 1 :]))

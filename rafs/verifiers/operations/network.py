@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rafs.verifiers.operations.graph import CONSTANTS, OPERATIONS, OperationGraph, PairFeatures, Term
+from rafs.verifiers.operations.graph import OPERATIONS, SHARED_LEAVES, OperationGraph, PairFeatures, Term
 from rafs.verifiers.operations.problem import TokenFeatures
 
 Array = Any
@@ -34,7 +34,7 @@ def parameter_shapes(word_width: int, vocabulary: int) -> dict[str, tuple[int, i
     attention = {"query": (WIDTH + 1, WIDTH), "memory": (WIDTH + 1, 2 * WIDTH), "out": (WIDTH + 1, WIDTH)}
     return {
         "word_table": (vocabulary + 1, WIDTH),
-        "leaf_table": (len(CONSTANTS) + 1, WIDTH),
+        "leaf_table": (len(SHARED_LEAVES), WIDTH),
         "operation_table": (len(OPERATIONS), 2 * WIDTH),
         "input": (word_width + len(TokenFeatures._fields) + 1, WIDTH),
         **{f"convolution_{gap}": (3 * WIDTH + 1, WIDTH) for gap in DILATIONS},
@@ -94,7 +94,7 @@ def batch_graphs(
         length: The number of tokens that the problems are padded to.
     """
     tokens: list[int] = []
-    shared = len(CONSTANTS) + 1
+    shared = len(SHARED_LEAVES)
     rows: dict[Term, int] = {}
     outputs = []
     depths: dict[int, list[tuple[tuple[Term, Term], Sequence[float]]]] = {}

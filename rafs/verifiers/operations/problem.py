@@ -9,9 +9,9 @@ from typing import NamedTuple
 from rafs.derivation import Passage, Value
 from rafs.derivation.quantities import Quantity, stem, topic
 
-MAX_TOKENS = 160
+MAX_TOKENS = 192
 """Only the last tokens of a longer problem are read. Fewer than 1% of GSM8K's problems are longer."""
-MAX_GIVENS = 16
+MAX_GIVENS = 24
 """The network, and features that compare a claim with each given, look at no more than these."""
 _TOKEN = re.compile(r"[a-z]+|[,.?$%=]")
 

@@ -1,4 +1,4 @@
-"""Arithmetic drills, which no public training file has: bare operations, percentages and long totals."""
+"""Drills with little or no story: bare operations, percentages and long totals."""
 
 import operator
 from fractions import Fraction
@@ -6,10 +6,7 @@ from itertools import accumulate
 from random import Random
 
 from rafs.maths import show
-from verifiers.data import Row
-
-Drill = tuple[str, list[str], str]
-"""A problem, its working and its answer."""
+from verifiers.drills.drill import Drill
 
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 COMMANDS = {
@@ -39,21 +36,8 @@ RUNNING = ("{sum}.", "Next, {sum}.", "With {b} more, the total is {sum}.", "Then
 THINGS = ("boxes", "stamps", "coins", "books", "shells")
 
 
-def drills(count: int) -> list[Row]:
-    """Seeded problems, each with a right solution as its `steps`."""
-    rng = Random(0)
-    made = (kind(rng) for kind in rng.choices([_operations, _percentage, _running_total], [6, 2, 2], k=count))
-    return [
-        {
-            "problem": problem[0].upper() + problem[1:],
-            "steps": " ".join([*steps, f"The answer is {answer}."]),
-            "label": -1,
-        }
-        for problem, steps, answer in made
-    ]
-
-
-def _percentage(rng: Random) -> Drill:
+def percentage(rng: Random) -> Drill:
+    """The part, the percentage or the whole, from the other two."""
     whole, percent = 20 * rng.randint(1, 30), Fraction(5 * rng.randint(1, 38), 2)
     w, p, part, share = whole, show(percent), show(whole * percent / 100), show(percent / 100)
     of_whole = rng.choice([f"{p}% of {w} = {share} * {w}", f"{p} / 100 * {w}", f"{w} * {share}"])
@@ -64,7 +48,7 @@ def _percentage(rng: Random) -> Drill:
             [f"{part} / {w} = {share} = {p}%."],
         ]
     )
-    return rng.choice(
+    problem, steps, answer = rng.choice(
         [
             (rng.choice(QUESTIONS).format(f"{p}% of {w}"), [f"{of_whole} = {part}."], part),
             (
@@ -75,9 +59,10 @@ def _percentage(rng: Random) -> Drill:
             (f"{part} is {p}% of what number?", [f"{part} / {share} = {w}."], str(w)),
         ]
     )
+    return Drill(problem, [steps], answer)
 
 
-def _running_total(rng: Random) -> Drill:
+def running_total(rng: Random) -> Drill:
     """Many confirmed steps, so that length alone is not taken for a risk."""
     start, count = rng.randint(1, 90), rng.randint(3, 36)
     if rng.random() < 0.3:
@@ -90,10 +75,11 @@ def _running_total(rng: Random) -> Drill:
         problem = rng.choice(TOTALS).format(start=start, items=listed, things=rng.choice(THINGS))
     totals, wording = list(accumulate([start, *items])), rng.choice(RUNNING)
     steps = [wording.format(sum=f"{a} + {b} = {a + b}", b=b) for a, b in zip(totals, items, strict=False)]
-    return problem, steps, str(totals[-1])
+    return Drill(problem, [steps], totals[-1])
 
 
-def _operations(rng: Random) -> Drill:
+def operations(rng: Random) -> Drill:
+    """One or two operations, asked for in words."""
     first, second = rng.choices(list(OPERATIONS), k=2)
     b, c = rng.sample(range(3, 20), 2)
     a = c * b * rng.randint(2, 9) if "/" in (first, second) else rng.randint(b + c + 1, 99)
@@ -108,4 +94,4 @@ def _operations(rng: Random) -> Drill:
             f"{command}, {follow_up}.{rng.choice(ENDINGS)}",
             f"{rng.choice(COMMANDS[second]).format(a=phrase, b=c)}.{rng.choice(ENDINGS)}",
         ]
-    return rng.choice(problems), steps, str(result)
+    return Drill(rng.choice(problems), [steps], result)
