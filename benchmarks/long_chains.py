@@ -14,8 +14,7 @@ from benchmarks.scoring import PRESETS, score
 from benchmarks.tables import publish
 from rafs.config import Preset
 from verifiers.data import Row
-from verifiers.drills.drill import Drill
-from verifiers.drills.ledgers import Ledger, read_scenes
+from verifiers.drills.ledgers import read_scenes, sound_and_misread
 
 SCENES = read_scenes(Path(__file__).with_suffix(".txt"))
 LENGTHS = (2, 5, 10, 20)
@@ -26,14 +25,7 @@ def attempts(length: int) -> Iterator[Row]:
     """For each story, its sound solution, and one in which a change has the wrong sign."""
     rng = Random(length)
     for _ in range(STORIES):
-        story, slip = Ledger.drawn(rng.choice(SCENES), length, rng), rng.randrange(length)
-        misread = story._replace(
-            changes=[-one if at == slip else one for at, one in enumerate(story.changes)]
-        )
-        problem = story.problem(rng)
-        for worked in (story, misread):
-            [solution] = Drill(problem, [worked.stepwise(rng)], worked.end).solutions
-            yield {"problem": problem, "steps": solution, "is_sound": worked is story}
+        yield from sound_and_misread(SCENES, length, rng)
 
 
 def measures(preset: Preset) -> Iterator[Line]:
@@ -41,7 +33,7 @@ def measures(preset: Preset) -> Iterator[Line]:
     for length in LENGTHS:
         rows = list(attempts(length))
         rows = [row | {"result": result} for row, result in zip(rows, score(rows, preset), strict=True)]
-        sound, misread = ([row for row in rows if row["is_sound"] is own] for own in (True, False))
+        sound, misread = rows[::2], rows[1::2]
         yield share(f"{length} steps, sound: accepted", sound, _is_accepted)
         yield share(
             f"{length} steps, sound: a failure is named", sound, lambda row: bool(row["result"].failure)

@@ -30,6 +30,7 @@ SOURCE_WEIGHTS = {
     "terse": 0.5,
     "built": 1.5,
     "drills": 3.0,
+    "ledgers": 3.0,
     "tools": 0.3,
     "school": 0.05,
 }

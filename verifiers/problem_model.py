@@ -12,7 +12,7 @@ from rafs.verifiers.problem_model import ProblemModel
 from verifiers import corpus
 from verifiers.data import load
 
-WORD_PROBLEMS = ("gsm8k", "instruct-stories", "word-problem-equations", "drills")
+WORD_PROBLEMS = ("gsm8k", "instruct-stories", "word-problem-equations", "drills", "ledgers")
 """The sources of word problems and plain arithmetic. All the others count as competition problems."""
 LEAST_PROBLEMS = 8
 """A word gets weights if this many problems have it."""

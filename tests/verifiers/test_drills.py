@@ -24,12 +24,12 @@ def test_the_drills_are_seeded():
     assert drills(50) == drills(50)
 
 
-def test_the_measured_stories_share_no_sentence_with_the_drills():
-    measured, trained = (
+def test_the_stories_of_the_network_the_trees_and_the_benchmark_share_no_sentence():
+    measured, taught, unfamiliar = (
         {sentence for scene in scenes for sentence in (scene.holds, *scene.gains, *scene.losses)}
-        for scenes in (long_chains.SCENES, ledgers.SCENES)
+        for scenes in (long_chains.SCENES, ledgers.SCENES, ledgers.UNFAMILIAR_SCENES)
     )
-    assert measured and measured.isdisjoint(trained)
+    assert measured and measured.isdisjoint(taught | unfamiliar) and taught.isdisjoint(unfamiliar)
 
 
 def test_a_misread_story_has_true_sums_and_another_answer():

@@ -1,11 +1,12 @@
 """Stories of an amount that rises and falls, which teach the verbs for each and that length is no risk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from verifiers.data import Row
 from verifiers.drills.drill import NAMES, Drill, capitalised
 
 LENGTHS = (1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 14, 17, 21, 28)
@@ -32,6 +33,8 @@ def read_scenes(file: Path) -> list[Scene]:
 
 
 SCENES = read_scenes(Path(__file__).with_name("scenes.txt"))
+UNFAMILIAR_SCENES = read_scenes(Path(__file__).with_name("unfamiliar_scenes.txt"))
+"""Kept from the network, so that the trees learn how far to trust it on verbs that it wasn't taught."""
 
 
 class Ledger(NamedTuple):
@@ -101,6 +104,23 @@ def ledger(rng: Random) -> Drill:
     worked = Ledger(story.scene, story.end, [-one for one in story.changes[::-1]]) if backwards else story
     workings = [worked.stepwise(rng), worked.stepwise(rng), worked.grouped()]
     return Drill(story.problem(rng, backwards=backwards), workings, worked.end)
+
+
+def sound_and_misread(scenes: Sequence[Scene], length: int, rng: Random) -> Iterator[Row]:
+    """A story's sound solution, and then one in which the change at step `label` has the wrong sign."""
+    story, slip = Ledger.drawn(rng.choice(scenes), length, rng), rng.randrange(length)
+    misread = story._replace(changes=[-one if at == slip else one for at, one in enumerate(story.changes)])
+    problem = story.problem(rng)
+    for worked, label in ((story, -1), (misread, slip)):
+        steps = [*worked.stepwise(rng), f"The answer is {worked.end}."]
+        yield {"problem": problem, "steps": steps, "label": label}
+
+
+def unfamiliar_ledgers(count: int) -> list[Row]:
+    """Both solutions of seeded stories from `UNFAMILIAR_SCENES`."""
+    rng = Random(0)
+    lengths = rng.choices(LENGTHS, k=count)
+    return [row for length in lengths for row in sound_and_misread(UNFAMILIAR_SCENES, length, rng)]
 
 
 def _equation(terms: Sequence[int]) -> str:
