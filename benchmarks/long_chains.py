@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.evidence import Line, share, side_by_side
-from benchmarks.scoring import PRESETS, score
+from benchmarks.scoring import PRESETS, is_accepted, with_results
 from benchmarks.tables import publish
 from rafs.config import Preset
 from verifiers.data import Row
@@ -31,18 +31,13 @@ def attempts(length: int) -> Iterator[Row]:
 def measures(preset: Preset) -> Iterator[Line]:
     """How often sound solutions are accepted or condemned, and misread ones accepted."""
     for length in LENGTHS:
-        rows = list(attempts(length))
-        rows = [row | {"result": result} for row, result in zip(rows, score(rows, preset), strict=True)]
+        rows = with_results(list(attempts(length)), preset)
         sound, misread = rows[::2], rows[1::2]
-        yield share(f"{length} steps, sound: accepted", sound, _is_accepted)
+        yield share(f"{length} steps, sound: accepted", sound, is_accepted)
         yield share(
             f"{length} steps, sound: a failure is named", sound, lambda row: bool(row["result"].failure)
         )
-        yield share(f"{length} steps, one wrong sign: accepted", misread, _is_accepted)
-
-
-def _is_accepted(row: Row) -> bool:
-    return row["result"].decision == "accept"
+        yield share(f"{length} steps, one wrong sign: accepted", misread, is_accepted)
 
 
 def main() -> None:

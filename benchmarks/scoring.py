@@ -37,6 +37,16 @@ def score_with(scorer: Scorer, rows: Sequence[Row]) -> list[Result]:
     return [result for batch in batches for (result,) in scorer.score_groups(batch)]
 
 
+def with_results(rows: Sequence[Row], preset: Preset) -> list[Row]:
+    """The rows, each with what `score` gives for it as its `result`."""
+    return [row | {"result": result} for row, result in zip(rows, score(rows, preset), strict=True)]
+
+
+def is_accepted(row: Row) -> bool:
+    """Whether a row of `with_results` is accepted."""
+    return row["result"].decision == "accept"
+
+
 def suspect_steps(results: Sequence[Result]) -> NDArray[np.int64]:
     """Each result's suspect step, or -1, as ProcessBench labels them."""
     return np.array([-1 if result.suspect_step is None else result.suspect_step for result in results])

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.evidence import Line, share, side_by_side
-from benchmarks.scoring import PRESETS, score
+from benchmarks.scoring import PRESETS, is_accepted, with_results
 from benchmarks.tables import publish
 from rafs.config import Preset
 from verifiers.data import Row
@@ -22,7 +22,7 @@ def measures(exercises: Sequence[Exercise], preset: Preset) -> Iterator[Line]:
 
     def scored(traces: Sequence[str]) -> list[Row]:
         rows = [{"problem": one.problem, "steps": own} for one, own in zip(exercises, traces, strict=True)]
-        return [row | {"result": result} for row, result in zip(rows, score(rows, preset), strict=True)]
+        return with_results(rows, preset)
 
     kinds = {
         "Right": scored([one.right[0] for one in exercises]),
@@ -30,7 +30,7 @@ def measures(exercises: Sequence[Exercise], preset: Preset) -> Iterator[Line]:
         "Senseless": scored([one.senseless for one in exercises]),
     }
     for kind, rows in kinds.items():
-        yield share(f"{kind}: accepted", rows, lambda row: row["result"].decision == "accept")
+        yield share(f"{kind}: accepted", rows, is_accepted)
         yield share(f"{kind}: unsupported", rows, lambda row: row["result"].failure == "unsupported_answer")
     right = {row["problem"]: row["result"].score for row in kinds["Right"]}
     yield share(
