@@ -33,6 +33,19 @@ def test_a_wrong_angle_is_corrected_in_its_own_unit(angle, right):
     assert [finding.expected for finding in refuted(rf"So $\arccos(1/2) = {angle}$.")] == [right]
 
 
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ("2 * arctan(1)", "90"),
+        ("arccos(0) / 3", "30"),
+        ("arctan(1) * 180 / π", "45"),
+        ("57.3 * arctan(1)", "45.0033"),
+    ],
+)
+def test_a_multiple_of_an_angle_is_turned_into_degrees_once(formula, right):
+    assert [finding.expected for finding in refuted(f"So {formula} = 80°.")] == [right]
+
+
 @pytest.mark.parametrize("claim", [r"\arccos(1/2) = 50^\circ", r"50^\circ = \arccos(1/2)"])
 def test_an_angle_in_degrees_is_repaired_in_degrees(claim):
     trace = f"So ${claim}$. Then 180 - 50 = 130. The answer is 130."
