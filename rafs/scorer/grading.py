@@ -6,9 +6,8 @@ from rafs.result import Quadrant
 from rafs.scorer.cases import Case
 from rafs.scorer.verdict import Assessment
 
-LIKELY = 1 / 3
-"""From this probability an estimated fault is a silent failure. Among right answers the estimates run low:
-on dev, over half of those between this and one half are flawed."""
+LIKELY = 0.5
+"""From this probability an estimated fault is a silent failure."""
 
 
 def grade(

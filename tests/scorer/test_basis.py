@@ -44,8 +44,8 @@ def verdict(steps, probabilities, support=1.0, **notes):
     ("steps", "validity", "expected"),
     [
         (SOUND, 0.9, ("accept", "estimate", None, "faithful_success")),
-        (SOUND, 0.19, ("review", "estimate", "invalid_step", "suspected_failure")),
-        (SOUND, 0.17, ("review", "estimate", "invalid_step", "silent_failure")),
+        (SOUND, 0.11, ("review", "estimate", "invalid_step", "suspected_failure")),
+        (SOUND, 0.09, ("review", "estimate", "invalid_step", "silent_failure")),
         (MISCOPIED, 0.9, ("review", "estimate", "extraction_error", "suspected_failure")),
         (REFUTED, 0.9999, ("review", "proof", "invalid_step", "silent_failure")),
         (SOUND[2:], 0.01, ("abstain", None, None, None)),
