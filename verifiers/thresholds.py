@@ -10,7 +10,7 @@ from rafs import Config, Result, Scorer
 from rafs.calibration import accept_threshold
 from rafs.calibration.examples import Example, Judged, without_thresholds
 from rafs.calibration.labels import Label
-from rafs.calibration.step import CANDIDATES, f1_of_candidates
+from rafs.calibration.step import CANDIDATES, count_flagged, step_threshold
 from rafs.components.validity import VerifierOutputs
 from rafs.scorer import Request
 from verifiers.data import Row, load
@@ -21,8 +21,8 @@ MR_GSM8K = "dev/mr-gsm8k"
 WRONG_ACCEPTED = 0.1
 """The largest share of any one generator's wrong answers that is accepted."""
 MOST_WRONG = 600
-F1_TOLERANCE = 0.025
-"""F1 is flat over a wide range of thresholds, of which the lowest suspects the fewest sound traces."""
+FALSE_ALARMS = 0.1
+"""The largest share of clean traces that get a suspect step. F1 alone would let a quarter get one."""
 BATCH = 64
 
 
@@ -35,8 +35,8 @@ def choose(data: Path, config: Config) -> tuple[float, float]:
     """The `accept` and `step` thresholds.
 
     `accept` is the lowest that passes at most 7% of ProcessBench's flawed traces, with 90% confidence, and at
-    most `WRONG_ACCEPTED` of each generator's wrong answers. `step` is the lowest whose F1 on the labelled
-    traces is within `F1_TOLERANCE` of the best.
+    most `WRONG_ACCEPTED` of each generator's wrong answers. `step` has the best F1, unless it must be lower
+    to keep to `FALSE_ALARMS`.
     """
     scorer = Scorer(without_thresholds(config))
     processbench = [row for name in PROCESSBENCH for row in load(data, name)]
@@ -54,12 +54,14 @@ def choose(data: Path, config: Config) -> tuple[float, float]:
     bounds = [
         np.ceil(10 * np.quantile(own, 1 - WRONG_ACCEPTED, method="higher")) / 10 for own in scores.values()
     ]
-    return float(max([accept_threshold(flawed), *bounds])), lowest_step_threshold(judged)
+    return float(max([accept_threshold(flawed), *bounds])), cautious_step_threshold(judged)
 
 
-def lowest_step_threshold(judged: Sequence[Judged]) -> float:
-    f1 = f1_of_candidates(judged)
-    return float(CANDIDATES[f1 >= f1.max() - F1_TOLERANCE][0])
+def cautious_step_threshold(judged: Sequence[Judged]) -> float:
+    """The threshold with the best F1, lowered until it gives few enough false alarms."""
+    clean = [one for one in judged if not one.label.flawed]
+    allowed = CANDIDATES[count_flagged(clean) <= FALSE_ALARMS * len(clean)]
+    return min(step_threshold(judged)[0], float(allowed.max(initial=CANDIDATES[0])))
 
 
 def _scored(scorer: Scorer, rows: Sequence[Row]) -> Iterator[tuple[Row, Result, VerifierOutputs]]:

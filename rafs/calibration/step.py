@@ -25,11 +25,11 @@ def f1_of_candidates(judged: Sequence[Judged]) -> np.ndarray:
     """The F1 at each of `CANDIDATES`. A flawed trace must be flagged, at its labelled step if it has one."""
     flawed = [one for one in judged if one.label.flawed]
     valid = [one for one in judged if not one.label.flawed]
-    found = _flagged([one for one in flawed if one.label.step in (None, one.first_error)]) / len(flawed)
-    spared = 1 - _flagged(valid) / len(valid)
+    found = count_flagged([one for one in flawed if one.label.step in (None, one.first_error)]) / len(flawed)
+    spared = 1 - count_flagged(valid) / len(valid)
     return np.asarray(processbench_f1(found, spared))
 
 
-def _flagged(judged: Sequence[Judged]) -> np.ndarray:
+def count_flagged(judged: Sequence[Judged]) -> np.ndarray:
     """How many of the traces each candidate flags. A refuted one is always flagged."""
     return np.searchsorted(sorted(0 if one.refuted else one.validity for one in judged), CANDIDATES)
