@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from rafs.models.encoder import Encoder, TokenVectors
 from rafs.verifiers.operations import ContextualVectors, TrainedNetwork
 from verifiers.operation_labels import LabelledGraph, labelled_graphs
-from verifiers.operation_network import Learner, static_vectors
+from verifiers.operation_network import WIDTH, Learner, static_vectors
 
 TEACHER = "google/flan-t5-large"
-TEACHER_EPOCHS, STUDENT_EPOCHS = (9, 3), (16, 12)
-"""Without the held-out problems, and then with them. A teacher's targets can be fitted for longer."""
+TEACHER_EPOCHS = (9, 3)
+"""Without the held-out problems, and then with them."""
 PACES = (1, 0.5)
 """The share of the full learning rate in each of those stages."""
 TEACHER_SHARE = 0.7
@@ -29,6 +29,19 @@ HELD_OUT = 3
 """One problem in this many is kept from the networks at first, for the trees to be fitted on."""
 
 Probabilities = list[NDArray[np.float16]]
+
+
+class Student(NamedTuple):
+    """The design of one preset's network. A teacher's targets can be fitted for longer than labels."""
+
+    is_static: bool
+    """Whether it reads one vector a word, or an encoder's vectors in context."""
+    width: int
+    epochs: tuple[int, int]
+
+
+FAST_STUDENT = Student(is_static=True, width=WIDTH, epochs=(16, 12))
+DEFAULT_STUDENT = Student(is_static=False, width=2 * WIDTH, epochs=(12, 9))
 
 
 class Lessons(NamedTuple):
@@ -67,14 +80,16 @@ def teach(data: Path, encoded: Mapping[str, TokenVectors]) -> Lessons:
     return Lessons(*lessons)
 
 
-def train_student(data: Path, lessons: Lessons, model: str, is_static: bool) -> Networks:
+def train_student(data: Path, lessons: Lessons, model: str, design: Student) -> Networks:
     """Fit a network in the teacher's two stages, on the static or the contextual vectors of `model`."""
     graphs = labelled_graphs(data)
     vectors = (
-        static_vectors(model, graphs) if is_static else ContextualVectors(_encoded(graphs, model).__getitem__)
+        static_vectors(model, graphs)
+        if design.is_static
+        else ContextualVectors(_encoded(graphs, model).__getitem__)
     )
-    student, networks = Learner(graphs, vectors), []
-    for own, lesson, epochs, pace in zip(_stages(graphs), lessons, STUDENT_EPOCHS, PACES, strict=True):
+    student, networks = Learner(graphs, vectors, design.width), []
+    for own, lesson, epochs, pace in zip(_stages(graphs), lessons, design.epochs, PACES, strict=True):
         taught = [
             graph._replace(targets=(1 - TEACHER_SHARE) * graph.targets + TEACHER_SHARE * probabilities)
             for graph, probabilities in zip(own, lesson, strict=True)

@@ -29,7 +29,7 @@ SOURCE_WEIGHTS = {
     "gsm8k": 0.8,
     "terse": 0.5,
     "built": 1.5,
-    "drills": 3.0,
+    "drills": 5.0,
     "ledgers": 3.0,
     "tools": 0.3,
     "school": 0.05,

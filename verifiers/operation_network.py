@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from rafs.models.runtime import placement
 from rafs.verifiers.operations import StaticVectors, TrainedNetwork
 from rafs.verifiers.operations.model import WordVectors, batch_tokens
 from rafs.verifiers.operations.network import (
@@ -23,6 +24,7 @@ from rafs.verifiers.operations.network import (
 )
 from verifiers.operation_labels import LabelledGraph
 
+WIDTH = 96
 LEARNED_WORDS = 600
 """The commonest words also get a vector that is learned. Rarer ones would only be memorised."""
 STATIC_WIDTH = 64
@@ -70,23 +72,28 @@ def static_vectors(embedding: str, graphs: Iterable[LabelledGraph]) -> StaticVec
 class Learner:
     """A network in training. It starts from seeded random weights, and learns the words of `graphs`."""
 
-    def __init__(self, graphs: Sequence[LabelledGraph], vectors: WordVectors) -> None:
+    def __init__(self, graphs: Sequence[LabelledGraph], vectors: WordVectors, width: int = WIDTH) -> None:
         torch.manual_seed(0)
         self._words, self._vectors = common_words(graphs), vectors
-        shapes = parameter_shapes(vectors(graphs[0].graph.problem).shape[1], len(self._words))
+        shapes = parameter_shapes(width, vectors(graphs[0].graph.problem).shape[1], len(self._words))
         self._weights = {name: _initial(name, shape).requires_grad_() for name, shape in shapes.items()}
 
     def fit(self, graphs: Sequence[LabelledGraph], epochs: int, pace: float = 1) -> None:
-        """Train on with AdamW, for one cycle of a learning rate whose peak is scaled by `pace`."""
+        """Train on with AdamW, for one cycle of a learning rate whose peak is scaled by `pace`.
+
+        A network that is wider than `WIDTH` takes smaller steps, and saves time with bfloat16 where it can.
+        """
         batches, rng = list(self._batches(graphs)), random.Random(0)
         network, weights = Network(self._weights, torch, _dropout), self._weights.values()
         optimiser = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
-        rate, steps = pace * LEARNING_RATE, max(epochs * len(batches), 20)
+        rate, steps = pace * LEARNING_RATE * (WIDTH / network.width) ** 0.5, max(epochs * len(batches), 20)
+        in_bfloat16 = network.width > WIDTH and placement() == (torch.device("cpu"), torch.bfloat16)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
         for epoch in range(1, epochs + 1):
             total = 0.0
             for batch in rng.sample(batches, len(batches)):
-                loss = _loss(network, batch)
+                with torch.autocast("cpu", torch.bfloat16, enabled=in_bfloat16):
+                    loss = _loss(network, batch)
                 optimiser.zero_grad()
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(weights, 5)

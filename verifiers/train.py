@@ -20,7 +20,15 @@ from rafs.verifiers.operations import OperationModel
 from verifiers import corpus, operation_labels, thresholds
 from verifiers.adversarial import fit_support_against_search
 from verifiers.data import arguments, path_of, problem_key
-from verifiers.distillation import TEACHER, Networks, encode_problems, teach, train_student
+from verifiers.distillation import (
+    DEFAULT_STUDENT,
+    FAST_STUDENT,
+    TEACHER,
+    Networks,
+    encode_problems,
+    teach,
+    train_student,
+)
 from verifiers.fit import fit_models
 from verifiers.problem_model import fit_problem_model
 from verifiers.records import records_of
@@ -34,8 +42,8 @@ def train(data: Path, teacher: str, encoder: str, checkpoints: Memory) -> dict[P
     [lessons] = _in_parallel(checkpoints.cache(teach), (data, halves.pop() | halves.pop()))
     students = _in_parallel(
         checkpoints.cache(train_student),
-        (data, lessons, Models().embedding, True),
-        (data, lessons, encoder, False),
+        (data, lessons, Models().embedding, FAST_STUDENT),
+        (data, lessons, encoder, DEFAULT_STUDENT),
     )
     models = _in_parallel(checkpoints.cache(train_trees), *((data, encoder, own) for own in students))
     fast, default = (Checkpoint(trees, own.final) for trees, own in zip(models, students, strict=True))

@@ -26,7 +26,7 @@ is shifted and scaled, so that this goes to zero and a real attempt's to one. Bo
 UNREAD_OUTPUT = 0.3
 """The most support for the output of a program that rafs can't follow, which may compute anything or be made
 up. It names no failure, and is too little to be accepted."""
-DIFFICULTY_WEIGHT = 0.5
+DIFFICULTY_WEIGHT = 0.75
 """The share of a competition problem's difficulty that is added to each log-hazard. The labelled training
 problems are nearly all hard, so the trees can't learn it, and it was chosen on dev."""
 SHRINKAGE = 0.2

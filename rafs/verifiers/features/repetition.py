@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from rafs.derivation import Value
 
-OPENING_STEPS = 2
-"""The steps of a total that show what is being done. These and its last are judged."""
-
 
 def repeated_steps(values: Sequence[Value], givens: Sequence[Value], ranges: Sequence[range]) -> set[Value]:
     """The middle of each confirmed running total of the problem's own numbers.
@@ -17,12 +14,10 @@ def repeated_steps(values: Sequence[Value], givens: Sequence[Value], ranges: Seq
     """
     repeated: set[Value] = set()
     for run in _runs(values):
-        if len(run) > OPENING_STEPS + 1:
+        if middle := run[1:-1]:
             terms = _terms(run)
-            if any(len(own) == terms.total() and terms == Counter(own) for own in ranges):
-                repeated.update(run[1:-1])  # The range fixes every term, so one step shows what is done.
-            elif _are_like_givens(terms, givens):
-                repeated.update(run[OPENING_STEPS:-1])
+            if _are_a_range(terms, ranges) or _are_like_givens(terms, givens):
+                repeated.update(middle)
     return repeated
 
 
@@ -49,6 +44,11 @@ def _terms(run: list[Value]) -> Counter[object]:
     """The operands of a run, less its own results."""
     operands = Counter[object](use.node.value for value in run for use in value.uses)
     return operands - Counter(value.number for value in run[:-1])
+
+
+def _are_a_range(terms: Counter[object], ranges: Sequence[range]) -> bool:
+    """Whether the terms are all of one of the problem's ranges, each taken once."""
+    return any(len(own) == terms.total() and terms == Counter(own) for own in ranges)
 
 
 def _are_like_givens(terms: Counter[object], givens: Sequence[Value]) -> bool:

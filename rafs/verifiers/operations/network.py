@@ -7,6 +7,7 @@ network never sees a word of the trace, so it has no style to learn.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -18,7 +19,6 @@ from rafs.verifiers.operations.problem import TokenFeatures
 Array = Any
 """A NumPy array or a torch tensor."""
 
-WIDTH = 96
 ATTENTION_HEADS = 4
 DILATIONS = (1, 2, 4)
 """Three convolutions with these gaps let a token see seven words on each side, about a clause."""
@@ -29,22 +29,22 @@ OUTPUTS = len(HEADS) * len(OPERATIONS)
 _MASKED = -1e4
 
 
-def parameter_shapes(word_width: int, vocabulary: int) -> dict[str, tuple[int, int]]:
+def parameter_shapes(width: int, word_width: int, vocabulary: int) -> dict[str, tuple[int, int]]:
     """The shape of each weight matrix. The last row of each is a bias, except in the tables."""
-    attention = {"query": (WIDTH + 1, WIDTH), "memory": (WIDTH + 1, 2 * WIDTH), "out": (WIDTH + 1, WIDTH)}
+    attention = {"query": (width + 1, width), "memory": (width + 1, 2 * width), "out": (width + 1, width)}
     return {
-        "word_table": (vocabulary + 1, WIDTH),
-        "leaf_table": (len(SHARED_LEAVES), WIDTH),
-        "operation_table": (len(OPERATIONS), 2 * WIDTH),
-        "input": (word_width + len(TokenFeatures._fields) + 1, WIDTH),
-        **{f"convolution_{gap}": (3 * WIDTH + 1, WIDTH) for gap in DILATIONS},
-        **{f"pooling_{gap}": (2 * WIDTH + 1, WIDTH) for gap in DILATIONS[1:]},
+        "word_table": (vocabulary + 1, width),
+        "leaf_table": (len(SHARED_LEAVES), width),
+        "operation_table": (len(OPERATIONS), 2 * width),
+        "input": (word_width + len(TokenFeatures._fields) + 1, width),
+        **{f"convolution_{gap}": (3 * width + 1, width) for gap in DILATIONS},
+        **{f"pooling_{gap}": (2 * width + 1, width) for gap in DILATIONS[1:]},
         **{f"{layer}_{name}": shape for layer in ("tokens", "terms") for name, shape in attention.items()},
-        "pair": (2 * WIDTH + len(PairFeatures._fields) + 1, 2 * WIDTH),
-        "compose": (2 * WIDTH + 1, WIDTH),
-        "summarise": (2 * WIDTH + 1, WIDTH),
-        "hidden": (WIDTH + 1, 2 * WIDTH),
-        "output": (2 * WIDTH + 1, OUTPUTS),
+        "pair": (2 * width + len(PairFeatures._fields) + 1, 2 * width),
+        "compose": (2 * width + 1, width),
+        "summarise": (2 * width + 1, width),
+        "hidden": (width + 1, 2 * width),
+        "output": (2 * width + 1, OUTPUTS),
     }
 
 
@@ -149,6 +149,11 @@ class Network:
     xp: ModuleType = np
     dropout: Callable[[Array], Array] = lambda states: states
 
+    @cached_property
+    def width(self) -> int:
+        """The size of a token's vector, and of a term's."""
+        return int(self.weights["leaf_table"].shape[1])
+
     def encode(self, tokens: TokenBatch) -> Array:
         """A vector for each token of each problem."""
         mask = tokens.mask
@@ -175,7 +180,7 @@ class Network:
     def score(self, memory: Array, mask: Array, graphs: GraphBatch) -> Array:
         """Log-odds, as problems by outputs by `HEADS` by `OPERATIONS`. The leaves' make up a `Profile`."""
         join = self.xp.concatenate
-        states = join([self.weights["leaf_table"], memory.reshape(-1, WIDTH)[graphs.given_tokens]])
+        states = join([self.weights["leaf_table"], memory.reshape(-1, self.width)[graphs.given_tokens]])
         outputs = [states]
         for level in graphs.levels:
             operands = self.dropout(join([states[level.first], states[level.second]], axis=-1))
@@ -197,18 +202,18 @@ class Network:
 
     def _normalise(self, states: Array) -> Array:
         """RMS normalisation."""
-        return states * (self.xp.linalg.vecdot(states, states)[..., None] / WIDTH + 1e-5) ** -0.5
+        return states * (self.xp.linalg.vecdot(states, states)[..., None] / self.width + 1e-5) ** -0.5
 
     def _attend(self, layer: str, states: Array, memory: Array, mask: Array) -> Array:
         def split(array: Array) -> Array:
             return array.reshape(*array.shape[:2], ATTENTION_HEADS, -1).swapaxes(1, 2)
 
-        queries = split(self._linear(f"{layer}_query", states)) * (ATTENTION_HEADS / WIDTH) ** 0.5
+        queries = split(self._linear(f"{layer}_query", states)) * (ATTENTION_HEADS / self.width) ** 0.5
         stored = self._linear(f"{layer}_memory", memory)
         # Each query has a column, since NumPy reduces columns faster than rows.
-        scores = split(stored[..., :WIDTH]) @ queries.swapaxes(2, 3)
+        scores = split(stored[..., : self.width]) @ queries.swapaxes(2, 3)
         if mask is not None:
             scores += _MASKED * (1 - mask[:, None, :, None])
         shares = self.xp.exp(scores - self.xp.amax(scores, axis=2, keepdims=True))
-        read = shares.swapaxes(2, 3) @ split(stored[..., WIDTH:]) / shares.sum(axis=2)[..., None]
+        read = shares.swapaxes(2, 3) @ split(stored[..., self.width :]) / shares.sum(axis=2)[..., None]
         return self.dropout(self._linear(f"{layer}_out", read.swapaxes(1, 2).reshape(states.shape)))
