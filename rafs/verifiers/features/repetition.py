@@ -12,13 +12,8 @@ def repeated_steps(values: Sequence[Value], givens: Sequence[Value], ranges: Seq
     A long total says the same as one sum or as twenty, so it must not carry twenty risks. If any of its terms
     is out of place, all of its steps are judged.
     """
-    repeated: set[Value] = set()
-    for run in _runs(values):
-        if middle := run[1:-1]:
-            terms = _terms(run)
-            if _are_a_range(terms, ranges) or _are_like_givens(terms, givens):
-                repeated.update(middle)
-    return repeated
+    runs = (run for run in _runs(values) if len(run) > 2)
+    return {value for run in runs if _is_posed(run, givens, ranges) for value in run[1:-1]}
 
 
 def _runs(values: Sequence[Value]) -> Iterator[list[Value]]:
@@ -40,18 +35,11 @@ def _carries_on(before: Value, value: Value) -> bool:
     return is_sound and len(value.uses) == 2 and before.number in [use.node.value for use in value.uses]
 
 
-def _terms(run: list[Value]) -> Counter[object]:
-    """The operands of a run, less its own results."""
-    operands = Counter[object](use.node.value for value in run for use in value.uses)
-    return operands - Counter(value.number for value in run[:-1])
-
-
-def _are_a_range(terms: Counter[object], ranges: Sequence[range]) -> bool:
-    """Whether the terms are all of one of the problem's ranges, each taken once."""
-    return any(len(own) == terms.total() and terms == Counter(own) for own in ranges)
-
-
-def _are_like_givens(terms: Counter[object], givens: Sequence[Value]) -> bool:
-    """Whether the terms are givens that count one thing, each taken once."""
+def _is_posed(run: list[Value], givens: Sequence[Value], ranges: Sequence[range]) -> bool:
+    """Whether its terms are all of one range, or givens that count one thing and are each taken once."""
+    terms = Counter(use.node.value for value in run for use in value.uses)
+    terms -= Counter(value.number for value in run[:-1])
+    if any(len(own) == terms.total() and terms == Counter(own) for own in ranges):
+        return True
     nouns = {given.quantity.counts for given in givens if given.number in terms} - {""}
     return len(nouns) <= 1 and terms <= Counter(given.number for given in givens)
