@@ -14,6 +14,7 @@ from rafs.maths.edges import (
     is_label,
     is_last_factor,
     is_last_line,
+    is_second_operand,
     neighbour,
     opens_clause,
     starts_cleanly,
@@ -171,7 +172,7 @@ class Scanner(Parser):
             remark = self.tokens[self.at].kind == "relation"
             return None, max(self.innermost + 1 if remark else self.at, first + 1)
         last = first_end = self.at
-        while relation := self._relation(chain):
+        while relation := self._relation(chain, first):
             self.restart(self.at, after_relation=True)
             try:
                 chain.sides.append(self.expression())
@@ -217,7 +218,7 @@ class Scanner(Parser):
         joint = self.tokens[max(self.clause_end, before - 1) : before + 1]
         return 0 <= before - self.clause_end <= 1 and all(token.text in (",", "and") for token in joint)
 
-    def _relation(self, chain: Chain) -> str:
+    def _relation(self, chain: Chain, first: int) -> str:
         """Pass over the relation that comes next, even on a new line, and name it."""
         at = self.at
         while (token := self.tokens[at]).kind == "delimiter" or token.text in LAYOUT:
@@ -228,6 +229,8 @@ class Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
+        if left.is_stated and not chain.relations and is_second_operand(self.tokens, first):
+            return ""  # In `multiplying 60 by 2/5 gives 24`, the fraction is only a number.
         if token.text == "," and self.tokens[at + 1].text in _ASIDES and not chain.relations:
             following = neighbour(self.tokens, at + 2, 1)
             if self.tokens[following].kind in ("number", "currency") and not left.variables:

@@ -32,6 +32,7 @@ _TAKES_OPERAND = re.compile(
     r"|numerator|denominator|bits) (?:in|for|at|on)|ways to \w+|(?:probability|chance|odds) (?:for|that))$"
 )
 _LEADS_TO_OPERAND = word_set("of to away above below")
+_JOINS_OPERANDS = word_set("by from to")
 _BINDING_WORDS = OPERATOR_WORDS | word_set("of by from x")
 
 
@@ -102,6 +103,14 @@ def is_last_line(tokens: Sequence[Token], first: int, end: int) -> bool:
 def takes_operand(token: Token) -> bool:
     """Whether these words name something to be done to the formula after them: `the zeros in 100! = 24`."""
     return token.kind == "words" and bool(_TAKES_OPERAND.search(token.text[-MAX_PHRASE:].lower()))
+
+
+def is_second_operand(tokens: Sequence[Token], first: int) -> bool:
+    """Whether what starts at `first` is the second operand of a verb, as in `multiply 60 pens by 2/5`."""
+    before = neighbour(tokens, first - 1, -1)
+    *unit, joint = tokens[before].text.split() or [""]
+    follows_number = tokens[neighbour(tokens, before - 1, -1)].kind in ("number", "close")
+    return joint in _JOINS_OPERANDS and len(unit) <= 1 and follows_number
 
 
 def opens_clause(tokens: Sequence[Token], before: int) -> bool:

@@ -31,6 +31,11 @@ class Node(Struct, eq=False, gc=False):
     literal: bool = False
     """It states a number and computes nothing: `3`, `-3`, `25%`, `2 1/2`."""
 
+    @property
+    def is_stated(self) -> bool:
+        """Whether it is a literal or a plain fraction, such as `2/5`."""
+        return self.literal or (self.op == "/" and all(arg.literal for arg in self.args))
+
     def walk(self) -> list["Node"]:
         """This node and all below it, parents first, left to right."""
         nodes = [self]

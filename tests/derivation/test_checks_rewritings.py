@@ -125,3 +125,23 @@ def test_a_fair_claim_is_not_refuted(trace):
 
 def test_a_large_constant_does_not_confirm_a_wrong_digit():
     assert findings("We have $2x = 91000$. Dividing by 2 gives $x = 45501$.")[-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "We multiply 60 by 2/5, which equals 24.",
+        "We multiply 60 apples by 2/5 to get 24.",
+        r"Multiplying $60$ by $\frac{2}{5}$ gives $24$.",
+    ],
+)
+def test_a_fraction_that_a_verb_takes_is_not_said_to_equal_the_result(working):
+    problem = "Tom has 60 apples and eats 2/5 of them. How many does he eat?"
+    assert score_trace(problem, f"{working} The answer is 24.", preset="fast").failure is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "right"), [("Multiplying 60 by 2/5 gives 26.", "24"), ("Adding 1/2 to 1/4 gives 2/6.", "0.75")]
+)
+def test_a_slip_in_words_with_a_fraction_is_refuted(claim, right):
+    assert [finding.expected for finding in refuted(claim)] == [right]

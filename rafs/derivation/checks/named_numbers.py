@@ -56,10 +56,6 @@ def follows_heading(claim: NumericClaim) -> bool:
     return lead.endswith("#") or any(singular(word) in _HEADINGS for word in lead.split()[-1:])
 
 
-def _is_stated(node: Node) -> bool:
-    return node.literal or (node.op == "/" and all(part.literal for part in node.args))
-
-
 def _is_name(claim: NumericClaim) -> bool:
     """Whether the left side names what the right side counts."""
     link, left, right = claim.link, claim.link.left, claim.link.right
@@ -67,10 +63,10 @@ def _is_name(claim: NumericClaim) -> bool:
     has_noun = any(part.unit.strip("$°") for part in left.walk())
     if has_noun and not right.literal:  # `4 subjects = 186 + 62`, `1 red + 2 blue = 20 + 40`
         only_counts = all(part.op in ("+", "number") for part in left.walk())
-        if _is_stated(left) or (only_counts and not any(part.unit for part in right.walk())):
+        if left.is_stated or (only_counts and not any(part.unit for part in right.walk())):
             return True
     following = link.chain.sides[link.position + 2 : link.position + 3]
-    results = [side.value for side in following if _is_stated(side)]
+    results = [side.value for side in following if side.is_stated]
     if left.literal and results == [right.value]:  # `those with both 4 and 12 = 64 - 16 = 48`
         return True
     if link.position:  # `the number of subsets with b = 2 = 2^15 - 2^12`
@@ -128,7 +124,7 @@ def _scales_a_quantity(claim: NumericClaim) -> bool:
 def _is_share(left: Node, right: Node) -> bool:
     """`3/4 = 12`, `1/2 + 1/4 = 18 students` and `1% = 40 / 100`: a share of something that is left unsaid."""
     terms = left.args if left.op == "+" and right.unit and isinstance(right.value, int) else [left]
-    if not all(_is_stated(term) and term.op in ("/", "%") for term in terms) or size(left.value) >= 1:
+    if not all(term.is_stated and term.op in ("/", "%") for term in terms) or size(left.value) >= 1:
         return False
     return left.op == "%" or size(right.value) >= len(terms)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rafs.derivation.checks.phrases import END, START, PhraseResult, phrase
-from rafs.maths import Chain, Node, Number, Real, close, size
+from rafs.maths import Chain, Number, Real, close, size
 from rafs.maths.arithmetic import apply
 
 ROUNDED_OPERANDS = 0.02
@@ -52,11 +52,7 @@ def _of_two(verb: str, first: Chain, word: str, second: Chain, result: Chain) ->
     """`Subtracting 8 from 30 leaves 22`. A result that is still a formula may hold further terms."""
     op, (a, b) = _OF_TWO.get((verb, word)), (first.sides[0].value or 0, second.sides[0].value or 0)
     verdict = states(apply(op, (b, a) if op == "-" else (a, b)), [first, second], result) if op else None
-    return verdict if verdict and (verdict.holds or _is_number(result.sides[0])) else None
-
-
-def _is_number(node: Node) -> bool:
-    return node.literal or (node.op == "/" and all(arg.literal for arg in node.args))
+    return verdict if verdict and (verdict.holds or result.sides[0].is_stated) else None
 
 
 def _power(base: Chain, name: str, result: Chain) -> PhraseResult | None:
