@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from msgspec import Struct, field
 
+from rafs.maths.arithmetic import size
 from rafs.maths.atoms import Unreadable
 from rafs.maths.edges import (
     LAYOUT,
@@ -125,6 +126,14 @@ def _may_name(side: Node) -> bool:
     return side.args[0].end + 1 == side.args[1].start
 
 
+def is_share(side: Node) -> bool:
+    """Whether it is a fraction under 1 of something that is named in words, as `3/4 of the pears` is."""
+    if side.op != "/" or not side.is_stated or side.args[0].unit or size(side.value or 1) >= 1:
+        return False
+    unit = side.unit or side.args[1].unit
+    return bool(unit) and unit not in _SPELLED_RELATIONS and unit[0].isalpha()
+
+
 class Scanner(Parser):
     """Reads every chain in a run of tokens."""
 
@@ -229,8 +238,12 @@ class Scanner(Parser):
         left = chain.sides[-1]
         if left.literal or not left.args or (left.variables and chain.relations):
             return ""  # In `2x = 3x - 1 gives x = 1`, the verb joins two equations.
-        if left.is_stated and not chain.relations and is_second_operand(self.tokens, first):
-            return ""  # In `multiplying 60 by 2/5 gives 24`, the fraction is only a number.
+        if (
+            left.is_stated
+            and not chain.relations
+            and (is_share(left) or is_second_operand(self.tokens, first))
+        ):
+            return ""  # `2/5 of them, which is 24` and `60 by 2/5 gives 24` don't say that 2/5 is 24.
         if token.text == "," and self.tokens[at + 1].text in _ASIDES and not chain.relations:
             following = neighbour(self.tokens, at + 2, 1)
             if self.tokens[following].kind in ("number", "currency") and not left.variables:

@@ -145,3 +145,25 @@ def test_a_fraction_that_a_verb_takes_is_not_said_to_equal_the_result(working):
 )
 def test_a_slip_in_words_with_a_fraction_is_refuted(claim, right):
     assert [finding.expected for finding in refuted(claim)] == [right]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "He ate 2/5 of the pears, which is 2/5 * 60 = 24.",
+        "She got 1/2 dozen buns, which is 6 buns.",
+        "He filled 1/4 of the tank = 80 / 4 = 20 litres.",
+        "The first digit of 6 * 7 is 4.",
+        r"The conjugate of $2 + \sqrt{3}$ is $2 - \sqrt{3}$.",
+        r"So $\frac{7}{20} \times 100 = 35\%$.",
+        "So 100 * 1 / 3 = 33.3%.",
+    ],
+)
+def test_a_true_statement_in_a_common_form_is_not_doubted(claim):
+    assert not [finding for finding in findings(claim) if finding.doubted or finding.verdict == "refuted"]
+
+
+@pytest.mark.parametrize("claim", ["So 7/20 * 100 = 45%.", "So 1/4 = 0.25%.", "Then 3/4 is 0.5."])
+def test_a_wrong_share_is_not_let_through(claim):
+    last = findings(claim)[-1]
+    assert last.doubted or last.verdict == "refuted"

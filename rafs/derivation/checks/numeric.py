@@ -11,6 +11,8 @@ from rafs.derivation.checks.finding import Finding, confirmed, false, unchecked
 from rafs.derivation.checks.precision import is_next_to, rounds_to
 from rafs.derivation.passage import Link
 from rafs.maths import Node, Number, close, size
+from rafs.maths.arithmetic import apply
+from rafs.maths.chains import is_share
 from rafs.maths.words import word_set
 
 MAX_DENOMINATOR = 1000
@@ -39,8 +41,10 @@ def check(link: Link, context: Context) -> Finding | None:
 def _opens_with_label(link: Link) -> bool:
     """Whether the left side only says what is worked out: `Cost of 4 pens = 4 * 3`, `4 feet = 4 * 12`."""
     left = link.left
-    if link.position or not left.literal or link.relation != "=":
+    if link.position or link.relation != "=":
         return False
+    if not left.literal:
+        return is_share(left)  # `1/4 of the tank = 80 / 4`
     is_converted = bool(left.unit) and any(arg.value == left.value for arg in link.right.args)
     return is_converted or not link.chain.whole_start
 
@@ -57,11 +61,16 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
             if stated.unit and _multiplies_letters(worked, stated, context)
             else confirmed(link, kind)
         )
-    if rounds_to(
-        value, stated, approximate=link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)
+    approximate = link.relation == "≈" or not _ROUNDS.isdisjoint(link.sentence.words)
+    if rounds_to(value, stated, approximate=approximate):
+        return confirmed(link, kind)
+    if (share := _as_share(worked, stated)) is not None and (
+        close(share, stated.value) or rounds_to(share, stated, approximate=approximate)
     ):
         return confirmed(link, kind)
     if not link.whole:
+        if link.relation == "is" and not (link.position or link.chain.whole_start):
+            return unchecked(link)  # `The first digit of 6 * 7 is 4` is not about the product.
         if is_next_to(value, stated):  # `17 / 5 = 3 remainder 2`
             return unchecked(link, "rounding")
         return false(link, "in words" if link.relation == "is" else "partly read", value, proved=False)
@@ -70,6 +79,14 @@ def judge(link: Link, kind: str, context: Context) -> Finding:
     if stated.places and isinstance(value, Fraction) and value.denominator > MAX_DENOMINATOR:
         return replace(finding, expected=f"{float(value):.12g}")
     return finding
+
+
+def _as_share(worked: Node, stated: Node) -> Number | None:
+    """The share that is meant, where it is multiplied by 100 to state a percentage: `1/4 * 100 = 25%`."""
+    if stated.op != "%" or worked.value is None:
+        return None
+    factors = (arg for part in worked.walk() if part.op == "*" for arg in part.args)
+    return apply("/", (worked.value, 100)) if any(arg.value == 100 for arg in factors) else None
 
 
 def _multiplies_letters(worked: Node, stated: Node, context: Context) -> bool:
