@@ -229,6 +229,8 @@ class _Builder:
         operands = [arg.value for arg in formula.args if arg.literal]
         if len(operands) != 2 or formula.op not in "+-*" or formula.value != earlier.number:
             return False
+        if 1 in operands and self._origins.has_unused_given(1):  # `5 pens * $1 = $5`
+            return False
         is_own = earlier.origin not in ("given", "known") and earlier.node is not earlier.formula
         return (1 if formula.op == "*" else 0) in operands or (is_own and 1 in operands)
 

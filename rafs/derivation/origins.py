@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
+from operator import attrgetter
 
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
@@ -161,12 +162,17 @@ class Origins:
         self.exact.setdefault(key(value.number), []).append(value)
         for form in _forms(value):
             self.forms.setdefault(key(form(value.number)), []).append((value, form))
-        if value.origin != "known":
+        if value.origin != "known" or value.number not in ALWAYS_KNOWN:
             self.recent.append(value)
 
     def has(self, node: Node) -> bool:
         """Whether the node only states a whole number that an earlier value has."""
         return node.literal and isinstance(node.value, int) and node.value in self.exact
+
+    def has_unused_given(self, number: Real) -> bool:
+        """Whether the problem gives this number in digits, and no calculation has taken it yet."""
+        same = self.exact.get(number, ())[:RECENT]
+        return any(one.origin == "given" and not is_incidental(one) and one not in self.used for one in same)
 
     def find(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
         """The earlier value that a stated real number stands for, as it is or in another form.
@@ -226,7 +232,11 @@ class Origins:
 
         Failing that, it may be the total of all the latest values that are not yet used.
         """
-        recent = {key(value.number): value for value in self.recent[-RECENT:] if value.number}
+        recent: dict[Real, Value] = {}
+        for value in filter(attrgetter("number"), self.recent[-RECENT:]):
+            same = recent.get(own := key(value.number or 0))
+            if same is None or self._is_taken(same) or not self._is_taken(value):
+                recent[own] = value
         target, found = float(number), []
         for a, first in reversed(recent.items()):
             if not a or not target:
@@ -241,10 +251,11 @@ class Origins:
         self.inferred_from.update(inferred[1:] if inferred else ())
         return inferred
 
+    def _is_taken(self, value: Value) -> bool:
+        return value in self.used or value in self.inferred_from
+
     def _total(self, target: float) -> tuple[str, *tuple[Value, ...]] | None:
-        unused = [
-            one for one in self.recent[-RECENT:] if one not in self.used and one not in self.inferred_from
-        ]
+        unused = [one for one in self.recent[-RECENT:] if not self._is_taken(one)]
         totals = accumulate(float(value.number or 0) for value in reversed(unused))
         count = next((at for at, total in enumerate(totals, 1) if at > 2 and math.isclose(total, target)), 0)
         return ("+", *unused[-count:]) if count else None

@@ -32,8 +32,11 @@ _WORD = (
     rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z])|m(?:ax|in)\([-0-9])"
     r"(?:[A-Za-z]{2,}+(?:['’][a-z]++|-[a-z]{3,}+)*+|[aAI](?= [a-z]{3})|I['’][a-z]++)"
 )
+_SPACED = r"(?:(?<=[$€£])|(?=[0-9]{1,3}(?: [0-9]{3})? 000))[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))++"
+"""Digits grouped by spaces, where they can't be a list: `$17 500`, `40 000`."""
 _NUMBER = (
-    r"(?:[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\! ?|\\,)[0-9]{3}(?![0-9]))++|[0-9]++|(?<![A-Za-z.)])(?=\.[0-9]))"
+    rf"(?:{_SPACED}|"
+    r"[1-9][0-9]{0,2}(?:(?:,|\{,\}|,\\! ?|\\,)[0-9]{3}(?![0-9]))++|[0-9]++|(?<![A-Za-z.)])(?=\.[0-9]))"
     r"(?:\.[0-9]*+\\(?:overline|bar)\{[0-9]++\}|\.[0-9]++)?"
 )
 _TEXT = r"(?:text(?:bf|it|rm|normal)?|mbox|math(?:rm|it)|operatorname|tag|label) ?\{[^{}]*+\}"
@@ -42,7 +45,7 @@ _SEGMENT = r"overline\{[A-Z]{2}\}"
 _ANGLE = r"(?:m ?)?(?:\\angle|∠) ?(?:\{[A-Z]{1,3}\}|[A-Z]{1,3}+|[0-9])(?![0-9a-z])"
 _WHOLE_ANGLE = re.compile(_ANGLE)
 _EXPONENT = re.compile("-?[0-9]{1,4}")
-_SHORT = r"[(){}+,^\n/_:?]|[-=](?![=>])|\.(?![.0-9])|[0-9]++(?![.,{\\])|[b-ln-zB-HJ-Z](?![A-Za-z])"
+_SHORT = r"[(){}+,^\n/_:?]|[-=](?![=>])|\.(?![.0-9])|[0-9]++(?![.,{\\]| [0-9]{3})|[b-ln-zB-HJ-Z](?![A-Za-z])"
 """The commonest pieces, which are tried first. None may open a longer piece, as `m` does `m∠A`."""
 _PIECE = re.compile(
     rf"[^\S\n]*+(?:{_SHORT}|(?<=[0-9] )% (?=[0-9])"

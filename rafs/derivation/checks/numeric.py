@@ -45,7 +45,7 @@ def _opens_with_label(link: Link) -> bool:
         return False
     if not left.literal:
         return is_share(left)  # `1/4 of the tank = 80 / 4`
-    is_converted = bool(left.unit) and any(arg.value == left.value for arg in link.right.args)
+    is_converted = bool(left.unit) and any(part.value == left.value for part in link.right.walk())
     return is_converted or not link.chain.whole_start
 
 

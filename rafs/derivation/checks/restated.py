@@ -25,7 +25,7 @@ _OPERATOR = re.compile(r"(?:\\times|\\cdot|[×+/]|\d ?\*) ?(?:\\text\{ ?)?$")
 def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     """Compare the chain's first side with the last side of the chain before."""
     before = context.chains[-1]
-    if before.sides[-1].literal or not _may_carry_on(before, chain):
+    if before.sides[-1].literal or not before.whole_end or not _may_carry_on(before, chain):
         return None
     is_named = chain.continues or bool(chain.label)
     nearby = context.trace.sentences[max(sentence.index - 1, 0) : sentence.index + 1]
@@ -45,7 +45,7 @@ def check(chain: Chain, sentence: Sentence, context: Context) -> Finding | None:
     old, new = before.sides[-1], chain.sides[0]
     if (not old.variables and None in (old.value, new.value)) or not _differ(old, new):
         return None
-    pair = Chain([old, new], [between.relation], before.whole_start and before.whole_end, chain.whole_start)
+    pair = Chain([old, new], [between.relation], before.whole_start, chain.whole_start)
     pair.whole_end &= bool(chain.relations) or chain.whole_end
     link = Link(pair, 0, sentence, old, between.relation, new)
     verdict = (
