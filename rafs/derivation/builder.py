@@ -12,6 +12,7 @@ from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.resolver import Resolver, is_plain_fraction, real
 from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Chain, Node
+from rafs.maths.chains import is_share
 from rafs.maths.words import NUMBER_WORDS, spelled_numbers
 from rafs.reading import Span, vocabulary
 from rafs.reading.language import ENGLISH
@@ -173,6 +174,8 @@ class _Builder:
         """Whether a side with operands is a calculation, as against a stated number."""
         if side.literal or real(side) is None:
             return False
+        if side is chain.sides[0] and chain.relations and is_share(side) and not chain.sides[1].literal:
+            return False  # `1/5 of her money = 100 * (1/5)` opens with a label.
         return not (is_plain_fraction(side) and side is chain.sides[-1])
 
     def _compute(self, chain: Chain, formula: Node, sentence: Sentence) -> None:

@@ -78,10 +78,22 @@ def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence:
     resolver, value = graph.resolver(), None
     if same or not (number < 0 and key(-number) in graph.origins.exact):
         use = resolver.resolve(place, sentence)
+        if use.source.origin in ("given", "known") and (last := _loose_end(graph)):
+            use = resolver.infer(place, sentence, least_unused=1, operand=last) or use
         if use.via is None or _is_acceptable_form(number, use.source, graph.problem.words | passage.words):
             value = use.source
     value = value or resolver.add("nowhere", sentence, place, number)
     return Conclusion(value, tuple(resolver.values[len(graph.values) :]))
+
+
+def _loose_end(graph: Graph) -> Value | None:
+    """The last result, if nothing uses it. Then an answer that equals a given may be one step on from it."""
+    last = graph.origins.recent[-1] if graph.origins.recent else None
+    return (
+        last
+        if last and last.origin in ("computed", "inferred") and not graph.origins.is_taken(last)
+        else None
+    )
 
 
 def _best_derived(worked: list[Value], passage: Passage) -> Value:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from rafs.derivation.origins import is_common_knowledge
+from rafs.derivation.common_knowledge import is_common_knowledge
 from rafs.derivation.passage import Sentence
 from rafs.derivation.resolver import Resolver, real
 from rafs.derivation.values import Use, Value, key, size

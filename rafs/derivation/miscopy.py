@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from rapidfuzz.distance import DamerauLevenshtein
 
+from rafs.derivation.common_knowledge import is_common_knowledge
 from rafs.derivation.graph import Derivation
-from rafs.derivation.origins import is_common_knowledge
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.values import WORKED, Value, ancestry, size
 from rafs.maths import Real, show

@@ -1,85 +1,35 @@
-"""Finds where a number came from: an earlier value, another form of one, common knowledge, or nowhere."""
+"""Finds where a number came from: an earlier value, another form of one, or an unwritten step."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
-from operator import attrgetter
+from itertools import accumulate, product
 
+from rafs.derivation.common_knowledge import ALWAYS_KNOWN, conversion_factors
 from rafs.derivation.passage import Sentence
 from rafs.derivation.quantities import noun, topic
 from rafs.derivation.values import CALCULATED, Use, Value, key, size
 from rafs.maths import Node, Real
-from rafs.maths.words import MULTIPLES, singular, word_set
+from rafs.maths.words import MULTIPLES
 from rafs.similarity import dice
 
 Form = Callable[[Real], Real]
 Candidate = tuple[Value, Form | None]
 """A value that a number may stand for, as it is or in another form."""
+Inference = tuple[str, *tuple[Value, ...]]
+"""An operator and its operands."""
 
 RECENT = 10
 """How many of the latest values a number with no working may be inferred from."""
 MAX_CONTEXT_WORDS = 60
 """A longer sentence is about too much to tell which of two equal numbers it means."""
-ALWAYS_KNOWN = frozenset([0, 1, 2, 100])
-_KNOWN_WITH = {
-    60: "minute hour second mph degrees equilateral",
-    3600: "seconds",
-    24: "day hour",
-    7: "week weekly",
-    14: "weeks fortnight",
-    5: "weekday friday nickel pentagon",
-    52: "weeks deck cards",
-    30: "month april june september november degrees",
-    31: "month january march july august october december",
-    28: "february",
-    365: "year",
-    12: "month monthly year annual dozen inches foot feet clock",
-    4: "month weeks quarter quarterly quart legs wheels square quadratic discriminant sphere",
-    3: "yard teaspoons tricycles triangle cube cubed cone pyramid sphere",
-    6: "die dice cube hexagon legs",
-    8: "cups pints ounces octagon legs",
-    16: "ounces cups tablespoons",
-    128: "gallon",
-    36: "yard",
-    10: "dime decade millimeters mm digit decimal",
-    25: "quarter",
-    1000: "grams kilograms kg kilometers kilometres km liters litres ml thousand",
-    2000: "ton",
-    5280: "feet",
-    1760: "yards",
-    1440: "minutes",
-    90: "angle degrees circ",
-    180: "angle degrees circ",
-    360: "angle degrees circ",
-}
-"""The words, in the singular or the plural, beside which a number goes without saying."""
-_KNOWN = {
-    number: frozenset(form for word in words.split() for form in (word, singular(word), f"{word}s"))
-    for number, words in _KNOWN_WITH.items()
-}
-_CONVERSIONS = {factor: _KNOWN[factor] for factor in (60, 3600, 24, 7, 12, 16, 1000)} | {
-    100: word_set("cents cm")
-}
-_COINS = {
-    0.25: word_set("quarter quarters"),
-    0.1: word_set("dime dimes"),
-    0.05: word_set("nickel nickels"),
-    0.01: word_set("penny pennies"),
-}
 _ROUNDINGS: tuple[Form, ...] = (
     *(partial(round, ndigits=places) for places in (2, 1, 3, 4)),
     round,
     math.floor,
     math.ceil,
 )
-
-
-def is_common_knowledge(number: Real, *vocabularies: frozenset[str]) -> bool:
-    """Whether a reader would supply this number unasked, given the words around it."""
-    cues = _KNOWN.get(number) if isinstance(number, int) else _COINS.get(float(number))
-    return number in ALWAYS_KNOWN or (cues is not None and any(cues & words for words in vocabularies))
 
 
 def is_incidental(value: Value) -> bool:
@@ -174,13 +124,16 @@ class Origins:
         same = self.exact.get(number, ())[:RECENT]
         return any(one.origin == "given" and not is_incidental(one) and one not in self.used for one in same)
 
-    def find(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use | None:
+    def find(
+        self, node: Node, sentence: Sentence, *, operator: str = "", beside: Container[Value] = ()
+    ) -> Use | None:
         """The earlier value that a stated real number stands for, as it is or in another form.
 
         Args:
             node: The stated number.
             sentence: The sentence that states it.
             operator: `*` for a factor, `/` for a divisor, and otherwise `""`.
+            beside: The values that the same formula has taken already.
         """
         if node.value is None or isinstance(node.value, complex):
             return None
@@ -197,14 +150,14 @@ class Origins:
             found += forms
         if not found:
             return None
-        value, via = found[0] if len(found) == 1 else self._best(found, node, sentence, operator)
+        value, via = found[0] if len(found) == 1 else self._best(found, node, sentence, operator, beside)
         return Use(node, value, sentence, via)
 
-    def _best(self, found: list[Candidate], node: Node, sentence: Sentence, operator: str) -> Candidate:
+    def _best(
+        self, found: list[Candidate], node: Node, sentence: Sentence, operator: str, beside: Container[Value]
+    ) -> Candidate:
         """Which of several equal values fits best, or else the last. Each clue counts about the same."""
-        if sentence not in self._topics:
-            self._topics[sentence] = topic(sentence.words if len(sentence.words) <= MAX_CONTEXT_WORDS else ())
-        context, written = self._topics[sentence], noun(node.unit)
+        written = noun(node.unit)
 
         def rank(candidate: Candidate) -> tuple[float, int]:
             value, via = candidate
@@ -215,9 +168,10 @@ class Origins:
                 other not in self.used and _restates(value, other) for other, _ in found
             ):
                 return -2, value.index
-            fit = 0 if context.isdisjoint(quantity.about) else 2 * dice(context, quantity.about)
+            fit = 2 * self._likeness(sentence, value) - (value in beside)
             if value not in self.used:  # A result is worked out in order to be used, but a given may be idle.
-                fit += 2.5 if value.origin in CALCULATED else 1 if is_incidental(value) else 1.5
+                is_needed = value.origin == "given" and not is_incidental(value)
+                fit += 2.5 if value.origin in CALCULATED else 2 if is_needed else 1.5
             if written and quantity.counts:
                 fit += 1 if written == quantity.counts else -0.5
             if _is_multiplier(value):
@@ -227,42 +181,66 @@ class Origins:
 
         return max(found, key=rank)
 
-    def infer(self, number: Real) -> tuple[str, *tuple[Value, ...]] | None:
-        """An operation on two recent values that gives this number, on unused ones if there is a choice.
+    def infer(
+        self, number: Real, sentence: Sentence, *, least_unused: int = 0, operand: Value | None = None
+    ) -> Inference | None:
+        """An operation on two recent values that gives this number, or else the total of the unused ones.
 
-        Failing that, it may be the total of all the latest values that are not yet used.
+        Of several, it takes that with the most unused operands, and then that which the sentence is about.
+
+        Args:
+            number: The result, which was stated with no working.
+            sentence: The sentence that states it.
+            least_unused: How many unused operands it takes to outweigh another account of the number.
+            operand: A value that must be among the operands.
         """
-        recent: dict[Real, Value] = {}
-        for value in filter(attrgetter("number"), self.recent[-RECENT:]):
-            same = recent.get(own := key(value.number or 0))
-            if same is None or self._is_taken(same) or not self._is_taken(value):
-                recent[own] = value
-        target, found = float(number), []
-        for a, first in reversed(recent.items()):
-            if not a or not target:
-                continue
-            needs = ("+", target - a), ("-", a - target), ("*", target / a), ("/", a / target)
-            for op, b in needs:
-                second = recent.get(key(b))
-                if second is not None and (second is not first or op == "*"):
-                    found.append((op, first, second))
-        best = max(found, key=lambda one: len(set(one[1:]) - self.used - self.inferred_from), default=None)
-        inferred = best or self._total(target)
+
+        def unused(one: Inference) -> int:
+            return len({value for value in one[1:] if not self.is_taken(value)})
+
+        def rank(one: Inference) -> tuple[int, float]:
+            return unused(one), sum(self._likeness(sentence, value) for value in one[1:])
+
+        target = float(number)
+        found = [one for one in self._operations(target) if operand is None or operand in one[1:]]
+        found = [one for one in found if unused(one) >= least_unused] if least_unused else found
+        inferred = max(found, key=rank) if found[1:] else found[0] if found else None
+        inferred = inferred or (None if least_unused else self._total(target))
         self.inferred_from.update(inferred[1:] if inferred else ())
         return inferred
 
-    def _is_taken(self, value: Value) -> bool:
+    def _operations(self, target: float) -> Iterator[Inference]:
+        """Each operation on two recent values that gives the target, on the latest values first."""
+        recent: dict[Real, list[Value]] = {}
+        for value in self.recent[-RECENT:] if target else ():
+            if value.number and (own := key(value.number)):
+                recent.setdefault(own, []).insert(0, value)
+        for a, firsts in reversed(recent.items()):
+            for op, b in ("+", target - a), ("-", a - target), ("*", target / a), ("/", a / target):
+                if seconds := recent.get(key(b)):
+                    pairs = product(firsts, seconds)
+                    yield from ((op, *pair) for pair in pairs if pair[0] is not pair[1] or op == "*")
+
+    def _likeness(self, sentence: Sentence, value: Value) -> float:
+        """How far a sentence is about the same things as a value, from 0 to 1."""
+        if sentence not in self._topics:
+            self._topics[sentence] = topic(sentence.words if len(sentence.words) <= MAX_CONTEXT_WORDS else ())
+        context, about = self._topics[sentence], value.quantity.about
+        return 0 if context.isdisjoint(about) else dice(context, about)
+
+    def is_taken(self, value: Value) -> bool:
+        """Whether a calculation has used it, written or not."""
         return value in self.used or value in self.inferred_from
 
-    def _total(self, target: float) -> tuple[str, *tuple[Value, ...]] | None:
-        unused = [one for one in self.recent[-RECENT:] if not self._is_taken(one)]
+    def _total(self, target: float) -> Inference | None:
+        unused = [one for one in self.recent[-RECENT:] if not self.is_taken(one)]
         totals = accumulate(float(value.number or 0) for value in reversed(unused))
         count = next((at for at, total in enumerate(totals, 1) if at > 2 and math.isclose(total, target)), 0)
         return ("+", *unused[-count:]) if count else None
 
     def convert(self, number: Real, words: frozenset[str]) -> tuple[str, Value, int] | None:
         """A recent value, and a factor that the words make known, which give this number in another unit."""
-        factors = [factor for factor, cues in _CONVERSIONS.items() if not cues.isdisjoint(words)]
+        factors = conversion_factors(words)
         for value in reversed(self.recent[-RECENT:] if factors else ()):
             for factor in factors:
                 if value.number and key(value.number * factor) == key(number):

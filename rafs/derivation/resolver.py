@@ -1,11 +1,13 @@
 """Ties each stated number to a value of the graph, and adds a value for a number that is new."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import reduce
 
 from msgspec.structs import replace
 
-from rafs.derivation.origins import ALWAYS_KNOWN, Origins, is_common_knowledge
+from rafs.derivation.common_knowledge import ALWAYS_KNOWN, is_common_knowledge
+from rafs.derivation.origins import Inference, Origins
 from rafs.derivation.passage import Passage, Sentence
 from rafs.derivation.values import Origin, Use, Value, key, size
 from rafs.maths import Node, Real
@@ -23,6 +25,14 @@ def is_plain_fraction(node: Node) -> bool:
         return False
     top, bottom = node.args
     return top.literal and bottom.literal and not isinstance(node.value, int) and not top.unit
+
+
+def _is_count_of_a_share(use: Use) -> bool:
+    """Whether a count of things was taken for a percentage, as `75 dragons` may be for `three quarters`."""
+    unit = use.node.unit
+    if not (use.via and unit and isinstance(use.node.value, int)):
+        return False
+    return 0 < (use.source.number or 0) < 1 and not unit.startswith(("percent", "cent"))
 
 
 @dataclass(eq=False)
@@ -55,18 +65,23 @@ class Resolver:
         """A use for each number of the tree. A fraction is one number, if that number is known."""
         if tree.op == "variable":
             return []
-        uses = []
+        uses, sources = [], set[Value]()
         stack = [(tree, "")]
         while stack:
             node, operator = stack.pop()
             if node.literal:
-                use = None if node.value is None else self.resolve(node, sentence, operator=operator)
+                use = (
+                    None
+                    if node.value is None
+                    else self.resolve(node, sentence, operator=operator, beside=sources)
+                )
             elif is_plain_fraction(node) and not (working and node is tree):
                 use = self.look_up(node, sentence, operator=operator)
             else:
                 use = None
             if use:
                 uses.append(use)
+                sources.add(use.source)
                 if working:
                     self.origins.used.add(use.source)
             elif not node.literal:
@@ -80,9 +95,13 @@ class Resolver:
         """The use of an earlier value that this number is, if it is a real number."""
         return self.origins.find(node, sentence, operator=operator)
 
-    def resolve(self, node: Node, sentence: Sentence, *, operator: str = "") -> Use:
+    def resolve(
+        self, node: Node, sentence: Sentence, *, operator: str = "", beside: Container[Value] = ()
+    ) -> Use:
         """Where a stated number came from. One that is new becomes a value of its own."""
-        use = self.origins.find(node, sentence, operator=operator)
+        use = self.origins.find(node, sentence, operator=operator, beside=beside)
+        if use and _is_count_of_a_share(use) and (inferred := self.infer(node, sentence, least_unused=1)):
+            return inferred
         if use and not operator:
             return use
         number = real(node)
@@ -94,6 +113,9 @@ class Resolver:
         ):
             return use
         is_known = is_common_knowledge(number, sentence.words, self.problem.words)
+        # After $7 and $7, the 14 is their sum, even in a problem about weeks.
+        if is_known and not use and number > 1 and (inferred := self.infer(node, sentence, least_unused=2)):
+            return inferred
         if is_known or self.origins.counts_on(number, self.problem.ranges):
             return Use(node, self.add("known", sentence, node, number), sentence)
         if part := self.origins.parts.get(key(size(number))):
@@ -103,24 +125,37 @@ class Resolver:
             value = self.latest = self.add("inferred", sentence, node, number)
             value.follows.append(code)
             return Use(node, value, sentence)
-        inferred = self.origins.infer(number) if sentence.kind == "prose" else None  # Code hides no step.
-        if (
-            not inferred
-            and sentence.kind == "prose"
-            and (found := self.origins.convert(number, sentence.words))
-        ):
-            op, source, factor = found
-            inferred = op, source, self.add("known", sentence, replace(node, value=factor), factor)
-        value = self.add("inferred" if inferred else "nowhere", sentence, node, number)
-        if inferred:
-            op, *sources = inferred
-            value.uses = [
-                Use(replace(node, value=source.number, args=()), source, sentence) for source in sources
-            ]
-            operands = (use.node for use in value.uses)
-            value.formula = reduce(lambda *pair: combine(op, pair, node.start, node.end), operands)
-        elif self.latest:
-            value.follows.append(self.latest)
+        if inferred := self.infer(node, sentence) or self._convert(node, number, sentence):
+            return inferred
+        value = self.add("nowhere", sentence, node, number)
+        value.follows += [self.latest] if self.latest else []
+        return Use(node, value, sentence)
+
+    def infer(
+        self, node: Node, sentence: Sentence, *, least_unused: int = 0, operand: Value | None = None
+    ) -> Use | None:
+        """A new value for a number that an unwritten step gives, as `Origins.infer` finds it."""
+        if (number := real(node)) is None or sentence.kind != "prose":  # Code hides no step.
+            return None
+        found = self.origins.infer(number, sentence, least_unused=least_unused, operand=operand)
+        return self._add_inferred(node, sentence, found) if found else None
+
+    def _convert(self, node: Node, number: Real, sentence: Sentence) -> Use | None:
+        """A new value for a number that is a recent one in another unit."""
+        if sentence.kind != "prose" or not (found := self.origins.convert(number, sentence.words)):
+            return None
+        op, source, factor = found
+        known = self.add("known", sentence, replace(node, value=factor), factor)
+        return self._add_inferred(node, sentence, (op, source, known))
+
+    def _add_inferred(self, node: Node, sentence: Sentence, inference: Inference) -> Use:
+        op, *sources = inference
+        value = self.add("inferred", sentence, node, real(node))
+        value.uses = [
+            Use(replace(node, value=source.number, args=()), source, sentence) for source in sources
+        ]
+        operands = (use.node for use in value.uses)
+        value.formula = reduce(lambda *pair: combine(op, pair, node.start, node.end), operands)
         return Use(node, value, sentence)
 
     def _promote_part(self, owner: Value, part: Node, node: Node, sentence: Sentence) -> Value:

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from rafs.derivation.origins import ALWAYS_KNOWN
+from rafs.derivation.common_knowledge import ALWAYS_KNOWN
 from rafs.derivation.values import COMMON
 from rafs.reading import Span
 from rafs.reading.blocks import find_blocks
