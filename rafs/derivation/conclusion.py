@@ -88,12 +88,10 @@ def _number(graph: Graph, passage: Passage, place: Node, number: Real, sentence:
 
 def _loose_end(graph: Graph) -> Value | None:
     """The last result, if nothing uses it. Then an answer that equals a given may be one step on from it."""
-    last = graph.origins.recent[-1] if graph.origins.recent else None
-    return (
-        last
-        if last and last.origin in ("computed", "inferred") and not graph.origins.is_taken(last)
-        else None
-    )
+    last = next((value for value in reversed(graph.origins.recent) if value.origin != "known"), None)
+    if last and last.origin in ("computed", "inferred") and not graph.origins.is_taken(last):
+        return last
+    return None
 
 
 def _best_derived(worked: list[Value], passage: Passage) -> Value:

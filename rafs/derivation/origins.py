@@ -156,7 +156,7 @@ class Origins:
     def _best(
         self, found: list[Candidate], node: Node, sentence: Sentence, operator: str, beside: Container[Value]
     ) -> Candidate:
-        """Which of several equal values fits best, or else the last. Each clue counts about the same."""
+        """Which of several equal values fits best. Each clue counts about the same."""
         written = noun(node.unit)
 
         def rank(candidate: Candidate) -> tuple[float, int]:
@@ -177,7 +177,8 @@ class Origins:
             if _is_multiplier(value):
                 is_reciprocal = via is not None and (value.number or 0) * (node.value or 0) == 1
                 fit += 1.5 if is_reciprocal else 1 if operator == "*" and not via else -1
-            return fit, value.index
+            is_next = value.origin == "given" and value not in self.used  # Givens tend to be taken in order.
+            return fit, -value.index if is_next else value.index
 
         return max(found, key=rank)
 

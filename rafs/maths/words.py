@@ -81,6 +81,8 @@ def singular(word: str) -> str:
     if len(word) > 2 and word[-1] == "s" and word[-2] != "s":
         if word.endswith("ies"):
             return word[:-3] + "y"
+        if word.endswith(("scarves", "loaves", "calves", "shelves", "wolves")):
+            return word[:-3] + "f"
         return word[:-2] if word.endswith(("xes", "ches", "shes", "sses", "oes")) else word[:-1]
     return word
 

@@ -167,3 +167,8 @@ def test_a_true_statement_in_a_common_form_is_not_doubted(claim):
 def test_a_wrong_share_is_not_let_through(claim):
     last = findings(claim)[-1]
     assert last.doubted or last.verdict == "refuted"
+
+
+def test_a_formula_that_ends_in_words_is_not_compared_with_the_next():
+    trace = "Cost of the cake = 1/2 × Cost of the bun\nCost of the cake = 1/2 × $4 = $2"
+    assert not [finding for finding in findings(trace) if finding.doubted]

@@ -150,9 +150,41 @@ def test_a_power_of_a_variable_that_is_undefined_at_the_solution_is_read():
         ("A film lasts 3 hours, less 25 minutes.", "It runs for 180 minutes, so 180 - 25 = 155.", {3, 25}),
         ("Of 90 km, 53 are done, at 4 a km.", "That leaves 37 (90 - 53 = 37). So 37 * 4 = 148.", {90, 53, 4}),
         ("Of 25 cars, 5 are red. What percent?", "5 / 25 = 20%. The answer is 20%.", {25, 5}),
+        ("A bus is $7 and a film $7, each week.", "$7 and $7 make $14, so 14 * 2 = 28.", {7}),
+        (
+            "Al has 100 pens, and Bo three quarters as many.",
+            "Bo has 75 pens, so 75 * 2 = 150.",
+            {100, Fraction(3, 4)},
+        ),
+        ("Rent is $55 a month.", "A year has 12 months. That comes to $660.", {55}),
+        (
+            "Al is at 9000 ft, falls 3500 ft, and Bo is at 2750 ft.",
+            "9000 - 3500 = 5500. The answer is 2750.",
+            {9000, 3500, 2750},
+        ),
+        (
+            "A house is $350 000, and the fee 5%.",
+            "$350 000 * 0.05 = $17 500. The answer is 17500.",
+            {350000, 0.05},
+        ),
     ],
 )
 def test_an_answer_is_traced_through_steps_that_are_made_in_the_head(problem, trace, used):
     found = derive(Passage.of_problem(problem), read_trace(trace, problem=problem))
     assert found.givens_used == used
     assert all(value.origin != "nowhere" for value in found.answer_ancestors)
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        ("Al buys 5 figs at $1 each and a $6 pie.", "5 * $1 = $5 for figs. $5 + $6 = $11. It is 11."),
+        ("Al has $7 and Bo has $7. They share 42.", "That makes $14. Then 42 / 14 = 3. It is 3."),
+        ("Al is three times as old as Bo, who is 3.", "Al = 3 * 3 = 9. It is 9."),
+        ("Al has 90 cards and loses 1/5 of them.", "1/5 of the cards = 90 * (1/5) = 18. It is 18."),
+    ],
+)
+def test_each_given_of_a_sound_solution_is_behind_its_answer_and_nothing_else(problem, trace):
+    found = graph(trace, problem)
+    leaves = {one for one in found.answer_ancestors if not one.parents}
+    assert leaves == {one for one in found.values if one.origin == "given"}
