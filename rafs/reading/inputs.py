@@ -8,6 +8,7 @@ from typing import Any
 from rafs.errors import InputError
 from rafs.reading.blocks import find_blocks
 from rafs.reading.messages import MODEL_ROLES, TOOL, USER_ROLES, Message, Piece, read_message, role_of
+from rafs.reading.structured import without_json
 from rafs.reading.turns import current_problem
 
 __all__ = [
@@ -55,14 +56,14 @@ def trace_text(trace: TraceInput) -> str:
         '4'
     """
     if isinstance(trace, str):
-        return checked(trace, "trace")
+        return without_json(checked(trace, "trace"))
     steps = given_steps(trace)
     if steps is not None:
         return checked(SEPARATOR.join(steps), "trace")
     turn = _last_turn(_messages(trace, "trace"))
     if not turn:
         raise InputError("The trace's messages have none with the role 'assistant'.")
-    return checked(_model_text(turn), "trace")
+    return without_json(checked(_model_text(turn), "trace"))
 
 
 def given_steps(trace: object) -> Sequence[str] | None:
