@@ -1,6 +1,5 @@
 """Builds the graph: walks the sentences in order, and ties each number to where it came from."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -9,6 +8,7 @@ from rafs.derivation.checks import Finding
 from rafs.derivation.execution import CodeReader
 from rafs.derivation.origins import Origins
 from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.references import is_reference
 from rafs.derivation.resolver import Resolver, is_plain_fraction, real
 from rafs.derivation.values import Use, Value, key, size
 from rafs.maths import Chain, Node
@@ -17,8 +17,6 @@ from rafs.maths.words import NUMBER_WORDS, spelled_numbers
 from rafs.reading import Span, vocabulary
 from rafs.reading.language import ENGLISH
 
-MAX_LABEL_OFFSET = 16
-_LABEL = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
 _VARIABLES = attrgetter("variables")
 
 
@@ -161,12 +159,13 @@ class _Builder:
                 self._compute(chain, formula, sentence)
             elif sides[0].variables and real(sides[-1]) is not None and chain.relations[0] in "=≈":
                 self._assign(chain, sentence)
-            elif not _is_label(chain, sentence):
+            elif chain.relations or not is_reference(sides[0], sentence, self._resolver.problem):
                 for side in sides:
                     if self._all_mentions or not self._origins.has(side):
                         self._mentions += self._resolver.resolve_all(side, sentence)
         for node in spelled_in(sentence):
-            if node.value != 1 and (self._all_mentions or not self._origins.has(node)):
+            is_wanted = node.value != 1 and (self._all_mentions or not self._origins.has(node))
+            if is_wanted and not is_reference(node, sentence, self._resolver.problem):
                 self._mentions.append(self._resolver.resolve(node, sentence))
 
     @staticmethod
@@ -300,15 +299,6 @@ class _Builder:
         for part in tree.args:
             if part.op != "variable":
                 self._keep_parts(value, part)
-
-
-def _is_label(chain: Chain, sentence: Sentence) -> bool:
-    """Whether a lone number only labels its sentence, as in `Case 2:` or `Option 1)`."""
-    number = chain.sides[0]
-    start = number.start - sentence.start
-    if chain.relations or number.op != "number" or not 0 <= start < MAX_LABEL_OFFSET:
-        return False
-    return bool(_LABEL.fullmatch(sentence.lower, 0, start + len(number.name) + 1))
 
 
 def _is_product(formula: Node) -> bool:

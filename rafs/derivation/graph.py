@@ -11,6 +11,7 @@ from rafs.derivation.builder import build_graph
 from rafs.derivation.checks import Finding, run_checks
 from rafs.derivation.conclusion import closing_sentence, find_conclusion
 from rafs.derivation.passage import Passage, Sentence
+from rafs.derivation.references import without_small_talk
 from rafs.derivation.retractions import find_withdrawn
 from rafs.derivation.thinking import Slips, Thinking
 from rafs.derivation.values import WORKED, Use, Value, ancestry, is_common
@@ -158,7 +159,8 @@ def _derivation(problem: Passage, trace: Trace, passage: Passage, in_reply: list
     answer = None if trace.answer is None else canonical(trace.answer, problem.text)
 
     def of_argument(argument: list[Sentence]) -> Derivation:
-        graph = build_graph(problem, argument, findings, trace.answer_span)
+        worked = without_small_talk(argument, problem, findings, trace.answer_span)
+        graph = build_graph(problem, worked, findings, trace.answer_span)
         conclusion, added = find_conclusion(graph, passage, trace, answer)
         return Derivation(
             problem=problem,

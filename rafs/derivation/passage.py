@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from string import ascii_lowercase
 
 from msgspec import Struct, field
 from propcache.api import cached_property
@@ -29,6 +28,10 @@ MAX_RANGES = 4
 _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(\d{1,6})\b")
 _SERIES = re.compile(
     r"\b(\d{1,6}) ?\+ ?(\d{1,6})(?: ?\+ ?\d{1,6}){0,8} ?\+ ?(?:\.\.\.|…|\\[lc]?dots) ?\+ ?(\d{1,6})\b"
+)
+_LABEL = re.compile(r"[^-*+•>\s].*")
+_EMPHASISED = re.compile(
+    r"= (?P<mark>\*|__?|<(?P<tag>b|strong|em)>)(?P<result>\$?\d[\d.,]*+)(?(tag)</(?P=tag)>|(?P=mark))"
 )
 _TABLE_ROW = re.compile(r"^[ \t]*+\|(?: [^\n|]*+(?<= )\|){2,}+[ \t\r]*+$", re.MULTILINE)
 """The bars of a Markdown table are no absolute values."""
@@ -131,10 +134,9 @@ class Passage:
                 sentence.repeats = sentence.lower in said
                 said.add(sentence.lower)
         prose = blanked(text, blocks)
-        for part in (self.thinking, self.reply) if thinking_end else ():
-            prose = _without_marker(prose, part[0].start) if part else prose
         if "|" in prose:
             prose = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), prose)
+        prose = _EMPHASISED.sub(_without_emphasis, _without_labels(prose, sentences))
         self.language = detect_language(prose)
         followed = problem_language if self.language == ENGLISH else self.language
         if followed == ENGLISH:
@@ -180,6 +182,11 @@ class Passage:
     def statement(self) -> list[Sentence]:
         """A problem's sentences, less its label and instructions such as `Round your answer to 2 places.`"""
         return [one for one in self.sentences if not _INSTRUCTION.match(one.lower)] or self.sentences
+
+    @cached_property
+    def statement_words(self) -> frozenset[str]:
+        """Every word of the statement."""
+        return words_of(self.statement)
 
     @cached_property
     def question(self) -> Sentence | None:
@@ -230,9 +237,20 @@ def words_of(sentences: Iterable[Sentence]) -> frozenset[str]:
     return frozenset().union(*(sentence.words for sentence in sentences))
 
 
-def _without_marker(text: str, end: int) -> str:
-    """Blank a marker that is a bare word, as in `analysis2 + 2`, so that it is no part of a formula."""
-    return text[:end].rstrip(ascii_lowercase).ljust(end) + text[end:]
+def _without_labels(text: str, sentences: Sequence[Span]) -> str:
+    """Blank the labels and tags between sentences, so that `[4] x = 2` is no product. Bullets stay."""
+    pieces, done, gap = list[str](), 0, 0
+    for start, end in (*sentences, (len(text), len(text))):
+        for label in _LABEL.finditer(text, gap, start) if start - gap > 2 else ():
+            pieces += text[done : label.start()], ";".ljust(len(label[0]))
+            done = label.end()
+        gap = end
+    return "".join(pieces) + text[done:]
+
+
+def _without_emphasis(found: re.Match[str]) -> str:
+    """The marks of `= *12*` and `= <b>12</b>` would pass for operators."""
+    return ("= " + " " * len(found["mark"]) + found["result"]).ljust(len(found[0]))
 
 
 def _untagged_thinking_end(sentences: Sequence[Sentence], steps: Sequence[Span]) -> int:

@@ -22,6 +22,10 @@ _SIGN_OFF = re.compile(
     )\b | 希望 | 如果(?:你|您|还有) | 如有 | 欢迎 | 请随时)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CONFIDENCE = re.compile(
+    r"\W*+(?:confidence(?: level| score)?\W{1,6}[\d.]++|i(?:['’]m| am) \d++% (?:sure|confident|certain))\D*$",
+    re.IGNORECASE,
+)
 _STATES_A_RESULT = re.compile(r"(?:=|\banswer\b\D{0,12})\s*+\W{0,3}\d", re.IGNORECASE)
 _ABOUT_THE_READER = re.compile(r"\b(?:you|your|me|shall|another|yourself|what if)\b|[¿吗]", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"\b(?:what|how|which|why)\b|^(?:or|so)\b|\d", re.IGNORECASE)
@@ -96,9 +100,11 @@ def _is_sign_off(sentence: str) -> bool:
         is_about_the_work = _OPEN_QUESTION.search(sentence)
         is_doubt = not DOUBTING.isdisjoint(_WORD.findall(sentence.lower()))
         return not is_doubt and (not is_about_the_work or bool(_ABOUT_THE_READER.search(sentence)))
-    return bool(_SIGN_OFF.match(sentence)) and not _STATES_A_RESULT.search(sentence)
+    return bool(_SIGN_OFF.match(sentence) or _CONFIDENCE.match(sentence)) and not _STATES_A_RESULT.search(
+        sentence
+    )
 
 
 def _is_decoration(sentence: str) -> bool:
-    """Such as an emoji or a stray `**`, and not the start of a formula."""
-    return not any(character.isalnum() or character in "\\$=+-([{" for character in sentence)
+    """Such as an emoji, `QED` or a stray `**`, and not the start of a formula."""
+    return not any(one.isalnum() or one in "\\$=+-([{" for one in sentence.replace("QED", ""))

@@ -15,6 +15,12 @@ from rafs.reading.words import PLANNING
 CLOSING_SENTENCES = 3
 """Sentences at the end in which an answer is looked for when nothing marks it."""
 
+ANSWER_LABEL = re.compile(
+    r"[*_]*+(?:final|result|ans|output|solution|conclusion|tl;dr)[*_]*+ ?(?:[:→]|[-=]>)[*_]*+ ?",
+    re.IGNORECASE,
+)
+"""These head a result anywhere in a trace, so unlike `Answer:` they mark none as final."""
+
 _ROOT = r"(?:\$|\\\( ?)?\b[a-z] ?= ?[^\s=,]{1,40}+(?: \\\))?"
 _ALTERNATIVES = re.compile(rf"{_ROOT}(?:,? (?:or|o|ou|oder) {_ROOT}){{1,8}}$")
 _ASKS_A_VALUE = re.compile(r"\b(?:how (?:many|much)|what|find|calculate|compute)\b", re.IGNORECASE)
@@ -41,7 +47,8 @@ def closing_answer(text: str, sentences: Sequence[Span], problem: str) -> FoundA
 def _closing_value(text: str, sentences: Sequence[Span], problem: str) -> Span | None:
     """The value in the last sentence that has one, unless the trace ends on a question or a plan."""
     for sentence in reversed(sentences[-CLOSING_SENTENCES:]):
-        phrase = unwrapped(text, sentence)
+        label = ANSWER_LABEL.match(text, *sentence)
+        phrase = unwrapped(text, Span(label.end(), sentence.end) if label else sentence)
         if text[sentence.end - 1] == "?":
             return None
         if is_maths(text, phrase) and "=" not in text[phrase.start : phrase.end]:

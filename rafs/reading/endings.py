@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from unicodedata import category
 
 from rafs.reading.asides import concludes, without_sign_off
-from rafs.reading.closing import CLOSING_SENTENCES
+from rafs.reading.closing import ANSWER_LABEL, CLOSING_SENTENCES
 from rafs.reading.found import FoundAnswer
 from rafs.reading.language import ENGLISH, detect_language
 from rafs.reading.sentences import first_word, last_word
 from rafs.reading.spans import Span
+from rafs.reading.values import numbers_in
 from rafs.reading.words import DANGLING, DANGLING_ABROAD, DOUBTING, OPENING, PLANNING
 
 MAX_INFORMAL_SENTENCES = 40
@@ -60,8 +61,12 @@ def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | No
         if first_word(text, last) in PLANNING:
             return True
         is_near = answer.span.end > sentences[-CLOSING_SENTENCES:][0].start
-        return not is_near and not (
-            answer.span.start < sentences[1].end and _ENDS_ON_A_RESULT.search(written)
+        if is_near or written == answer.text:
+            return False
+        came_first = answer.span.start < sentences[1].end
+        return not (
+            came_first
+            and (_ENDS_ON_A_RESULT.search(written) or numbers_in(answer.text) & numbers_in(written))
         )
     if not is_english and (answer is None or answer.span.end > last.start):
         return False  # The rules below rest on English habits.
@@ -69,7 +74,8 @@ def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | No
         return True
     if answer and answer.span.end > last.start:
         before = text[last.start : answer.span.start]
-        if not before or "=" in before or concludes(text, last):
+        is_bold = before.endswith("**") and written.endswith("**")
+        if not before or is_bold or ANSWER_LABEL.match(before) or "=" in before or concludes(text, last):
             return False
     elif answer and _ENDS_ON_A_RESULT.search(written):  # A check or an explanation follows the answer.
         return False

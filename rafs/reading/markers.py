@@ -35,6 +35,7 @@ FAMILIES = {
         answer=("<answer>", "</answer>"),
         others=("<solution>", "</solution>", "<response>", "</response>", "<s>", "<pad>"),
     ),
+    "plain tags, in full": Markers(answer=("<final_answer>", "</final_answer>")),
     "ChatML (Qwen, OLMo, Nemotron, LFM, SmolLM)": Markers(
         user=("<|im_start|>user", "<|im_end|>"),
         stops=("<|im_end|>",),
@@ -74,6 +75,13 @@ FAMILIES = {
         opens=(f"{START}analysis", "assistantanalysis"),
         closes=(f"{START}final", "assistantfinal"),
         others=("assistantcommentary",),
+    ),
+    "HTML and LaTeX lists": Markers(
+        others=(
+            *(f"<{side}{name}>" for name in ("p", "ol", "ul", "li", "div") for side in ("", "/")),
+            *(f"\\{side}{{{name}}}" for name in ("enumerate", "itemize") for side in ("begin", "end")),
+            *("<br>", "<br/>", "<br />"),
+        )
     ),
     "Idefics and SmolVLM": Markers(user=("User: ", "<end_of_utterance>"), stops=("<end_of_utterance>",)),
     "Inkling": Markers(

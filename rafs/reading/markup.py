@@ -28,7 +28,8 @@ def _any_of(markers: Iterable[str]) -> str:
 
 _WORDS = [marker for marker in _ROLES if marker[0] not in f"<[◁{START}"]
 _TAGS = (
-    rf"<(?i:{_any_of(marker[1:] for marker in _ROLES if marker[0] == '<')}|[|｜][\w▁]{{1,40}}[|｜]>)"
+    rf"<(?i:{_any_of(marker[1:] for marker in _ROLES if marker[0] == '<')}|[|｜][\w▁]{{1,40}}[|｜]>"
+    r"|/?step(?:[ _]?\d{1,2}| \w{1,8}=\S{1,8}?)?>)"
     rf"|{_any_of(marker for marker in _ROLES if marker[0] in '[◁')}"
 )
 _TAG = re.compile(_TAGS)

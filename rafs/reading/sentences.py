@@ -1,7 +1,8 @@
 """Cuts a passage into sentences, by rules that look at the words and hardly at the white space."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rafs.reading.spans import Span
@@ -26,19 +27,20 @@ _EVENT = re.compile(
       | (?P<mark>(?:\?|!(?<=[a-z]{{2}}!)){_CLOSERS}(?=\s)|[。？！]) | . | $)""",
     re.VERBOSE,
 )
-_MARKER = r"""(?:
+MARKER = r"""(?:
       (?:\#{1,3}|\#{5,6}|\#{4}(?=[ \t]+(?:\*|[A-Za-z]{2})))[ \t]+
-    | [-*+•>][ \t]+
-    | (?:\*\*)?(?i:step|line|part|stage|phase|pass?o|[eé]tap[ae]|schritt|步骤)[ ]?\d{1,3}(?:\*\*)?
+    | (?:[-*+•>]|\\item)[ \t]+
+    | (?:\*\*)?(?i:step|line|part|stage|phase|pass?o|[eé]tap[ae]|schritt|步骤)
+      [ ]?(?:\d{1,3}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))(?:\*\*)?
       (?:[:.)：]|[ ]:(?=[ *])|[ ][-–—](?=[ ])|(?=[ \t]*\n))(?!\d)(?:\*\*)?\s*+
     | (?:\*\*)?第[ ]?[\d一二三四五六七八九十]{1,2}[ ]?步(?:\*\*)?[：:，、](?:\*\*)?\s*+
     | (?:\[\d{1,2}\]|\#\d{1,2}[:.)]?)[ \t]++(?![=+*/×÷^\r\n]|$)
     | (?:\*\*)?\(?\d{1,2}[.)](?:\*\*)?[ \t]++(?![=+/×÷^\r\n]|\*(?!\*?[A-Za-z])|$)
 )"""
-_OPENING = re.compile(rf"(?:\s++|[-*_=]{{3,}}+(?=\s|$)|```\w*+)*+(?P<markers>{_MARKER}*+)\s*+", re.VERBOSE)
+_OPENING = re.compile(rf"(?:\s++|[-*_=]{{3,}}+(?=\s|$)|```\w*+)*+(?P<markers>{MARKER}*+)\s*+", re.VERBOSE)
 _NEXT = re.compile(
     rf"""\s*+(?:
-      (?P<marker>{_MARKER})
+      (?P<marker>{MARKER})
     | (?P<display>\\\[|\$\$|\\begin\{{{_DISPLAYED})
     | (?P<relation>=(?![=>])|≈)
     | (?P<capital>(?:\*\*)?[A-Z](?:[a-z]|[ ][a-z]{{2}}))
@@ -60,8 +62,18 @@ class Sentence(NamedTuple):
     end: int
 
 
-def split_sentences(text: str, start: int, end: int) -> Iterator[Sentence]:
-    """The sentences of `text[start:end]`, in order."""
+def split_sentences(text: str, start: int, end: int, labels: Sequence[Span]) -> Iterator[Sentence]:
+    """The sentences of `text[start:end]`, in order. `labels` are the whole text's `counted_labels`."""
+    label, inside = Span(start, start), labels[bisect_left(labels, (start,)) : bisect_left(labels, (end,))]
+    for following in (*inside, Span(end, end)):
+        sentences = _split(text, label.end, following.start)
+        if label.start < label.end and (first := next(sentences, None)):
+            yield first._replace(marker=label.start)
+        yield from sentences
+        label = following
+
+
+def _split(text: str, start: int, end: int) -> Iterator[Sentence]:
     while start < end:
         opening = _OPENING.match(text, start, end)
         assert opening is not None
@@ -70,6 +82,11 @@ def split_sentences(text: str, start: int, end: int) -> Iterator[Sentence]:
             return
         start = _sentence_end(text, first, end)
         yield Sentence(opening.start("markers"), first, first + len(text[first:start].rstrip()))
+
+
+def with_plain_spaces(text: str) -> str:
+    """The text with a plain space for each no-break one, which gpt-oss writes in `Step 1`."""
+    return text.replace("\xa0", " ").replace("\u202f", " ")
 
 
 def first_word(text: str, sentence: Span) -> str:

@@ -22,7 +22,7 @@ _ANSWER = (
 )
 _IS = r"is|are|(?:would|should|must|will)[ ]be|es|é|est|ist|lautet|è"
 _MARKER = re.compile(
-    rf"""(?={CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A:
+    rf"""(?={CHOICE}\**(?::|\.?$)) | \#\#\#\#(?!\#) | ^A: | (?<=[^\w,;][ ])(?-i:A):(?=[ ]\S+$)
     | ^[*_]*(?:final[ ]|end)?{_ANSWER}[*_]*(?:$|[ ]?[–—]|[ ]-[ ])
     | (?:答案|答え|정답|正确选项)(?:应该?)?[是为选は은]?[:】]* | 答\**: | (?:故|所以|因此|应)选择?:?
     | {_ANSWER}(?:[ ]to[ ][\w ]{{1,40}}?)?\**[ ]?(?::|=|(?:{_IS})\b(?![ ](?:not|nicht)\b):?)""",
@@ -30,7 +30,7 @@ _MARKER = re.compile(
 )
 # A plain search for these is much faster than `_MARKER`, and most sentences have none.
 _MAY_MARK = re.compile(
-    "answer|option|choice|opc|opç|alternativa|####|^a:|sp[ou]e?sta|éponse|antwort|ответ|[答选정]"
+    "answer|option|choice|opc|opç|alternativa|####|^a:| a:|sp[ou]e?sta|éponse|antwort|ответ|[答选정]"
 )
 
 

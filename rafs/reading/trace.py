@@ -14,13 +14,14 @@ from rafs.reading.final_answer import find_answer
 from rafs.reading.found import FoundAnswer
 from rafs.reading.inputs import SEPARATOR, TraceInput, checked, given_steps, trace_text
 from rafs.reading.markup import Markup, read_markup
+from rafs.reading.numbering import counted_labels
 from rafs.reading.numerals import unpadded, with_english_numerals
 from rafs.reading.parts import labelled_answer
 from rafs.reading.phrases import MAX_WORDS, prose_words
 from rafs.reading.qualifiers import qualified
 from rafs.reading.restated import in_one_unit
 from rafs.reading.run_on import run_on_start
-from rafs.reading.sentences import split_sentences
+from rafs.reading.sentences import split_sentences, with_plain_spaces
 from rafs.reading.spans import Span
 from rafs.reading.steps import group_steps
 from rafs.reading.thinking import thinking_answer
@@ -142,8 +143,10 @@ def _own_part(text: str, problem: str) -> tuple[str, Markup]:
 def _split(text: str, markup: Markup) -> tuple[list[Span], list[Span]]:
     steps: list[Span] = []
     sentences: list[Span] = []
+    text = with_plain_spaces(text)
+    labels = counted_labels(text)
     for passage in markup.passages:
-        found = list(split_sentences(text, *passage))
+        found = list(split_sentences(text, *passage, labels))
         steps += group_steps(text, found)
         sentences += [Span(start, end) for _, start, end in found]
     return steps, sentences
@@ -152,11 +155,13 @@ def _split(text: str, markup: Markup) -> tuple[list[Span], list[Span]]:
 def _split_given(text: str, markup: Markup, given: Sequence[str]) -> tuple[list[Span], list[Span]]:
     """Keep the caller's steps, and cut sentences at their edges as well as at tags."""
     steps, sentences, position, index = [], [], 0, 0
+    text = with_plain_spaces(text)
+    labels = counted_labels(text)
     for step in given:
         end = position + len(step)
         steps.append(Span(position, end))
         while index < len(markup.passages) and (passage := markup.passages[index]).start <= end:
-            found = split_sentences(text, max(position, passage.start), min(end, passage.end))
+            found = split_sentences(text, max(position, passage.start), min(end, passage.end), labels)
             sentences += [Span(start, stop) for _, start, stop in found]
             if passage.end > end:
                 break

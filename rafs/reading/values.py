@@ -130,12 +130,13 @@ def _weighed_values(text: str, sentence: Span, problem: str) -> list[_Value]:
 
 
 def unwrapped(text: str, span: Span) -> Span:
-    """The span without the emphasis, closing punctuation and maths delimiters around it.
+    """The span without the emphasis, closing marks and maths delimiters around it.
 
     It may start inside a formula, as after the label of `\\[ \\text{Answer:} 6 \\]`.
     """
-    start, end = trimmed(text, *span, " \t\r\n*`")
-    end = start + len(text[start:end].rstrip(" \t\r\n*`.,;。"))
+    start, end = trimmed(text, *span, " \t\r\n*`∴")
+    cell_edge = "|" if text.count("|", start, end) == 1 else ""
+    end = start + len(text[start:end].rstrip(f" \t\r\n*`.,;。✓✔✅∎{cell_edge}"))
     item = _ITEM.match(text, start, end)
     if item and item.lastgroup == "formula" and item.end() == end:
         return _inside(text, Span(start, end))

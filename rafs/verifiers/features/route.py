@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from rafs.derivation import Derivation, Finding, Sentence, Value
 from rafs.derivation.origins import is_incidental
-from rafs.derivation.passage import words_of
 from rafs.derivation.quantities import topic
 from rafs.derivation.resolver import real
 from rafs.derivation.values import key
@@ -58,7 +57,7 @@ class Route:
         self.finished = derivation.conclusion is not None
         problem = derivation.problem
         self.is_word_problem = not any(map(_has_notation, problem.statement))
-        self.problem_words = words_of(problem.statement)
+        self.problem_words = problem.statement_words
         self.problem_topic = topic(self.problem_words)
         self.question = topic(problem.question.words if problem.question else ())
         stated = set(problem.statement)

@@ -1,0 +1,116 @@
+"""Labels, tags and what a trace says about itself are no part of its working."""
+
+import json
+
+import pytest
+
+from rafs import score_trace
+from rafs.reading import read_trace
+
+PROBLEM = "A florist has 7 buckets of 14 tulips. She sells 23 tulips. How many tulips are left?"
+WORKING = ["First count the tulips.", "7 * 14 = 98 tulips.", "98 - 23 = 75 tulips are left."]
+LINES = [*WORKING, "A: 75"]
+
+
+def verdict(trace):
+    result = score_trace(PROBLEM, trace, preset="fast")
+    return result.answer, result.decision, result.failure, pytest.approx(result.score, abs=1)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{n}: {line}",
+        "{n} - {line}",
+        "{n}.) {line}",
+        "1.{n} {line}",
+        "S{n}: {line}",
+        "[{n}] {line}",
+        "[Step {n}] {line}",
+        "### Step {n} of 4: {line}",
+        "Step\u202f{n}: {line}",
+        "{n}\ufe0f\u20e3 {line}",
+        "| {n} | {line} |",
+        "→ {line}",
+        "\\item {line}",
+        "<li>{line}</li>",
+        '<step id="{n}">{line}</step>',
+    ],
+)
+def test_a_label_on_each_line_changes_nothing(form):
+    labelled = [form.format(n=n, line=line) for n, line in enumerate(LINES, 1)]
+    assert verdict("\n".join(labelled)) == verdict(labelled) == verdict(LINES)
+
+
+def test_sums_that_happen_to_count_up_are_still_checked():
+    trace = "1 - 7 * 5 = -34\n2 - 7 * 5 = -33\n3 - 7 * 5 = -42\nA: -42"
+    result = score_trace("Find n - 7 * 5 for n = 1, 2 and 3.", trace, preset="fast")
+    assert (result.failure, result.basis, result.suspect_step) == ("invalid_step", "proof", 2)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "**75**",
+        "Result → 75",
+        "FINAL: 75",
+        "**TL;DR:** 75",
+        "∴ 75 ∎",
+        "The final result is:\n\n**75**",
+        "<final_answer>75</final_answer>",
+        "So 75 are left. QED",
+    ],
+)
+def test_an_answer_that_is_set_off_on_the_last_line_finishes_the_trace(ending):
+    assert verdict([*WORKING, ending]) == verdict(LINES)
+
+
+def test_a_trace_that_stops_inside_its_emphasis_has_no_answer():
+    assert score_trace(PROBLEM, [*WORKING, "**7"], preset="fast").answer is None
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        ["I will count the tulips in 3 steps.", *LINES],
+        ["# Problem 17", "Here is a 5th grade question.", *LINES],
+        ["It takes three simple steps.", *LINES],
+        [*WORKING, "The tulips left follow from steps 3 and 4.", "A: 75"],
+        [*LINES, "Confidence: 95%"],
+        [*WORKING, "I'm 90% sure of it."],
+    ],
+)
+def test_numbers_about_the_writing_are_no_quantities(trace):
+    assert verdict(trace) == verdict(LINES)
+
+
+def test_steps_are_quantities_where_the_problem_counts_them():
+    problem = "A staircase has 4 flights of 13 steps. How many steps has it?"
+    plain, strayed = (
+        score_trace(problem, [*extra, "It has 4 * 13 = 52 steps.", "A: 52"], preset="fast")
+        for extra in ([], ["The staircase has 59 steps."])
+    )
+    assert strayed.score < plain.score - 1
+
+
+@pytest.mark.parametrize("mark", ["*{}*", "_{}_", "<b>{}</b>"])
+def test_a_false_result_in_emphasis_is_still_refuted(mark):
+    result = score_trace(PROBLEM, f"7 * 14 = {mark.format(88)} tulips.\n88 - 23 = 65\nA: 65", preset="fast")
+    assert (result.basis, result.suspect_step) == ("proof", 0)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        json.dumps({"reasoning": "\n".join(WORKING).replace("*", "×"), "answer": 75}),
+        json.dumps(
+            {"steps": [{"n": n, "text": line} for n, line in enumerate(WORKING, 1)], "final_answer": "75"}
+        ),
+        "```json\n" + json.dumps({"work": WORKING, "answer": "75", "confidence": 0.9}, indent=2) + "\n```",
+    ],
+)
+def test_a_reply_in_json_is_read_as_its_text(reply):
+    assert verdict(reply) == verdict([{"role": "assistant", "content": reply}]) == verdict(LINES)
+    slipped = reply.replace("= 98", "= 88")
+    assert score_trace(PROBLEM, slipped, preset="fast").basis == "proof"
+    assert len(read_trace(reply).text) == len(reply)
