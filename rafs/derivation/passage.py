@@ -13,6 +13,7 @@ from rafs.maths import Chain, Node, find_chains, tokenize
 from rafs.maths.words import lower_words, word_set
 from rafs.reading import Span, Trace, trace_text
 from rafs.reading.blocks import Block, Kind, blanked, block_at
+from rafs.reading.framing import without_framing
 from rafs.reading.language import ENGLISH, detect_language
 from rafs.reading.restarts import MIN_RESTARTS, RESTART
 from rafs.reading.trace import split_text
@@ -158,7 +159,7 @@ class Passage:
 
     @classmethod
     def of_problem(cls, problem: str) -> "Passage":
-        """Read a problem, without its Asymptote drawings, whose coordinates are not givens.
+        """Read a problem, without its framing, or its Asymptote drawings, whose coordinates are not givens.
 
         Args:
             problem: The problem's text.
@@ -170,7 +171,7 @@ class Passage:
             >>> [len(sentence.chains) for sentence in Passage.of_problem("Let $2x = 6$. Why?").sentences]
             [1, 0]
         """
-        text = trace_text(_DRAWING.sub(" [drawing] ", problem))
+        text = trace_text(without_framing(_DRAWING.sub(" [drawing] ", problem)))
         return cls(text, *split_text(text))  # The numbers in a problem's code are givens.
 
     @cached_property

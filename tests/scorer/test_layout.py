@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rafs import score_trace
+from rafs.derivation import Passage, derive
 from rafs.reading import read_trace
 
 PROBLEM = "A florist has 7 buckets of 14 tulips. She sells 23 tulips. How many tulips are left?"
@@ -114,3 +115,33 @@ def test_a_reply_in_json_is_read_as_its_text(reply):
     slipped = reply.replace("= 98", "= 88")
     assert score_trace(PROBLEM, slipped, preset="fast").basis == "proof"
     assert len(read_trace(reply).text) == len(reply)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Problem 17: @",
+        "(5 points) @ [5 marks]",
+        "Question: @\nAnswer:",
+        "Hi! Can you help me? @ Can you explain?",
+        "You are a patient maths tutor. Reply in under 200 words.\n\n@",
+        "Solve this maths problem.\n\n@\n\nEnd your reply with a line of the form Answer: $Answer.",
+        "@ Reason in <think> </think> tags. Then give the result, for example <answer> 42 </answer>.",
+    ],
+)
+def test_what_a_prompt_puts_around_the_problem_changes_nothing(prompt):
+    framed = score_trace(prompt.replace("@", PROBLEM), LINES, preset="fast")
+    assert framed.score == score_trace(PROBLEM, LINES, preset="fast").score
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        "Ida can type 40 words. Bo types twice as many. How many does Bo type?",
+        "Help me share 40 pens. Each pupil gets a pair. How many pupils are there?",
+        "Double a number. Work step by step from 40.",
+    ],
+)
+def test_a_sentence_with_a_given_is_never_taken_for_framing(problem):
+    derivation = derive(Passage.of_problem(problem), read_trace("40 * 2 = 80"))
+    assert 40 in derivation.givens_used
