@@ -30,7 +30,7 @@ _RANGE = re.compile(r"\b(?:from|between) \$?(\d{1,6})\$? (?:to|and|through) \$?(
 _SERIES = re.compile(
     r"\b(\d{1,6}) ?\+ ?(\d{1,6})(?: ?\+ ?\d{1,6}){0,8} ?\+ ?(?:\.\.\.|…|\\[lc]?dots) ?\+ ?(\d{1,6})\b"
 )
-_LABEL = re.compile(r"[^-*+•>\s].*")
+_BETWEEN_SENTENCES = re.compile(r"[^-*+•>\s].*")
 _EMPHASISED = re.compile(
     r"= (?P<mark>\*|__?|<(?P<tag>b|strong|em)>)(?P<result>\$?\d[\d.,]*+)(?(tag)</(?P=tag)>|(?P=mark))"
 )
@@ -239,10 +239,13 @@ def words_of(sentences: Iterable[Sentence]) -> frozenset[str]:
 
 
 def _without_labels(text: str, sentences: Sequence[Span]) -> str:
-    """Blank the labels and tags between sentences, so that `[4] x = 2` is no product. Bullets stay."""
+    """Put a `;`, which ends a formula, for each label or tag, so that `[4] x = 2` is no product.
+
+    Bullets stay, since the checks ask whether a dash may be a minus sign.
+    """
     pieces, done, gap = list[str](), 0, 0
     for start, end in (*sentences, (len(text), len(text))):
-        for label in _LABEL.finditer(text, gap, start) if start - gap > 2 else ():
+        for label in _BETWEEN_SENTENCES.finditer(text, gap, start):
             pieces += text[done : label.start()], ";".ljust(len(label[0]))
             done = label.end()
         gap = end

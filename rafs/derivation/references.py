@@ -14,18 +14,21 @@ from rafs.reading import Span
 NEARBY = 32
 """Characters on each side of a number that can say what it is."""
 
-_LABEL = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
+_CASE = re.compile(r"[*_]*[a-z]{3,} #?\d{1,2}[:)]")
 _PARTS = word_set("step steps equation equations")
 _BEFORE = re.compile(r"\b(?:steps?|equations?) (?:\(?\d\)?,? (?:and |to )?)*+[(#]?$")
 _AFTER = re.compile(r" (?:(?:simple|easy|short|main) )?steps\b")
+_STATES_A_VALUE = re.compile(r"\b(?:is|are|was|be|gets?|gives?|makes?|equals?) \W{0,3}\d")
 _STAIRS = word_set("step steps stairs staircase")
 
 
 def without_small_talk(
     sentences: Sequence[Sentence], problem: Passage, findings: Sequence[Finding], answer: Span | None
 ) -> Sequence[Sentence]:
-    """The sentences from the first to the last that holds maths, the answer or a word of the problem."""
+    """The sentences from the first to the last that holds maths, a result or anything of the problem."""
     subject, checked = topic(problem.statement_words), {finding.sentence for finding in findings}
+    stated = (chain.sides[0].walk() for sentence in problem.statement for chain in sentence.chains)
+    givens = {node.value for nodes in stated for node in nodes} - {None}
 
     def matters(at: int) -> bool:
         one = sentences[at]
@@ -36,6 +39,8 @@ def without_small_talk(
             or (answer and one.start < answer.end and answer.start < one.end)
             or any(chain.relations for chain in one.chains)
             or any(len(side.args) > 1 and not is_plain_fraction(side) for side in sides)
+            or any(side.value in givens for chain in one.chains for side in chain.sides)
+            or _STATES_A_VALUE.search(one.lower)
             or not subject.isdisjoint(topic(one.words))
         )
 
@@ -48,7 +53,7 @@ def without_small_talk(
 def is_reference(number: Node, sentence: Sentence, problem: Passage) -> bool:
     """Whether a lone number is as in `Case 2:`, `from step 2` or `in three steps`, and counts no stairs."""
     text, start, end = sentence.lower, number.start - sentence.start, number.end - sentence.start
-    if 0 <= start < NEARBY // 2 and _LABEL.fullmatch(text, 0, start + len(number.name) + 1):
+    if 0 <= start < NEARBY // 2 and _CASE.fullmatch(text, 0, start + len(number.name) + 1):
         return True
     if _PARTS.isdisjoint(sentence.words) or not _STAIRS.isdisjoint(problem.statement_words):
         return False

@@ -23,7 +23,8 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _CONFIDENCE = re.compile(
-    r"\W*+(?:confidence(?: level| score)?\W{1,6}[\d.]++|i(?:['’]m| am) \d++% (?:sure|confident|certain))\D*$",
+    r"\W*+(?:confidence(?: level| score)?\W{1,6}[\d./]++"
+    r"|i(?:['’]m| am) \d++% (?:sure|confident|certain)(?: (?:of|about|in) \w++(?: answer)?)?)\W*+$",
     re.IGNORECASE,
 )
 _STATES_A_RESULT = re.compile(r"(?:=|\banswer\b\D{0,12})\s*+\W{0,3}\d", re.IGNORECASE)

@@ -16,6 +16,8 @@ from rafs.reading.words import DANGLING, DANGLING_ABROAD, DOUBTING, OPENING, PLA
 
 MAX_INFORMAL_SENTENCES = 40
 """Past this many sentences, a trace that ends with no full stop and no marked answer was cut off."""
+CLOSING_WORDS = 4
+"""A result and its unit, as in `52 dollars a year`."""
 
 _STOPPED_SHORT = frozenset(
     ["length", "max_tokens", "max_output_tokens", "model_length", "content_filter", "abort", "incomplete"]
@@ -26,6 +28,7 @@ _CLOSED_BLOCK = re.compile(r"(?:\n```|\[/asy\]|\\end\{\w+\*\}|\\(?:black)?square
 _UNFINISHED = "=+-/^,;:([{\\×÷"
 _FULL_STOPS = ".?!。।۔؟։።"
 _DANGLING_CHINESE = "是为于和"
+_LEADS_INTO_BOLD = re.compile(r"(?:^\W*+|:\s*+\*\*)(?<=\*\*)$")
 _ENDS_ON_A_RESULT = re.compile(r"[=:] ?[-$*]*+\d[\d,./]*+\W{0,3}(?: [a-z]++)?\)?$")
 
 
@@ -64,17 +67,16 @@ def ends_abruptly(text: str, sentences: Sequence[Span], answer: FoundAnswer | No
         if is_near or written == answer.text:
             return False
         came_first = answer.span.start < sentences[1].end
-        return not (
-            came_first
-            and (_ENDS_ON_A_RESULT.search(written) or numbers_in(answer.text) & numbers_in(written))
-        )
+        ending = " ".join(written.rsplit(maxsplit=CLOSING_WORDS)[-CLOSING_WORDS:])
+        comes_back = "=" in written and numbers_in(answer.text) & numbers_in(ending)
+        return not (came_first and (comes_back or _ENDS_ON_A_RESULT.search(written)))
     if not is_english and (answer is None or answer.span.end > last.start):
         return False  # The rules below rest on English habits.
     if len(sentences) > MAX_INFORMAL_SENTENCES:
         return True
     if answer and answer.span.end > last.start:
         before = text[last.start : answer.span.start]
-        is_bold = before.endswith("**") and written.endswith("**")
+        is_bold = _LEADS_INTO_BOLD.search(before) and written.endswith("**")
         if not before or is_bold or ANSWER_LABEL.match(before) or "=" in before or concludes(text, last):
             return False
     elif answer and _ENDS_ON_A_RESULT.search(written):  # A check or an explanation follows the answer.

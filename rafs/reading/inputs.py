@@ -46,7 +46,8 @@ def trace_text(trace: TraceInput) -> str:
         trace: A string, a list of steps, or chat messages that hold the model's turn.
 
     Returns:
-        The string, the steps joined by blank lines, or the model's last turn.
+        The string, the steps joined by blank lines, or the model's last turn. A reply in JSON has its
+        syntax blanked.
 
     Raises:
         InputError: It has the wrong type, has no model's turn, or is longer than `MAX_CHARACTERS`.

@@ -85,8 +85,8 @@ def _split(text: str, start: int, end: int) -> Iterator[Sentence]:
 
 
 def with_plain_spaces(text: str) -> str:
-    """The text with a plain space for each no-break one, which gpt-oss writes in `Step 1`."""
-    return text.replace("\xa0", " ").replace("\u202f", " ")
+    """The text with a plain space for each thin or no-break one, which gpt-oss writes in `Step 1`."""
+    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2009", " ")
 
 
 def first_word(text: str, sentence: Span) -> str:

@@ -36,7 +36,7 @@ class Trace:
     """A trace that has been read. Every span points into `text`."""
 
     text: str
-    """A string as it was given, or the steps joined by a blank line, or the model's turn of a chat."""
+    """A string at its own offsets, or the steps joined by a blank line, or the model's turn of a chat."""
     steps: tuple[Span, ...]
     sentences: tuple[Span, ...]
     """The finest units, without list markers and labels. Each lies inside one step. Text that runs on into

@@ -66,8 +66,17 @@ def test_an_answer_that_is_set_off_on_the_last_line_finishes_the_trace(ending):
     assert verdict([*WORKING, ending]) == verdict(LINES)
 
 
-def test_a_trace_that_stops_inside_its_emphasis_has_no_answer():
-    assert score_trace(PROBLEM, [*WORKING, "**7"], preset="fast").answer is None
+@pytest.mark.parametrize(
+    "trace",
+    [
+        [*WORKING, "**7"],
+        [*WORKING[:2], "She then sells **23**"],
+        [*LINES, "I'm 90% sure, but wait, maybe I should check the"],
+        ["The answer is 75.", *WORKING, "To confirm that 75 is right we need"],
+    ],
+)
+def test_a_trace_that_breaks_off_still_has_no_answer(trace):
+    assert score_trace(PROBLEM, trace, preset="fast").answer is None
 
 
 @pytest.mark.parametrize(
@@ -78,6 +87,7 @@ def test_a_trace_that_stops_inside_its_emphasis_has_no_answer():
         ["It takes three simple steps.", *LINES],
         [*WORKING, "The tulips left follow from steps 3 and 4.", "A: 75"],
         [*LINES, "Confidence: 95%"],
+        [*WORKING, "Confidence: 9/10"],
         [*WORKING, "I'm 90% sure of it."],
     ],
 )
@@ -107,7 +117,7 @@ def test_a_false_result_in_emphasis_is_still_refuted(mark):
         json.dumps(
             {"steps": [{"n": n, "text": line} for n, line in enumerate(WORKING, 1)], "final_answer": "75"}
         ),
-        "```json\n" + json.dumps({"work": WORKING, "answer": "75", "confidence": 0.9}, indent=2) + "\n```",
+        "```json\n" + json.dumps({"work": WORKING, "answer": "75", "confidence": "95%"}, indent=2) + "\n```",
     ],
 )
 def test_a_reply_in_json_is_read_as_its_text(reply):
@@ -140,8 +150,42 @@ def test_what_a_prompt_puts_around_the_problem_changes_nothing(prompt):
         "Ida can type 40 words. Bo types twice as many. How many does Bo type?",
         "Help me share 40 pens. Each pupil gets a pair. How many pupils are there?",
         "Double a number. Work step by step from 40.",
+        "A JSON file holds 40 words. Each takes a pair of bytes. How big is it?",
+        "What is twice the score?\nAnn (40 points)",
     ],
 )
 def test_a_sentence_with_a_given_is_never_taken_for_framing(problem):
     derivation = derive(Passage.of_problem(problem), read_trace("40 * 2 = 80"))
     assert 40 in derivation.givens_used
+
+
+@pytest.mark.parametrize(
+    ("problem", "trace"),
+    [
+        (
+            "Solve x^2 - 5x + 6 = 0. Put the sum of the roots in \\boxed{}.",
+            "x = 2 or x = 3.\n2 + 3 = 5\nA: 5",
+        ),
+        ("Can you help me with binary addition? What is 101 + 11?", "101 + 11 = 1000\nA: 1000"),
+        (
+            "Tom has 3 litres, and drinks 0.5 and 1. How much is left?",
+            "1 - Tom has 3.\n2 - Now subtract:\n3 - 0.5 - 1 = 1.5\nA: 1.5",
+        ),
+        ("What is 17 * 23?", "Split 23 into 20 and 3.\nThese give 340 and 51.\n340 + 51 = 391\nA: 391"),
+    ],
+)
+def test_maths_that_looks_like_framing_or_a_label_is_kept(problem, trace):
+    assert score_trace(problem, trace, preset="fast").failure is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ('{"answer": 98}\nWait, I forgot the sale. 98 - 23 = 75. \\boxed{75}', "75"),
+        (json.dumps({"final_answer": 75, "steps": [{"text": "7 * 14 = 98", "answer": 98}]}), "75"),
+        (json.dumps({"work": "It is the root of 12.", "answer": "2√3"}), "2√3"),
+        ("7 * 14 = 98.\nTotals: A: 15\nB: 21\n15 + 21 = 36 in all.", "36"),
+    ],
+)
+def test_the_answer_is_the_reply_s_own(reply, answer):
+    assert read_trace(reply, problem=PROBLEM).answer == answer
