@@ -28,8 +28,10 @@ class Token(Struct, gc=False):
     """Whether it stands between maths delimiters."""
 
 
+_CURRENCY_CODE = r"(?:Rs\.?|USD|EUR|GBP|INR)(?= ?[0-9])"
+_CODE = re.compile(_CURRENCY_CODE)
 _WORD = (
-    rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z])|m(?:ax|in)\([-0-9])"
+    rf"(?!(?:{'|'.join(RESERVED)})(?![A-Za-z])|m(?:ax|in)\([-0-9]|{_CURRENCY_CODE})"
     r"(?:[A-Za-z]{2,}+(?:['’][a-z]++|-[a-z]{3,}+)*+|[aAI](?= [a-z]{3})|I['’][a-z]++)"
 )
 _SPACED = r"(?:(?<=[$€£])|(?=[0-9]{1,3}(?: [0-9]{3})? 000))[1-9][0-9]{0,2}(?: [0-9]{3}(?![0-9]))++"
@@ -50,7 +52,7 @@ _SHORT = r"[(){}+,^\n/_:?]|[-=](?![=>])|\.(?![.0-9])|[0-9]++(?![.,{\\]| [0-9]{3}
 _PIECE = re.compile(
     rf"[^\S\n]*+(?:{_SHORT}|(?<=[0-9] )% (?=[0-9])"
     rf"|\\(?:[()\[\]]|{_TEXT}|{_ENVIRONMENT}|{_SEGMENT}|not=|(?!angle)[A-Za-z]++|[^a\n])"
-    rf"|{_NUMBER}|{_ANGLE}|{_WORD}(?: {_WORD})*+|\\?[A-Za-z]++"
+    rf"|{_NUMBER}|{_ANGLE}|{_WORD}(?: {_WORD})*+|{_CURRENCY_CODE}|\\?[A-Za-z]++"
     rf"|[{SUPERSCRIPTS}]++|\.\.\.|<<|>>|[<>=~]=|(?<= )!=|[=-]>|\$\$|\*\*|\S)"
 )
 """One token with the space before it. The pieces cover the text, so their lengths give their places."""
@@ -126,6 +128,8 @@ class _Reader:
             kind, name = self._layout(piece, start)
         elif piece in ("max", "min") and self.text.startswith("(", end):
             kind, name = "function", piece
+        elif _CODE.match(self.text, start):
+            kind, name = SYMBOLS["€"]
         elif piece in _VULGAR_FRACTIONS:
             self.tokens.append(Token("command", "frac", start, end, self.maths))
             self.tokens += [

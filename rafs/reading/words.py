@@ -2,7 +2,7 @@
 
 from rafs.maths.words import word_set
 
-ABBREVIATIONS = word_set("mr mrs ms dr prof st mt vs e.g i.e cf eq eqn fig approx resp sq cu")
+ABBREVIATIONS = word_set("mr mrs ms dr prof st mt vs e.g i.e cf eq eqn fig approx resp sq cu rs")
 """A full stop after one of these ends no sentence."""
 
 SHORTENED = word_set("a.m p.m etc ft in lb lbs oz hr hrs min mins sec no yd mi jr")

@@ -189,3 +189,12 @@ def test_maths_that_looks_like_framing_or_a_label_is_kept(problem, trace):
 )
 def test_the_answer_is_the_reply_s_own(reply, answer):
     assert read_trace(reply, problem=PROBLEM).answer == answer
+
+
+@pytest.mark.parametrize("code", ["Rs. ", "Rs ", "USD "])
+def test_a_currency_s_code_is_read_as_its_sign(code):
+    problem = "A pen costs @14 and a book @23. What do 7 pens and a book cost?".replace("@", code)
+    trace = "The pens cost 7 * @14 = @98.\nTotal = @98 + @23 = @121.\nThe answer is @121.".replace("@", code)
+    sound = score_trace(problem, trace, gold="121", preset="fast")
+    assert (sound.decision, sound.answer_correct) == ("accept", True)
+    assert score_trace(problem, trace.replace("121", "131"), preset="fast").basis == "proof"
