@@ -19,6 +19,7 @@ from rafs.reading import read_trace
 from rafs.verifiers.features.value_path import values_passed
 from verifiers.data import Row, load, problem_key
 from verifiers.drills import drills
+from verifiers.drills.criteria import criteria
 from verifiers.drills.ledgers import unfamiliar_ledgers
 from verifiers.operation_labels import equation_solution
 from verifiers.school import Exercise, exercises
@@ -54,7 +55,7 @@ NONSENSE_ODDS = {"random_givens": 4, "fitted_to_answer": 3, "other_solution": 2,
 """The families that are hardest to tell from sound work are drawn most often."""
 MISREADINGS = ("swapped_givens", "swapped_operation", "wrong_operand")
 """Weak models often make these errors, and the model behind the GSM8K solutions seldom does."""
-EQUATIONS_A_LEDGER = 4
+EQUATIONS_A_LEDGER, EQUATIONS_A_CRITERION = 4, 12
 RESTYLED_SHARE = 0.3
 TOOL_SHARE = 0.25
 """The share of problems that also get a solution, and nonsense, written as code."""
@@ -154,6 +155,7 @@ def _sources(data: Path, rng: random.Random) -> Iterator[tuple[str, list[Row]]]:
                 rows += [{"problem": row["problem"], "steps": text, "label": label} for text in chosen]
         yield name, rows
     yield "school", [row for exercise in exercises(data) for row in _school(exercise)]
+    yield "criteria", criteria(len(equations) // EQUATIONS_A_CRITERION)
 
 
 def _school(exercise: Exercise) -> Iterator[Row]:

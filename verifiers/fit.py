@@ -48,6 +48,7 @@ SUPPORT_WEIGHTS = {
     "nonsense-runs_on": 0.3,
     "nonsense-searched": 0.5,
     "school": 5.0,
+    "criteria": 2.0,
     "nonsense-school": 5.0,
 }
 """A solution that stops early or runs on may answer a fair reading of the question, and the adversary's best

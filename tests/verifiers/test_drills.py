@@ -8,6 +8,7 @@ from benchmarks import long_chains
 from rafs.derivation import Passage, derive
 from rafs.reading import read_trace
 from verifiers.drills import ODDS, drills, ledgers
+from verifiers.drills.criteria import criteria
 
 
 @pytest.mark.parametrize("kind", ODDS, ids=lambda kind: kind.__name__)
@@ -18,6 +19,12 @@ def test_every_solution_is_true_arithmetic_on_its_problem_and_on_common_knowledg
             found = derive(Passage.of_problem(drill.problem), read_trace(solution, problem=drill.problem))
             assert not found.refuted_claims, solution
             assert {value.origin for value in found.answer_ancestors} <= {"given", "known", "computed"}, drill
+
+
+def test_a_criterion_is_true_arithmetic_on_its_problem():
+    for row in criteria(60):
+        found = derive(Passage.of_problem(row["problem"]), read_trace(row["steps"], problem=row["problem"]))
+        assert {finding.verdict for finding in found.findings} == {"confirmed"}, row
 
 
 def test_the_drills_are_seeded():
