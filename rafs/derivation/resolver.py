@@ -113,8 +113,10 @@ class Resolver:
         ):
             return use
         is_known = is_common_knowledge(number, sentence.words, self.problem.words)
-        # After $7 and $7, the 14 is their sum, even in a problem about weeks.
-        if is_known and not use and number > 1 and (inferred := self.infer(node, sentence, least_unused=2)):
+        # After $7 and $7, the 14 is their sum, even in a problem about weeks. Not so beside "days".
+        is_explained = operator if number in ALWAYS_KNOWN else is_common_knowledge(number, sentence.words)
+        may_be_step = is_known and not (use or is_explained) and number > 1
+        if may_be_step and (inferred := self.infer(node, sentence, least_unused=2)):
             return inferred
         if is_known or self.origins.counts_on(number, self.problem.ranges):
             return Use(node, self.add("known", sentence, node, number), sentence)
