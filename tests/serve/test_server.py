@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -101,7 +102,9 @@ def test_bad_input_is_told_its_cause(client, path, body, status, cause):
 def test_many_clients_each_get_their_own_reply(client):
     def ask(number):
         trace = f"{number} * 2 = {number * 2}." if number % 4 else number
-        reply = post(client, {"problem": "Double it.", "trace": trace})
+        # A shared pool may close a connection that another thread has just taken.
+        with httpx.Client(base_url=client.base_url, timeout=120, trust_env=False) as own:
+            reply = post(own, {"problem": "Double it.", "trace": trace})
         return (reply.json()["answer"], reply.json()["n_samples"]) if reply.is_success else reply.status_code
 
     with ThreadPoolExecutor(64) as clients:
