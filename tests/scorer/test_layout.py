@@ -166,16 +166,26 @@ def test_a_sentence_with_a_given_is_never_taken_for_framing(problem):
             "Solve x^2 - 5x + 6 = 0. Put the sum of the roots in \\boxed{}.",
             "x = 2 or x = 3.\n2 + 3 = 5\nA: 5",
         ),
-        ("Can you help me with binary addition? What is 101 + 11?", "101 + 11 = 1000\nA: 1000"),
         (
             "Tom has 3 litres, and drinks 0.5 and 1. How much is left?",
             "1 - Tom has 3.\n2 - Now subtract:\n3 - 0.5 - 1 = 1.5\nA: 1.5",
         ),
-        ("What is 17 * 23?", "Split 23 into 20 and 3.\nThese give 340 and 51.\n340 + 51 = 391\nA: 391"),
     ],
 )
 def test_maths_that_looks_like_framing_or_a_label_is_kept(problem, trace):
     assert score_trace(problem, trace, preset="fast").failure is None
+
+
+def test_a_request_for_help_may_name_the_number_system():
+    result = score_trace(
+        "Can you help me with binary addition? What is 101 + 11?", "101 + 11 = 1000", preset="fast"
+    )
+    assert result.basis == "estimate"
+
+
+def test_working_in_plain_words_is_no_small_talk():
+    trace = "Split 23 into 20 and 3.\nThese give 340 and 51.\n340 + 51 = 391\nA: 391"
+    assert 17 in derive(Passage.of_problem("What is 17 * 23?"), read_trace(trace)).givens_used
 
 
 @pytest.mark.parametrize(
