@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rafs.derivation.graph import Derivation
 from rafs.derivation.values import Value
-from rafs.maths import Node, Number, Real, close, rerun
+from rafs.maths import Chain, Node, Number, Real, close, rerun
 from rafs.maths.angles import in_stated_unit
 from rafs.maths.arithmetic import apply
 
@@ -66,6 +66,9 @@ class Replay:
         operands = _operands(value, changes)
         if value.formula is None or operands is None or not (operands or repair):
             return _real(value.refutation.value) if repair and value.refutation and not operands else None
+        if modulus := _modulus(value):
+            whole = rerun(value.formula, operands)
+            return whole % modulus if isinstance(whole, int) else None
         number, before = (
             in_stated_unit(one, value.formula, value.node)
             for one in (rerun(value.formula, operands), value.formula.value)
@@ -82,7 +85,7 @@ class Replay:
 
     def _solve(self, value: Value, changes: Changes, *, repair: bool) -> Real | None:
         """Solve again the first equation of the chain that led to the value, if it is linear."""
-        link, source = None if value.number is None else value.equation, None
+        link, source = value.equation if _is_unknown(value) else None, None
         while link and (earlier := self._equations.get(link.chain)) and earlier is not source:
             source, root = earlier, link
             link = earlier.equation
@@ -102,6 +105,24 @@ class Replay:
         if not (operands or (repair and source not in changes)) or not close(gaps[2] - gaps[1], slope):
             return None
         return _real(apply("/", (slope - gaps[0], slope)))
+
+
+def _chain(value: Value) -> Chain | None:
+    """The checked chain that states the value."""
+    return next((finding.link.chain for finding in value.findings if finding.link), None)
+
+
+def _is_unknown(value: Value) -> bool:
+    """Whether it is a variable's number, as 4 is in `x = 4` and 6 is not in `x + 2 = 4 + 2 = 6`."""
+    chain = _chain(value)
+    return bool(value.number is not None and chain and "variable" in (chain.sides[0].op, chain.sides[-1].op))
+
+
+def _modulus(value: Value) -> int | None:
+    """The modulus by which its result is reduced, if it ends a congruence."""
+    chain = _chain(value)
+    modulus = chain.modulus.value if chain and chain.modulus else None
+    return modulus if isinstance(modulus, int) and 0 <= (value.number or 0) < modulus else None
 
 
 def _operands(value: Value, changes: Mapping[Value, Real | None]) -> dict[Node, Number] | None:

@@ -82,6 +82,25 @@ def test_an_edit_that_cannot_be_run_has_no_expected_answer():
     assert answer_after(graph("91 / 7 = 13. The answer is 13.", "Divide 91 by 7."), 7, 0) is None
 
 
+@pytest.mark.parametrize(
+    ("problem", "trace", "repaired"),
+    [
+        (
+            "Ann has 12 more books than Bo, and they have 84. How many has Ann?",
+            "x + (x + 12) = 84. So x = 30. Ann has x + 12 = 30 + 12 = 42. The answer is 42.",
+            "48",
+        ),
+        (
+            "What is the remainder when 2^11 * 9 is divided by 13?",
+            r"$2^{11} \equiv 6 \pmod{13}$. Then $6 \cdot 9 \equiv 2 \pmod{13}$. The answer is 2.",
+            "11",
+        ),
+    ],
+)
+def test_a_mended_value_goes_through_a_substitution_or_a_congruence(problem, trace, repaired):
+    assert derived_answer(graph(trace, problem)).repaired == repaired
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=60)
 @given(st.integers(11, 19), st.integers(21, 29), st.integers(41, 59), st.integers(1, 9), st.integers(0, 9))
 def test_mending_the_slips_gives_the_true_answer(trays, rolls, sold, first, second):
