@@ -36,10 +36,12 @@ _LAPSES: dict[LapseKind, str] = {
 def refutations(case: Case) -> list[str]:
     """The first refuted claims, and what correcting them does to the answer."""
     reasons = [_refutation(case, finding) for finding in case.derivation.refuted_claims[:MAX_LISTED]]
-    if case.derived.survives_repair:
+    derived = case.derived
+    leads_to_answer = derived.miscopied or derived.text == case.derivation.trace.answer
+    if derived.survives_repair:
         reasons.append("The answer stays the same when the slips are mended, so it hides them.")
-    elif case.derived.repaired:
-        reasons.append(f"With the slips mended, the steps give {_quote(case.derived.repaired)}.")
+    elif leads_to_answer and derived.repaired not in (None, derived.text):
+        reasons.append(f"With the slips mended, the steps appear to give {_quote(derived.repaired)}.")
     return reasons
 
 
@@ -90,6 +92,13 @@ def no_fault(validity: float, support: float) -> str:
     """For a trace that scores too low, with no failure to name: the weaker of its two estimates."""
     doubted = "every step is valid" if validity <= support else "the answer is derived from the problem"
     return f"No fault was found, but the chance that {doubted} is estimated at {min(validity, support):.0%}."
+
+
+def shortfall(name: str, figure: float, threshold: float, *, places: int) -> str:
+    """That a figure is under its threshold. It is never rounded up to meet it."""
+    shown = round(figure, places)
+    shown -= 10**-places if shown >= threshold else 0
+    return f"{name}, {shown:.{places}f}, is under the threshold of {threshold:g}."
 
 
 def caveats(case: Case, silent: Sequence[str], unasked: Sequence[str], *, calibrated: bool) -> list[str]:

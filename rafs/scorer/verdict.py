@@ -87,14 +87,14 @@ def decide(
     if case.derived.miscopied:
         return review("extraction_error", reasons.miscopied(case))
     if (support := components.support or 0) < thresholds.support:
-        shortfall = f"Its support, {support:.2f}, is under the threshold of {thresholds.support:g}."
+        shortfall = reasons.shortfall("Its support", support, thresholds.support, places=2)
         return review("unsupported_answer", *reasons.unsupported(support_notes), shortfall)
     if suspect is not None:
         return review("invalid_step")
     if score >= thresholds.accept:
         return Assessment(score, "accept", "estimate", None, None, [reasons.ACCEPTED])
     failure, why = _weakest(case, components)
-    return review(failure, *why, f"The score, {score:.1f}, is under the threshold of {thresholds.accept:g}.")
+    return review(failure, *why, reasons.shortfall("The score", score, thresholds.accept, places=1))
 
 
 def _has_work(case: Case) -> bool:

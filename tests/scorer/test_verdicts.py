@@ -38,6 +38,28 @@ def test_a_slip_that_is_carried_forward_is_an_invalid_step():
     assert checks == [("refuted", "84"), ("confirmed", None)]
 
 
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        (CARRIED, ["With the slips mended, the steps appear to give 54."]),
+        (f"Note that 13 * 17 = 231.\n\n{SOUND}", []),
+        ("She has 7 * 12 = 86 rolls. The answer is 301.", []),
+    ],
+)
+def test_a_mended_answer_is_a_reason_only_if_the_slip_leads_to_the_answer(text, mended):
+    result = score_trace(PROBLEM, text, preset="fast")
+    assert result.basis == "proof"
+    assert [reason for reason in result.reasons if "mended" in reason] == mended
+
+
+@pytest.mark.parametrize("text", [SOUND, "7 * 12 - 30 = 54. The answer is 54.", "84 - 30 = 54. So 54."])
+def test_a_score_just_under_the_threshold_is_not_rounded_up_to_it(text):
+    accept = score_trace(PROBLEM, text, preset="fast").score + 0.001
+    result = Scorer(Config(preset="fast", thresholds={"accept": accept})).score(PROBLEM, text)
+    shown = next(reason for reason in result.reasons if reason.startswith("The score")).split(", ")[1]
+    assert accept - 0.11 < float(shown) < accept
+
+
 @pytest.mark.parametrize("samples", [[CARRIED, CARRIED, SOUND], [SOUND, SOUND, SOUND, CARRIED]])
 def test_samples_do_not_make_a_slip_silent(lenient, samples):
     assert lenient.score(PROBLEM, CARRIED, samples).failure == "invalid_step"
