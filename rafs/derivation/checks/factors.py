@@ -31,7 +31,10 @@ def _all_divisible(subjects: list[Chain] | Chain, divisors: list[Chain] | Chain)
     return PhraseResult(wrong is None, wrong)
 
 
-def _share_nothing(subjects: list[Chain]) -> PhraseResult | None:
+def _share_nothing(subjects: list[Chain], exception: Chain | str) -> PhraseResult | None:
+    """`No common factor but 3` may speak of primes alone, so only an exception of 1 is judged."""
+    if isinstance(exception, Chain) and integer_value(exception) != 1:
+        return None
     common = math.gcd(*whole_numbers(subjects))
     return PhraseResult(common == 1, f"their gcd is {common}") if common else None
 
@@ -89,7 +92,7 @@ PHRASES = (
         "gcd",
         "no common|any common|other common",
         rf"{_SUBJECTS} (?:(?:have|share) no|(?:do not|don't) (?:have|share) any)(?: other)? common"
-        rf" (?:factors?|divisors?)(?:{END}| (?:other than|besides|except) (?=#))",
+        rf" (?:factors?|divisors?)(?: (?:other than|besides|except) (#))?{END}",
         _share_nothing,
     ),
     phrase(
