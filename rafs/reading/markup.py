@@ -31,6 +31,7 @@ _TAGS = (
     rf"<(?i:{_any_of(marker[1:] for marker in _ROLES if marker[0] == '<')}|[|｜][\w▁]{{1,40}}[|｜]>"
     r"|/?step(?:[ _]?\d{1,2}| \w{1,8}=\S{1,8}?)?>)"
     rf"|{_any_of(marker for marker in _ROLES if marker[0] in '[◁')}"
+    r"|ки(?<=\sки)(?=\s|$)"  # Math-Shepherd's end of a step, and no Russian word's ending.
 )
 _TAG = re.compile(_TAGS)
 _TAG_OR_WORD = re.compile(f"{_TAGS}|{_any_of(_WORDS)}")

@@ -35,6 +35,7 @@ def verdict(trace):
         "→ {line}",
         "\\item {line}",
         "<li>{line}</li>",
+        "Step {n}: {line} ки",
         '<step id="{n}">{line}</step>',
     ],
 )
