@@ -32,6 +32,7 @@ _TAGS = (
     r"|/?step(?:[ _]?\d{1,2}| \w{1,8}=\S{1,8}?)?>)"
     rf"|{_any_of(marker for marker in _ROLES if marker[0] in '[◁')}"
     r"|ки(?<=\sки)(?=\s|$)"  # Math-Shepherd's end of a step, and no Russian word's ending.
+    r"|\[(?<=\.\[)\^?\d{1,2}\](?:\[\^?\d{1,2}\])*+(?=\s|$)"  # Citations. Before a stop, `[1]` may be a list.
 )
 _TAG = re.compile(_TAGS)
 _TAG_OR_WORD = re.compile(f"{_TAGS}|{_any_of(_WORDS)}")

@@ -44,6 +44,17 @@ def test_a_label_on_each_line_changes_nothing(form):
     assert verdict("\n".join(labelled)) == verdict(labelled) == verdict(LINES)
 
 
+@pytest.mark.parametrize("mark", ["[{n}]", "[^{n}]", "[{n}][7]"])
+def test_a_citation_after_each_sentence_changes_nothing(mark):
+    lines = [*WORKING, "The answer is 75."]
+    cited = [line + mark.format(n=n) for n, line in enumerate(lines, 1)]
+    assert verdict(" ".join(cited)) == verdict(cited) == verdict(lines)
+
+
+def test_a_list_of_one_number_is_no_citation():
+    assert read_trace("Only 1 divides both. So the list is \\boxed{[1]}.").answer == "[1]"
+
+
 def test_sums_that_happen_to_count_up_are_still_checked():
     trace = "1 - 7 * 5 = -34\n2 - 7 * 5 = -33\n3 - 7 * 5 = -42\nA: -42"
     result = score_trace("Find n - 7 * 5 for n = 1, 2 and 3.", trace, preset="fast")
