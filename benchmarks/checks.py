@@ -7,7 +7,7 @@ alone. The reference solutions hold a few real slips.
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.tables import benchmark_arguments, publish
+from benchmarks.tables import benchmark_arguments, parse_with_split, publish
 from rafs.derivation import Derivation, Passage, derive
 from rafs.maths.answers import equivalent
 from rafs.reading import read_trace
@@ -88,9 +88,8 @@ def false_alarm_rows(data: Path, *, show: bool) -> list[list[str]]:
 
 def main() -> None:
     parser = benchmark_arguments(__doc__)
-    parser.add_argument("--split", choices=["dev", "test"], default="dev", help="the half of ProcessBench")
     parser.add_argument("--show", action="store_true", help="print what is refuted in sound work")
-    options = parser.parse_args()
+    options = parse_with_split(parser)
     header = ["Traces", "First error proved at its step", "Refuted at an earlier step", "Clean, refuted"]
     publish("proofs", header, proof_rows(options.data, options.split), write=options.write)
     alarms = false_alarm_rows(options.data, show=options.show)

@@ -6,7 +6,7 @@ come from `--split test`.
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from benchmarks.metrics import auroc, banded_auroc, f1, interval, percent
 from benchmarks.peers import NLI_MODEL, PUBLISHED_F1, nli_step_probabilities
 from benchmarks.scoring import PRESETS, score, suspect_steps
-from benchmarks.tables import benchmark_arguments, publish
+from benchmarks.tables import benchmark_arguments, parse_with_split, publish
 from rafs import Result
 from verifiers.data import Row, Split, load, path_of
 
@@ -86,10 +86,9 @@ def decision_cells(traces: Labelled, results: Sequence[Result]) -> list[str]:
 
 def main() -> None:
     parser = benchmark_arguments(__doc__)
-    parser.add_argument("--split", choices=get_args(Split), default="dev")
     parser.add_argument("--nli", action="store_true", help=f"add {NLI_MODEL} on every step (slow on a CPU)")
-    options = parser.parse_args()
-    if options.write and (options.split != "test" or options.nli):
+    options = parse_with_split(parser)
+    if options.write and options.nli:
         parser.error("--write needs --split test, and no --nli")
 
     traces = read_split(options.data, options.split)

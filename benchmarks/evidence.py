@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from benchmarks import evidence_inputs
 from benchmarks.metrics import auroc, interval
 from benchmarks.scoring import BATCH, PRESETS, score
-from benchmarks.tables import benchmark_arguments, publish
+from benchmarks.tables import benchmark_arguments, parse_with_split, publish
 from rafs.config import Preset
 from rafs.reading import read_trace
 from verifiers.data import Row, Split, load, problem_key
@@ -224,9 +224,8 @@ def _labelled(source: str, rows: Sequence[Row], of: Verdicts) -> Iterator[Line]:
 def main() -> None:
     parser = benchmark_arguments(__doc__)
     parser.add_argument("--preset", choices=get_args(Preset), help="measure only this one")
-    parser.add_argument("--split", choices=get_args(Split), default="dev")
     parser.add_argument("--quick", action="store_true", help="draw fewer traces")
-    options = parser.parse_args()
+    options = parse_with_split(parser)
     if options.write and (options.quick or options.preset):
         parser.error("--write needs a full run of both presets")
 

@@ -10,8 +10,9 @@ import argparse
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import get_args
 
-from verifiers.data import arguments
+from verifiers.data import Split, arguments
 
 ROOT = Path(__file__).parents[1]
 PAGES = (ROOT / "README.md", ROOT / "docs/benchmarks.md")
@@ -23,6 +24,15 @@ def benchmark_arguments(description: str | None) -> argparse.ArgumentParser:
     parser = arguments(description)
     parser.add_argument("--write", action="store_true", help="also put the tables in the manual")
     return parser
+
+
+def parse_with_split(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """Parse the command line with `--split` added. Only the test half may be written to the manual."""
+    parser.add_argument("--split", choices=get_args(Split), default="dev", help="the half of ProcessBench")
+    options = parser.parse_args()
+    if options.write and options.split != "test":
+        parser.error("--write needs --split test")
+    return options
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
