@@ -58,7 +58,7 @@ def against_nli(rows: Sequence[Row], *, write: bool) -> None:
     score_trace(*PROSE)
     runs = {
         f"`{peers.NLI_MODEL}`, as rafs runs its models": nli,
-        "The same in float32": run(peers.float32_step_probabilities, others[:1]),
+        "The same in sentence-transformers, float32": run(peers.float32_step_probabilities, others[:1]),
         "`fast`, one process and one core": run(partial(in_process, preset="fast"), others),
         "`default`, one process": run(in_process, others),
         "`fast`, all cores, start-up included": (
