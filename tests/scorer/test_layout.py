@@ -53,6 +53,7 @@ def test_a_citation_after_each_sentence_changes_nothing(mark):
 
 def test_a_list_of_one_number_is_no_citation():
     assert read_trace("Only 1 divides both. So the list is \\boxed{[1]}.").answer == "[1]"
+    assert read_trace("Only 1 divides both. The answer is [1].").answer == "[1]"
 
 
 def test_sums_that_happen_to_count_up_are_still_checked():
